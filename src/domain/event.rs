@@ -1,0 +1,122 @@
+//! What arrives from a channel, in the same shape whatever the channel.
+
+use std::fmt;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InboundEvent {
+    pub id: EventId,
+    /// A private chat, so its id is also the sender's.
+    pub chat: Chat,
+    /// The "now" of the message, however late it is handled.
+    pub occurred_at: DateTime<Utc>,
+    pub reply_token: Option<ReplyToken>,
+    pub body: Body,
+}
+
+/// Stored as JSON in the inbox, so names may be added but never changed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Body {
+    Text {
+        text: String,
+        /// The channel's own id, by which a later message may quote this one.
+        message_id: Option<String>,
+        quoted_message_id: Option<String>,
+    },
+    /// The data of a [`ButtonAction::Press`](crate::domain::outgoing::ButtonAction::Press).
+    Button { data: String },
+    /// A message that is not text: a photo, a sticker, or a kind that is new to us.
+    Unsupported,
+    /// The sender added the bot as a friend, or unblocked it.
+    Followed,
+    /// The sender has just become the owner. It stands in for the message with the code.
+    Paired,
+}
+
+impl Body {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text { text: text.into(), message_id: None, quoted_message_id: None }
+    }
+
+    /// What the sender typed, if anything.
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Text { text, .. } => text,
+            _ => "",
+        }
+    }
+}
+
+/// The same on every delivery of one event, and unique across channels.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct EventId(String);
+
+impl EventId {
+    pub fn new(id: impl Into<String>) -> Self {
+        Self(id.into())
+    }
+
+    /// For a message from a driver that never delivers twice, such as the terminal.
+    pub fn random() -> Self {
+        Self(format!("local-{}", uuid::Uuid::new_v4().simple()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for EventId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum ChannelName {
+    Line,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Chat {
+    pub channel: ChannelName,
+    /// The channel's own id for the chat.
+    pub id: String,
+}
+
+impl Chat {
+    /// The form in which a chat is stored: `line:U4af…`.
+    pub fn key(&self) -> String {
+        format!("{}:{}", <&str>::from(self.channel), self.id)
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        let (channel, id) = key.split_once(':')?;
+        Some(Self { channel: channel.parse().ok()?, id: id.to_owned() })
+    }
+}
+
+/// The right to answer one event free of charge, once and within about a minute.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ReplyToken(String);
+
+impl ReplyToken {
+    pub fn new(token: impl Into<String>) -> Self {
+        Self(token.into())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for ReplyToken {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("ReplyToken(..)")
+    }
+}

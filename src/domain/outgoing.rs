@@ -1,0 +1,56 @@
+//! What the secretary says, in the same shape whatever the channel.
+
+use serde::{Deserialize, Serialize};
+
+use crate::domain::text;
+
+/// Plain text with optional buttons. Stored as JSON in the outbox.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outgoing {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub buttons: Vec<Button>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Button {
+    pub label: String,
+    pub action: ButtonAction,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ButtonAction {
+    /// Sends these words as if the user had typed them.
+    Say(String),
+    /// Sends this data back as [`Body::Button`](crate::domain::event::Body::Button).
+    Press(String),
+}
+
+/// How much a channel takes at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SendLimits {
+    /// UTF-16 units in one bubble.
+    pub text_units: usize,
+    /// Bubbles in one reply or push.
+    pub bubbles: usize,
+}
+
+impl Outgoing {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), buttons: Vec::new() }
+    }
+
+    /// Cuts the message into bubbles that fit, none of them blank, with the buttons on the last.
+    pub fn into_bubbles(self, limits: SendLimits) -> Vec<Self> {
+        let mut bubbles: Vec<Self> = text::split(&self.text, limits.text_units)
+            .into_iter()
+            .filter(|piece| !piece.trim().is_empty())
+            .map(Self::text)
+            .collect();
+        if let Some(last) = bubbles.last_mut() {
+            last.buttons = self.buttons;
+        }
+        bubbles
+    }
+}

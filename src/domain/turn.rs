@@ -1,0 +1,88 @@
+//! One message and its answer: why it ended, and what it cost.
+
+use std::{ops::AddAssign, time::Duration};
+
+use chrono::{DateTime, Utc};
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+use crate::domain::{event::EventId, language::Language, record::RecordId};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TurnRecord {
+    pub event_id: EventId,
+    /// When the message was sent.
+    pub at: DateTime<Utc>,
+    pub text: String,
+    pub reply: String,
+    pub language: Language,
+    pub exit: ExitReason,
+    pub usage: Usage,
+    pub duration: Duration,
+    /// The names of the tools that ran, in order.
+    pub tools: Vec<String>,
+    /// The records that the turn changed.
+    pub records: Vec<RecordId>,
+}
+
+/// Every turn ends for one of these reasons. Their snake-case names are stored and printed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum ExitReason {
+    /// The model gave its answer in text.
+    Answered,
+    /// Every call of the last round said that the turn was over.
+    EndedByTool,
+    /// No model was asked.
+    QuickRule,
+    /// The rounds ran out, and the model summed up what it had.
+    BudgetSummarized,
+    /// The rounds ran out, with no summary.
+    BudgetExhausted,
+    /// The model's output was cut off.
+    Truncated,
+    Refused,
+    EmptyResponse,
+    InvalidToolCalls,
+    RepeatedToolCalls,
+    ContextOverflow,
+    ProvidersFailed,
+    Deadline,
+    Cancelled,
+    /// The event had already written when it was interrupted, so the journal answered it.
+    Resumed,
+    /// The event kept failing and was set aside.
+    Parked,
+}
+
+impl ExitReason {
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Calls to a model, the grace call included and retries left out.
+    pub rounds: u32,
+    pub retries: u32,
+    pub tokens: Tokens,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tokens {
+    /// Input that was not read from the provider's cache.
+    pub input: u64,
+    /// Input that was.
+    pub cached: u64,
+    /// Output, thinking included.
+    pub output: u64,
+}
+
+impl AddAssign for Tokens {
+    // The counts come from providers, so they may be anything.
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.cached = self.cached.saturating_add(other.cached);
+        self.output = self.output.saturating_add(other.output);
+    }
+}

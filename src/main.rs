@@ -1,0 +1,7 @@
+//! mishu, a personal secretary on LINE. ARCHITECTURE.md is the map of this crate.
+
+mod adapters;
+mod domain;
+mod ports;
+
+fn main() {}
