@@ -1,0 +1,43 @@
+//! A language model that can use tools.
+
+use async_trait::async_trait;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::tool::ToolDefinition;
+use crate::domain::turn::{ExitReason, Usage};
+
+/// The tool loop lives behind this port, because some engines run it themselves.
+#[async_trait]
+pub trait LlmPort: Send + Sync {
+    /// Runs the model and the tools that it calls until the turn ends. It cannot fail: every
+    /// failure is an exit reason. Calls run one at a time, in order, and a call that has started
+    /// is allowed to finish, whatever the deadline.
+    async fn llm(&self, prompt: Prompt, tools: &[ToolDefinition]) -> LlmOutcome;
+}
+
+#[derive(Debug, Clone)]
+pub struct Prompt {
+    /// The same bytes on every turn, so that providers can cache it.
+    pub system: String,
+    /// The user message, in order.
+    pub parts: Vec<Part>,
+    pub max_rounds: u32,
+    pub deadline: Instant,
+    pub cancel: CancellationToken,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Part {
+    /// Background, which may be left out when the model's context is too small for it.
+    History(String),
+    Text(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LlmOutcome {
+    /// The model's closing words. Text that came beside a tool call is not among them.
+    pub text: String,
+    pub exit: ExitReason,
+    pub usage: Usage,
+}

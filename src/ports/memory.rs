@@ -1,0 +1,61 @@
+//! Where records are kept.
+
+use async_trait::async_trait;
+
+use super::StoreError;
+use crate::domain::{
+    event::EventId,
+    journal::{Change, JournalEntry, Origin, Progress},
+    notebook::{NotebookId, Preferences},
+    query::{Found, RecordQuery},
+    record::Record,
+};
+
+/// Every call names its notebook and can reach no other.
+#[async_trait]
+pub trait MemoryPort: Send + Sync {
+    /// Commits the record, its search terms and its journal entry in one transaction, and returns
+    /// the change as committed: a new record whose id is taken gets another.
+    async fn write(
+        &self,
+        notebook: &NotebookId,
+        origin: &Origin,
+        change: Change,
+        progress: Progress,
+    ) -> Result<Change, StoreError>;
+
+    /// What an event has changed, in order.
+    async fn journal(
+        &self,
+        notebook: &NotebookId,
+        event: &EventId,
+    ) -> Result<Vec<JournalEntry>, StoreError>;
+
+    async fn query(&self, notebook: &NotebookId, query: &RecordQuery) -> Result<Found, StoreError>;
+
+    /// Adds the records in one transaction, under their own ids and outside the journal. One
+    /// whose id is already there is left alone. Returns how many were added.
+    async fn import(&self, notebook: &NotebookId, records: &[Record]) -> Result<u64, StoreError>;
+
+    /// The next few hundred records in the order in which they were added. An empty page is the end.
+    async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError>;
+
+    async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError>;
+
+    /// Stores the choices that are given, and leaves the others as they are.
+    async fn set_preferences(
+        &self,
+        notebook: &NotebookId,
+        choices: Preferences,
+    ) -> Result<(), StoreError>;
+}
+
+/// A position among a notebook's records. The default is before the first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cursor(pub i64);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Page {
+    pub records: Vec<Record>,
+    pub next: Cursor,
+}

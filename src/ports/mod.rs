@@ -1,0 +1,21 @@
+//! What the application needs from the outside world. Adapters implement these.
+
+pub mod channel;
+pub mod clock;
+pub mod intake;
+pub mod llm;
+pub mod memory;
+pub mod tool;
+
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// The error of every port that is backed by the database.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    /// Nothing was changed, and trying again later may work.
+    #[error("the store failed: {0}")]
+    Unavailable(BoxError),
+    /// Another worker has taken the event over, so this one must drop it.
+    #[error("the claim on this event was lost")]
+    ClaimLost,
+}
