@@ -1,0 +1,6 @@
+//! The real binary against strict local fakes.
+
+// Tests fail by panicking, in their helpers too.
+#![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+mod support;

@@ -1,0 +1,5 @@
+//! What the tests share: the process under test, and fakes of the services around it.
+
+pub mod http;
+pub mod process;
+pub mod wait;
