@@ -1,4 +1,6 @@
 //! The outside world. Each adapter implements ports and keeps its wire format to itself.
 
 pub mod clock;
+pub mod http;
+pub mod line;
 pub mod web_client;

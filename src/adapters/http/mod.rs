@@ -1,0 +1,58 @@
+//! The HTTP server. Handlers authenticate, parse and hand over; the work is done elsewhere.
+
+mod line_webhook;
+
+use std::{io, net::TcpListener, sync::Arc, time::Duration};
+
+use actix_web::{
+    App, HttpResponse, HttpServer,
+    dev::Server,
+    http::{StatusCode, header::ContentType},
+    web,
+};
+use secrecy::SecretString;
+use tokio::runtime::Handle;
+
+use crate::ports::intake::IntakePort;
+
+/// Longer than a proxy's usual minute, so that it never reuses a connection as we close it.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// A request in hand needs only one commit, and idle connections must not hold up the exit.
+const SHUTDOWN_SECONDS: u64 = 1;
+
+pub struct Routes {
+    /// `None` while LINE is not set up.
+    pub line_secret: Option<SecretString>,
+    pub intake: Arc<dyn IntakePort>,
+}
+
+/// Must be called on the main runtime. The server runs while it is polled, until it is stopped
+/// through its handle: signals are the caller's business.
+pub fn serve(listener: TcpListener, routes: Routes) -> io::Result<Server> {
+    let routes = web::Data::new(routes);
+    let runtime = web::Data::new(Handle::try_current().map_err(io::Error::other)?);
+    let app = move || {
+        App::new()
+            .app_data(routes.clone())
+            .app_data(runtime.clone())
+            .service(web::resource("/webhook/line").post(line_webhook::receive))
+            .service(web::resource("/health").get(health).head(health))
+    };
+    Ok(HttpServer::new(app)
+        .workers(1)
+        .disable_signals()
+        .keep_alive(KEEP_ALIVE)
+        .shutdown_timeout(SHUTDOWN_SECONDS)
+        .tcp_nodelay(true)
+        .listen(listener)?
+        .run())
+}
+
+/// Leaves the store alone, so that a host's checks do not keep a sleeping database awake.
+async fn health() -> HttpResponse {
+    plain(StatusCode::OK, "ok")
+}
+
+fn plain(status: StatusCode, line: &str) -> HttpResponse {
+    HttpResponse::build(status).content_type(ContentType::plaintext()).body(format!("{line}\n"))
+}

@@ -1,0 +1,103 @@
+//! Speaks through LINE: one attempt a call, with the outcome named.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use reqwest::{Client, Response, StatusCode};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{LineSettings, failure, messages, tokens::AccessTokens};
+use crate::{
+    domain::{
+        event::{Chat, ReplyToken},
+        outgoing::{Outgoing, SendLimits},
+    },
+    ports::channel::{ChannelPort, SendError},
+};
+
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// The longest that LINE allows. The animation ends by itself at our next message.
+const LOADING_SECONDS: u8 = 60;
+
+pub struct LineChannel {
+    client: Client,
+    base_url: String,
+    tokens: AccessTokens,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Call {
+    Reply,
+    /// Only a push has a retry key: LINE refuses one anywhere else.
+    Push {
+        retry_key: Uuid,
+    },
+    Loading,
+}
+
+impl LineChannel {
+    pub fn new(client: Client, settings: &LineSettings) -> Self {
+        let tokens = AccessTokens::new(client.clone(), settings);
+        Self { client, base_url: settings.base_url.clone(), tokens }
+    }
+
+    async fn call(&self, call: Call, body: Value) -> Result<(), SendError> {
+        let token = self.tokens.current().await?;
+        let mut response = self.post(call, &token, &body).await?;
+        // A 401 has delivered nothing, so going again with a new token is still one attempt.
+        if response.status() == StatusCode::UNAUTHORIZED
+            && let Some(renewed) = self.tokens.renew(&token).await?
+        {
+            response = self.post(call, &renewed, &body).await?;
+        }
+        failure::outcome(call, response).await
+    }
+
+    async fn post(
+        &self,
+        call: Call,
+        token: &SecretString,
+        body: &Value,
+    ) -> Result<Response, SendError> {
+        let path = match call {
+            Call::Reply => "message/reply",
+            Call::Push { .. } => "message/push",
+            Call::Loading => "chat/loading/start",
+        };
+        let mut request = self.client.post(format!("{}/v2/bot/{path}", self.base_url));
+        if let Call::Push { retry_key } = call {
+            request = request.header("x-line-retry-key", retry_key.hyphenated().to_string());
+        }
+        let request = request.bearer_auth(token.expose_secret()).timeout(REQUEST_TIMEOUT);
+        request.json(body).send().await.map_err(failure::unanswered)
+    }
+}
+
+#[async_trait]
+impl ChannelPort for LineChannel {
+    fn limits(&self) -> SendLimits {
+        messages::LIMITS
+    }
+
+    async fn reply(&self, token: &ReplyToken, outgoing: &[Outgoing]) -> Result<(), SendError> {
+        let body = json!({ "replyToken": token.expose(), "messages": messages::render(outgoing) });
+        self.call(Call::Reply, body).await
+    }
+
+    async fn push(
+        &self,
+        chat: &Chat,
+        retry_key: Uuid,
+        outgoing: &[Outgoing],
+    ) -> Result<(), SendError> {
+        let body = json!({ "to": chat.id, "messages": messages::render(outgoing) });
+        self.call(Call::Push { retry_key }, body).await
+    }
+
+    async fn show_typing(&self, chat: &Chat) -> Result<(), SendError> {
+        let body = json!({ "chatId": chat.id, "loadingSeconds": LOADING_SECONDS });
+        self.call(Call::Loading, body).await
+    }
+}

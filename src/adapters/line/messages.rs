@@ -1,0 +1,97 @@
+//! Turns what the secretary says into LINE's message objects.
+//!
+//! One oversized button makes LINE refuse the whole request, so every limit is applied here.
+//! LINE counts some fields in graphemes; counting UTF-16 units never comes out lower.
+
+use serde_json::{Value, json};
+
+use crate::domain::{
+    outgoing::{Button, ButtonAction, Outgoing, SendLimits},
+    text,
+};
+
+pub const LIMITS: SendLimits = SendLimits { text_units: 5000, bubbles: 5 };
+const QUICK_REPLIES: usize = 13;
+const LABEL_UNITS: usize = 20;
+const ACTION_UNITS: usize = 300;
+
+pub fn render(messages: &[Outgoing]) -> Vec<Value> {
+    messages.iter().map(text_message).collect()
+}
+
+fn text_message(message: &Outgoing) -> Value {
+    let items: Vec<Value> =
+        message.buttons.iter().filter_map(quick_reply).take(QUICK_REPLIES).collect();
+    if items.is_empty() {
+        json!({ "type": "text", "text": message.text })
+    } else {
+        json!({ "type": "text", "text": message.text, "quickReply": { "items": items } })
+    }
+}
+
+/// A label may be shortened, but cut data would mean something else, so that button is left out.
+fn quick_reply(button: &Button) -> Option<Value> {
+    let label = text::one_line(&button.label, LABEL_UNITS);
+    let (ButtonAction::Say(payload) | ButtonAction::Press(payload)) = &button.action;
+    if label.is_empty() || payload.trim().is_empty() || text::utf16_len(payload) > ACTION_UNITS {
+        return None;
+    }
+    let action = match &button.action {
+        ButtonAction::Say(words) => json!({ "type": "message", "label": label, "text": words }),
+        ButtonAction::Press(data) => json!({
+            "type": "postback",
+            "label": label,
+            "data": data,
+            "displayText": text::one_line(&button.label, ACTION_UNITS),
+        }),
+    };
+    Some(json!({ "type": "action", "action": action }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn press(label: &str, data: &str) -> Button {
+        Button { label: label.to_owned(), action: ButtonAction::Press(data.to_owned()) }
+    }
+
+    fn rendered(buttons: Vec<Button>) -> Value {
+        text_message(&Outgoing { text: "Saved".to_owned(), buttons })
+    }
+
+    #[test]
+    fn buttons_become_quick_replies_with_labels_that_fit() {
+        let say = Button { label: "List".to_owned(), action: ButtonAction::Say("list".to_owned()) };
+        let long = "🍎".repeat(11);
+
+        assert_eq!(
+            rendered(vec![say, press(&long, "undo:1")])["quickReply"]["items"],
+            json!([
+                { "type": "action", "action": { "type": "message", "label": "List", "text": "list" } },
+                { "type": "action", "action": {
+                    "type": "postback",
+                    "label": format!("{}…", "🍎".repeat(9)),
+                    "data": "undo:1",
+                    "displayText": long,
+                } },
+            ])
+        );
+    }
+
+    #[test]
+    fn a_button_that_cannot_fit_is_left_out_and_the_text_is_kept() {
+        let buttons = vec![press("Undo", &"🍎".repeat(151)), press(" ", "x"), press("Undo", "")];
+
+        assert_eq!(rendered(buttons), json!({ "type": "text", "text": "Saved" }));
+    }
+
+    #[test]
+    fn the_first_thirteen_buttons_are_kept() {
+        let message = rendered((1..=20).map(|n| press("Done", &n.to_string())).collect());
+
+        let items = message["quickReply"]["items"].as_array().unwrap();
+        assert_eq!(items.len(), 13);
+        assert_eq!(items[12]["action"]["data"], "13");
+    }
+}
