@@ -1,5 +1,7 @@
 //! What the tests share: the process under test, and fakes of the services around it.
 
 pub mod http;
+pub mod model;
+pub mod model_openai;
 pub mod process;
 pub mod wait;
