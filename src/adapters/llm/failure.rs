@@ -1,0 +1,86 @@
+//! The ways in which a request to a model fails, whoever the provider is.
+
+use std::time::Duration;
+
+use strum::Display;
+
+use crate::domain::turn::ExitReason;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{class} ({detail})")]
+pub struct Failure {
+    pub class: Class,
+    /// For the log, so never a provider's own message, which can echo the key and the chat.
+    pub detail: String,
+    pub retry_after: Option<Duration>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+pub enum Class {
+    #[strum(to_string = "the provider is limiting requests")]
+    RateLimited,
+    /// Overload, a server error, or a connection or stream that broke.
+    #[strum(to_string = "the provider is unavailable")]
+    Unavailable,
+    #[strum(to_string = "the model stalled")]
+    Stalled,
+    #[strum(to_string = "the API key was refused")]
+    BadKey,
+    #[strum(to_string = "the account is out of credit")]
+    NoCredit,
+    #[strum(to_string = "the model was not found; check its name and the base URL")]
+    UnknownModel,
+    #[strum(to_string = "the model cannot be given tools here")]
+    NoToolSupport,
+    #[strum(to_string = "the request does not fit the model's context")]
+    ContextOverflow,
+    /// The next request will be different.
+    #[strum(to_string = "the server wants other parameters")]
+    Adapted,
+    #[strum(to_string = "the request was rejected")]
+    BadRequest,
+    #[strum(to_string = "the provider's content policy refused the request")]
+    Refused,
+    #[strum(to_string = "the response is too large")]
+    TooLarge,
+    #[strum(to_string = "the response holds too many calls")]
+    TooManyCalls,
+}
+
+impl Failure {
+    pub fn new(class: Class, detail: impl Into<String>) -> Self {
+        Self { class, detail: detail.into(), retry_after: None }
+    }
+}
+
+impl Class {
+    /// What a status means when the body says nothing more exact.
+    pub fn of_status(status: u16) -> Self {
+        match status {
+            401 | 403 => Self::BadKey,
+            402 => Self::NoCredit,
+            404 => Self::UnknownModel,
+            413 => Self::ContextOverflow,
+            429 => Self::RateLimited,
+            200..300 | 408 | 409 | 500.. => Self::Unavailable,
+            _ => Self::BadRequest,
+        }
+    }
+
+    /// Whether the next message would probably fail on this engine too.
+    pub fn outlasts_the_turn(self) -> bool {
+        use Class::*;
+        !matches!(self, ContextOverflow | Adapted | BadRequest | Refused | TooLarge | TooManyCalls)
+    }
+
+    /// The exit of a turn whose last engine failed in this way.
+    pub fn exit(self) -> ExitReason {
+        match self {
+            Self::ContextOverflow => ExitReason::ContextOverflow,
+            Self::Refused => ExitReason::Refused,
+            Self::TooLarge => ExitReason::Truncated,
+            Self::TooManyCalls => ExitReason::InvalidToolCalls,
+            _ => ExitReason::ProvidersFailed,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Language models behind [`LlmPort`].
+//!
+//! From the outside in: `chain` tries engines in order; `tool_loop` is the engine for any model
+//! that answers one request at a time; `transport` streams one such answer; and a provider's own
+//! module adds only its wire format. `turn` is what they all share while a message is answered.
+
+mod budget;
+mod chain;
+mod failure;
+mod guards;
+mod model;
+mod openai;
+mod prompts;
+mod retry;
+mod sse;
+mod tool_loop;
+mod toolbox;
+mod transcript;
+mod transport;
+mod turn;
+
+use std::{sync::Arc, time::Duration};
+
+use secrecy::SecretString;
+use strum::{Display, EnumString, VariantNames};
+
+use self::{
+    chain::{Chain, Engine},
+    openai::OpenAi,
+    tool_loop::ToolLoop,
+};
+use crate::ports::llm::LlmPort;
+
+/// `engines` are in fallback order.
+pub fn build(client: reqwest::Client, engines: Vec<EngineSettings>) -> Arc<dyn LlmPort> {
+    let engines = engines.into_iter().map(|settings| {
+        let name = format!("{}/{}", settings.kind, settings.model);
+        let engine: Box<dyn Engine> = match settings.kind {
+            EngineKind::OpenAi => Box::new(ToolLoop(OpenAi::new(client.clone(), settings))),
+        };
+        (name, engine)
+    });
+    Arc::new(Chain::new(engines))
+}
+
+#[derive(Debug, Clone)]
+pub struct EngineSettings {
+    pub kind: EngineKind,
+    pub model: String,
+    /// Without a trailing slash.
+    pub base_url: String,
+    pub api_key: Option<SecretString>,
+    /// How long the engine may send no content. Keep-alives are not content.
+    pub stall: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames)]
+pub enum EngineKind {
+    /// Anything that speaks Chat Completions: OpenAI, OpenRouter, Ollama, llama.cpp.
+    #[strum(serialize = "openai")]
+    OpenAi,
+}
+
+impl EngineKind {
+    pub fn default_base_url(self) -> &'static str {
+        match self {
+            Self::OpenAi => "https://api.openai.com/v1",
+        }
+    }
+
+    pub fn default_model(self) -> &'static str {
+        match self {
+            Self::OpenAi => "gpt-6-luna",
+        }
+    }
+}

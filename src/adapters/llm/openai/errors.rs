@@ -1,0 +1,119 @@
+//! Reads an error by its code, then its status, then its words.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::adapters::llm::{
+    failure::{Class, Failure},
+    transport::Rejection,
+};
+
+const CODES: &[(&str, Class)] = &[
+    ("insufficient_quota", Class::NoCredit),
+    ("credit_balance_exhausted", Class::NoCredit),
+    ("organization_spend_limit_exceeded", Class::NoCredit),
+    ("organization_usage_limit_exceeded", Class::NoCredit),
+    ("project_spend_limit_exceeded", Class::NoCredit),
+    ("rate_limit_exceeded", Class::RateLimited),
+    ("slow_down", Class::RateLimited),
+    ("context_length_exceeded", Class::ContextOverflow),
+    ("exceed_context_size_error", Class::ContextOverflow),
+    ("invalid_api_key", Class::BadKey),
+    ("model_not_found", Class::UnknownModel),
+    ("content_filter", Class::Refused),
+    ("content_policy_violation", Class::Refused),
+];
+
+/// Gateways pass on the words of the provider behind them, without its codes.
+const PHRASES: &[(&str, Class)] = &[
+    ("context length", Class::ContextOverflow),
+    ("context size", Class::ContextOverflow),
+    ("context window", Class::ContextOverflow),
+    ("context limit", Class::ContextOverflow),
+    ("prompt is too long", Class::ContextOverflow),
+    ("exceeds the maximum number of tokens", Class::ContextOverflow),
+    ("credit balance is too low", Class::NoCredit),
+    ("api key not valid", Class::BadKey),
+    ("not a valid model", Class::UnknownModel),
+];
+
+const RESPONSES_ONLY: &str = "it takes them only through OpenAI's Responses API; choose a model \
+    that takes them through Chat Completions, such as gpt-6-luna";
+const NO_TOOLS: &[(&str, &str)] = &[
+    ("v1/responses", RESPONSES_ONLY),
+    ("responses api", RESPONSES_ONLY),
+    ("--jinja", "start llama.cpp with --jinja"),
+    ("does not support tools", "choose a model that supports tools"),
+    ("support tool use", "choose a model that supports tools"),
+];
+
+pub struct ApiError {
+    status: u16,
+    retry_after: Option<Duration>,
+    code: String,
+    kind: String,
+    parameter: String,
+    /// The whole error in lower case, since servers put their words in many places. Never logged.
+    words: String,
+}
+
+impl ApiError {
+    pub fn read(Rejection { status, retry_after, body }: &Rejection) -> Self {
+        let body = body.get(0).unwrap_or(body);
+        let error = body.get("error").filter(|error| error.is_object()).unwrap_or(body);
+        let field = |name| error.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
+        // Inside a 200, OpenRouter and llama.cpp give the real status as the code.
+        let inner = error.get("code").and_then(Value::as_u64).and_then(|it| it.try_into().ok());
+        Self {
+            status: inner.filter(|it| *status == 200 && (400..600).contains(it)).unwrap_or(*status),
+            retry_after: *retry_after,
+            code: field("code"),
+            kind: field("type"),
+            parameter: field("param"),
+            words: error.to_string().to_lowercase(),
+        }
+    }
+
+    /// Whether the request was refused because of this parameter.
+    pub fn blames(&self, parameter: &str) -> bool {
+        let mut words = self.words.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let named = match self.parameter.as_str() {
+            "" => words.any(|word| word == parameter),
+            path => path.split('.').next() == Some(parameter),
+        };
+        named && matches!(self.status, 400 | 422) && self.class_by_code().is_none()
+    }
+
+    pub fn classify(&self) -> Failure {
+        if let Some(advice) = self.find(NO_TOOLS) {
+            return Failure::new(Class::NoToolSupport, advice);
+        }
+        let class = self.class_by_code().unwrap_or_else(|| match self.status {
+            // OpenRouter's 402 with a wait hint passes, and its 403 may be moderation.
+            402 if self.retry_after.is_some() => Class::RateLimited,
+            403 if self.words.contains("flagged") => Class::Refused,
+            200 | 400 | 422 | 500 => self.find(PHRASES).unwrap_or(Class::of_status(self.status)),
+            status => Class::of_status(status),
+        });
+        let labels =
+            [&self.kind, &self.code, &self.parameter].into_iter().filter(|it| is_label(it));
+        let detail = labels.fold(format!("HTTP {}", self.status), |all, it| format!("{all}, {it}"));
+        Failure { class, detail, retry_after: self.retry_after }
+    }
+
+    fn class_by_code(&self) -> Option<Class> {
+        let known = CODES.iter().find(|(code, _)| *code == self.code || *code == self.kind);
+        known.map(|(_, class)| *class)
+    }
+
+    fn find<T: Copy>(&self, table: &[(&str, T)]) -> Option<T> {
+        table.iter().find(|(phrase, _)| self.words.contains(phrase)).map(|(_, found)| *found)
+    }
+}
+
+/// Whether this looks like a protocol constant, and so holds neither a key nor a sentence.
+fn is_label(text: &str) -> bool {
+    let plain = |it: char| it.is_ascii_lowercase() || it == '_';
+    (1..=48).contains(&text.len()) && text.chars().all(plain)
+}

@@ -1,0 +1,67 @@
+//! Chat Completions, as spoken by OpenAI, OpenRouter, Ollama, llama.cpp and gateways to them.
+
+mod calls;
+mod completion;
+mod dialect;
+mod errors;
+mod request;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use async_trait::async_trait;
+use secrecy::ExposeSecret;
+
+use self::{completion::Completion, dialect::Dialect, errors::ApiError};
+use super::{
+    EngineSettings,
+    failure::{Class, Failure},
+    model::{Model, Response},
+    transcript::Transcript,
+    transport::{self, Fault},
+};
+
+pub struct OpenAi {
+    client: reqwest::Client,
+    settings: EngineSettings,
+    /// A guess at first, corrected by the server's refusals for as long as the process lives.
+    dialect: Mutex<Dialect>,
+}
+
+impl OpenAi {
+    pub fn new(client: reqwest::Client, settings: EngineSettings) -> Self {
+        let dialect = Mutex::new(Dialect::guess(&settings.base_url, &settings.model));
+        Self { client, settings, dialect }
+    }
+
+    fn dialect(&self) -> MutexGuard<'_, Dialect> {
+        self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[async_trait]
+impl Model for OpenAi {
+    async fn respond(&self, transcript: &Transcript<'_>) -> Result<Response, Failure> {
+        let EngineSettings { model, base_url, api_key, stall, .. } = &self.settings;
+        let dialect = *self.dialect();
+        let mut request = self.client.post(format!("{base_url}/chat/completions"));
+        if let Some(key) = api_key {
+            request = request.bearer_auth(key.expose_secret());
+        }
+        let request = request.json(&request::body(model, dialect, transcript));
+
+        let error = match transport::exchange(request, *stall, Completion::default()).await {
+            Ok(response) => return Ok(response),
+            Err(Fault::Failed(failure)) => return Err(failure),
+            Err(Fault::Rejected(rejection)) => ApiError::read(&rejection),
+        };
+        let Some((parameter, adapted)) = dialect.adapted_to(&error) else {
+            return Err(error.classify());
+        };
+        // A turn in another chat may have learned more in the meantime.
+        let mut known = self.dialect();
+        if *known == dialect {
+            *known = adapted;
+        }
+        Err(Failure::new(Class::Adapted, parameter))
+    }
+}

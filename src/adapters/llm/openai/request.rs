@@ -1,0 +1,81 @@
+//! The body of a request.
+
+use serde_json::{Map, Value, json};
+
+use super::dialect::{Dialect, Reasoning};
+use crate::{
+    adapters::llm::{
+        prompts,
+        toolbox::result_as_text,
+        transcript::{Entry, ToolUse, Transcript},
+    },
+    ports::{llm::Part, tool::ToolDefinition},
+};
+
+/// The model, the tools and the system prompt come first, so that every request starts with the
+/// same bytes.
+pub fn body(model: &str, dialect: Dialect, transcript: &Transcript<'_>) -> Value {
+    let forbidden = transcript.tool_use == ToolUse::Forbidden;
+    let shows_tools = !transcript.tools.is_empty() && (!forbidden || dialect.obeys_tool_choice);
+    let mut body = Map::new();
+    let mut set = |name: &str, value: Value| body.insert(name.to_owned(), value);
+
+    set("model", model.into());
+    if shows_tools {
+        set("tools", transcript.tools.iter().map(tool).collect());
+    }
+    set("messages", messages(transcript).into());
+    if shows_tools && forbidden {
+        set("tool_choice", "none".into());
+    }
+    if let Some(cap) = dialect.output_caps.first() {
+        set(cap, transcript.output_tokens.into());
+    }
+    if dialect.reasoning == Reasoning::Off {
+        set("reasoning_effort", "none".into());
+    }
+    if dialect.sends_store {
+        set("store", false.into());
+    }
+    set("stream", true.into());
+    if dialect.sends_stream_options {
+        set("stream_options", json!({"include_usage": true}));
+    }
+    body.into()
+}
+
+fn tool(ToolDefinition { name, description, parameters, .. }: &ToolDefinition) -> Value {
+    let function = json!({"name": name, "description": description, "parameters": parameters});
+    json!({"type": "function", "function": function})
+}
+
+fn messages(transcript: &Transcript<'_>) -> Vec<Value> {
+    let mut messages = vec![json!({"role": "system", "content": transcript.system})];
+    let is_round = |entry: &Entry| matches!(entry, Entry::Round { .. });
+    // Some chat templates refuse two user messages in a row, so neighbours are joined.
+    for group in transcript.entries.chunk_by(|one, next| !is_round(one) && !is_round(next)) {
+        if let [Entry::Round { raw, results }] = group {
+            messages.push(raw.clone());
+            messages.extend(results.iter().map(|(call, result)| {
+                json!({"role": "tool", "tool_call_id": call.id, "content": result_as_text(result)})
+            }));
+        } else {
+            let paragraphs: Vec<_> = group.iter().flat_map(paragraphs).collect();
+            messages.push(json!({"role": "user", "content": paragraphs.join("\n\n")}));
+        }
+    }
+    messages
+}
+
+fn paragraphs(entry: &Entry) -> Vec<&str> {
+    match entry {
+        Entry::User(parts) => {
+            parts.iter().map(|(Part::History(text) | Part::Text(text))| text.as_str()).collect()
+        }
+        Entry::Carried(calls) => {
+            [prompts::CARRIED_CALLS].into_iter().chain(calls.iter().map(String::as_str)).collect()
+        }
+        Entry::Instruction(text) => vec![text],
+        Entry::Round { .. } => Vec::new(),
+    }
+}
