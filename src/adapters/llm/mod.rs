@@ -13,6 +13,8 @@ mod openai;
 mod prompts;
 mod retry;
 mod sse;
+#[cfg(test)]
+mod tests;
 mod tool_loop;
 mod toolbox;
 mod transcript;

@@ -11,7 +11,10 @@ use super::{
     transcript::{Entry, ToolUse, Transcript},
     turn::{Ending, Halt, Turn},
 };
-use crate::{domain::turn::ExitReason, ports::tool::Flow};
+use crate::{
+    domain::turn::ExitReason::{self, *},
+    ports::tool::Flow,
+};
 
 pub struct ToolLoop<M>(pub M);
 
@@ -24,16 +27,15 @@ impl<M: Model> Engine for ToolLoop<M> {
                 return self.grace_call(limit, transcript, turn).await;
             }
             let Response { raw, text, calls, stop, .. } = self.ask(&mut transcript, turn).await?;
-            match stop {
-                Stop::Refused => return Ok(Ending { exit: ExitReason::Refused, text }),
-                Stop::Cut if calls.is_empty() => {
-                    return Ok(Ending { exit: ExitReason::Truncated, text });
-                }
+            match (stop, calls.is_empty()) {
+                (Stop::Complete, false) => {}
+                (Stop::Complete, true) if text.is_empty() => return Ok(EmptyResponse.into()),
+                (Stop::Complete, true) => return Ok(Ending { exit: Answered, text }),
+                (Stop::Cut, true) => return Ok(Ending { exit: Truncated, text }),
+                (Stop::Refused, true) => return Ok(Ending { exit: Refused, text }),
                 // A call that was cut off may still parse, and would then do the wrong thing.
-                Stop::Cut => return Ok(ExitReason::Truncated.into()),
-                Stop::Complete if !calls.is_empty() => {}
-                Stop::Complete if text.is_empty() => return Ok(ExitReason::EmptyResponse.into()),
-                Stop::Complete => return Ok(Ending { exit: ExitReason::Answered, text }),
+                (Stop::Cut, false) => return Ok(Truncated.into()),
+                (Stop::Refused, false) => return Ok(Refused.into()),
             }
 
             let mut results = Vec::new();
@@ -43,7 +45,7 @@ impl<M: Model> Engine for ToolLoop<M> {
                 results.push((call, result));
             }
             if results.iter().all(|(_, result)| result.flow == Flow::End) {
-                return Ok(ExitReason::EndedByTool.into());
+                return Ok(EndedByTool.into());
             }
             transcript.entries.push(Entry::Round { raw, results });
         }
@@ -63,7 +65,7 @@ impl<M: Model> ToolLoop<M> {
         let Response { text, calls, stop, .. } = self.ask(&mut transcript, turn).await?;
         Ok(match limit {
             _ if text.is_empty() || !calls.is_empty() || stop == Stop::Refused => limit.into(),
-            ExitReason::BudgetExhausted => Ending { exit: ExitReason::BudgetSummarized, text },
+            BudgetExhausted => Ending { exit: BudgetSummarized, text },
             exit => Ending { exit, text },
         })
     }

@@ -72,5 +72,6 @@ fn gpt_version(model: &str) -> Option<(u8, u8)> {
     let name = model.rsplit('/').next()?.strip_prefix("gpt-")?;
     let version = name.split(|it: char| !it.is_ascii_digit() && it != '.').next()?;
     let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
-    Some((major.parse().ok()?, minor.parse().ok()?))
+    // Azure writes 3.5 as `gpt-35`.
+    Some((major.parse().ok().filter(|major| *major != 35)?, minor.parse().ok()?))
 }

@@ -5,6 +5,8 @@ mod completion;
 mod dialect;
 mod errors;
 mod request;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
