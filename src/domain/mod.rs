@@ -1,14 +1,17 @@
 //! What the secretary knows about: records, money, time and text. No I/O.
 
+pub mod delivery;
 pub mod event;
 pub mod journal;
 pub mod language;
 pub mod money;
 pub mod notebook;
 pub mod outgoing;
+pub mod pairing;
 pub mod query;
 pub mod record;
 pub mod record_json;
+pub mod search;
 pub mod tags;
 pub mod text;
 pub mod time;

@@ -1,10 +1,14 @@
 //! What the application needs from the outside world. Adapters implement these.
 
+pub mod access;
 pub mod channel;
 pub mod clock;
+pub mod history;
+pub mod inbox;
 pub mod intake;
 pub mod llm;
 pub mod memory;
+pub mod outbox;
 pub mod tool;
 
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

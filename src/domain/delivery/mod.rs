@@ -1,0 +1,84 @@
+//! How answers get to a chat exactly once, and by push only when no free reply will do.
+//! [`plan`] picks the next send, and [`settle`] says what its outcome means.
+
+mod plan;
+mod settle;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use uuid::Uuid;
+
+pub use plan::{Step, plan};
+pub use settle::{MAX_REFUSALS, Outcome, Settlement, settle};
+
+use crate::domain::{
+    event::{EventId, ReplyToken},
+    outgoing::Outgoing,
+};
+
+/// How long after its webhook a reply token can be used.
+pub const TOKEN_LIFE: TimeDelta = TimeDelta::seconds(60);
+
+/// Everything that bears on what one chat is sent next.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Backlog {
+    /// Oldest first.
+    pub sends: Vec<Sending>,
+    /// Those that no send is carrying, oldest first.
+    pub bubbles: Vec<Bubble>,
+    /// Those that are unspent and have not lapsed, newest first.
+    pub tokens: Vec<FreeToken>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bubble {
+    pub id: BubbleId,
+    /// The event that it answers.
+    pub event_id: EventId,
+    pub message: Outgoing,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct BubbleId(pub i64);
+
+/// A bubble only ever moves down this list. The numbers are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
+#[repr(i64)]
+pub enum Standing {
+    /// To be sent now, by push if need be.
+    Ready = 0,
+    /// It could not be pushed, and goes along with whatever is sent next.
+    Held = 1,
+    /// It may have arrived, so it is worth a free reply but never a push.
+    Doubtful = 2,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FreeToken {
+    pub token: ReplyToken,
+    pub event_id: EventId,
+    pub received_at: DateTime<Utc>,
+    /// Whether the event's own answer has been queued.
+    pub is_answered: bool,
+}
+
+/// A reply or push, frozen before its first attempt.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sending {
+    /// Also a push's retry key.
+    pub key: Uuid,
+    pub route: Route,
+    /// When a reply's token was received, or a push was first tried.
+    pub since: DateTime<Utc>,
+    pub messages: Vec<Outgoing>,
+    pub attempts: u32,
+    /// Whether one of those attempts may have arrived.
+    pub is_uncertain: bool,
+    pub retry_at: DateTime<Utc>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Route {
+    Reply(ReplyToken),
+    Push,
+}

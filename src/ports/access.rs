@@ -1,0 +1,46 @@
+//! Who is paired, and what strangers have used up.
+
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::{StoreError, inbox::Admitted};
+use crate::domain::{
+    event::{ChannelName, Chat},
+    pairing::PairingCode,
+};
+
+#[async_trait]
+pub trait AccessPort: Send + Sync {
+    async fn paired_owner(&self, channel: ChannelName) -> Result<Option<Chat>, StoreError>;
+
+    async fn add_code(
+        &self,
+        code: &PairingCode,
+        expires_at: DateTime<Utc>,
+    ) -> Result<(), StoreError>;
+
+    /// If the code is live: voids every code, makes the sender of `greeting` the one owner on
+    /// their channel and adds `greeting` to the inbox, in one transaction.
+    async fn pair(
+        &self,
+        code: &PairingCode,
+        greeting: &Admitted,
+        now: DateTime<Utc>,
+    ) -> Result<bool, StoreError>;
+
+    /// Uses one of the chat's allowance, if any is left.
+    async fn spend(
+        &self,
+        chat: &Chat,
+        allowance: Allowance,
+        now: DateTime<Utc>,
+    ) -> Result<bool, StoreError>;
+}
+
+/// Something that a stranger may do `times` within `period` of the first time.
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance {
+    pub purpose: &'static str,
+    pub times: u32,
+    pub period: TimeDelta,
+}

@@ -1,0 +1,36 @@
+//! Answers that are not yet known to have arrived.
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+
+use super::StoreError;
+use crate::domain::{
+    delivery::{Backlog, BubbleId, Sending, Settlement},
+    event::Chat,
+};
+
+/// An attempt is committed, as uncertain, before it is made. If the worker dies, the send comes
+/// due again at `until`. A worker that another has overtaken gets [`StoreError::ClaimLost`].
+#[async_trait]
+pub trait OutboxPort: Send + Sync {
+    /// The chats with an open send or a ready bubble.
+    async fn waiting_chats(&self) -> Result<Vec<Chat>, StoreError>;
+
+    async fn backlog(&self, chat: &Chat, now: DateTime<Utc>) -> Result<Backlog, StoreError>;
+
+    /// Freezes a new send, takes its bubbles, spends its token and commits its first attempt.
+    async fn start(
+        &self,
+        chat: &Chat,
+        send: &Sending,
+        bubbles: &[BubbleId],
+        until: DateTime<Utc>,
+    ) -> Result<(), StoreError>;
+
+    /// Commits another attempt at an open send.
+    async fn retry(&self, send: &Sending, until: DateTime<Utc>) -> Result<(), StoreError>;
+
+    /// Records the result of the attempt that followed `send`, and returns how many bubbles were
+    /// given up for having been refused too often.
+    async fn settle(&self, send: &Sending, settlement: Settlement) -> Result<u64, StoreError>;
+}
