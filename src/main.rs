@@ -4,4 +4,6 @@ mod adapters;
 mod domain;
 mod ports;
 
+rust_i18n::i18n!("locales", fallback = "en");
+
 fn main() {}

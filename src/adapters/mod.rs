@@ -3,4 +3,5 @@
 pub mod clock;
 pub mod http;
 pub mod line;
+pub mod sql;
 pub mod web_client;

@@ -1,0 +1,95 @@
+//! Owners, pairing codes and strangers' allowances in the database.
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+
+use super::{columns::Columns, database::Database, inbox};
+use crate::{
+    domain::{
+        event::{ChannelName, Chat},
+        pairing::PairingCode,
+    },
+    ports::{
+        StoreError,
+        access::{AccessPort, Allowance},
+        inbox::Admitted,
+    },
+};
+
+#[async_trait]
+impl AccessPort for Database {
+    async fn paired_owner(&self, channel: ChannelName) -> Result<Option<Chat>, StoreError> {
+        let owner =
+            sqlx::query("SELECT chat FROM owners WHERE channel = $1").bind(<&str>::from(channel));
+        owner.fetch_optional(&self.readers).await?.as_ref().map(Columns::chat).transpose()
+    }
+
+    async fn add_code(
+        &self,
+        code: &PairingCode,
+        expires_at: DateTime<Utc>,
+    ) -> Result<(), StoreError> {
+        sqlx::query("INSERT INTO pairing_codes (digest, expires_at) VALUES ($1, $2)")
+            .bind(code.digest())
+            .bind(expires_at.timestamp_millis())
+            .execute(&self.writer)
+            .await?;
+        Ok(())
+    }
+
+    async fn pair(
+        &self,
+        code: &PairingCode,
+        greeting: &Admitted,
+        now: DateTime<Utc>,
+    ) -> Result<bool, StoreError> {
+        let mut transaction = self.begin().await?;
+        let used = sqlx::query("DELETE FROM pairing_codes WHERE digest = $1 AND expires_at > $2")
+            .bind(code.digest())
+            .bind(now.timestamp_millis())
+            .execute(&mut *transaction)
+            .await?;
+        if used.rows_affected() == 0 {
+            return Ok(false);
+        }
+        sqlx::query("DELETE FROM pairing_codes").execute(&mut *transaction).await?;
+        let chat = &greeting.event.chat;
+        sqlx::query(
+            "INSERT INTO owners (channel, chat) VALUES ($1, $2)
+             ON CONFLICT (channel) DO UPDATE SET chat = excluded.chat",
+        )
+        .bind(<&str>::from(chat.channel))
+        .bind(chat.key())
+        .execute(&mut *transaction)
+        .await?;
+        inbox::insert(&mut transaction, greeting, now).await?;
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    async fn spend(
+        &self,
+        chat: &Chat,
+        allowance: Allowance,
+        now: DateTime<Utc>,
+    ) -> Result<bool, StoreError> {
+        let mut transaction = self.begin().await?;
+        // Forgetting what has been renewed also keeps the table to a day's strangers.
+        sqlx::query("DELETE FROM allowances WHERE renews_at <= $1")
+            .bind(now.timestamp_millis())
+            .execute(&mut *transaction)
+            .await?;
+        let spent = sqlx::query(
+            "INSERT INTO allowances (chat, purpose, used, renews_at) VALUES ($1, $2, 1, $3)
+             ON CONFLICT (chat, purpose) DO UPDATE SET used = allowances.used + 1 WHERE allowances.used < $4",
+        )
+        .bind(chat.key())
+        .bind(allowance.purpose)
+        .bind((now + allowance.period).timestamp_millis())
+        .bind(i64::from(allowance.times))
+        .execute(&mut *transaction)
+        .await?;
+        transaction.commit().await?;
+        Ok(spent.rows_affected() > 0)
+    }
+}

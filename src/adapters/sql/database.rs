@@ -1,0 +1,123 @@
+//! Opens and migrates the database, and hands out connections.
+
+use std::{fs::File, path::PathBuf, time::Duration};
+
+use anyhow::{Context, anyhow};
+use secrecy::{ExposeSecret, SecretString};
+use sqlx::{
+    Any, AnyPool, Executor,
+    any::AnyPoolOptions,
+    migrate::{MigrateError, Migrator},
+};
+
+use super::sqlite_file;
+use crate::ports::StoreError;
+
+static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+
+/// `synchronous = FULL` is what makes a commit, and so a 200, survive a power cut.
+const SQLITE_PRAGMAS: &str =
+    "PRAGMA busy_timeout = 3000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+
+pub(super) type Transaction = sqlx::Transaction<'static, Any>;
+
+#[derive(Debug, Clone)]
+pub enum DatabaseLocation {
+    /// An absolute path.
+    Sqlite(PathBuf),
+    Postgres(SecretString),
+}
+
+/// Implements the inbox, outbox, history and access ports. Clones share the connections.
+#[derive(Clone)]
+pub struct Database {
+    pub(super) readers: AnyPool,
+    /// On SQLite a single connection, so that writers queue here instead of polling for the lock.
+    pub(super) writer: AnyPool,
+    location: DatabaseLocation,
+}
+
+/// Held by the one server that may use a SQLite file.
+pub struct ServerLock {
+    _file: Option<File>,
+}
+
+impl Database {
+    pub async fn open(location: &DatabaseLocation) -> anyhow::Result<Self> {
+        sqlx::any::install_default_drivers();
+        let pool = || AnyPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
+        let (readers, writer) = match location {
+            DatabaseLocation::Sqlite(path) => {
+                let pool = || {
+                    pool().test_before_acquire(false).after_connect(|connection, _| {
+                        Box::pin(async { connection.execute(SQLITE_PRAGMAS).await.map(drop) })
+                    })
+                };
+                let open = async {
+                    let (url, _opening) = sqlite_file::prepare(path).await?;
+                    let writer = pool().max_connections(1).connect(&url).await?;
+                    migrate(&SQLITE_MIGRATIONS, &writer).await?;
+                    anyhow::Ok((pool().max_connections(3).connect_lazy(&url)?, writer))
+                };
+                open.await
+                    .with_context(|| format!("cannot open the database {}", path.display()))?
+            }
+            DatabaseLocation::Postgres(url) => {
+                let pool = (pool().max_connections(5).connect(url.expose_secret()).await)
+                    .context("cannot connect to the PostgreSQL server in MISHU_DATABASE_URL")?;
+                migrate(&POSTGRES_MIGRATIONS, &pool).await?;
+                (pool.clone(), pool)
+            }
+        };
+        Ok(Self { readers, writer, location: location.clone() })
+    }
+
+    /// On SQLite, shuts out other servers. Any lease must then be a dead process's, and so its
+    /// work is taken back at once. On PostgreSQL leases run out by themselves.
+    pub async fn become_server(&self) -> anyhow::Result<ServerLock> {
+        let DatabaseLocation::Sqlite(path) = &self.location else {
+            return Ok(ServerLock { _file: None });
+        };
+        let file = sqlite_file::lock_for_server(path)?;
+        let take_back = async {
+            let mut transaction = self.begin().await?;
+            transaction
+                .execute("UPDATE lanes SET free_at = 0; UPDATE sends SET retry_at = 0")
+                .await?;
+            transaction.commit().await
+        };
+        take_back.await.with_context(|| format!("cannot write to {}", path.display()))?;
+        Ok(ServerLock { _file: Some(file) })
+    }
+
+    pub fn is_sqlite(&self) -> bool {
+        matches!(self.location, DatabaseLocation::Sqlite(_))
+    }
+
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+
+    pub(super) async fn begin(&self) -> sqlx::Result<Transaction> {
+        // A deferred SQLite transaction that reads first fails, without waiting, when it writes.
+        self.writer.begin_with(if self.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN" }).await
+    }
+}
+
+async fn migrate(migrations: &Migrator, pool: &AnyPool) -> anyhow::Result<()> {
+    migrations.run(pool).await.map_err(|error| match error {
+        MigrateError::VersionMissing(_) => {
+            anyhow!("the database was written by a newer mishu; upgrade this one to open it")
+        }
+        other => anyhow!(other).context("cannot bring the database up to date"),
+    })
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Unavailable(error.into())
+    }
+}

@@ -1,0 +1,94 @@
+//! Turns in the database.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use sqlx::{AnyExecutor, any::AnyRow};
+
+use super::{
+    columns::{Columns, to_json},
+    database::Database,
+};
+use crate::{
+    domain::{
+        event::EventId,
+        notebook::NotebookId,
+        text::without_nul,
+        turn::{Tokens, TurnRecord, Usage},
+    },
+    ports::{StoreError, history::HistoryPort},
+};
+
+#[async_trait]
+impl HistoryPort for Database {
+    async fn append(&self, notebook: &NotebookId, turn: &TurnRecord) -> Result<(), StoreError> {
+        insert(&self.writer, notebook, turn).await
+    }
+
+    async fn recent(
+        &self,
+        notebook: &NotebookId,
+        limit: u32,
+    ) -> Result<Vec<TurnRecord>, StoreError> {
+        let rows =
+            sqlx::query("SELECT * FROM turns WHERE notebook = $1 ORDER BY seq DESC LIMIT $2")
+                .bind(notebook.as_str())
+                .bind(i64::from(limit))
+                .fetch_all(&self.readers)
+                .await?;
+        rows.iter().rev().map(from_row).collect()
+    }
+}
+
+pub async fn insert(
+    executor: impl AnyExecutor<'_>,
+    notebook: &NotebookId,
+    turn: &TurnRecord,
+) -> Result<(), StoreError> {
+    // Providers report the token counts, and an absurd one must neither fail the turn nor a sum.
+    let capped = |count: u128| i64::from(u32::try_from(count).unwrap_or(u32::MAX));
+    let Usage { rounds, retries, tokens } = turn.usage;
+    sqlx::query(
+        "INSERT INTO turns (notebook, event_id, said_at, said, reply, language, exit_reason, rounds,
+                            retries, input_tokens, cached_tokens, output_tokens, duration_ms, tools, records)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
+    )
+    .bind(notebook.as_str())
+    .bind(turn.event_id.as_str())
+    .bind(turn.at.timestamp_millis())
+    .bind(without_nul(&turn.text))
+    .bind(without_nul(&turn.reply))
+    .bind(turn.language.tag())
+    .bind(turn.exit.as_str())
+    .bind(i64::from(rounds))
+    .bind(i64::from(retries))
+    .bind(capped(tokens.input.into()))
+    .bind(capped(tokens.cached.into()))
+    .bind(capped(tokens.output.into()))
+    .bind(capped(turn.duration.as_millis()))
+    .bind(to_json(&turn.tools)?)
+    .bind(to_json(&turn.records)?)
+    .execute(executor)
+    .await?;
+    Ok(())
+}
+
+fn from_row(row: &AnyRow) -> Result<TurnRecord, StoreError> {
+    let tokens = Tokens {
+        input: row.number("input_tokens")?,
+        cached: row.number("cached_tokens")?,
+        output: row.number("output_tokens")?,
+    };
+    Ok(TurnRecord {
+        event_id: EventId::new(row.text("event_id")?),
+        at: row.instant("said_at")?,
+        text: row.text("said")?,
+        reply: row.text("reply")?,
+        language: row.parsed("language", str::parse)?,
+        exit: row.parsed("exit_reason", str::parse)?,
+        usage: Usage { rounds: row.number("rounds")?, retries: row.number("retries")?, tokens },
+        duration: Duration::from_millis(row.number("duration_ms")?),
+        tools: row.json("tools")?,
+        records: row.json("records")?,
+    })
+}

@@ -1,0 +1,180 @@
+//! The inbox and its lanes.
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use sqlx::{AnyExecutor, any::AnyRow};
+
+use super::{
+    columns::{Columns, ensure_matched, to_json},
+    database::{Database, Transaction},
+    history, outbox,
+};
+use crate::{
+    domain::{
+        event::{Body, EventId, InboundEvent, ReplyToken},
+        journal::Claim,
+        notebook::NotebookId,
+        outgoing::Outgoing,
+        turn::{ExitReason, TurnRecord},
+    },
+    ports::{
+        StoreError,
+        inbox::{Admitted, InboxPort, Job, Next},
+    },
+};
+
+#[async_trait]
+impl InboxPort for Database {
+    async fn add(&self, events: &[Admitted], now: DateTime<Utc>) -> Result<(), StoreError> {
+        let mut transaction = self.begin().await?;
+        for admitted in events {
+            insert(&mut transaction, admitted, now).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    async fn claim_next(
+        &self,
+        now: DateTime<Utc>,
+        until: DateTime<Utc>,
+    ) -> Result<Next, StoreError> {
+        // Looking first spares an idle worker the write lock.
+        let lane = sqlx::query(
+            "SELECT chat, free_at FROM lanes
+             WHERE EXISTS (SELECT 1 FROM inbox WHERE inbox.chat = lanes.chat AND state = 'open')
+             ORDER BY free_at LIMIT 1",
+        );
+        let Some(lane) = lane.fetch_optional(&self.readers).await? else {
+            return Ok(Next::Empty);
+        };
+        let free_at = lane.instant("free_at")?;
+        if free_at > now {
+            return Ok(Next::NotBefore(free_at));
+        }
+
+        let lane = lane.text("chat")?;
+        let mut transaction = self.begin().await?;
+        let number = sqlx::query_scalar(
+            "UPDATE lanes SET claim = claim + 1, free_at = $3 WHERE chat = $1 AND free_at <= $2 RETURNING claim",
+        )
+        .bind(&lane)
+        .bind(now.timestamp_millis())
+        .bind(until.timestamp_millis())
+        .fetch_optional(&mut *transaction)
+        .await?;
+        let Some(number) = number else {
+            return Ok(Next::NotBefore(now));
+        };
+        let event = sqlx::query(
+            "UPDATE inbox SET attempts = attempts + 1 WHERE seq =
+                 (SELECT seq FROM inbox WHERE chat = $1 AND state = 'open' ORDER BY occurred_at, seq LIMIT 1)
+             RETURNING *",
+        );
+        let Some(event) = event.bind(&lane).fetch_optional(&mut *transaction).await? else {
+            return Ok(Next::NotBefore(now));
+        };
+        let job = job_from_row(&event, Claim { lane, number })?;
+        transaction.commit().await?;
+        Ok(Next::Claimed(Box::new(job)))
+    }
+
+    async fn renew(&self, claim: &Claim, until: DateTime<Utc>) -> Result<(), StoreError> {
+        let lease = sqlx::query("UPDATE lanes SET free_at = $3 WHERE chat = $1 AND claim = $2");
+        let lease = lease.bind(&claim.lane).bind(claim.number).bind(until.timestamp_millis());
+        ensure_matched(lease.execute(&self.writer).await?)
+    }
+
+    async fn finish(
+        &self,
+        job: &Job,
+        turn: &TurnRecord,
+        reply: &[Outgoing],
+        now: DateTime<Utc>,
+    ) -> Result<(), StoreError> {
+        let mut transaction = self.begin().await?;
+        end_claim(&mut *transaction, &job.claim, now).await?;
+        sqlx::query("UPDATE inbox SET state = $2 WHERE event_id = $1")
+            .bind(job.event.id.as_str())
+            .bind(if turn.exit == ExitReason::Parked { "parked" } else { "done" })
+            .execute(&mut *transaction)
+            .await?;
+        history::insert(&mut *transaction, &job.notebook, turn).await?;
+        outbox::queue(&mut transaction, &job.event.chat, &job.event.id, reply).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    async fn postpone(&self, job: &Job, retry_at: DateTime<Utc>) -> Result<(), StoreError> {
+        end_claim(&self.writer, &job.claim, retry_at).await
+    }
+
+    async fn release(&self, job: &Job) -> Result<(), StoreError> {
+        let mut transaction = self.begin().await?;
+        end_claim(&mut *transaction, &job.claim, DateTime::UNIX_EPOCH).await?;
+        sqlx::query("UPDATE inbox SET attempts = attempts - 1 WHERE event_id = $1")
+            .bind(job.event.id.as_str())
+            .execute(&mut *transaction)
+            .await?;
+        Ok(transaction.commit().await?)
+    }
+}
+
+pub async fn insert(
+    transaction: &mut Transaction,
+    admitted: &Admitted,
+    now: DateTime<Utc>,
+) -> Result<(), StoreError> {
+    let Admitted { event, notebook } = admitted;
+    sqlx::query("INSERT INTO lanes (chat) VALUES ($1) ON CONFLICT DO NOTHING")
+        .bind(event.chat.key())
+        .execute(&mut **transaction)
+        .await?;
+    sqlx::query(
+        "INSERT INTO inbox (event_id, chat, notebook, occurred_at, body, reply_token, received_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
+         ON CONFLICT (event_id) DO UPDATE SET received_at = excluded.received_at
+             WHERE inbox.reply_token IS NOT NULL",
+    )
+    .bind(event.id.as_str())
+    .bind(event.chat.key())
+    .bind(notebook.as_str())
+    .bind(event.occurred_at.timestamp_millis())
+    .bind(to_json(&event.body)?)
+    .bind(event.reply_token.as_ref().map(ReplyToken::expose))
+    .bind(now.timestamp_millis())
+    .execute(&mut **transaction)
+    .await?;
+    Ok(())
+}
+
+/// Checks the claim by writing its row, so that nobody can take it over before the commit.
+pub async fn hold_claim(transaction: &mut Transaction, claim: &Claim) -> Result<(), StoreError> {
+    let hold = sqlx::query("UPDATE lanes SET claim = claim WHERE chat = $1 AND claim = $2");
+    ensure_matched(hold.bind(&claim.lane).bind(claim.number).execute(&mut **transaction).await?)
+}
+
+/// Moves the number on, so that a renewal which comes late cannot take the lane again.
+async fn end_claim(
+    executor: impl AnyExecutor<'_>,
+    claim: &Claim,
+    free_at: DateTime<Utc>,
+) -> Result<(), StoreError> {
+    let end = sqlx::query(
+        "UPDATE lanes SET claim = claim + 1, free_at = $3 WHERE chat = $1 AND claim = $2",
+    );
+    let end = end.bind(&claim.lane).bind(claim.number).bind(free_at.timestamp_millis());
+    ensure_matched(end.execute(executor).await?)
+}
+
+fn job_from_row(row: &AnyRow, claim: Claim) -> Result<Job, StoreError> {
+    let event = InboundEvent {
+        id: EventId::new(row.text("event_id")?),
+        chat: row.chat()?,
+        occurred_at: row.instant("occurred_at")?,
+        // The outbox decides which answer spends which token.
+        reply_token: None,
+        // An unreadable body must not block its lane.
+        body: row.json("body").unwrap_or(Body::Unsupported),
+    };
+    let notebook = NotebookId::new(row.text("notebook")?);
+    Ok(Job { event, notebook, claim, attempt: row.number("attempts")? })
+}

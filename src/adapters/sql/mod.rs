@@ -1,0 +1,18 @@
+//! One SQL layer for SQLite and PostgreSQL. Only search has a statement for each.
+
+mod access;
+mod columns;
+mod database;
+mod history;
+mod inbox;
+mod journal;
+mod memory;
+mod outbox;
+mod query;
+mod records;
+mod sqlite_file;
+#[cfg(test)]
+pub mod tests;
+
+pub use database::{Database, DatabaseLocation};
+pub use memory::SqlMemory;

@@ -1,0 +1,199 @@
+//! The outbox and its open sends.
+
+use std::convert::Infallible;
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use sqlx::any::AnyRow;
+
+use super::{
+    columns::{Columns, ensure_matched, to_json, unreadable},
+    database::{Database, Transaction},
+};
+use crate::{
+    domain::{
+        delivery::{
+            Backlog, Bubble, BubbleId, FreeToken, MAX_REFUSALS, Route, Sending, Settlement,
+            Standing, TOKEN_LIFE,
+        },
+        event::{Chat, EventId, ReplyToken},
+        outgoing::Outgoing,
+    },
+    ports::{StoreError, outbox::OutboxPort},
+};
+
+#[async_trait]
+impl OutboxPort for Database {
+    async fn waiting_chats(&self) -> Result<Vec<Chat>, StoreError> {
+        let chats = sqlx::query(
+            "SELECT DISTINCT chat FROM outbox WHERE standing = 0 OR send_key IS NOT NULL",
+        );
+        chats.fetch_all(&self.readers).await?.iter().map(Columns::chat).collect()
+    }
+
+    async fn backlog(&self, chat: &Chat, now: DateTime<Utc>) -> Result<Backlog, StoreError> {
+        let mut connection = self.readers.acquire().await?;
+        // Tokens are read before bubbles, so the bubbles of an answered token are always seen.
+        // A flood leaves thousands: only the answered ones and the newest can matter.
+        let tokens = sqlx::query(
+            "WITH live AS (SELECT seq, event_id, state, reply_token, received_at FROM inbox
+                           WHERE chat = $1 AND reply_token IS NOT NULL AND received_at > $2)
+             SELECT * FROM live WHERE state <> 'open' OR seq = (SELECT MAX(seq) FROM live)
+             ORDER BY received_at DESC, seq DESC",
+        );
+        let tokens = tokens.bind(chat.key()).bind((now - TOKEN_LIFE).timestamp_millis());
+        let tokens = tokens.fetch_all(&mut *connection).await?;
+        let bubbles =
+            sqlx::query("SELECT * FROM outbox WHERE chat = $1 AND send_key IS NULL ORDER BY seq");
+        let bubbles = bubbles.bind(chat.key()).fetch_all(&mut *connection).await?;
+        let sends = sqlx::query("SELECT * FROM sends WHERE chat = $1 ORDER BY since");
+        let sends = sends.bind(chat.key()).fetch_all(&mut *connection).await?;
+        Ok(Backlog {
+            sends: sends.iter().map(send_from_row).collect::<Result<_, _>>()?,
+            bubbles: bubbles.iter().map(bubble_from_row).collect::<Result<_, _>>()?,
+            tokens: tokens.iter().map(token_from_row).collect::<Result<_, _>>()?,
+        })
+    }
+
+    async fn start(
+        &self,
+        chat: &Chat,
+        send: &Sending,
+        bubbles: &[BubbleId],
+        until: DateTime<Utc>,
+    ) -> Result<(), StoreError> {
+        let mut transaction = self.begin().await?;
+        for bubble in bubbles {
+            let take =
+                sqlx::query("UPDATE outbox SET send_key = $1 WHERE seq = $2 AND send_key IS NULL");
+            ensure_matched(
+                take.bind(send.key.to_string()).bind(bubble.0).execute(&mut *transaction).await?,
+            )?;
+        }
+        let token = match &send.route {
+            Route::Reply(token) => Some(token.expose()),
+            Route::Push => None,
+        };
+        if let Some(token) = token {
+            let spend = sqlx::query(
+                "UPDATE inbox SET reply_token = NULL WHERE chat = $1 AND received_at >= $2 AND reply_token = $3",
+            );
+            let spend = spend.bind(chat.key()).bind(send.since.timestamp_millis()).bind(token);
+            ensure_matched(spend.execute(&mut *transaction).await?)?;
+        }
+        sqlx::query(
+            "INSERT INTO sends (send_key, chat, reply_token, since, messages, attempts, uncertain, retry_at)
+             VALUES ($1, $2, $3, $4, $5, 1, 1, $6)",
+        )
+        .bind(send.key.to_string())
+        .bind(chat.key())
+        .bind(token)
+        .bind(send.since.timestamp_millis())
+        .bind(to_json(&send.messages)?)
+        .bind(until.timestamp_millis())
+        .execute(&mut *transaction)
+        .await?;
+        Ok(transaction.commit().await?)
+    }
+
+    async fn retry(&self, send: &Sending, until: DateTime<Utc>) -> Result<(), StoreError> {
+        let attempt = sqlx::query(
+            "UPDATE sends SET attempts = attempts + 1, uncertain = 1, retry_at = $3
+             WHERE send_key = $1 AND attempts = $2",
+        )
+        .bind(send.key.to_string())
+        .bind(i64::from(send.attempts))
+        .bind(until.timestamp_millis());
+        ensure_matched(attempt.execute(&self.writer).await?)
+    }
+
+    async fn settle(&self, send: &Sending, settlement: Settlement) -> Result<u64, StoreError> {
+        let (key, attempt) = (send.key.to_string(), i64::from(send.attempts) + 1);
+        let (standing, refusals) = match settlement {
+            Settlement::RetryAt { at, is_uncertain } => {
+                let pause = sqlx::query(
+                    "UPDATE sends SET uncertain = $3, retry_at = $4 WHERE send_key = $1 AND attempts = $2",
+                );
+                let pause = pause
+                    .bind(key)
+                    .bind(attempt)
+                    .bind(i64::from(is_uncertain))
+                    .bind(at.timestamp_millis());
+                return ensure_matched(pause.execute(&self.writer).await?).map(|()| 0);
+            }
+            Settlement::Delivered => (None, 0_i64),
+            Settlement::Returned(standing) => (Some(standing), 0),
+            Settlement::Refused(standing) => (Some(standing), 1),
+        };
+
+        let mut transaction = self.begin().await?;
+        let close = sqlx::query("DELETE FROM sends WHERE send_key = $1 AND attempts = $2");
+        ensure_matched(close.bind(&key).bind(attempt).execute(&mut *transaction).await?)?;
+        if let Some(standing) = standing {
+            sqlx::query(
+                "UPDATE outbox SET send_key = NULL, refusals = refusals + $2,
+                     standing = CASE WHEN standing > $3 THEN standing ELSE $3 END
+                 WHERE send_key = $1 AND refusals + $2 < $4",
+            )
+            .bind(&key)
+            .bind(refusals)
+            .bind(standing as i64)
+            .bind(MAX_REFUSALS)
+            .execute(&mut *transaction)
+            .await?;
+        }
+        let remove = sqlx::query("DELETE FROM outbox WHERE send_key = $1").bind(&key);
+        let removed = remove.execute(&mut *transaction).await?.rows_affected();
+        transaction.commit().await?;
+        Ok(if standing.is_some() { removed } else { 0 })
+    }
+}
+
+pub async fn queue(
+    transaction: &mut Transaction,
+    chat: &Chat,
+    event: &EventId,
+    bubbles: &[Outgoing],
+) -> Result<(), StoreError> {
+    for bubble in bubbles {
+        sqlx::query("INSERT INTO outbox (chat, event_id, message) VALUES ($1, $2, $3)")
+            .bind(chat.key())
+            .bind(event.as_str())
+            .bind(to_json(bubble)?)
+            .execute(&mut **transaction)
+            .await?;
+    }
+    Ok(())
+}
+
+fn send_from_row(row: &AnyRow) -> Result<Sending, StoreError> {
+    let token = row.optional("reply_token", |token| Ok::<_, Infallible>(ReplyToken::new(token)))?;
+    Ok(Sending {
+        key: row.parsed("send_key", str::parse)?,
+        route: token.map_or(Route::Push, Route::Reply),
+        since: row.instant("since")?,
+        messages: row.json("messages")?,
+        attempts: row.number("attempts")?,
+        is_uncertain: row.flag("uncertain")?,
+        retry_at: row.instant("retry_at")?,
+    })
+}
+
+fn bubble_from_row(row: &AnyRow) -> Result<Bubble, StoreError> {
+    Ok(Bubble {
+        id: BubbleId(row.number("seq")?),
+        event_id: EventId::new(row.text("event_id")?),
+        message: row.json("message")?,
+        standing: Standing::from_repr(row.number("standing")?)
+            .ok_or_else(|| unreadable("standing"))?,
+    })
+}
+
+fn token_from_row(row: &AnyRow) -> Result<FreeToken, StoreError> {
+    Ok(FreeToken {
+        token: ReplyToken::new(row.text("reply_token")?),
+        event_id: EventId::new(row.text("event_id")?),
+        received_at: row.instant("received_at")?,
+        is_answered: row.text("state")? != "open",
+    })
+}

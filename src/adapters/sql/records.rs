@@ -1,0 +1,93 @@
+//! Rows of `records`, and their search terms.
+
+use chrono::{NaiveDate, NaiveTime};
+use chrono_tz::UTC;
+use sqlx::any::AnyRow;
+
+use super::{
+    columns::{Columns, to_json, unreadable},
+    database::{Database, Transaction},
+};
+use crate::{
+    domain::{
+        money::{Currency, Money},
+        notebook::NotebookId,
+        record::{Content, Record, RecordId, RecordKind, Status},
+        search,
+        tags::Tags,
+        time::{Moment, Repeat},
+    },
+    ports::StoreError,
+};
+
+/// Adds the record and returns its `seq`, unless the notebook already has its id.
+pub async fn insert(
+    database: &Database,
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    record: &Record,
+) -> Result<Option<i64>, StoreError> {
+    let (whole_day, filed_at) = match record.filed_under() {
+        Moment::Day(day) => (1_i64, day_millis(day)),
+        Moment::Instant(instant) => (0, instant.timestamp_millis()),
+    };
+    let amount = record.money.map(|money| i64::try_from(money.minor_units)).transpose();
+    let seq: Option<i64> = sqlx::query_scalar(
+        "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
+                              amount, currency, tags, captured_at, whole_day, filed_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+         ON CONFLICT (notebook, id) DO NOTHING RETURNING seq",
+    )
+    .bind(notebook.as_str())
+    .bind(record.id.as_str())
+    .bind(record.kind.as_str())
+    .bind(record.content.as_str())
+    .bind(record.status.map(Status::as_str))
+    .bind(record.due.map(|due| due.to_iso(UTC)))
+    .bind(record.end.map(|end| end.to_iso(UTC)))
+    .bind(record.repeat.as_ref().map(Repeat::as_str))
+    .bind(amount.map_err(|_| unreadable("amount"))?)
+    .bind(record.money.map(|money| money.currency.code()))
+    .bind(to_json(record.tags.as_slice())?)
+    .bind(record.captured_at.timestamp_millis())
+    .bind(whole_day)
+    .bind(filed_at)
+    .fetch_optional(&mut **transaction)
+    .await?;
+
+    if let Some(seq) = seq {
+        let statement = if database.is_sqlite() {
+            "INSERT INTO record_terms (rowid, terms) VALUES ($1, $2)"
+        } else {
+            "INSERT INTO record_terms (seq, terms) VALUES ($1, string_to_array($2, ' '))"
+        };
+        let terms = search::record_terms(record).join(" ");
+        sqlx::query(statement).bind(seq).bind(terms).execute(&mut **transaction).await?;
+    }
+    Ok(seq)
+}
+
+pub fn from_row(row: &AnyRow) -> Result<Record, StoreError> {
+    let moment = |column| row.optional(column, |text| Moment::parse(text, UTC));
+    let money = match row.optional("currency", Currency::parse)? {
+        Some(currency) => Some(Money { minor_units: row.number("amount")?, currency }),
+        None => None,
+    };
+    Ok(Record {
+        id: row.parsed("id", RecordId::parse)?,
+        kind: row.parsed("kind", RecordKind::parse)?,
+        content: row.parsed("content", Content::parse)?,
+        status: row.optional("status", Status::parse)?,
+        due: moment("due")?,
+        end: moment("due_end")?,
+        repeat: row.optional("repeat_rule", Repeat::parse)?,
+        money,
+        tags: Tags::parse(row.json::<Vec<String>>("tags")?).map_err(|_| unreadable("tags"))?,
+        captured_at: row.instant("captured_at")?,
+    })
+}
+
+/// The `filed_at` of a whole day.
+pub fn day_millis(day: NaiveDate) -> i64 {
+    day.and_time(NaiveTime::MIN).and_utc().timestamp_millis()
+}

@@ -1,0 +1,55 @@
+//! The SQLite file on disk, and the locks beside it.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, anyhow, bail};
+use url::Url;
+
+/// Creates the file if it is missing. Returns its URL and a lock to hold while migrating, since
+/// two processes may meet a new file at once.
+pub async fn prepare(path: &Path) -> anyhow::Result<(String, File)> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    match private_file().create_new(true).open(path) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
+        _ => {}
+    }
+    let lock = open_lock(path, ".open.lock")?;
+    let lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await??;
+    let url = Url::from_file_path(path).map_err(|()| anyhow!("the path is not absolute"))?;
+    Ok((format!("sqlite://{}", url.path()), lock))
+}
+
+/// The operating system frees the lock however the process ends.
+pub fn lock_for_server(path: &Path) -> anyhow::Result<File> {
+    let lock = open_lock(path, ".server.lock").context("cannot create the server's lock file")?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => bail!(
+            "another mishu server is using {}; stop it first, or use PostgreSQL to run several",
+            path.display()
+        ),
+        Err(TryLockError::Error(error)) => Err(error).context("cannot lock the database"),
+    }
+}
+
+fn open_lock(database: &Path, suffix: &str) -> io::Result<File> {
+    // Two paths to one file must meet at one lock.
+    let mut name = fs::canonicalize(database)?.into_os_string();
+    name.push(suffix);
+    private_file().create(true).open(PathBuf::from(name))
+}
+
+/// SQLite gives its journal files the same permissions.
+fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}

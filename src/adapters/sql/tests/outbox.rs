@@ -1,0 +1,105 @@
+use super::*;
+use crate::{
+    domain::{
+        delivery::{Backlog, Route, Sending, Settlement, Standing, Step, plan},
+        outgoing::{Outgoing, SendLimits},
+    },
+    ports::{StoreError, outbox::OutboxPort},
+};
+
+on_both_databases!(
+    an_attempt_is_uncertain_until_it_is_settled,
+    an_overtaken_worker_cannot_start_or_settle,
+    a_held_bubble_goes_with_the_next_reply,
+    a_bubble_that_is_always_refused_is_given_up,
+    a_redelivery_renews_an_unspent_token,
+);
+
+const LIMITS: SendLimits = SendLimits { text_units: 5_000, bubbles: 5 };
+
+/// Queues an answer whose text is the event's id.
+async fn answer(database: &Database, id: &str, seconds: i64) {
+    database.add(&[event(id, "a", seconds)], at(seconds)).await.unwrap();
+    let job = claim(database, seconds).await;
+    database.finish(&job, &turn(&job), &[Outgoing::text(id)], at(seconds)).await.unwrap();
+}
+
+async fn backlog(database: &Database, seconds: i64) -> Backlog {
+    database.backlog(&chat("a"), at(seconds)).await.unwrap()
+}
+
+async fn start(database: &Database, seconds: i64) -> Sending {
+    let step = plan(&backlog(database, seconds).await, LIMITS, at(seconds));
+    let Step::Start(send, bubbles) = step else { panic!("nothing to start: {step:?}") };
+    database.start(&chat("a"), &send, &bubbles, at(seconds + 20)).await.unwrap();
+    send
+}
+
+async fn an_attempt_is_uncertain_until_it_is_settled(database: Database) {
+    answer(&database, "e1", 0).await;
+    let send = start(&database, 0).await;
+
+    let open = Sending { attempts: 1, is_uncertain: true, retry_at: at(20), ..send.clone() };
+    assert_eq!(backlog(&database, 1).await, Backlog { sends: vec![open], ..Default::default() });
+    assert_eq!(database.waiting_chats().await.unwrap(), [chat("a")]);
+    database.settle(&send, Settlement::RetryAt { at: at(2), is_uncertain: false }).await.unwrap();
+    let again = backlog(&database, 2).await.sends.remove(0);
+    assert!(!again.is_uncertain);
+    database.retry(&again, at(22)).await.unwrap();
+    database.settle(&again, Settlement::Delivered).await.unwrap();
+    assert_eq!(backlog(&database, 3).await, Backlog::default());
+    assert_eq!(database.waiting_chats().await.unwrap(), []);
+}
+
+async fn an_overtaken_worker_cannot_start_or_settle(database: Database) {
+    answer(&database, "e1", 0).await;
+    let Step::Start(rival, bubbles) = plan(&backlog(&database, 0).await, LIMITS, at(0)) else {
+        panic!()
+    };
+    let slow = start(&database, 0).await;
+    assert!(matches!(
+        database.start(&chat("a"), &rival, &bubbles, at(20)).await,
+        Err(StoreError::ClaimLost)
+    ));
+
+    database.retry(&backlog(&database, 20).await.sends[0], at(40)).await.unwrap();
+    let settled = database.settle(&slow, Settlement::Returned(Standing::Ready)).await;
+    assert!(matches!(settled, Err(StoreError::ClaimLost)));
+}
+
+async fn a_held_bubble_goes_with_the_next_reply(database: Database) {
+    answer(&database, "e1", 0).await;
+    let push = start(&database, 61).await;
+    assert_eq!(push.route, Route::Push);
+    database.settle(&push, Settlement::Returned(Standing::Held)).await.unwrap();
+    assert_eq!(database.waiting_chats().await.unwrap(), []);
+
+    answer(&database, "e2", 100).await;
+    let reply = start(&database, 100).await;
+    assert_eq!(reply.messages, [Outgoing::text("e1"), Outgoing::text("e2")]);
+    database.settle(&reply, Settlement::Returned(Standing::Ready)).await.unwrap();
+    let standings: Vec<_> =
+        backlog(&database, 100).await.bubbles.iter().map(|b| b.standing).collect();
+    assert_eq!(standings, [Standing::Held, Standing::Ready]);
+}
+
+async fn a_bubble_that_is_always_refused_is_given_up(database: Database) {
+    answer(&database, "e1", 0).await;
+    for given_up in [0, 0, 1] {
+        let send = start(&database, 0).await;
+        assert_eq!(
+            database.settle(&send, Settlement::Refused(Standing::Ready)).await.unwrap(),
+            given_up
+        );
+    }
+    assert_eq!(backlog(&database, 0).await, Backlog::default());
+}
+
+async fn a_redelivery_renews_an_unspent_token(database: Database) {
+    answer(&database, "e1", 0).await;
+    database.add(&[event("e1", "a", 0)], at(90)).await.unwrap();
+    assert_eq!(start(&database, 100).await.route, Route::Reply(ReplyToken::new("e1")));
+
+    database.add(&[event("e1", "a", 0)], at(101)).await.unwrap();
+    assert_eq!(backlog(&database, 101).await.tokens, []);
+}
