@@ -3,5 +3,6 @@
 pub mod clock;
 pub mod http;
 pub mod line;
+pub mod notion;
 pub mod sql;
 pub mod web_client;

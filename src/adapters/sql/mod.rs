@@ -7,6 +7,8 @@ mod history;
 mod inbox;
 mod journal;
 mod memory;
+mod notion;
+mod notion_rows;
 mod outbox;
 mod query;
 mod records;
@@ -16,3 +18,5 @@ pub mod tests;
 
 pub use database::{Database, DatabaseLocation};
 pub use memory::SqlMemory;
+pub use notion::NotionLedger;
+pub use notion_rows::TrackedRecord;

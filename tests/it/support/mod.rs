@@ -3,5 +3,8 @@
 pub mod http;
 pub mod model;
 pub mod model_openai;
+pub mod notion;
+mod notion_rules;
+pub mod notion_workspace;
 pub mod process;
 pub mod wait;

@@ -1,0 +1,48 @@
+//! Keeps all requests together inside Notion's 180 a minute.
+
+use std::time::Duration;
+
+use tokio::{
+    sync::Mutex,
+    time::{Instant, sleep_until},
+};
+
+/// 150 requests a minute, which leaves room for the burst and for other programs.
+const INTERVAL: Duration = Duration::from_millis(400);
+/// Enough to set up the database and write its first row without a pause.
+const BURST: u32 = 10;
+
+#[derive(Default)]
+pub struct Limiter {
+    /// When the requests made so far will have been paid for.
+    settled_at: Mutex<Option<Instant>>,
+}
+
+impl Limiter {
+    pub async fn wait_turn(&self) {
+        let mut settled_at = self.settled_at.lock().await;
+        let now = Instant::now();
+        let next = settled_at.unwrap_or(now).max(now) + INTERVAL;
+        sleep_until(now + (next - now).saturating_sub(INTERVAL * BURST)).await;
+        *settled_at = Some(next);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn no_minute_holds_more_than_180_requests_even_after_a_long_rest() {
+        let limiter = Limiter::default();
+        limiter.wait_turn().await;
+        tokio::time::sleep(Duration::from_secs(3_600)).await;
+        let mut times = Vec::new();
+        for _ in 0..400 {
+            limiter.wait_turn().await;
+            times.push(Instant::now());
+        }
+        assert!(times[9] - times[0] < INTERVAL);
+        assert!(times.windows(181).all(|run| run[180] - run[0] > Duration::from_secs(60)));
+    }
+}

@@ -1,0 +1,156 @@
+//! Notion behind the memory port. Reads and writes are local, and a worker mirrors the owner's
+//! notebook just behind them. docs/notion.md says what is and is not synced.
+
+mod cell;
+mod client;
+mod connect;
+mod discovery;
+mod error;
+mod field;
+mod limiter;
+mod link;
+mod load;
+mod load_progress;
+mod mirror;
+mod row;
+mod table;
+mod upload;
+mod worker;
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use secrecy::SecretString;
+use tokio_util::sync::CancellationToken;
+
+pub use self::link::NotionId;
+use self::{client::Client, load_progress::LoadProgress, mirror::Mirror, worker::Worker};
+use crate::{
+    adapters::sql::{Database, NotionLedger, SqlMemory},
+    domain::{
+        event::EventId,
+        journal::{Change, JournalEntry, Origin, Progress},
+        notebook::{LocaleDefaults, NotebookId, Preferences},
+        query::{Found, RecordQuery},
+        record::Record,
+    },
+    ports::{
+        StoreError,
+        clock::ClockPort,
+        memory::{Cursor, MemoryPort, Page},
+    },
+};
+
+pub struct NotionMemoryAdapter {
+    local: Arc<SqlMemory>,
+    worker: Worker,
+}
+
+#[derive(Debug, Clone)]
+pub struct NotionSettings {
+    pub token: SecretString,
+    /// A database, or a page to create one in.
+    pub target: NotionId,
+    /// Scheme and host, without a trailing slash.
+    pub base_url: String,
+}
+
+impl NotionMemoryAdapter {
+    pub fn new(
+        local: Arc<SqlMemory>,
+        database: Database,
+        client: reqwest::Client,
+        settings: NotionSettings,
+        locale: LocaleDefaults,
+        clock: Arc<dyn ClockPort>,
+    ) -> Arc<Self> {
+        let mirror = Mirror {
+            client: Client::new(client, settings.base_url, settings.token),
+            target: settings.target,
+            local: local.clone(),
+            ledger: NotionLedger::new(database),
+            locale,
+            clock,
+            progress: LoadProgress::default(),
+        };
+        Arc::new(Self { local, worker: Worker::new(mirror) })
+    }
+
+    /// The server's worker. After `shutdown` the request in hand has two seconds to finish.
+    pub async fn run(&self, shutdown: CancellationToken) {
+        self.worker.run(&shutdown).await;
+    }
+
+    /// For a command, before its work. A failure is logged, and the load stays owed.
+    pub async fn load_if_empty(&self) {
+        self.worker.load_if_empty().await;
+    }
+
+    /// For a command, after its work. What is not sent within `limit` is sent by a later run.
+    pub async fn flush(&self, limit: Duration) {
+        self.worker.flush(limit).await;
+    }
+
+    async fn wait_for_load(&self, notebook: &NotebookId) {
+        if *notebook == NotebookId::owner() {
+            self.worker.wait_for_load().await;
+        }
+    }
+
+    fn changed(&self, notebook: &NotebookId) {
+        if *notebook == NotebookId::owner() {
+            self.worker.wake();
+        }
+    }
+}
+
+#[async_trait]
+impl MemoryPort for NotionMemoryAdapter {
+    async fn write(
+        &self,
+        notebook: &NotebookId,
+        origin: &Origin,
+        change: Change,
+        progress: Progress,
+    ) -> Result<Change, StoreError> {
+        let change = self.local.write(notebook, origin, change, progress).await?;
+        self.changed(notebook);
+        Ok(change)
+    }
+
+    async fn journal(
+        &self,
+        notebook: &NotebookId,
+        event: &EventId,
+    ) -> Result<Vec<JournalEntry>, StoreError> {
+        self.local.journal(notebook, event).await
+    }
+
+    async fn query(&self, notebook: &NotebookId, query: &RecordQuery) -> Result<Found, StoreError> {
+        self.wait_for_load(notebook).await;
+        self.local.query(notebook, query).await
+    }
+
+    async fn import(&self, notebook: &NotebookId, records: &[Record]) -> Result<u64, StoreError> {
+        let added = self.local.import(notebook, records).await?;
+        self.changed(notebook);
+        Ok(added)
+    }
+
+    async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError> {
+        self.wait_for_load(notebook).await;
+        self.local.page(notebook, after).await
+    }
+
+    async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {
+        self.local.preferences(notebook).await
+    }
+
+    async fn set_preferences(
+        &self,
+        notebook: &NotebookId,
+        choices: Preferences,
+    ) -> Result<(), StoreError> {
+        self.local.set_preferences(notebook, choices).await
+    }
+}

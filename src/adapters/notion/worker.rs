@@ -1,0 +1,247 @@
+//! Drives the mirror for the server and for commands. A lease in the store lets one process at
+//! a time talk to Notion, so that they neither double each other's work nor add up their rates.
+
+use std::{
+    mem::{Discriminant, discriminant},
+    time::Duration,
+};
+
+use chrono::{DateTime, Utc};
+use tokio::{
+    sync::{Mutex, Notify},
+    time::sleep,
+};
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::{
+    error::NotionError,
+    mirror::{Errand, Job, Mirror, Next, Scope},
+};
+use crate::ports::StoreError;
+
+const LEASE: Duration = Duration::from_secs(8);
+const RENEW_EVERY: Duration = Duration::from_secs(2);
+const ASK_FOR_LEASE_EVERY: Duration = Duration::from_millis(250);
+const POLL_EVERY: Duration = Duration::from_secs(1);
+/// For the request in hand, once told to stop.
+const GRACE: Duration = Duration::from_secs(2);
+const FIRST_BACKOFF: Duration = Duration::from_secs(1);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// How long a command waits for a load that does not move. It outlasts a dead process's lease.
+const COMMANDS_PATIENCE: Duration = Duration::from_secs(12);
+
+pub struct Worker {
+    mirror: Mirror,
+    name: String,
+    woken: Notify,
+    /// The kind of failure last logged, until the mirror has caught up.
+    trouble: Mutex<Option<Discriminant<NotionError>>>,
+}
+
+/// Why a pass ended.
+enum Rest {
+    CaughtUp,
+    /// Only work that is not yet due is left.
+    Until(DateTime<Utc>),
+    /// Another process is at work, or Notion has asked for a pause.
+    Barred,
+    Failed,
+    Stopped,
+}
+
+impl Worker {
+    pub fn new(mirror: Mirror) -> Self {
+        let name = Uuid::new_v4().to_string();
+        Self { mirror, name, woken: Notify::new(), trouble: Mutex::default() }
+    }
+
+    pub fn wake(&self) {
+        self.woken.notify_one();
+    }
+
+    pub async fn wait_for_load(&self) {
+        self.mirror.progress.wait().await;
+    }
+
+    pub async fn run(&self, shutdown: &CancellationToken) {
+        self.mirror.progress.moved();
+        self.or_log(self.mirror.ledger.retry_parked().await).await;
+        self.or_log(self.mirror.ledger.owe_load_if_empty().await).await;
+        // Commands write to a SQLite file beside the server. An idle PostgreSQL is left to sleep.
+        let idle = if self.mirror.ledger.is_embedded() { POLL_EVERY } else { Duration::MAX };
+        let mut errand = Errand::new(Scope::Everything);
+        let mut backoff = FIRST_BACKOFF;
+        while !shutdown.is_cancelled() {
+            let done_before = errand.jobs_done;
+            let rest = self.pass(&mut errand, shutdown, GRACE).await;
+            if errand.jobs_done > done_before {
+                backoff = FIRST_BACKOFF;
+            }
+            let pause = match rest {
+                Rest::CaughtUp | Rest::Stopped => idle,
+                Rest::Until(due) => idle.min(self.time_until(due)),
+                Rest::Barred => ASK_FOR_LEASE_EVERY,
+                Rest::Failed => backoff,
+            };
+            let has_failed = matches!(rest, Rest::Failed);
+            backoff = if has_failed { LONGEST_BACKOFF.min(backoff * 2) } else { FIRST_BACKOFF };
+            tokio::select! {
+                () = sleep(pause) => {}
+                () = self.woken.notified(), if !has_failed => {}
+                () = shutdown.cancelled() => {}
+            }
+        }
+    }
+
+    pub async fn load_if_empty(&self) {
+        let progress = &self.mirror.progress;
+        self.or_log(self.mirror.ledger.owe_load_if_empty().await).await;
+        progress.moved();
+        let stuck = progress.stopped_or_stuck_for(COMMANDS_PATIENCE);
+        if matches!(self.finish(Scope::Load, stuck, Duration::ZERO).await, Rest::Stopped) {
+            tracing::warn!(
+                "loading from Notion is not finished, so records may be missing for now"
+            );
+        }
+        progress.stopped();
+    }
+
+    pub async fn flush(&self, limit: Duration) {
+        let grace = GRACE.min(limit / 4);
+        if matches!(self.finish(Scope::Upload, sleep(limit - grace), grace).await, Rest::Stopped) {
+            tracing::info!(
+                "some records are not in Notion yet; the server or a later command sends them"
+            );
+        }
+    }
+
+    /// Works until nothing is due, something fails, or `time_up` comes.
+    async fn finish(&self, scope: Scope, time_up: impl Future, grace: Duration) -> Rest {
+        let stop = CancellationToken::new();
+        let timer = async {
+            time_up.await;
+            stop.cancel();
+            std::future::pending().await
+        };
+        let work = async {
+            let mut errand = Errand::new(scope);
+            loop {
+                match self.pass(&mut errand, &stop, grace).await {
+                    Rest::Barred => stop.run_until_cancelled(sleep(ASK_FOR_LEASE_EVERY)).await,
+                    rest => return rest,
+                };
+            }
+        };
+        tokio::select! { rest = work => rest, never = timer => never }
+    }
+
+    /// Does every job that is due, and logs a failure once.
+    async fn pass(&self, errand: &mut Errand, stop: &CancellationToken, grace: Duration) -> Rest {
+        let cut_off = async {
+            stop.cancelled().await;
+            sleep(grace).await;
+        };
+        let mut holds_lease = false;
+        let outcome = tokio::select! {
+            biased;
+            outcome = self.work(errand, stop, &mut holds_lease) => outcome,
+            () = cut_off => Ok(Rest::Stopped),
+        };
+        if holds_lease {
+            let pause = match outcome {
+                Err(NotionError::Busy(pause)) => pause,
+                _ => Duration::ZERO,
+            };
+            let free_at = self.mirror.clock.now() + pause;
+            self.or_log(self.mirror.ledger.release_lease(&self.name, free_at).await).await;
+        }
+        let rest = match outcome {
+            Ok(rest) => rest,
+            Err(NotionError::Busy(pause)) => {
+                tracing::info!(seconds = pause.as_secs(), "Notion has asked for a pause");
+                Rest::Barred
+            }
+            Err(error) => {
+                self.log_once(&error).await;
+                Rest::Failed
+            }
+        };
+        if errand.scope == Scope::Everything {
+            if !matches!(rest, Rest::Barred) {
+                self.mirror.progress.stopped();
+            }
+            if matches!(rest, Rest::CaughtUp) && self.trouble.lock().await.take().is_some() {
+                tracing::info!("Notion has caught up");
+            }
+        }
+        rest
+    }
+
+    async fn work(
+        &self,
+        errand: &mut Errand,
+        stop: &CancellationToken,
+        holds_lease: &mut bool,
+    ) -> Result<Rest, NotionError> {
+        loop {
+            let job = match self.mirror.next(errand).await? {
+                Next::Now(_) if stop.is_cancelled() => return Ok(Rest::Stopped),
+                Next::Now(job) => job,
+                Next::At(due) => return Ok(Rest::Until(due)),
+                Next::Nothing => return Ok(Rest::CaughtUp),
+            };
+            let is_upload = matches!(job, Job::Upload { .. });
+            if is_upload {
+                self.mirror.progress.stopped();
+            }
+            if !self.take_lease().await? {
+                return Ok(Rest::Barred);
+            }
+            // The job was chosen before the lease was ours, so its last holder may have done it.
+            if !std::mem::replace(holds_lease, true) {
+                continue;
+            }
+            tokio::select! {
+                outcome = self.mirror.perform(job, errand) => outcome?,
+                lost = self.keep_lease() => return Ok(lost.map(|()| Rest::Barred)?),
+            }
+            errand.jobs_done += 1;
+            if !is_upload && errand.scope != Scope::Upload {
+                self.mirror.progress.moved();
+            }
+        }
+    }
+
+    async fn take_lease(&self) -> Result<bool, StoreError> {
+        let now = self.mirror.clock.now();
+        self.mirror.ledger.take_lease(&self.name, now, now + LEASE).await
+    }
+
+    /// Returns only when the lease is lost.
+    async fn keep_lease(&self) -> Result<(), StoreError> {
+        loop {
+            sleep(RENEW_EVERY).await;
+            if !self.take_lease().await? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn time_until(&self, due: DateTime<Utc>) -> Duration {
+        (due - self.mirror.clock.now()).to_std().unwrap_or_default()
+    }
+
+    async fn or_log(&self, outcome: Result<(), StoreError>) {
+        if let Err(error) = outcome {
+            self.log_once(&error.into()).await;
+        }
+    }
+
+    async fn log_once(&self, error: &NotionError) {
+        let kind = discriminant(error);
+        if self.trouble.lock().await.replace(kind) != Some(kind) {
+            tracing::warn!("{error}. Records are kept in the local store and reach Notion later");
+        }
+    }
+}

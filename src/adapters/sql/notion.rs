@@ -1,0 +1,125 @@
+//! What the store remembers about Notion as a whole: the table, an owed load, and the lease.
+
+use chrono::{DateTime, Utc};
+use sqlx::{Executor, Row};
+
+use super::{columns::Columns, database::Database};
+use crate::{domain::notebook::NotebookId, ports::StoreError};
+
+/// Covers the owner's notebook and no other.
+pub struct NotionLedger {
+    pub(super) database: Database,
+    pub(super) notebook: NotebookId,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Binding {
+    pub layout: String,
+    /// Present while a load is owed, and empty before its first page.
+    pub load_from: Option<String>,
+}
+
+impl NotionLedger {
+    pub fn new(database: Database) -> Self {
+        Self { database, notebook: NotebookId::owner() }
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.database.is_sqlite()
+    }
+
+    /// `None` until `target` has been bound.
+    pub async fn binding(&self, target: &str) -> Result<Option<Binding>, StoreError> {
+        let query = sqlx::query("SELECT layout, load_from FROM notion_mirror WHERE target = $1");
+        let Some(row) = query.bind(target).fetch_optional(&self.database.readers).await? else {
+            return Ok(None);
+        };
+        Ok(Some(Binding { layout: row.text("layout")?, load_from: row.try_get("load_from")? }))
+    }
+
+    /// With another data source than before, every record needs a row again, and a load is owed
+    /// to find those that have one there already.
+    pub async fn bind(
+        &self,
+        target: &str,
+        data_source: &str,
+        layout: &str,
+    ) -> Result<(), StoreError> {
+        let mut transaction = self.database.begin().await?;
+        let moved = sqlx::query(
+            "UPDATE notion_mirror SET data_source = $1, load_from = ''
+             WHERE COALESCE(data_source, '') <> $1",
+        );
+        if transaction.execute(moved.bind(data_source)).await?.rows_affected() > 0 {
+            transaction.execute("DELETE FROM notion_rows").await?;
+            transaction
+                .execute("UPDATE records SET notion_version = 0 WHERE notion_version > 0")
+                .await?;
+        }
+        let bound =
+            sqlx::query("UPDATE notion_mirror SET target = $1, layout = $2, creating_since = NULL");
+        transaction.execute(bound.bind(target).bind(layout)).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn creating_since(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
+        let query = sqlx::query_scalar("SELECT creating_since FROM notion_mirror");
+        let millis: Option<i64> = query.fetch_one(&self.database.readers).await?;
+        Ok(millis.and_then(DateTime::from_timestamp_millis))
+    }
+
+    pub async fn set_creating_since(&self, since: Option<DateTime<Utc>>) -> Result<(), StoreError> {
+        let query = sqlx::query("UPDATE notion_mirror SET creating_since = $1");
+        query.bind(since.map(|at| at.timestamp_millis())).execute(&self.database.writer).await?;
+        Ok(())
+    }
+
+    pub async fn owe_load_if_empty(&self) -> Result<(), StoreError> {
+        if self.first_record().await?.is_none() {
+            self.set_load_from(Some("")).await
+        } else {
+            Ok(())
+        }
+    }
+
+    pub async fn set_load_from(&self, from: Option<&str>) -> Result<(), StoreError> {
+        let query = sqlx::query("UPDATE notion_mirror SET load_from = $1");
+        query.bind(from).execute(&self.database.writer).await?;
+        Ok(())
+    }
+
+    /// Takes a free lease or renews one's own. False if it is somebody else's.
+    pub async fn take_lease(
+        &self,
+        holder: &str,
+        now: DateTime<Utc>,
+        until: DateTime<Utc>,
+    ) -> Result<bool, StoreError> {
+        let taken = sqlx::query(
+            "UPDATE notion_mirror SET lease_holder = $1, free_at = $2
+             WHERE lease_holder = $1 OR free_at <= $3",
+        )
+        .bind(holder)
+        .bind(until.timestamp_millis())
+        .bind(now.timestamp_millis())
+        .execute(&self.database.writer)
+        .await?;
+        Ok(taken.rows_affected() > 0)
+    }
+
+    /// Nobody can take the lease before `free_at`, its last holder included.
+    pub async fn release_lease(
+        &self,
+        holder: &str,
+        free_at: DateTime<Utc>,
+    ) -> Result<(), StoreError> {
+        sqlx::query(
+            "UPDATE notion_mirror SET lease_holder = '', free_at = $1 WHERE lease_holder = $2",
+        )
+        .bind(free_at.timestamp_millis())
+        .bind(holder)
+        .execute(&self.database.writer)
+        .await?;
+        Ok(())
+    }
+}
