@@ -5,4 +5,5 @@ pub mod http;
 pub mod line;
 pub mod notion;
 pub mod sql;
+pub mod llm;
 pub mod web_client;
