@@ -4,3 +4,4 @@
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod support;
+mod tool_loop;
