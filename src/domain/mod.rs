@@ -1,7 +1,9 @@
 //! What the secretary knows about: records, money, time and text. No I/O.
 
+pub mod command;
 pub mod delivery;
 pub mod event;
+pub mod items;
 pub mod journal;
 pub mod language;
 pub mod money;
@@ -16,4 +18,5 @@ pub mod tags;
 pub mod text;
 pub mod time;
 pub mod turn;
+pub mod wording;
 pub mod zones;

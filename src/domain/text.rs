@@ -61,7 +61,7 @@ fn split_within(text: &str, limit: usize) -> (&str, &str) {
         return (text, "");
     };
     let (window, _) = text.split_at(cut + first_excess.len_utf8());
-    let boundary = window.grapheme_indices(true).map(|(at, _)| at).last();
+    let boundary = window.grapheme_indices(true).map(|(at, _)| at).next_back();
     text.split_at(boundary.filter(|at| *at > 0).unwrap_or(cut))
 }
 

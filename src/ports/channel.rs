@@ -1,13 +1,13 @@
 //! A chat service that the secretary speaks through.
 
-use std::time::Duration;
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use uuid::Uuid;
 
 use super::BoxError;
 use crate::domain::{
-    event::{Chat, ReplyToken},
+    event::{ChannelName, Chat, ReplyToken},
     outgoing::{Outgoing, SendLimits},
 };
 
@@ -32,6 +32,9 @@ pub trait ChannelPort: Send + Sync {
     /// Shows that an answer is on its way, until the next message.
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError>;
 }
+
+/// The channels that are set up.
+pub type Channels = HashMap<ChannelName, Arc<dyn ChannelPort>>;
 
 /// With every variant but `Unknown`, this attempt is known to have delivered nothing.
 #[derive(Debug, thiserror::Error)]

@@ -17,6 +17,8 @@ use crate::domain::{
 
 /// How long after its webhook a reply token can be used.
 pub const TOKEN_LIFE: TimeDelta = TimeDelta::seconds(60);
+/// LINE remembers a retry key for 24 hours.
+const RETRY_KEY_LIFE: TimeDelta = TimeDelta::hours(23);
 
 /// Everything that bears on what one chat is sent next.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -75,6 +77,13 @@ pub struct Sending {
     /// Whether one of those attempts may have arrived.
     pub is_uncertain: bool,
     pub retry_at: DateTime<Utc>,
+}
+
+impl Sending {
+    /// Whether repeating this push, after a long downtime, could deliver it twice.
+    pub fn is_key_forgotten(&self, now: DateTime<Utc>) -> bool {
+        self.is_uncertain && now - self.since > RETRY_KEY_LIFE
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

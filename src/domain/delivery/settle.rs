@@ -2,15 +2,13 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{Route, Sending, Standing, TOKEN_LIFE};
+use super::{RETRY_KEY_LIFE, Route, Sending, Standing, TOKEN_LIFE};
 
 /// A bubble that has been rejected this often is given up, or it would spoil every later send.
 pub const MAX_REFUSALS: i64 = 3;
 
 /// Until this age a token cannot have expired, so "invalid" can only mean "used".
 const TOKEN_SURELY_LIVE: TimeDelta = TimeDelta::seconds(50);
-/// LINE remembers a retry key for 24 hours.
-const RETRY_KEY_LIFE: TimeDelta = TimeDelta::hours(23);
 const FIRST_PAUSE: TimeDelta = TimeDelta::milliseconds(200);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

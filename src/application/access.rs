@@ -1,0 +1,144 @@
+//! Decides who gets in. A stranger's words go no further than this module.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+use tokio::sync::Notify;
+use tokio_util::task::TaskTracker;
+
+use crate::{
+    domain::{
+        event::{Body, ChannelName, Chat, InboundEvent},
+        language::Language,
+        notebook::NotebookId,
+        outgoing::Outgoing,
+        pairing::PairingCode,
+        wording::say,
+    },
+    ports::{
+        StoreError,
+        access::{AccessPort, Allowance},
+        channel::Channels,
+        clock::ClockPort,
+        inbox::{Admitted, InboxPort},
+        intake::IntakePort,
+    },
+};
+
+pub const CODE_LIFE: TimeDelta = TimeDelta::hours(1);
+const GUESSES: Allowance = Allowance { purpose: "guess", times: 5, period: TimeDelta::hours(1) };
+const REPLIES: Allowance = Allowance { purpose: "reply", times: 1, period: TimeDelta::days(1) };
+const STRANGER_REPLIES_A_MINUTE: u32 = 60;
+
+pub struct Gatekeeper {
+    pub access: Arc<dyn AccessPort>,
+    pub inbox: Arc<dyn InboxPort>,
+    pub channels: Channels,
+    pub clock: Arc<dyn ClockPort>,
+    /// On a channel whose owner is named in the settings, nobody else gets in, code or no code.
+    pub named_owners: Vec<Chat>,
+    pub stranger_language: Language,
+    /// Notified when the inbox has something new.
+    pub wake: Arc<Notify>,
+    pub side_tasks: TaskTracker,
+    pub stranger_replies: Mutex<MinuteCount>,
+}
+
+#[derive(Default)]
+pub struct MinuteCount {
+    since: DateTime<Utc>,
+    count: u32,
+}
+
+#[async_trait]
+impl IntakePort for Gatekeeper {
+    async fn accept(&self, events: Vec<InboundEvent>) -> Result<(), StoreError> {
+        let now = self.clock.now();
+        let mut admitted = Vec::new();
+        for event in events {
+            if self.owner(event.chat.channel).await?.as_ref() == Some(&event.chat) {
+                admitted.push(Admitted { event, notebook: NotebookId::owner() });
+            } else if self.try_pairing(&event, now).await? {
+                tracing::info!(event_id = %event.id, "the owner has paired");
+                self.wake.notify_one();
+            } else {
+                self.turn_away(event, now);
+            }
+        }
+        if !admitted.is_empty() {
+            self.inbox.add(&admitted, now).await?;
+            self.wake.notify_one();
+        }
+        Ok(())
+    }
+}
+
+impl Gatekeeper {
+    pub async fn owner(&self, channel: ChannelName) -> Result<Option<Chat>, StoreError> {
+        match self.named_owner(channel) {
+            Some(named) => Ok(Some(named.clone())),
+            None => self.access.paired_owner(channel).await,
+        }
+    }
+
+    fn named_owner(&self, channel: ChannelName) -> Option<&Chat> {
+        self.named_owners.iter().find(|owner| owner.channel == channel)
+    }
+
+    async fn try_pairing(
+        &self,
+        event: &InboundEvent,
+        now: DateTime<Utc>,
+    ) -> Result<bool, StoreError> {
+        let may_pair = self.named_owner(event.chat.channel).is_none();
+        let Some(code) = PairingCode::parse(event.body.words()).filter(|_| may_pair) else {
+            return Ok(false);
+        };
+        if !self.access.spend(&event.chat, GUESSES, now).await? {
+            tracing::warn!("a sender has used up their pairing guesses for this hour");
+            return Ok(false);
+        }
+        let event = InboundEvent { body: Body::Paired, ..event.clone() };
+        self.access.pair(&code, &Admitted { event, notebook: NotebookId::owner() }, now).await
+    }
+
+    /// Nothing is owed to a stranger, so the line is tried once, after the 200, and never pushed.
+    fn turn_away(&self, event: InboundEvent, now: DateTime<Utc>) {
+        let (Some(token), Some(channel)) =
+            (event.reply_token, self.channels.get(&event.chat.channel).cloned())
+        else {
+            return;
+        };
+        if !self.stranger_replies.lock().unwrap_or_else(PoisonError::into_inner).take(now) {
+            return;
+        }
+        let (access, line) =
+            (self.access.clone(), Outgoing::text(say!(self.stranger_language, "access.stranger")));
+        self.side_tasks.spawn(async move {
+            if matches!(access.spend(&event.chat, REPLIES, now).await, Ok(true)) {
+                let is_sent = channel.reply(&token, &[line]).await.is_ok();
+                tracing::info!(event_id = %event.id, is_sent, "turned a stranger away");
+            }
+        });
+    }
+}
+
+impl MinuteCount {
+    fn take(&mut self, now: DateTime<Utc>) -> bool {
+        if (now - self.since).abs() >= TimeDelta::minutes(1) {
+            *self = Self { since: now, count: 0 };
+        }
+        self.count = self.count.saturating_add(1);
+        self.count <= STRANGER_REPLIES_A_MINUTE
+    }
+}
+
+pub async fn issue_code(
+    access: &dyn AccessPort,
+    now: DateTime<Utc>,
+) -> Result<PairingCode, StoreError> {
+    let code = PairingCode::random();
+    access.add_code(&code, now + CODE_LIFE).await?;
+    Ok(code)
+}

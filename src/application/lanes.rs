@@ -1,0 +1,148 @@
+//! The worker that takes events from the inbox to the use case: in order within a chat, and
+//! chats in parallel.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use chrono::TimeDelta;
+use futures_util::FutureExt;
+use tokio::{sync::Notify, task::JoinSet, time::sleep};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+use tracing::{Instrument, instrument};
+
+use super::process_incoming_message::{Answer, IncomingMessage, ProcessIncomingMessageUseCase};
+use crate::{
+    domain::journal::{Claim, Origin},
+    ports::{
+        StoreError,
+        channel::{ChannelPort, Channels},
+        clock::{ClockPort, sleep_until},
+        inbox::{InboxPort, Job, Next},
+    },
+};
+
+const PARALLEL_TURNS: usize = 16;
+const MAX_ATTEMPTS: u32 = 3;
+const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::seconds(1);
+/// How long a turn may go on after shutdown begins. Hosts allow five seconds or more in all.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
+
+pub struct Lanes {
+    pub inbox: Arc<dyn InboxPort>,
+    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    pub channels: Channels,
+    pub clock: Arc<dyn ClockPort>,
+    pub lease: TimeDelta,
+    /// Notified when the inbox has something new.
+    pub wake: Arc<Notify>,
+    /// Notified when the outbox has.
+    pub wake_courier: Arc<Notify>,
+}
+
+impl Lanes {
+    /// Returns once `shutdown` is cancelled and every turn in hand is finished or released.
+    pub async fn run(self: Arc<Self>, shutdown: CancellationToken) {
+        let mut turns = JoinSet::new();
+        while !shutdown.is_cancelled() {
+            let now = self.clock.now();
+            let next = if turns.len() < PARALLEL_TURNS {
+                self.inbox.claim_next(now, now + self.lease).await
+            } else {
+                Ok(Next::Empty)
+            };
+            let look_again_at = match next {
+                Ok(Next::Claimed(job)) => {
+                    turns.spawn(self.clone().work(*job, shutdown.clone()));
+                    continue;
+                }
+                Ok(Next::NotBefore(at)) => Some(at),
+                Ok(Next::Empty) => None,
+                Err(error) => {
+                    tracing::error!(%error, "cannot take an event from the inbox");
+                    Some(now + PAUSE_AFTER_FAILURE)
+                }
+            };
+            tokio::select! {
+                () = shutdown.cancelled() => {}
+                () = self.wake.notified() => {}
+                () = sleep_until(&*self.clock, look_again_at) => {}
+                Some(_) = turns.join_next() => {}
+            }
+        }
+        while turns.join_next().await.is_some() {}
+    }
+
+    #[instrument(name = "event", skip_all, fields(event_id = %job.event.id, attempt = job.attempt))]
+    async fn work(self: Arc<Self>, job: Job, shutdown: CancellationToken) {
+        let retry = || self.inbox.postpone(&job, self.clock.now() + PAUSE_AFTER_FAILURE);
+        let out_of_time = shutdown.cancelled().then(|()| sleep(SHUTDOWN_GRACE));
+        let lease = AbortOnDropHandle::new(tokio::spawn(
+            self.clone().keep_lease(job.claim.clone()).in_current_span(),
+        ));
+        // The other branches are dropped before a handler runs, and with them any open transaction.
+        let given_back = tokio::select! {
+            answered = AssertUnwindSafe(self.answer(&job)).catch_unwind() => match answered {
+                Ok(Ok(())) => Ok(()),
+                Ok(Err(StoreError::ClaimLost)) => Err(StoreError::ClaimLost),
+                Ok(Err(error)) => {
+                    tracing::error!(%error, "the event failed");
+                    retry().await
+                }
+                Err(_panic) => retry().await,
+            },
+            () = out_of_time => self.inbox.release(&job).await,
+        };
+        drop(lease);
+        if let Err(error) = given_back {
+            tracing::warn!(%error, "left the event to whoever claims it next");
+        }
+    }
+
+    async fn answer(&self, job: &Job) -> Result<(), StoreError> {
+        let Some(channel) = self.channels.get(&job.event.chat.channel) else {
+            return Err(StoreError::Unavailable("the event's channel is not set up".into()));
+        };
+        let message = IncomingMessage {
+            notebook: job.notebook.clone(),
+            origin: Origin { event_id: job.event.id.clone(), claim: Some(job.claim.clone()) },
+            sent_at: job.event.occurred_at,
+            body: job.event.body.clone(),
+            cancel: CancellationToken::new(),
+        };
+        let Answer { reply, turn } = if job.attempt > MAX_ATTEMPTS {
+            tracing::error!("parking an event that keeps failing");
+            self.use_case.give_up(&message).await
+        } else {
+            self.show_typing(channel, job);
+            self.use_case.process(&message).await?
+        };
+        self.inbox
+            .finish(job, &turn, &reply.into_bubbles(channel.limits()), self.clock.now())
+            .await?;
+        self.wake_courier.notify_one();
+        Ok(())
+    }
+
+    /// Only a model is slow enough to need the sign, and the answer never waits for it.
+    fn show_typing(&self, channel: &Arc<dyn ChannelPort>, job: &Job) {
+        if self.use_case.llm.is_some() && !job.event.body.words().is_empty() {
+            let (channel, chat) = (channel.clone(), job.event.chat.clone());
+            tokio::spawn(async move {
+                if let Err(error) = channel.show_typing(&chat).await {
+                    tracing::debug!(%error, "cannot show the typing sign");
+                }
+            });
+        }
+    }
+
+    /// Ends if the lane is taken over, which the turn learns from its next write.
+    async fn keep_lease(self: Arc<Self>, claim: Claim) {
+        loop {
+            sleep((self.lease / 3).to_std().unwrap_or_default()).await;
+            match self.inbox.renew(&claim, self.clock.now() + self.lease).await {
+                Ok(()) => {}
+                Err(StoreError::ClaimLost) => return,
+                Err(error) => tracing::warn!(%error, "cannot renew the lease"),
+            }
+        }
+    }
+}
