@@ -1,9 +1,15 @@
 //! mishu, a personal secretary on LINE. ARCHITECTURE.md is the map of this crate.
 
 mod adapters;
+mod application;
+mod cli;
 mod domain;
 mod ports;
+mod settings;
+mod startup;
 
 rust_i18n::i18n!("locales", fallback = "en");
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

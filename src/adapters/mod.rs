@@ -3,7 +3,8 @@
 pub mod clock;
 pub mod http;
 pub mod line;
+pub mod llm;
 pub mod notion;
 pub mod sql;
-pub mod llm;
+pub mod text_file;
 pub mod web_client;

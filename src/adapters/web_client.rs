@@ -10,6 +10,10 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// start-up, and a minimal container has none.
 pub fn build() -> anyhow::Result<Client> {
     let roots = rustls::RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+    #[expect(
+        deprecated,
+        reason = "ring builds in seconds, is small, and is the one that sqlx uses"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let mut tls = rustls::ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()?

@@ -125,6 +125,7 @@ async fn answer(
 }
 
 /// A client that ignores any proxy in the test's own environment.
+#[expect(deprecated, reason = "the product uses the same provider")]
 pub fn client() -> reqwest::Client {
     rustls::crypto::ring::default_provider().install_default().ok();
     reqwest::Client::builder().tls_certs_only([]).no_proxy().build().unwrap()

@@ -1,0 +1,72 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use chrono_tz::UTC;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::domain::time::{Moment, TimeError};
+
+/// A personal secretary on LINE. With no command, runs the server.
+#[derive(Parser)]
+#[command(
+    name = "mishu",
+    version,
+    after_help = "Settings come from mishu.toml, .env and the environment: see docs/settings.md."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the server
+    Serve,
+    /// Talk to the secretary in the terminal
+    Chat,
+    /// Send one message and print the reply
+    Ask(Ask),
+    /// Add the records of a JSON Lines file; the same file again adds nothing
+    Import { file: PathBuf },
+    /// Print every record
+    Export {
+        #[arg(long, value_enum, default_value_t = Format::Jsonl)]
+        format: Format,
+    },
+    /// Print recent turns, oldest first
+    Turns {
+        /// One JSON object a line
+        #[arg(long)]
+        json: bool,
+        /// How many of the latest to print
+        #[arg(long, default_value_t = 100, value_name = "N")]
+        limit: u32,
+    },
+    /// Print a code that makes whoever sends it the owner
+    Pair,
+}
+
+#[derive(Args)]
+pub struct Ask {
+    /// When the message was sent, such as 2027-01-31T21:10:00+08:00
+    #[arg(long, value_name = "TIME", value_parser = checked_time)]
+    pub now: Option<String>,
+    /// Print the reply, exit reason, model calls and tools as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The message
+    #[arg(required = true, allow_negative_numbers = true)]
+    pub text: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// One JSON object a line
+    Jsonl,
+}
+
+/// Stays text, because a time without an offset is in the notebook's zone, which is read later.
+fn checked_time(text: &str) -> Result<String, TimeError> {
+    Moment::parse(text, UTC).map(|_| text.to_owned())
+}

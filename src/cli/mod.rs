@@ -1,0 +1,72 @@
+//! The command line. Results go to stdout and logs to stderr; the exit code is 0, 1 for a
+//! failure, or 2 for a wrong call.
+
+mod arguments;
+mod conversation;
+mod pair;
+mod process;
+mod serve;
+mod transfer;
+mod turns;
+
+use std::{io, process::ExitCode, time::Duration};
+
+use clap::Parser;
+
+use self::arguments::{Cli, Command};
+use crate::{settings::Settings, startup::Secretary};
+
+/// The work is all waiting, and every further thread costs memory.
+const WORKER_THREADS: usize = 2;
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command.unwrap_or(Command::Serve);
+    match start(command) {
+        Ok(()) => ExitCode::SUCCESS,
+        // A reader such as `head` has seen enough.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("mishu: {}", process::describe(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn start(command: Command) -> anyhow::Result<()> {
+    let settings = Settings::load()?;
+    process::start_logging(settings.log_level, matches!(command, Command::Serve));
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(WORKER_THREADS)
+        .enable_all()
+        .build()?;
+    let result = runtime.block_on(run(command, settings));
+    // A blocked read of standard input would otherwise hold up the exit.
+    runtime.shutdown_timeout(Duration::ZERO);
+    result
+}
+
+async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
+    let stop = process::stop_on_signal()?;
+    let Some(secretary) = stop.run_until_cancelled(Secretary::open(settings)).await.transpose()?
+    else {
+        return Ok(());
+    };
+    let result = match command {
+        Command::Serve => serve::run(&secretary, stop).await,
+        Command::Chat => conversation::chat(&secretary, stop).await,
+        Command::Ask(arguments) => conversation::ask(&secretary, arguments, stop).await,
+        Command::Import { file } => transfer::import(&secretary, &file, stop).await,
+        Command::Export { format } => transfer::export(&secretary, format, stop).await,
+        Command::Turns { json, limit } => turns::run(&secretary, json, limit).await,
+        Command::Pair => pair::run(&secretary).await,
+    };
+    // Closing folds SQLite's log into the file, but nothing is lost if that cannot be done.
+    tokio::time::timeout(Duration::from_secs(1), secretary.database.close()).await.ok();
+    result
+}

@@ -1,0 +1,108 @@
+//! `serve`: runs the server until a signal, then stops it from the outside in.
+
+use std::{
+    io::{self, Write},
+    net::{SocketAddr, TcpListener},
+    time::Duration,
+};
+
+use anyhow::Context;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    adapters::{
+        http::{self, Routes},
+        sql::DatabaseLocation,
+    },
+    application::access::{CODE_LIFE, Gatekeeper, issue_code},
+    domain::event::ChannelName,
+    startup::{Secretary, Workers},
+};
+
+/// For the last replies and rows. What misses it is on disk, and goes out at the next start.
+const LAST_SENDS: Duration = Duration::from_secs(2);
+
+pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Result<()> {
+    let settings = &secretary.settings;
+    let address = SocketAddr::new(settings.host, settings.port);
+    let listener = TcpListener::bind(address).with_context(|| {
+        format!("cannot listen on {address}; choose another PORT or MISHU_HOST")
+    })?;
+    let _only_server = secretary.database.become_server().await?;
+    let Workers { gatekeeper, lanes, courier } = secretary.workers().await?;
+    let welcome = welcome(secretary, &gatekeeper, listener.local_addr()?).await?;
+    let line_secret = settings.line.as_ref().map(|line| line.channel_secret.clone());
+    let server = http::serve(listener, Routes { line_secret, intake: gatekeeper.clone() })?;
+    // A closed stdout is no reason to stop serving.
+    io::stdout().write_all(welcome.as_bytes()).ok();
+    for name in &settings.ignored {
+        tracing::warn!("{name} has no effect in this version");
+    }
+
+    let stop_sending = CancellationToken::new();
+    let lanes = tokio::spawn(lanes.run(stop.clone()));
+    let senders = &gatekeeper.side_tasks;
+    senders.spawn(courier.run(stop_sending.clone()));
+    if let Some(notion) = secretary.notion.clone() {
+        let stop_sending = stop_sending.clone();
+        senders.spawn(async move { notion.run(stop_sending).await });
+    }
+    let (handle, stopping) = (server.handle(), stop.clone());
+    tokio::spawn(async move {
+        stopping.cancelled().await;
+        tracing::info!("stopping");
+        handle.stop(true).await;
+    });
+
+    let served = server.await;
+    stop.cancel();
+    lanes.await?;
+    stop_sending.cancel();
+    senders.close();
+    timeout(LAST_SENDS, senders.wait()).await.ok();
+    served.context("the HTTP server failed")
+}
+
+/// Says where things are and how to talk to the secretary. The pairing code is printed rather
+/// than logged, since it is a secret.
+async fn welcome(
+    secretary: &Secretary,
+    gatekeeper: &Gatekeeper,
+    address: SocketAddr,
+) -> anyhow::Result<String> {
+    let settings = &secretary.settings;
+    let store = match &settings.database {
+        DatabaseLocation::Sqlite(path) => path.display().to_string(),
+        DatabaseLocation::Postgres(_) => "PostgreSQL".to_owned(),
+    };
+    let notion = if settings.notion.is_some() {
+        ", mirrored to Notion"
+    } else {
+        " (to add Notion, see docs/notion.md)"
+    };
+    let engines: Vec<String> =
+        settings.engines.iter().map(|engine| format!("{}/{}", engine.kind, engine.model)).collect();
+    let model = match engines.join(", ") {
+        none if none.is_empty() => {
+            "none, so every message is kept as a note (see docs/models.md)".to_owned()
+        }
+        list => list,
+    };
+    let line =
+        if settings.line.is_some() { "POST /webhook/line" } else { "off (see docs/line.md)" };
+    let program =
+        if std::env::var_os("CARGO").is_some() { "cargo run --release --" } else { "mishu" };
+    let mut text = format!(
+        "mishu is listening on http://{address}\n  Records: {store}{notion}\n  Model:   {model}\n  LINE:    {line}\n\
+         To talk to it from another terminal: {program} chat\n"
+    );
+    if settings.line.is_some() && gatekeeper.owner(ChannelName::Line).await?.is_none() {
+        let code = issue_code(&secretary.database, secretary.clock.now()).await?;
+        let minutes = CODE_LIFE.num_minutes();
+        text += &format!(
+            "Nobody is paired. Send this code to the bot on LINE within {minutes} minutes: {code}\n"
+        );
+    }
+    Ok(text)
+}

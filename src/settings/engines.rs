@@ -1,0 +1,74 @@
+//! Which models to use, and how long to wait for them.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use strum::VariantNames;
+use url::{Host, Url};
+
+use super::values::Values;
+use crate::{
+    adapters::llm::{EngineKind, EngineSettings},
+    application::process_incoming_message::TurnBudget,
+};
+
+/// The stall limit and the deadline. The second fits inside the minute of a reply token.
+const HOSTED_SECONDS: (u64, u64) = (20, 50);
+/// A model on a home computer may have to be loaded first, and then reads slowly.
+const LOCAL_SECONDS: (u64, u64) = (120, 300);
+
+pub fn read(values: &Values) -> anyhow::Result<Vec<EngineSettings>> {
+    let stall = values.seconds("MISHU_AGENT__STALL_SECONDS")?;
+    let list = values.text("MISHU_MODEL").filter(|list| *list != "none").unwrap_or_default();
+    let entries = list.split(',').map(str::trim).filter(|entry| !entry.is_empty());
+    entries.map(|entry| engine(values, entry, stall)).collect()
+}
+
+pub fn budget(values: &Values, engines: &[EngineSettings]) -> anyhow::Result<TurnBudget> {
+    let has_local = engines.iter().any(|engine| is_local(&engine.base_url));
+    let (_, deadline) = if has_local { LOCAL_SECONDS } else { HOSTED_SECONDS };
+    Ok(TurnBudget {
+        max_rounds: values.number("MISHU_AGENT__MAX_ROUNDS", 1..=100)?.unwrap_or(5),
+        deadline: values
+            .seconds("MISHU_AGENT__DEADLINE_SECONDS")?
+            .unwrap_or(Duration::from_secs(deadline)),
+    })
+}
+
+fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Result<EngineSettings> {
+    let (name, model) = entry.split_once('/').unwrap_or((entry, ""));
+    let kind: EngineKind = name.parse().ok().with_context(|| {
+        let engines = EngineKind::VARIANTS.join(", ");
+        format!("MISHU_MODEL names the unknown engine {name:?}; write engine/model, where engine is one of: {engines}")
+    })?;
+    let (key_name, url_name) = match kind {
+        EngineKind::OpenAi => ("OPENAI_API_KEY", "MISHU_OPENAI__BASE_URL"),
+    };
+    let base_url = values.base_url(url_name, kind.default_base_url())?;
+    let api_key = values.secret(key_name)?;
+    if api_key.is_none() && base_url == kind.default_base_url() {
+        bail!(
+            "MISHU_MODEL names {name}, so set {key_name}, or set {url_name} to a server that needs no key"
+        );
+    }
+    let (default_stall, _) = if is_local(&base_url) { LOCAL_SECONDS } else { HOSTED_SECONDS };
+    let model = if model.is_empty() { kind.default_model() } else { model }.to_owned();
+    Ok(EngineSettings {
+        kind,
+        model,
+        base_url,
+        api_key,
+        stall: stall.unwrap_or(Duration::from_secs(default_stall)),
+    })
+}
+
+fn is_local(base_url: &str) -> bool {
+    Url::parse(base_url).is_ok_and(|url| match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_private(),
+        Some(Host::Ipv6(address)) => address.is_loopback() || address.is_unique_local(),
+        Some(Host::Domain(name)) => {
+            !name.contains('.') || name.ends_with(".local") || name.ends_with(".internal")
+        }
+        None => false,
+    })
+}

@@ -1,0 +1,163 @@
+//! Settings, read once: defaults, then `mishu.toml` and `.env`, then the environment.
+
+mod engines;
+mod names;
+mod sources;
+mod values;
+
+use std::{net::IpAddr, path::PathBuf, time::Duration};
+
+use anyhow::{Context, bail};
+use chrono_tz::Tz;
+use tracing::level_filters::LevelFilter;
+
+use self::values::Values;
+use crate::{
+    adapters::{
+        line::{LineCredentials, LineSettings},
+        llm::EngineSettings,
+        notion::{NotionId, NotionSettings},
+        sql::DatabaseLocation,
+    },
+    application::process_incoming_message::TurnBudget,
+    domain::{
+        event::{ChannelName, Chat},
+        money::Currency,
+        notebook::{LocaleDefaults, Preferences},
+        zones,
+    },
+};
+
+#[derive(Debug)]
+pub struct Settings {
+    pub host: IpAddr,
+    pub port: u16,
+    pub log_level: LevelFilter,
+    pub database: DatabaseLocation,
+    pub lease: Duration,
+    pub locale: LocaleDefaults,
+    pub line: Option<LineSettings>,
+    pub named_owners: Vec<Chat>,
+    /// In fallback order.
+    pub engines: Vec<EngineSettings>,
+    pub budget: TurnBudget,
+    pub notion: Option<NotionSettings>,
+    /// Names that are set but have no effect.
+    pub ignored: Vec<&'static str>,
+}
+
+impl Settings {
+    /// An error names the setting, where it was set, and the fix, but never shows a secret.
+    pub fn load() -> anyhow::Result<Self> {
+        let values = sources::read()?;
+        let engines = engines::read(&values)?;
+        let host = |text: &str| text.replace("localhost", "127.0.0.1").parse().ok();
+        let level = |text: &str| text.parse().ok();
+        Ok(Self {
+            host: values
+                .parse("MISHU_HOST", "an IP address such as 0.0.0.0", host)?
+                .unwrap_or([127, 0, 0, 1].into()),
+            port: values.number("PORT", 0..=u16::MAX)?.unwrap_or(8080),
+            log_level: values
+                .parse("MISHU_LOG", "error, warn, info or debug", level)?
+                .unwrap_or(LevelFilter::INFO),
+            database: database(&values)?,
+            lease: values.seconds("MISHU_LEASE_SECONDS")?.unwrap_or(Duration::from_secs(20)),
+            locale: locale(&values)?,
+            line: line(&values)?,
+            named_owners: named_owners(&values)?,
+            budget: engines::budget(&values, &engines)?,
+            engines,
+            notion: notion(&values)?,
+            ignored: names::check_reserved(&values)?,
+        })
+    }
+}
+
+fn database(values: &Values) -> anyhow::Result<DatabaseLocation> {
+    let location = |url: &str| match url.split_once(':')? {
+        ("postgres" | "postgresql", _) => {
+            url::Url::parse(url).ok().map(|_| DatabaseLocation::Postgres(url.into()))
+        }
+        ("sqlite", rest) => {
+            // Other tools want `?mode=rwc`, which is what we do anyway.
+            let path = rest.strip_prefix("//").unwrap_or(rest).trim_end_matches("?mode=rwc");
+            let is_file = !path.contains(":memory:") && !path.contains('?');
+            std::path::absolute(path).ok().filter(|_| is_file).map(DatabaseLocation::Sqlite)
+        }
+        _ => None,
+    };
+    let expected = "sqlite:///absolute/path.db or postgres://user:password@host/database";
+    match values.parse("MISHU_DATABASE_URL", expected, location)? {
+        Some(location) => Ok(location),
+        None => {
+            let folder: PathBuf =
+                dirs::data_dir().context("there is no data folder here; set MISHU_DATABASE_URL")?;
+            Ok(DatabaseLocation::Sqlite(std::path::absolute(folder.join("mishu/mishu.db"))?))
+        }
+    }
+}
+
+fn locale(values: &Values) -> anyhow::Result<LocaleDefaults> {
+    let zone = |name: &str| name.parse().ok().or_else(|| zones::find(name));
+    let configured = Preferences {
+        zone: values.parse("MISHU_TIMEZONE", "an IANA name such as Asia/Taipei", zone)?,
+        language: values
+            .parse("MISHU_LANGUAGE", "zh-TW, ja or en", |tag| tag.replace('_', "-").parse().ok())?,
+        currency: values.parse("MISHU_CURRENCY", "an ISO 4217 code such as TWD", |code| {
+            Currency::parse(code).ok()
+        })?,
+    };
+    let from_variable =
+        std::env::var("TZ").ok().and_then(|name| name.trim_start_matches(':').parse().ok());
+    let from_system = || iana_time_zone::get_timezone().ok()?.parse().ok();
+    Ok(LocaleDefaults {
+        configured,
+        system_zone: from_variable.or_else(from_system).unwrap_or(Tz::UTC),
+    })
+}
+
+fn line(values: &Values) -> anyhow::Result<Option<LineSettings>> {
+    let is_number = |id: &str| id.bytes().all(|byte| byte.is_ascii_digit()).then(|| id.to_owned());
+    let channel_id = values.parse(
+        "LINE_CHANNEL_ID",
+        "the number on the channel's Basic settings tab",
+        is_number,
+    )?;
+    let token = values.secret("LINE_CHANNEL_ACCESS_TOKEN")?;
+    let credentials =
+        token.map(LineCredentials::AccessToken).or(channel_id.map(LineCredentials::ChannelId));
+    let base_url = values.base_url("MISHU_LINE__BASE_URL", "https://api.line.me")?;
+    match (values.secret("LINE_CHANNEL_SECRET")?, credentials) {
+        (Some(channel_secret), Some(credentials)) => {
+            Ok(Some(LineSettings { channel_secret, credentials, base_url }))
+        }
+        (Some(_), None) => {
+            bail!(
+                "LINE_CHANNEL_SECRET is set, so set LINE_CHANNEL_ID or LINE_CHANNEL_ACCESS_TOKEN too"
+            )
+        }
+        (None, _) => Ok(None),
+    }
+}
+
+fn named_owners(values: &Values) -> anyhow::Result<Vec<Chat>> {
+    let user = |id: &str| {
+        let is_user_id = id.starts_with('U') && id.bytes().all(|byte| byte.is_ascii_graphic());
+        is_user_id.then(|| Chat { channel: ChannelName::Line, id: id.to_owned() })
+    };
+    let expected = "the id that starts with U, shown as \"Your user ID\" in LINE's console";
+    Ok(values.parse("MISHU_LINE__OWNER", expected, user)?.into_iter().collect())
+}
+
+fn notion(values: &Values) -> anyhow::Result<Option<NotionSettings>> {
+    let base_url = values.base_url("MISHU_NOTION__BASE_URL", "https://api.notion.com")?;
+    let Some(link) = values.text("MISHU_NOTION__DATABASE") else {
+        return Ok(None);
+    };
+    let target = NotionId::parse(link).context("MISHU_NOTION__DATABASE is not usable")?;
+    let token = values
+        .secret("NOTION_TOKEN")?
+        .context("MISHU_NOTION__DATABASE is set, so set NOTION_TOKEN too")?;
+    Ok(Some(NotionSettings { token, target, base_url }))
+}

@@ -1,0 +1,116 @@
+//! Every name that a setting can have.
+
+use anyhow::bail;
+
+use super::values::Values;
+
+pub const PREFIX: &str = "MISHU_";
+
+const IN_USE: &[&str] = &[
+    "LINE_CHANNEL_ACCESS_TOKEN",
+    "LINE_CHANNEL_ID",
+    "LINE_CHANNEL_SECRET",
+    "MISHU_AGENT__DEADLINE_SECONDS",
+    "MISHU_AGENT__MAX_ROUNDS",
+    "MISHU_AGENT__STALL_SECONDS",
+    "MISHU_CURRENCY",
+    "MISHU_DATABASE_URL",
+    "MISHU_HOST",
+    "MISHU_LANGUAGE",
+    "MISHU_LEASE_SECONDS",
+    "MISHU_LINE__BASE_URL",
+    "MISHU_LINE__OWNER",
+    "MISHU_LOG",
+    "MISHU_MODEL",
+    "MISHU_NOTION__BASE_URL",
+    "MISHU_NOTION__DATABASE",
+    "MISHU_OPENAI__BASE_URL",
+    "MISHU_TIMEZONE",
+    "NOTION_TOKEN",
+    "OPENAI_API_KEY",
+    "PORT",
+];
+
+/// Part of mishu's interface, and so never a typing mistake, but without effect in this version.
+const RESERVED: &[&str] = &[
+    "MISHU_ADMIN_TOKEN",
+    "MISHU_AGENT__DAILY_TOKENS",
+    "MISHU_ANTHROPIC__BASE_URL",
+    "MISHU_EXTRAS",
+    "MISHU_FETCH__ALLOW_HOSTS",
+    "MISHU_GEMINI__BASE_URL",
+    "MISHU_IDLE_EXIT_SECONDS",
+    "MISHU_LINE__DATA_URL",
+    "MISHU_NOTION__PULL_SECONDS",
+    "MISHU_NOTION__SCAN_SECONDS",
+    "MISHU_NOTION__WEBHOOK_TOKEN",
+    "MISHU_PUBLIC_URL",
+    "MISHU_QSTASH__BASE_URL",
+    "MISHU_QUICK",
+    "MISHU_SHELL__ALLOW",
+    "MISHU_SKILLS_DIR",
+    "MISHU_TELEGRAM__BASE_URL",
+    "MISHU_TELEGRAM__OWNER",
+    "MISHU_TELEGRAM__WEBHOOK_SECRET",
+    "MISHU_TRANSCRIBE",
+    "MISHU_WAKE__HEARTBEAT_SECONDS",
+];
+
+pub fn find(name: &str) -> Option<&'static str> {
+    all().find(|known| *known == name)
+}
+
+/// The name for a key of `mishu.toml`: `line.owner` is `MISHU_LINE__OWNER`, and
+/// `line.channel_secret` is `LINE_CHANNEL_SECRET`.
+pub fn of_toml_key(key: &str) -> String {
+    let vendors_name = key.replace('.', "_").to_ascii_uppercase();
+    match find(&vendors_name) {
+        Some(name) => name.to_owned(),
+        None => format!("{PREFIX}{}", key.replace('.', "__").to_ascii_uppercase()),
+    }
+}
+
+pub fn refuse_unknown<T>(name: &str, place: &str) -> anyhow::Result<T> {
+    let bare = |name: &str| name.trim_start_matches(PREFIX).replace("__", "_");
+    let likeness = |known: &&str| strsim::normalized_damerau_levenshtein(&bare(name), &bare(known));
+    match all()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|known| likeness(known) > 0.6)
+    {
+        Some(known) => bail!("{name} (in {place}) is not a setting; did you mean {known}?"),
+        None => bail!(
+            "{name} (in {place}) is not a setting; remove it, or see docs/settings.md for the names"
+        ),
+    }
+}
+
+/// The reserved names that are set. Their values are checked all the same where a name shows
+/// its type, so that a mistake does not lie in wait.
+pub fn check_reserved(values: &Values) -> anyhow::Result<Vec<&'static str>> {
+    let set: Vec<&str> =
+        RESERVED.iter().copied().filter(|name| values.text(name).is_some()).collect();
+    for name in &set {
+        if name.ends_with("_SECONDS") || name.ends_with("_TOKENS") {
+            values.number(name, 0..=u64::MAX)?;
+        } else if name.ends_with("_URL") {
+            values.base_url(name, "")?;
+        }
+    }
+    values.flag("MISHU_QUICK")?;
+    Ok(set)
+}
+
+fn all() -> impl Iterator<Item = &'static str> {
+    IN_USE.iter().chain(RESERVED).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_setting_in_use_is_documented() {
+        let page = include_str!("../../docs/settings.md");
+        let missing: Vec<_> =
+            super::IN_USE.iter().filter(|name| !page.contains(&format!("`{name}`"))).collect();
+        assert!(missing.is_empty(), "{missing:?}");
+    }
+}

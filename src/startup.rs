@@ -1,0 +1,139 @@
+//! The only place that picks adapters.
+
+use std::{sync::Arc, time::Duration};
+
+use chrono::TimeDelta;
+use tokio::sync::Notify;
+use tokio_util::task::TaskTracker;
+
+use crate::{
+    adapters::{
+        clock::SystemClock,
+        line::LineChannel,
+        llm,
+        notion::NotionMemoryAdapter,
+        sql::{Database, SqlMemory},
+        web_client,
+    },
+    application::{
+        access::Gatekeeper, delivery::Courier, lanes::Lanes,
+        process_incoming_message::ProcessIncomingMessageUseCase,
+    },
+    domain::{
+        event::ChannelName,
+        notebook::{Locale, NotebookId},
+    },
+    ports::{StoreError, channel::Channels, clock::ClockPort, memory::MemoryPort},
+    settings::Settings,
+};
+
+/// How long a command waits for Notion before it leaves the rest to the next run.
+const NOTION_FLUSH_LIMIT: Duration = Duration::from_secs(10);
+
+/// What the server and every command share. Opening it makes no call but to the database.
+pub struct Secretary {
+    pub settings: Settings,
+    pub database: Database,
+    pub clock: Arc<dyn ClockPort>,
+    pub memory: Arc<dyn MemoryPort>,
+    pub notion: Option<Arc<NotionMemoryAdapter>>,
+    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    client: reqwest::Client,
+}
+
+/// What only the server needs.
+pub struct Workers {
+    pub gatekeeper: Arc<Gatekeeper>,
+    pub lanes: Arc<Lanes>,
+    pub courier: Arc<Courier>,
+}
+
+impl Secretary {
+    pub async fn open(settings: Settings) -> anyhow::Result<Self> {
+        let database = Database::open(&settings.database).await?;
+        let client = web_client::build()?;
+        let clock: Arc<dyn ClockPort> = Arc::new(SystemClock);
+        let local = Arc::new(SqlMemory::new(database.clone()));
+        let notion = settings.notion.clone().map(|notion| {
+            NotionMemoryAdapter::new(
+                local.clone(),
+                database.clone(),
+                client.clone(),
+                notion,
+                settings.locale,
+                clock.clone(),
+            )
+        });
+        let memory: Arc<dyn MemoryPort> = match &notion {
+            Some(notion) => notion.clone(),
+            None => local,
+        };
+        let use_case = Arc::new(ProcessIncomingMessageUseCase {
+            memory: memory.clone(),
+            history: Arc::new(database.clone()),
+            llm: (!settings.engines.is_empty())
+                .then(|| llm::build(client.clone(), settings.engines.clone())),
+            locale: settings.locale,
+            budget: settings.budget,
+        });
+        Ok(Self { settings, database, clock, memory, notion, use_case, client })
+    }
+
+    pub async fn workers(&self) -> anyhow::Result<Workers> {
+        let mut channels = Channels::new();
+        if let Some(line) = &self.settings.line {
+            channels
+                .insert(ChannelName::Line, Arc::new(LineChannel::new(self.client.clone(), line)));
+        }
+        let (database, clock) = (Arc::new(self.database.clone()), &self.clock);
+        let (wake_lanes, wake_courier) = (Arc::new(Notify::new()), Arc::new(Notify::new()));
+        let lease = TimeDelta::from_std(self.settings.lease)?;
+        let gatekeeper = Gatekeeper {
+            access: database.clone(),
+            inbox: database.clone(),
+            channels: channels.clone(),
+            clock: clock.clone(),
+            named_owners: self.settings.named_owners.clone(),
+            stranger_language: self.owner_locale().await?.language,
+            wake: wake_lanes.clone(),
+            side_tasks: TaskTracker::new(),
+            stranger_replies: Default::default(),
+        };
+        let lanes = Lanes {
+            inbox: database.clone(),
+            use_case: self.use_case.clone(),
+            channels: channels.clone(),
+            clock: clock.clone(),
+            lease,
+            wake: wake_lanes,
+            wake_courier: wake_courier.clone(),
+        };
+        let courier =
+            Courier { outbox: database, channels, clock: clock.clone(), lease, wake: wake_courier };
+        Ok(Workers {
+            gatekeeper: Arc::new(gatekeeper),
+            lanes: Arc::new(lanes),
+            courier: Arc::new(courier),
+        })
+    }
+
+    /// The owner's locale when there is no message to go by.
+    pub async fn owner_locale(&self) -> Result<Locale, StoreError> {
+        let chosen = self.memory.preferences(&NotebookId::owner()).await?;
+        Ok(self.settings.locale.resolve(chosen, "", None))
+    }
+
+    /// Commands have no worker behind them, so they call this before they read.
+    pub async fn load_from_notion(&self) {
+        if let Some(notion) = &self.notion {
+            notion.load_if_empty().await;
+        }
+    }
+
+    /// And this after they have written.
+    pub async fn flush_to_notion(&self) {
+        if let Some(notion) = &self.notion {
+            notion.flush(NOTION_FLUSH_LIMIT).await;
+        }
+    }
+}
