@@ -1,0 +1,16 @@
+FROM rust:1.95-slim-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --release --locked && mkdir /data
+
+# No shell and no package manager. Time zones and root certificates are in the binary.
+FROM gcr.io/distroless/cc-debian12:nonroot
+COPY --from=build /source/target/release/mishu /usr/local/bin/mishu
+COPY --from=build --chown=65532:65532 /data /data
+# Set here rather than dropped to later, because Fly.io gives the volume to the image's user.
+USER 65532:65532
+WORKDIR /data
+ENV MISHU_HOST=0.0.0.0 MISHU_DATABASE_URL=sqlite:///data/mishu.db
+EXPOSE 8080
+ENTRYPOINT ["/usr/local/bin/mishu"]
+CMD ["serve"]
