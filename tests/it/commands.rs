@@ -21,7 +21,8 @@ async fn with_no_settings_the_server_runs_and_says_how_to_talk_to_it() {
 
     let health = http::client().get(format!("{}/health", server.url)).send().await.unwrap();
     assert_eq!(health.status(), 200);
-    let chat = mishu.run_with_input(&["chat"], "note the door code is 4711\n\n記一下車停在B2\n").await;
+    let chat =
+        mishu.run_with_input(&["chat"], "note the door code is 4711\n\n記一下車停在B2\n").await;
     assert!(chat.stdout.contains("4711") && chat.stdout.contains("B2"), "{chat:?}");
     assert_eq!(mishu.records().await.len(), 2);
     assert_eq!(mishu.turns().await[1]["text"], "記一下車停在B2");
@@ -34,7 +35,9 @@ async fn with_no_settings_the_server_runs_and_says_how_to_talk_to_it() {
 #[tokio::test]
 async fn a_wrong_call_exits_with_two_and_a_failure_with_one() {
     let mishu = Mishu::new();
-    for arguments in [&["ask"][..], &["ask", "--now", "noon", "hi"], &["export", "--format", "xml"], &["fly"]] {
+    for arguments in
+        [&["ask"][..], &["ask", "--now", "noon", "hi"], &["export", "--format", "xml"], &["fly"]]
+    {
         assert_eq!(mishu.run(arguments).await.code, Some(2), "{arguments:?}");
     }
     let missing = mishu.run(&["import", "missing.jsonl"]).await;
@@ -67,8 +70,10 @@ async fn import_keeps_ids_and_equal_rows_and_adds_nothing_twice() {
     let rows = format!("{full}\n{coffee}\n\n{coffee}\n");
 
     assert_eq!(import(&mishu, &rows).await.stdout, "3 added, 0 already there\n");
-    let as_windows_saves_it: Vec<u8> =
-        format!("\u{feff}{}", rows.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let as_windows_saves_it: Vec<u8> = format!("\u{feff}{}", rows.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     assert_eq!(import(&mishu, as_windows_saves_it).await.stdout, "0 added, 3 already there\n");
 
     let (records, copy) = (mishu.records().await, Mishu::new());
@@ -92,7 +97,13 @@ async fn a_faulty_file_imports_nothing_and_names_each_line_and_cause() {
     let output = import(&mishu, rows.join("\n")).await;
 
     assert_eq!(output.code, Some(1));
-    for fault in ["2: type \"chore\"", "3: unknown field `deu`", "4: the amount has more", "5: the id a", "6: expected one"] {
+    for fault in [
+        "2: type \"chore\"",
+        "3: unknown field `deu`",
+        "4: the amount has more",
+        "5: the id a",
+        "6: expected one",
+    ] {
         assert!(output.stderr.contains(&format!("line {fault}")), "{}", output.stderr);
     }
     assert!(import(&mishu, b"\n\xa4\xa4").await.stderr.contains("line 2: the text is not UTF-8"));

@@ -32,8 +32,16 @@ fn last_message(model: &FakeModel) -> String {
 async fn receipts_are_written_from_the_record_in_the_language_of_the_message() {
     let (mishu, model) = start([]).await;
     for (text, arguments, receipt) in [
-        ("明天下午三點視訊", json!({"type": "event", "content": "視訊", "when": "2027-02-24T15:00"}), "📅 2/24（三）15:00 視訊"),
-        ("午餐 120", json!({"type": "expense", "content": "午餐", "amount": 120}), "💰 午餐 $120｜本月 $120"),
+        (
+            "明天下午三點視訊",
+            json!({"type": "event", "content": "視訊", "when": "2027-02-24T15:00"}),
+            "📅 2/24（三）15:00 視訊",
+        ),
+        (
+            "午餐 120",
+            json!({"type": "expense", "content": "午餐", "amount": 120}),
+            "💰 午餐 $120｜本月 $120",
+        ),
         (
             "昨日のラーメンは1200円",
             json!({"type": "expense", "content": "ラーメン", "amount": "1,200", "currency": "JPY", "when": "2027-02-22"}),
@@ -54,7 +62,9 @@ async fn receipts_are_written_from_the_record_in_the_language_of_the_message() {
 
 #[tokio::test]
 async fn a_model_that_files_one_item_at_a_time_loses_none_and_doubles_none() {
-    let lunch = |kind| creates(json!({"type": kind, "content": "午餐", "amount": 120, "when": "2027-02-23"}));
+    let lunch = |kind| {
+        creates(json!({"type": kind, "content": "午餐", "amount": 120, "when": "2027-02-23"}))
+    };
     let coffee = creates(json!({"type": "expense", "content": "咖啡", "amount": 60}));
     let (mishu, _model) = start([lunch("expense"), lunch("note"), coffee]).await;
 
@@ -67,23 +77,33 @@ async fn a_model_that_files_one_item_at_a_time_loses_none_and_doubles_none() {
 #[tokio::test]
 async fn a_bad_call_goes_back_with_its_fault_and_a_mended_one_leaves_no_trace() {
     let task = |key: &str, when| creates(json!({"type": "task", "content": "pay rent", key: when}));
-    let (mishu, model) = start([task("due", "2027-03-01"), task("when", "someday"), task("when", "2027-03-01")]).await;
+    let (mishu, model) =
+        start([task("due", "2027-03-01"), task("when", "someday"), task("when", "2027-03-01")])
+            .await;
 
     assert_eq!(ask(&mishu, "pay the rent").await["reply"], "☐ Mon Mar 1 pay rent");
 
     let request = model.requests()[2].to_string();
-    assert!(request.contains("there is no argument due") && request.contains("someday"), "{request}");
+    assert!(
+        request.contains("there is no argument due") && request.contains("someday"),
+        "{request}"
+    );
 }
 
 #[tokio::test]
 async fn a_refused_item_is_named_and_its_words_can_be_kept_once() {
-    let round = creates(json!({"type": "task", "content": "buy milk"}))
-        .and_calls("create_record", json!({"type": "task", "content": "call mom", "when": "2200-01-01"}));
+    let round = creates(json!({"type": "task", "content": "buy milk"})).and_calls(
+        "create_record",
+        json!({"type": "task", "content": "call mom", "when": "2200-01-01"}),
+    );
     let (mishu, _model) = start([round, says("That year is too far.")]).await;
 
     let reply = ask(&mishu, "buy milk and call mom").await["reply"].clone();
 
-    assert_eq!(reply, "☐ buy milk\n⚠️ Not saved: call mom (I could not read the time)\nThat year is too far.");
+    assert_eq!(
+        reply,
+        "☐ buy milk\n⚠️ Not saved: call mom (I could not read the time)\nThat year is too far."
+    );
     for _ in 0..2 {
         assert_eq!(ask(&mishu, "save as note").await["reply"], "📝 buy milk and call mom");
     }
@@ -94,7 +114,9 @@ async fn a_refused_item_is_named_and_its_words_can_be_kept_once() {
 async fn a_query_gives_the_model_a_page_with_the_count_and_sums_of_everything() {
     let query = calls("query_records", json!({"type": "expense", "when": "2027-02"}));
     let (mishu, model) = start([query, says("$2.50")]).await;
-    let expense = |day| json!({"type": "expense", "content": "gum", "amount": 0.1, "due": day}).to_string() + "\n";
+    let expense = |day| {
+        json!({"type": "expense", "content": "gum", "amount": 0.1, "due": day}).to_string() + "\n"
+    };
     let rows = expense("2027-02-28").repeat(25) + &expense("2027-03-01");
     std::fs::write(mishu.folder().join("in.jsonl"), rows).unwrap();
     mishu.run(&["import", "in.jsonl"]).await;
@@ -102,13 +124,17 @@ async fn a_query_gives_the_model_a_page_with_the_count_and_sums_of_everything() 
     ask(&mishu, "what did I spend?").await;
 
     let page: Value = serde_json::from_str(&last_message(&model)).unwrap();
-    assert_eq!(page["totals"], json!([{"type": "expense", "amount": 2.5, "currency": "TWD", "count": 25}]));
+    assert_eq!(
+        page["totals"],
+        json!([{"type": "expense", "amount": 2.5, "currency": "TWD", "count": 25}])
+    );
     assert_eq!((&page["count"], &page["next_offset"]), (&json!(25), &json!(20)));
 }
 
 #[tokio::test]
 async fn the_model_sees_the_time_and_recent_turns_with_their_ids() {
-    let (mishu, model) = start([creates(json!({"type": "task", "content": "繳電費"})), says("好")]).await;
+    let (mishu, model) =
+        start([creates(json!({"type": "task", "content": "繳電費"})), says("好")]).await;
     ask(&mishu, "提醒我繳電費").await;
 
     ask(&mishu, "謝謝").await;
@@ -124,12 +150,18 @@ async fn words_that_no_model_can_take_are_kept_as_a_note() {
     let (mut mishu, _model) = start([fails(401)]).await;
     let too_long = "🍎".repeat(10_001);
 
-    assert_eq!(ask(&mishu, "提醒我繳電費").await["reply"], "📝 提醒我繳電費\n這則訊息沒辦法處理（模型暫時無法使用），先幫你存成筆記。");
+    assert_eq!(
+        ask(&mishu, "提醒我繳電費").await["reply"],
+        "📝 提醒我繳電費\n這則訊息沒辦法處理（模型暫時無法使用），先幫你存成筆記。"
+    );
     assert_eq!(ask(&mishu, &too_long).await["model_calls"], 0);
     mishu.unset("MISHU_MODEL");
-    assert!(ask(&mishu, "pay the bill").await["reply"].as_str().unwrap().contains("no model is set up"));
+    assert!(
+        ask(&mishu, "pay the bill").await["reply"].as_str().unwrap().contains("no model is set up")
+    );
 
-    let contents: Vec<Value> = mishu.records().await.iter().map(|record| record["content"].clone()).collect();
+    let contents: Vec<Value> =
+        mishu.records().await.iter().map(|record| record["content"].clone()).collect();
     assert_eq!(contents, ["提醒我繳電費", &too_long, "pay the bill"]);
 }
 

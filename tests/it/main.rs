@@ -3,5 +3,9 @@
 // Tests fail by panicking, in their helpers too.
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
+mod commands;
+mod filing;
+mod settings;
+mod structure;
 mod support;
 mod tool_loop;

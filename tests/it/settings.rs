@@ -14,7 +14,11 @@ async fn the_environment_beats_the_env_file_which_beats_the_toml_file() {
     let toml = "timezone = 'Asia/Tokyo'\n[line]\nchannel_id = 2001\nchannel_secret = 's'\n";
     std::fs::write(mishu.folder().join("mishu.toml"), toml).unwrap();
     assert_eq!(offset(&mishu).await, "+09:00");
-    std::fs::write(mishu.folder().join(".env"), "\u{feff}MISHU_TIMEZONE=\"Asia/Bangkok\"\r\nOTHER=1\r\n").unwrap();
+    std::fs::write(
+        mishu.folder().join(".env"),
+        "\u{feff}MISHU_TIMEZONE=\"Asia/Bangkok\"\r\nOTHER=1\r\n",
+    )
+    .unwrap();
     assert_eq!(offset(&mishu).await, "+07:00");
     assert_eq!(offset(mishu.set("MISHU_TIMEZONE", "Asia/Taipei")).await, "+08:00");
 }
@@ -42,12 +46,18 @@ async fn a_bad_setting_stops_start_up_with_its_name_and_the_fix() {
 
 #[tokio::test]
 async fn a_broken_file_is_named_by_line_without_quoting_its_secret() {
-    for (file, text) in [(".env", "PORT=0\nOPENAI_API_KEY=hunter2 'x\n"), ("mishu.toml", "port = 0\nkey = hunter2\n")] {
+    for (file, text) in [
+        (".env", "PORT=0\nOPENAI_API_KEY=hunter2 'x\n"),
+        ("mishu.toml", "port = 0\nkey = hunter2\n"),
+    ] {
         let mishu = Mishu::new();
         std::fs::write(mishu.folder().join(file), text).unwrap();
 
         let error = mishu.run(&["export"]).await.stderr;
 
-        assert!(error.contains(&format!("{file}, line 2")) && !error.contains("hunter2"), "{error}");
+        assert!(
+            error.contains(&format!("{file}, line 2")) && !error.contains("hunter2"),
+            "{error}"
+        );
     }
 }

@@ -32,7 +32,10 @@ fn imports_point_inward() {
 
 /// Each `section.key` of a locale file, with the names of its placeholders.
 fn entries(locale: &str) -> BTreeSet<(String, BTreeSet<String>)> {
-    let (_, text) = files("locales").into_iter().find(|(path, _)| path.ends_with(&format!("/{locale}.yml"))).unwrap();
+    let (_, text) = files("locales")
+        .into_iter()
+        .find(|(path, _)| path.ends_with(&format!("/{locale}.yml")))
+        .unwrap();
     let placeholder = Regex::new(r"%\{\w+\}").unwrap();
     let mut section = "";
     let mut entries = BTreeSet::new();
@@ -43,7 +46,10 @@ fn entries(locale: &str) -> BTreeSet<(String, BTreeSet<String>)> {
         };
         // Each language picks its own parts of a date.
         let names = placeholder.find_iter(value).filter(|_| section != "calendar");
-        entries.insert((format!("{section}.{key}"), names.map(|name| name.as_str().to_owned()).collect()));
+        entries.insert((
+            format!("{section}.{key}"),
+            names.map(|name| name.as_str().to_owned()).collect(),
+        ));
     }
     entries
 }
@@ -56,8 +62,10 @@ fn every_language_has_exactly_the_texts_that_the_code_uses() {
 
     let keys: BTreeSet<&str> = english.iter().map(|(key, _)| key.as_str()).collect();
     let sections: BTreeSet<&str> = keys.iter().map(|key| key.split_once('.').unwrap().0).collect();
-    let key = Regex::new(&format!(r#""((?:{})\.[a-z_]+)""#, Vec::from_iter(sections).join("|"))).unwrap();
+    let key =
+        Regex::new(&format!(r#""((?:{})\.[a-z_]+)""#, Vec::from_iter(sections).join("|"))).unwrap();
     let source: String = files("src").into_iter().map(|(_, source)| source).collect();
-    let used: BTreeSet<&str> = key.captures_iter(&source).map(|found| found.get(1).unwrap().as_str()).collect();
+    let used: BTreeSet<&str> =
+        key.captures_iter(&source).map(|found| found.get(1).unwrap().as_str()).collect();
     assert_eq!(used, keys);
 }
