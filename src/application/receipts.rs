@@ -1,5 +1,9 @@
 //! Receipts, written from committed records and from nothing else.
 
+use std::time::Duration;
+
+use tokio::time::timeout;
+
 use super::turn::Turn;
 use crate::domain::{
     journal::Change,
@@ -11,6 +15,8 @@ use crate::domain::{
 };
 
 const CONTENT_UNITS: usize = 100;
+/// A query waits while the store is loading from Notion, and a receipt should not.
+const TOTAL_PATIENCE: Duration = Duration::from_secs(2);
 
 /// A line for each change.
 pub async fn lines(turn: &Turn, changes: &[Change]) -> Vec<String> {
@@ -62,7 +68,8 @@ pub fn describe(record: &Record, calendar: Calendar) -> String {
 /// The record is safe either way, so a failure here costs only the total.
 async fn month_total(turn: &Turn, kind: RecordKind, month: Period) -> Option<String> {
     let query = RecordQuery { kind: Some(kind), period: Some(month), ..RecordQuery::default() };
-    let mut totals = turn.memory.query(&turn.notebook, &query).await.ok()?.totals;
+    let mut totals =
+        timeout(TOTAL_PATIENCE, turn.memory.query(&turn.notebook, &query)).await.ok()?.ok()?.totals;
     let locale = turn.calendar.locale;
     totals.sort_by_key(|total| total.sum.currency != locale.currency);
     let sums: Vec<String> = totals.iter().map(|total| total.sum.display(locale.currency)).collect();
