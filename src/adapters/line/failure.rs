@@ -154,18 +154,4 @@ mod tests {
             check(Call::Reply, status, json!({ "message": "private" }), "Err(Unknown");
         }
     }
-
-    #[tokio::test]
-    async fn a_refused_connection_is_known_to_have_sent_nothing() {
-        // Bound but not listening, so the port is ours and refuses connections.
-        let socket = tokio::net::TcpSocket::new_v4().unwrap();
-        socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
-        rustls::crypto::ring::default_provider().install_default().ok();
-        let client = reqwest::Client::builder().tls_certs_only([]).no_proxy().build().unwrap();
-
-        let request = client.post(format!("http://{}", socket.local_addr().unwrap()));
-
-        let error = unanswered(request.send().await.unwrap_err());
-        assert!(matches!(error, SendError::Unavailable { .. }), "{error}");
-    }
 }

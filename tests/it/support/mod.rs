@@ -1,6 +1,10 @@
 //! What the tests share: the process under test, and fakes of the services around it.
 
+pub mod app;
 pub mod http;
+pub mod line;
+pub mod line_events;
+pub mod line_rules;
 pub mod model;
 pub mod model_openai;
 pub mod notion;
