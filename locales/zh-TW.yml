@@ -13,7 +13,7 @@ receipt:
 reply:
   kept_as_note: 這則訊息沒辦法處理（%{reason}），先幫你存成筆記。
   cut_short: ⚠️ 處理到一半中斷了，只存了上面這些。漏掉的請再傳一次。
-  partial: ⚠️ 步驟用完了，以下回答並不完整。
+  partial: ⚠️ 已達處理次數上限，以下回答並不完整。
   not_saved: ⚠️ 沒有存到：%{content}（%{reason}）
   parked: ⚠️ 這則訊息試了幾次都失敗，先跳過了：%{words}
   too_long: ⚠️ 沒有存到：訊息超過 %{limit} 字，請分段傳送。

@@ -26,9 +26,12 @@ CREATE TABLE records (
     -- The place in the calendar: due, or else captured_at. A whole day is its midnight in UTC.
     whole_day   BIGINT NOT NULL,
     filed_at    BIGINT NOT NULL,
+    filed_until BIGINT,          -- due_end likewise, unless the record is one of money
     UNIQUE (notebook, id)
 );
 CREATE INDEX records_by_calendar ON records (notebook, whole_day, filed_at);
+CREATE INDEX records_by_end ON records (notebook, whole_day, filed_until)
+    WHERE filed_until IS NOT NULL;
 
 -- Terms arrive already split and folded, so the plainest tokenizer is the right one.
 CREATE VIRTUAL TABLE record_terms USING fts5 (

@@ -6,7 +6,7 @@ use super::{receipts, turn::Turn};
 use crate::{
     domain::{
         command::{Command, zone_buttons},
-        event::EventId,
+        event::{Body, EventId},
         journal::{Change, Origin, Progress},
         language::Language,
         notebook::Preferences,
@@ -20,24 +20,31 @@ use crate::{
     ports::StoreError,
 };
 
-/// Asks for the time zone unless it is known, since the host's own says nothing about the user.
-pub fn greeting(turn: &Turn, opening: Option<String>, knows_zone: bool) -> Outgoing {
-    let language = turn.calendar.locale.language;
-    let question = (!knows_zone).then(|| say!(language, "zone.question"));
-    let buttons = if knows_zone { Vec::new() } else { zone_buttons() };
-    let lines: Vec<String> = [opening, Some(say!(language, "access.greeting")), question]
-        .into_iter()
-        .flatten()
-        .collect();
-    Outgoing { text: lines.join("\n"), buttons }
+pub fn greeting(turn: &Turn, opening: Option<String>) -> Outgoing {
+    let greeting = say!(turn.calendar.locale.language, "access.greeting");
+    Outgoing::text(opening.into_iter().chain([greeting]).collect::<Vec<_>>().join("\n"))
+}
+
+/// The question opens with a greeting. While the only zone is a container's UTC, which would put
+/// dates on the wrong day, it also follows the next few replies.
+pub fn add_zone_question(turn: &Turn, body: &Body, reply: &mut Outgoing) {
+    const TIMES: usize = 3;
+    let is_zoneless = turn.calendar.locale.zone.name().ends_with("UTC");
+    let times_asked = turn.recent.iter().rev().take_while(|earlier| asks_for_zone(earlier)).count();
+    let is_answer = matches!(typed(turn), Some(Command::SetZone(Some(_))));
+    let is_owed = is_zoneless && (1..TIMES).contains(&times_asked) && !is_answer;
+    if is_owed || matches!(body, Body::Paired | Body::Followed) {
+        reply.text =
+            format!("{}\n{}", reply.text, say!(turn.calendar.locale.language, "zone.question"));
+        reply.buttons.extend(zone_buttons());
+    }
+}
+
+fn asks_for_zone(turn: &TurnRecord) -> bool {
+    Language::VARIANTS.iter().any(|language| turn.reply.ends_with(&say!(language, "zone.question")))
 }
 
 pub fn typed(turn: &Turn) -> Option<Command> {
-    let asks_for_zone = |last: &TurnRecord| {
-        Language::VARIANTS
-            .iter()
-            .any(|language| last.reply.ends_with(&say!(language, "zone.question")))
-    };
     let answered_zone = || zones::find(&turn.text).map(|zone| Command::SetZone(Some(zone)));
     Command::from_text(&turn.text).or_else(|| {
         turn.recent.last().filter(|last| asks_for_zone(last)).and_then(|_| answered_zone())

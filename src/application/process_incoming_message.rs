@@ -74,13 +74,16 @@ impl ProcessIncomingMessageUseCase {
             self.memory.journal(&message.notebook, &message.origin.event_id),
         )?;
         let turn = self.open_turn(message, chosen, recent, &journal);
-        let ending = if !journal.is_empty() {
+        let mut ending = if !journal.is_empty() {
             (reply::from_journal(&turn, &journal).await, ExitReason::Resumed, Usage::default())
-        } else if let Some(reply) = self.answer_by_rule(&turn, &message.body, chosen).await? {
+        } else if let Some(reply) = self.answer_by_rule(&turn, &message.body).await? {
             (reply, ExitReason::QuickRule, Usage::default())
         } else {
             self.ask_model(&turn, started + self.budget.deadline, message.cancel.clone()).await?
         };
+        if !self.locale.knows_zone(chosen) {
+            commands::add_zone_question(&turn, &message.body, &mut ending.0);
+        }
         Ok(close_turn(&turn, ending, started))
     }
 
@@ -128,10 +131,9 @@ impl ProcessIncomingMessageUseCase {
         &self,
         turn: &Turn,
         body: &Body,
-        chosen: Preferences,
     ) -> Result<Option<Outgoing>, StoreError> {
         let language = turn.calendar.locale.language;
-        let greeting = |opening| commands::greeting(turn, opening, self.locale.knows_zone(chosen));
+        let greeting = |opening| commands::greeting(turn, opening);
         Ok(Some(match body {
             Body::Paired => greeting(Some(say!(language, "access.paired"))),
             Body::Followed => greeting(None),
@@ -140,9 +142,7 @@ impl ProcessIncomingMessageUseCase {
                 Some(command) => commands::run(turn, command).await?,
                 None => Outgoing::text(say!(language, "reply.stale_button")),
             },
-            Body::Text { .. } if turn.text.is_empty() => {
-                Outgoing::text(say!(language, "access.greeting"))
-            }
+            Body::Text { .. } if turn.text.is_empty() => greeting(None),
             Body::Text { .. } => match commands::typed(turn) {
                 Some(command) => commands::run(turn, command).await?,
                 None => return Ok(None),

@@ -25,6 +25,10 @@ pub async fn after_model(turn: &Turn, outcome: &LlmOutcome) -> Result<Outgoing, 
     let language = turn.calendar.locale.language;
     let (changes, words) = (turn.changes(), outcome.text.trim());
     let trouble = trouble(outcome.exit);
+    let has_run_dry =
+        matches!(outcome.exit, ExitReason::EmptyResponse | ExitReason::RepeatedToolCalls);
+    let had_nothing_to_add =
+        has_run_dry && !turn.lacks_items(None) && turn.log().tools.len() <= changes.len();
     let mut lines = Vec::new();
 
     if outcome.exit == ExitReason::BudgetSummarized {
@@ -44,12 +48,13 @@ pub async fn after_model(turn: &Turn, outcome: &LlmOutcome) -> Result<Outgoing, 
                 cut_text.map(|text| format!("{text}…")).into_iter().chain([kept]).collect();
             return Ok(Outgoing::text(lines.join("\n")));
         }
+        Some(_) if had_nothing_to_add => {}
         Some(_) => lines.push(say!(language, "reply.cut_short")),
         None if outcome.exit == ExitReason::EndedByTool => {}
         None => lines.push(words.to_owned()),
     }
-    let buttons =
-        (is_unsaved || trouble.is_some()).then(|| keep_button(&turn.origin.event_id, language));
+    let buttons = (is_unsaved || (trouble.is_some() && !had_nothing_to_add))
+        .then(|| keep_button(&turn.origin.event_id, language));
     Ok(Outgoing { text: lines.join("\n"), buttons: buttons.into_iter().collect() })
 }
 

@@ -4,10 +4,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::{
     domain::{
+        items,
         journal::{Change, Origin, Progress},
         notebook::NotebookId,
-        record::RecordError,
-        search,
+        record::{Record, RecordError},
+        text::fold,
         turn::TurnRecord,
         wording::Calendar,
     },
@@ -63,25 +64,31 @@ impl Turn {
         self.log().changes.push((round, committed.clone()));
         Ok(committed)
     }
-}
 
-impl TurnLog {
-    /// Drops the refusal of an earlier round that a call about `content` is another try at.
-    pub fn supersede_refusal(&mut self, content: &str, round: u32) {
-        let terms = search::query_terms(content);
-        let likeness = |refusal: &Refusal| {
-            let earlier = search::query_terms(&refusal.content);
-            let shared = earlier.iter().filter(|term| terms.contains(term)).count();
-            (refusal.round < round && shared * 2 >= earlier.len().min(terms.len()))
-                .then_some(shared)
+    /// Whether the message plainly holds more items than the changes so far, and `next`, account
+    /// for. A record that is itself a list accounts for each of its items.
+    pub fn lacks_items(&self, next: Option<&Record>) -> bool {
+        let changes = self.changes();
+        let records = changes.iter().map(Change::record).chain(next);
+        records.map(|record| items::count(record.content.as_str())).sum::<usize>()
+            < items::count(&self.text)
+    }
+
+    /// Drops the refusal of an earlier round that a call about `content` is another try at. In
+    /// doubt it stays, since a needless warning does less harm than a lost item.
+    pub fn supersede_refusal(&self, content: &str, round: u32) {
+        let content = fold(content);
+        let is_same_item = |refusal: &Refusal| {
+            let earlier = fold(&refusal.content);
+            earlier.contains(&content)
+                || content.contains(&earlier)
+                || items::count(&self.text) == 1
         };
-        let alike = self
-            .refusals
-            .iter()
-            .enumerate()
-            .filter_map(|(at, refusal)| Some((likeness(refusal)?, at)));
-        if let Some((_, at)) = alike.max() {
-            self.refusals.remove(at);
+        let refusals = &mut self.log().refusals;
+        if let Some(at) =
+            refusals.iter().position(|refusal| refusal.round < round && is_same_item(refusal))
+        {
+            refusals.remove(at);
         }
     }
 }

@@ -38,7 +38,8 @@ impl Command {
         let name = rest.trim_start_matches([' ', ':']);
         let zone = zones::find(name);
         // "Timezone bug in the billing job" is a note, not a misspelt command.
-        let is_one_name = name.len() < rest.len() && !name.contains(' ') && name.contains('/');
+        let is_one_name =
+            name.len() < rest.len() && !name.contains(' ') && name.chars().count() <= 30;
         (zone.is_some() || is_one_name).then_some(Self::SetZone(zone))
     }
 }

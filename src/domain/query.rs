@@ -13,7 +13,7 @@ pub struct RecordQuery {
     pub text: Option<String>,
     pub kind: Option<RecordKind>,
     pub status: Option<Status>,
-    /// Matched against [`Record::filed_under`].
+    /// Matched against [`Record::filed_under`], and the span from there to the record's end.
     pub period: Option<Period>,
     pub limit: u32,
     pub offset: u32,
@@ -26,7 +26,8 @@ pub struct Found {
     pub records: Vec<Record>,
     /// How many records match, whatever the limit.
     pub count: u64,
-    /// Over all matching expenses and incomes, whatever the limit.
+    /// Over all the expenses and incomes that match, whatever the limit. With text, only those
+    /// that have every one of its terms count.
     pub totals: Vec<Total>,
 }
 

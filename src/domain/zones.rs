@@ -6,8 +6,16 @@ use crate::domain::{language::Language, money::Currency, text::fold};
 
 /// Places whose names are not simply the last part of an IANA name.
 const PLACES: [(&str, Tz); 22] = [
-    ("台北 臺北 台灣 臺灣 台湾 台中 台南 高雄 taiwan", Tz::Asia__Taipei),
-    ("東京 东京 日本 大阪 京都 福岡 札幌 沖繩 沖縄 japan osaka kyoto jst", Tz::Asia__Tokyo),
+    (
+        "台北 臺北 台灣 臺灣 台湾 新北 桃園 新竹 基隆 台中 臺中 彰化 嘉義 台南 臺南 高雄 屏東 宜蘭 花蓮 台東 臺東 \
+         taiwan taichung tainan kaohsiung hsinchu taoyuan",
+        Tz::Asia__Taipei,
+    ),
+    (
+        "東京 东京 日本 横浜 名古屋 大阪 京都 神戸 広島 福岡 仙台 札幌 北海道 沖繩 沖縄 \
+         japan yokohama nagoya osaka kyoto kobe fukuoka sapporo okinawa jst",
+        Tz::Asia__Tokyo,
+    ),
     ("香港", Tz::Asia__Hong_Kong),
     ("澳門 マカオ", Tz::Asia__Macau),
     ("上海 北京 中國 中国 china beijing", Tz::Asia__Shanghai),

@@ -175,3 +175,22 @@ async fn a_failure_after_a_write_adds_no_note_and_says_what_was_saved() {
     assert!(reply.as_str().unwrap().starts_with("☐ buy milk\n⚠️ I was cut short"), "{reply}");
     assert_eq!(mishu.records().await.len(), 1);
 }
+
+#[tokio::test]
+async fn a_similar_item_does_not_hide_a_refused_one() {
+    let task = |content, when| creates(json!({"type": "task", "content": content, "when": when}));
+    let (mishu, _model) =
+        start([task("買牛奶", "2200-01-01"), task("買牛肉", ""), says("好")]).await;
+
+    let reply = ask(&mishu, "買牛奶、買牛肉").await["reply"].clone();
+
+    assert!(reply.as_str().unwrap().contains("沒有存到：買牛奶"), "{reply}");
+}
+
+#[tokio::test]
+async fn a_list_that_is_filed_whole_ends_the_turn() {
+    let (mishu, _model) =
+        start([creates(json!({"type": "task", "content": "買牛奶、雞蛋"}))]).await;
+
+    assert_eq!(ask(&mishu, "提醒我買牛奶、雞蛋").await["reply"], "☐ 買牛奶、雞蛋");
+}

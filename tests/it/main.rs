@@ -8,6 +8,7 @@ mod commands;
 mod crashes;
 mod delivery;
 mod filing;
+mod notion;
 mod settings;
 mod structure;
 mod support;

@@ -27,15 +27,17 @@ pub async fn insert(
     notebook: &NotebookId,
     record: &Record,
 ) -> Result<Option<i64>, StoreError> {
-    let (whole_day, filed_at) = match record.filed_under() {
-        Moment::Day(day) => (1_i64, day_millis(day)),
-        Moment::Instant(instant) => (0, instant.timestamp_millis()),
+    let millis = |moment| match moment {
+        Moment::Day(day) => day_millis(day),
+        Moment::Instant(instant) => instant.timestamp_millis(),
     };
+    // Money counts in one month only, however long the stay that it paid for.
+    let filed_until = record.end.filter(|_| !record.kind.moves_money()).map(millis);
     let amount = record.money.map(|money| i64::try_from(money.minor_units)).transpose();
     let seq: Option<i64> = sqlx::query_scalar(
         "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
-                              amount, currency, tags, captured_at, whole_day, filed_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+                              amount, currency, tags, captured_at, whole_day, filed_at, filed_until)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
          ON CONFLICT (notebook, id) DO NOTHING RETURNING seq",
     )
     .bind(notebook.as_str())
@@ -50,8 +52,9 @@ pub async fn insert(
     .bind(record.money.map(|money| money.currency.code()))
     .bind(to_json(record.tags.as_slice())?)
     .bind(record.captured_at.timestamp_millis())
-    .bind(whole_day)
-    .bind(filed_at)
+    .bind(i64::from(matches!(record.due, Some(Moment::Day(_)))))
+    .bind(millis(record.filed_under()))
+    .bind(filed_until)
     .fetch_optional(&mut **transaction)
     .await?;
 

@@ -12,12 +12,11 @@ use crate::{
         turn::{Refusal, Turn},
     },
     domain::{
-        items,
         journal::{Change, Progress},
         record::{Record, RecordError},
         record_json::{Defaults, RecordJson},
         text::fold,
-        time::Moment,
+        time::{Moment, interval_end},
     },
     ports::{
         StoreError,
@@ -27,7 +26,7 @@ use crate::{
 
 pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, StoreError> {
     let (round, content) = (arguments.round, arguments.text("content").unwrap_or_default());
-    turn.log().supersede_refusal(&content, round);
+    turn.supersede_refusal(&content, round);
     let parsed = match &arguments.fault {
         Some(fault) => Err((fault.clone(), None)),
         None => parse(&turn, &arguments).map_err(|error| (error.to_string(), Some(error))),
@@ -44,9 +43,9 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
         (*made_in < round && is_same_item(change.record(), &record))
             .then(|| change.record().id.clone())
     });
-    let saved_after = turn.log().changes.len() + usize::from(earlier.is_none());
     // Only the round's last call can tell that items are still missing.
-    let lacks_items = arguments.calls_after == 0 && saved_after < items::count(&turn.text);
+    let lacks_items =
+        arguments.calls_after == 0 && turn.lacks_items(earlier.is_none().then_some(&record));
     let flow = if arguments.flag("more") || lacks_items { Flow::Continue } else { Flow::End };
     if let Some(id) = earlier {
         return Ok(ToolResult::success(phrase("already_saved", &[("id", id.as_str())]), flow));
@@ -62,7 +61,9 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
 fn parse(turn: &Turn, arguments: &Arguments) -> Result<Record, RecordError> {
     let (locale, when) = (turn.calendar.locale, arguments.text("when"));
     let (due, end) = match when.as_deref().and_then(|when| when.split_once('/')) {
-        Some((due, end)) if due.contains('-') => (Some(due.to_owned()), Some(end.to_owned())),
+        Some((due, end)) if due.contains('-') => {
+            (Some(due.to_owned()), Some(interval_end(due, end)))
+        }
         _ => (when, None),
     };
     let json = RecordJson {

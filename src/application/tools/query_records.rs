@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use chrono::Days;
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
@@ -12,7 +13,7 @@ use crate::{
         record::{Record, RecordError, RecordKind, Status},
         record_json::RecordJson,
         text::shorten,
-        time::Period,
+        time::{Moment, Period},
     },
     ports::{
         StoreError,
@@ -52,11 +53,15 @@ fn page(turn: &Turn, found: &Found, offset: u32) -> Value {
     let row = |record: &Record| {
         let mut row = RecordJson::new(record, zone);
         row.content = shorten(&row.content, CONTENT_UNITS);
-        // Models get weekdays wrong.
-        row.due = row
-            .due
-            .zip(record.due)
-            .map(|(iso, due)| format!("{iso} {}", due.day(zone).format("%a")));
+        // Models get weekdays wrong, and would take an exclusive end for the last day.
+        let with_weekday =
+            |at: Moment| format!("{} {}", at.to_iso(zone), at.day(zone).format("%a"));
+        let last = |end| match end {
+            Moment::Day(after) => Moment::Day(after - Days::new(1)),
+            instant => instant,
+        };
+        row.due = record.due.map(with_weekday);
+        row.end = record.end.map(last).map(with_weekday);
         json!(row)
     };
     let mut bytes = 0;

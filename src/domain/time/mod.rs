@@ -5,5 +5,5 @@ mod period;
 mod repeat;
 
 pub use moment::{Moment, TimeError, local_instant, rfc3339};
-pub use period::Period;
+pub use period::{Period, interval_end};
 pub use repeat::Repeat;

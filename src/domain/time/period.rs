@@ -28,7 +28,8 @@ impl Period {
             Ok(Moment::Instant(instant)) => Ok(instant),
             _ => Self::parse_unit(text.trim(), zone).map(of_unit),
         };
-        let (from, until) = (edge(start, |unit| unit.from)?, edge(end, |unit| unit.until)?);
+        let (from, until) =
+            (edge(start, |unit| unit.from)?, edge(&interval_end(start, end), |unit| unit.until)?);
         if until <= from {
             return Err(TimeError::EndBeforeStart);
         }
@@ -73,6 +74,15 @@ impl Period {
     }
 }
 
+/// ISO 8601 lets the end of an interval leave out the date: `2027-02-01T15:00/16:00`.
+pub fn interval_end(start: &str, end: &str) -> String {
+    let is_time_only = end.trim().find([':', '-']).is_some_and(|at| at <= 2) && end.contains(':');
+    match start.trim().split_once(['T', 't', ' ']) {
+        Some((date, _)) if is_time_only => format!("{date}T{}", end.trim()),
+        _ => end.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -91,6 +101,12 @@ mod tests {
         check("2027-02-28T15:00", "2027-02-28", "2027-03-01");
         check("2027-02-01/2027-02-07", "2027-02-01", "2027-02-08");
         check("2027-02-01T00:00/2027-02-07T00:00", "2027-02-01", "2027-02-07");
+    }
+
+    #[test]
+    fn an_end_may_leave_out_the_date() {
+        assert_eq!(interval_end("2027-02-01T15:00", "16:00"), "2027-02-01T16:00");
+        assert_eq!(interval_end("2027-02-01T15:00", "2027-02-02T16:00"), "2027-02-02T16:00");
     }
 
     #[test]

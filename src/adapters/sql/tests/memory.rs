@@ -28,6 +28,7 @@ on_both_databases!(
     text_is_found_in_every_script_and_is_never_syntax,
     a_period_follows_the_local_calendar,
     totals_cover_every_match_and_cannot_overflow,
+    a_loose_match_is_listed_but_not_added_up,
     preferences_change_one_at_a_time,
 );
 
@@ -143,13 +144,18 @@ async fn a_period_follows_the_local_calendar(database: Database) {
         task("early", "2027-01-31T00:30"),
         task("all day", "2027-01-31"),
         task("after", "2027-02-01"),
+        json!({"type": "event", "content": "trip", "due": "2027-01-29", "end": "2027-02-01"}),
+        json!({"type": "event", "content": "over", "due": "2027-01-29", "end": "2027-01-31"}),
         json!({"type": "task", "content": "undated", "status": "done"}),
     ];
     let memory = memory_with(database, records).await;
     let day =
         RecordQuery { period: Period::parse("2027-01-31", Taipei).ok(), ..Default::default() };
 
-    assert_eq!(contents(&memory, day.clone()).await, ["all day", "early", "undated", "late"]);
+    assert_eq!(
+        contents(&memory, day.clone()).await,
+        ["trip", "all day", "early", "undated", "late"]
+    );
     let done = RecordQuery { status: Some(Status::Done), kind: Some(RecordKind::Task), ..day };
     assert_eq!(contents(&memory, done).await, ["undated"]);
 }
@@ -181,4 +187,14 @@ async fn preferences_change_one_at_a_time(database: Database) {
 
     let expected = Preferences { zone, currency, language: None };
     assert_eq!(memory.preferences(&owner()).await.unwrap(), expected);
+}
+
+async fn a_loose_match_is_listed_but_not_added_up(database: Database) {
+    let expense =
+        |content, amount| json!({"type": "expense", "content": content, "amount": amount});
+    let memory = memory_with(database, [expense("停車費", 60), expense("計程車費", 300)]).await;
+
+    let query = RecordQuery { text: Some("停車費".into()), ..Default::default() };
+    let found = memory.query(&owner(), &query).await.unwrap();
+    assert_eq!((found.count, found.totals[0].sum.display(Currency::TWD)), (2, "$60".into()));
 }
