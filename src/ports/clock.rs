@@ -1,4 +1,4 @@
-//! The wall clock, behind a port so that tests can move it.
+//! The wall clock.
 
 use chrono::{DateTime, Utc};
 

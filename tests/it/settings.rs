@@ -3,7 +3,7 @@
 use crate::support::process::Mishu;
 
 async fn offset(mishu: &Mishu) -> String {
-    mishu.records().await[0]["captured_at"].as_str().unwrap()[19..].to_owned()
+    mishu.records().await[0]["captured_at"].as_str().unwrap().split_at(19).1.to_owned()
 }
 
 #[tokio::test]
