@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{phrases::phrase, turn::Turn};
 use crate::{
-    domain::{text::shorten, turn::TurnRecord},
+    domain::{text::shorten, time::rfc3339, turn::TurnRecord},
     ports::llm::Part,
 };
 
@@ -17,8 +17,9 @@ pub fn system(max_rounds: u32) -> String {
 }
 
 pub fn parts(turn: &Turn) -> Vec<Part> {
-    let now = turn.calendar.now.with_timezone(&turn.calendar.locale.zone);
-    let now = format!("{} {}", now.format("%A %Y-%m-%dT%H:%M"), now.timezone());
+    let (now, zone) = (turn.calendar.now, turn.calendar.locale.zone);
+    // Models copy the format that they are shown, so it is one that the tools accept.
+    let now = format!("{} ({})", rfc3339(now, zone), now.with_timezone(&zone).format("%A"));
     let message = Part::Text(phrase("message", &[("now", &now), ("text", &turn.text)]));
     history(turn).map(Part::History).into_iter().chain([message]).collect()
 }

@@ -140,7 +140,7 @@ async fn the_model_sees_the_time_and_recent_turns_with_their_ids() {
     ask(&mishu, "謝謝").await;
 
     let (message, id) = (last_message(&model), mishu.records().await[0]["id"].to_string());
-    for expected in ["提醒我繳電費", &id, "Tuesday 2027-02-23T21:10 Asia/Taipei"] {
+    for expected in ["提醒我繳電費", &id, "2027-02-23T21:10:00+08:00 (Tuesday)"] {
         assert!(message.contains(expected), "{expected} is not in {message}");
     }
 }

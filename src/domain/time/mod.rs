@@ -4,6 +4,6 @@ mod moment;
 mod period;
 mod repeat;
 
-pub use moment::{Moment, TimeError,  rfc3339};
+pub use moment::{Moment, TimeError, rfc3339};
 pub use period::{Period, interval_end};
 pub use repeat::Repeat;
