@@ -89,11 +89,10 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<Record, RecordError> {
         let end = Moment::Day(last + Days::new(1));
         record.end = Some(Moment::parse(&end.to_iso(locale.zone), locale.zone)?);
     }
+    // Small models fill in every field, with a zero where they have nothing.
+    record.money = record.money.filter(|money| money.minor_units != 0);
     if record.kind.moves_money() {
         record.due.get_or_insert(Moment::Day(turn.calendar.today()));
-    } else {
-        // Small models fill in every field.
-        record.money = record.money.filter(|money| money.minor_units != 0);
     }
     Ok(record)
 }
