@@ -34,6 +34,8 @@ pub enum Class {
     NoToolSupport,
     #[strum(to_string = "the request does not fit the model's context")]
     ContextOverflow,
+    #[strum(to_string = "the signature on the model's earlier thinking was refused")]
+    BadSignature,
     /// The next request will be different.
     #[strum(to_string = "the server wants other parameters")]
     Adapted,
@@ -70,7 +72,16 @@ impl Class {
     /// Whether the next message would probably fail on this engine too.
     pub fn outlasts_the_turn(self) -> bool {
         use Class::*;
-        !matches!(self, ContextOverflow | Adapted | BadRequest | Refused | TooLarge | TooManyCalls)
+        !matches!(
+            self,
+            ContextOverflow
+                | BadSignature
+                | Adapted
+                | BadRequest
+                | Refused
+                | TooLarge
+                | TooManyCalls
+        )
     }
 
     /// The exit of a turn whose last engine failed in this way.

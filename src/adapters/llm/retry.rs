@@ -41,6 +41,7 @@ impl RetryPolicy {
             Class::RateLimited | Class::Unavailable => return self.back_off(failure, time_left),
             Class::Stalled => mem::take(&mut self.may_outwait_stall),
             Class::ContextOverflow => transcript.shrink(),
+            Class::BadSignature => mem::take(&mut transcript.echoes_thinking),
             Class::Adapted => {
                 self.adaptations += 1;
                 self.adaptations <= MAX_ADAPTATIONS

@@ -19,6 +19,8 @@ pub struct Transcript<'a> {
     pub tools: &'a [ToolDefinition],
     pub tool_use: ToolUse,
     pub output_tokens: u32,
+    /// False once signatures are known to be void. Earlier rounds then go without their thinking.
+    pub echoes_thinking: bool,
     /// Never ends with the assistant.
     pub entries: Vec<Entry>,
 }
@@ -46,13 +48,23 @@ pub enum Entry {
 
 impl<'a> Transcript<'a> {
     pub fn new(system: &'a str, tools: &'a [ToolDefinition], entries: Vec<Entry>) -> Self {
-        Self { system, tools, tool_use: ToolUse::Allowed, output_tokens: OUTPUT_TOKENS, entries }
+        Self {
+            system,
+            tools,
+            tool_use: ToolUse::Allowed,
+            output_tokens: OUTPUT_TOKENS,
+            echoes_thinking: true,
+            entries,
+        }
     }
 
     /// Drops the history or, when there is none, shortens the results. False if neither is left
     /// to do.
     pub fn shrink(&mut self) -> bool {
-        self.drop_history() || self.shorten_results()
+        let has_shrunk = self.drop_history() || self.shorten_results();
+        // A signature covers everything before it.
+        self.echoes_thinking &= !has_shrunk;
+        has_shrunk
     }
 
     fn drop_history(&mut self) -> bool {
