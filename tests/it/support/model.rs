@@ -4,11 +4,14 @@
 use std::{
     collections::VecDeque,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
+use futures_util::{StreamExt, stream};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+pub use super::model_wire::*;
 use super::{
     http::{FakeServer, Request, Response},
     model_openai::OpenAi,
@@ -24,21 +27,13 @@ pub struct FakeModel {
     server: FakeServer,
 }
 
-/// One provider's way of speaking. Scripts are the same for all of them.
-pub trait Wire: Sync {
-    fn configure(&self, mishu: &mut Mishu, url: &str);
-    /// The status and the message with which the provider would refuse the request.
-    fn check(&self, request: &Request) -> Result<(), (u16, String)>;
-    /// `serial` differs for each request, so that call ids can too.
-    fn reply(&self, request: &Request, reply: &Reply, serial: usize) -> Response;
-    fn error(&self, status: u16, message: &str) -> Response;
-}
-
 #[derive(Default)]
 struct Script {
     steps: VecDeque<Step>,
     requests: Vec<Value>,
     faults: Vec<String>,
+    /// Until a client has been given a reason to drop the model's thinking, it must send it back.
+    may_drop_thinking: bool,
 }
 
 impl FakeModel {
@@ -70,6 +65,11 @@ impl FakeModel {
         self.script.lock().unwrap().requests.clone()
     }
 
+    /// Every request so far, in terms that hold for any provider.
+    pub fn seen(&self) -> Vec<Seen> {
+        self.requests().iter().map(|body| self.wire.read(body)).collect()
+    }
+
     pub async fn until_asked(&self, times: usize) {
         until("the model to be asked", || self.requests().len() >= times).await;
     }
@@ -88,11 +88,16 @@ impl Drop for FakeModel {
 }
 
 impl Script {
-    fn play(&mut self, wire: &dyn Wire, request: &Request) -> Response {
+    fn play(&mut self, wire: &'static dyn Wire, request: &Request) -> Response {
         self.requests.push(request.json());
         let serial = self.requests.len();
         let unscripted = || (400, format!("the script has no step for {}", request.json()));
-        let step = wire.check(request).and_then(|()| self.steps.pop_front().ok_or_else(unscripted));
+        let step = wire.check(request).and_then(|()| {
+            if !self.may_drop_thinking && wire.drops_thinking(&request.json()) {
+                return Err((400, "the model's thinking was not sent back".to_owned()));
+            }
+            self.steps.pop_front().ok_or_else(unscripted)
+        });
         let Step { answer, gate } = match step {
             Ok(step) => step,
             Err((status, message)) => {
@@ -103,6 +108,18 @@ impl Script {
         let response = match answer {
             Answer::Reply(reply) => wire.reply(request, &reply, serial),
             Answer::Error(status) => wire.error(status, "A scripted failure."),
+            Answer::Trouble(trouble) => {
+                self.may_drop_thinking |=
+                    matches!(trouble, Trouble::ContextOverflow | Trouble::BadSignature);
+                wire.trouble(trouble)
+            }
+            Answer::Pings => {
+                let pings = stream::repeat(wire.ping()).then(|ping| async move {
+                    tokio::time::sleep(Duration::from_millis(20)).await;
+                    Ok(ping.into())
+                });
+                Response::events(pings)
+            }
             Answer::Raw(response) => response,
         };
         Response::later(async move {
@@ -123,17 +140,13 @@ pub struct Step {
 enum Answer {
     Reply(Reply),
     Error(u16),
+    Trouble(Trouble),
+    Pings,
     Raw(Response),
 }
 
-#[derive(Default)]
-pub struct Reply {
-    pub text: String,
-    pub calls: Vec<(String, Value)>,
-}
-
 pub fn says(text: &str) -> Step {
-    Step::new(Answer::Reply(Reply { text: text.to_owned(), calls: Vec::new() }))
+    Step::new(Answer::Reply(Reply { text: text.to_owned(), ..Reply::default() }))
 }
 
 pub fn calls(tool: &str, arguments: Value) -> Step {
@@ -143,6 +156,15 @@ pub fn calls(tool: &str, arguments: Value) -> Step {
 /// An HTTP error. A 401 is asked once; a 429 or a 5xx is tried three times.
 pub fn fails(status: u16) -> Step {
     Step::new(Answer::Error(status))
+}
+
+pub fn meets(trouble: Trouble) -> Step {
+    Step::new(Answer::Trouble(trouble))
+}
+
+/// Keeps the stream alive for ever, and says nothing.
+pub fn pings() -> Step {
+    Step::new(Answer::Pings)
 }
 
 pub fn hangs() -> Step {
@@ -161,9 +183,18 @@ impl Step {
 
     /// One more call in the same round.
     pub fn and_calls(mut self, tool: &str, arguments: Value) -> Self {
-        let Answer::Reply(reply) = &mut self.answer else { panic!("only a reply can hold calls") };
-        reply.calls.push((tool.to_owned(), arguments));
+        self.reply().calls.push((tool.to_owned(), arguments));
         self
+    }
+
+    pub fn ending(mut self, finish: Finish) -> Self {
+        self.reply().finish = finish;
+        self
+    }
+
+    fn reply(&mut self) -> &mut Reply {
+        let Answer::Reply(reply) = &mut self.answer else { panic!("this step is not a reply") };
+        reply
     }
 
     /// Holds the answer back until the test opens the gate.

@@ -1,20 +1,24 @@
 //! The scripted model as OpenAI's Chat Completions.
 
-use bytes::Bytes;
-use futures_util::stream;
 use serde_json::{Value, json};
 
 use super::{
     http::{Request, Response},
-    model::{API_KEY, Reply, Wire},
+    model::{
+        API_KEY, Finish, Reply, Seen, Trouble, Wire, as_text, fragments, items, require, streams,
+    },
     process::Mishu,
 };
 
 pub struct OpenAi;
 
 impl Wire for OpenAi {
+    fn engine(&self) -> &'static str {
+        "openai"
+    }
+
     fn configure(&self, mishu: &mut Mishu, url: &str) {
-        mishu.set("MISHU_MODEL", "openai").set("OPENAI_API_KEY", API_KEY);
+        mishu.set("MISHU_MODEL", self.engine()).set("OPENAI_API_KEY", API_KEY);
         mishu.set("MISHU_OPENAI__BASE_URL", format!("{url}/v1"));
     }
 
@@ -33,6 +37,20 @@ impl Wire for OpenAi {
             .map_err(|fault| (400, fault))
     }
 
+    fn read(&self, body: &Value) -> Seen {
+        let said_by = |role: &str| -> Vec<String> {
+            let messages = items(&body["messages"]).iter().filter(|it| it["role"] == role);
+            messages.map(|message| as_text(&message["content"])).collect()
+        };
+        Seen {
+            prefix: format!("{}{}", body["tools"], body["messages"][0]),
+            words: said_by("user").join("\n"),
+            results: said_by("tool"),
+            forbids_tools: body["tool_choice"] == "none",
+            output_cap: body["max_completion_tokens"].as_u64().unwrap_or_default(),
+        }
+    }
+
     fn reply(&self, request: &Request, reply: &Reply, serial: usize) -> Response {
         let mut deltas = vec![json!({"role": "assistant", "content": null, "refusal": null})];
         deltas.extend(fragments(&reply.text).into_iter().map(|text| json!({"content": text})));
@@ -41,7 +59,7 @@ impl Wire for OpenAi {
                 "index": index, "id": format!("call_{serial}_{index}"), "type": "function",
                 "function": {"name": name, "arguments": ""},
             }]}));
-            deltas.extend(fragments(&arguments.to_string()).into_iter().map(
+            deltas.extend(fragments(&as_text(arguments)).into_iter().map(
                 |text| json!({"tool_calls": [{"index": index, "function": {"arguments": text}}]}),
             ));
         }
@@ -50,7 +68,19 @@ impl Wire for OpenAi {
             json!({"object": "chat.completion.chunk", "choices": [choice]})
         };
         let mut chunks: Vec<_> = deltas.into_iter().map(|delta| chunk(delta, None)).collect();
-        let finish = if reply.calls.is_empty() { "stop" } else { "tool_calls" };
+        let event = |chunk: Value| format!("data: {chunk}\n\n");
+        let finish = match reply.finish {
+            Finish::Complete if reply.calls.is_empty() => "stop",
+            Finish::Complete => "tool_calls",
+            Finish::Cut => "length",
+            Finish::Refused => "content_filter",
+            Finish::Broken | Finish::Overloaded => {
+                let error =
+                    json!({"error": {"type": "server_error", "code": "server_is_overloaded"}});
+                chunks.extend((reply.finish == Finish::Overloaded).then_some(error));
+                return streams(chunks.into_iter().map(event).collect());
+            }
+        };
         chunks.push(chunk(json!({}), Some(finish)));
         if request.json()["stream_options"]["include_usage"] == true {
             chunks.push(json!({"choices": [], "usage": {
@@ -58,9 +88,7 @@ impl Wire for OpenAi {
                 "completion_tokens": 10,
             }}));
         }
-        let events = chunks.into_iter().map(|chunk| chunk.to_string()).chain(["[DONE]".into()]);
-        let events = events.map(|data| Ok(Bytes::from(format!("data: {data}\n\n"))));
-        Response::events(stream::iter(events))
+        streams(chunks.into_iter().map(event).chain(["data: [DONE]\n\n".into()]).collect())
     }
 
     fn error(&self, status: u16, message: &str) -> Response {
@@ -72,6 +100,23 @@ impl Wire for OpenAi {
         };
         let error = json!({"message": message, "type": kind, "param": null, "code": code});
         Response::json(status, json!({"error": error}))
+    }
+
+    fn trouble(&self, trouble: Trouble) -> Response {
+        let coded = |status, code| Response::json(status, json!({"error": {"code": code}}));
+        match trouble {
+            Trouble::RateLimit(wait) => self
+                .error(429, "Rate limit reached.")
+                .with_header("retry-after-ms", &wait.as_millis().to_string()),
+            Trouble::NoCredit => coded(429, "insufficient_quota"),
+            Trouble::BadKey => self.error(401, "Incorrect API key provided."),
+            Trouble::ContextOverflow => coded(400, "context_length_exceeded"),
+            Trouble::BadSignature => panic!("this endpoint has no signatures"),
+        }
+    }
+
+    fn ping(&self) -> &'static str {
+        ": ping\n\ndata: {\"choices\":[{\"delta\":{}}]}\n\n"
     }
 }
 
@@ -126,13 +171,4 @@ fn check_messages(body: &Value) -> Result<(), String> {
     }
     require(unanswered.is_empty(), "a call without a result")?;
     require(messages.last().ok_or("no messages")?["role"] != "assistant", "a trailing assistant")
-}
-
-fn require(holds: bool, fault: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(fault.to_owned()) }
-}
-
-/// Text arrives a few characters at a time.
-fn fragments(text: &str) -> Vec<String> {
-    text.chars().collect::<Vec<_>>().chunks(16).map(String::from_iter).collect()
 }
