@@ -1,5 +1,6 @@
 //! What the secretary knows about: records, money, time and text. No I/O.
 
+pub mod claims;
 pub mod command;
 pub mod delivery;
 pub mod event;

@@ -1,0 +1,142 @@
+use super::*;
+
+#[track_caller]
+fn check(expected: Option<Claim>, texts: &[&str]) {
+    let claim = |text| sentences(text).iter().find_map(|sentence| sentence.claim);
+    let wrong: Vec<_> = texts
+        .iter()
+        .map(|text| (text, claim(text)))
+        .filter(|(_, claim)| *claim != expected)
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_claim_to_have_saved_is_found() {
+    check(
+        Some(Claim::Saved),
+        &[
+            "Saved!",
+            "Noted.",
+            "All saved.",
+            "All three items saved",
+            "Got it, I’ve added milk to your list.",
+            "No problem, I saved it, anything else?",
+            "Reminder set for 3pm.",
+            "Your expense has been recorded.",
+            "Sure! I'll remind you tomorrow.",
+            "**Logged** $12 for lunch",
+            "I've noted that you don't eat pork.",
+            "已記下",
+            "好的，已經幫你記下來了！",
+            "記好了",
+            "已新增待辦：繳電費",
+            "沒問題，明天會提醒你。",
+            "已將「繳電費」加入待辦",
+            "三筆都存好囉",
+            "幫你設定明天九點的提醒了",
+            "已为你添加任务",
+            "記帳完成",
+            "保存しました。",
+            "はい、登録しておきますね",
+            "メモしたよ",
+            "予定に入れておきました",
+            "明日9時にお知らせします",
+            "登録完了！",
+        ],
+    );
+}
+
+#[test]
+fn a_claim_to_have_changed_is_found() {
+    check(
+        Some(Claim::Changed),
+        &[
+            "Done!",
+            "I moved it to Friday.",
+            "The task has been deleted.",
+            "Marked as done.",
+            "已改成四點",
+            "刪掉了",
+            "已經幫你取消",
+            "已標記為完成",
+            "4時に変更しました",
+            "完了にしました",
+            "消しておきました",
+        ],
+    );
+}
+
+#[test]
+fn other_sentences_claim_nothing() {
+    check(
+        None,
+        &[
+            "Hello! How can I help?",
+            "You have two tasks: pay rent and buy milk.",
+            "Nothing was saved.",
+            "I couldn't find any saved notes.",
+            "Shall I save that?",
+            "You added it on Monday.",
+            "I can save tasks and notes.",
+            "If you like, I can add it.",
+            "Your note says \"I've saved $500\".",
+            "I haven't saved it yet.",
+            "The dentist is on Friday at 3.",
+            "You spent $412.30 this month.",
+            "沒有找到護照的紀錄。",
+            "要我幫你記下來嗎？",
+            "你記了三筆支出",
+            "還沒有儲存",
+            "明天要繳電費",
+            "我可以幫你記事情",
+            "不客氣！",
+            "別忘記了帶傘",
+            "你有一筆「已取消訂閱」的筆記",
+            "太好了！",
+            "保存していません。",
+            "登録しましょうか？",
+            "記録は見つかりませんでした",
+            "明日は10時から会議です",
+        ],
+    );
+}
+
+#[test]
+fn remarks_on_the_past_and_receipts_are_told_apart() {
+    check(
+        Some(Claim::Earlier),
+        &[
+            "That's already saved.",
+            "I saved it yesterday.",
+            "這件事之前已經記過了",
+            "すでに登録済みです",
+        ],
+    );
+    check(Some(Claim::Receipt), &["☐ 繳電費", "💰 lunch $12"]);
+}
+
+#[test]
+fn a_polite_request_is_not_a_mere_question() {
+    for text in
+        ["did you save the power bill?", "電費有幫我記了嗎", "what's on today", "登録してくれた？"]
+    {
+        assert!(only_asks(text), "{text}");
+    }
+    for text in [
+        "can you remind me to buy milk?",
+        "可以幫我記一下明天開會嗎？",
+        "牛乳をメモしてくれる？",
+        "午餐 120",
+    ] {
+        assert!(!only_asks(text), "{text}");
+    }
+}
+
+proptest::proptest! {
+    #[test]
+    fn the_sentences_join_to_the_whole(text in "[a 。.!?\n記了]{0,40}") {
+        let whole: String = sentences(&text).iter().map(|sentence| sentence.text).collect();
+        proptest::prop_assert_eq!(whole, text);
+    }
+}
