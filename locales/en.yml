@@ -14,6 +14,8 @@ reply:
   kept_as_note: I could not work on this (%{reason}), so I kept it as a note.
   cut_short: ⚠️ I was cut short, and only the above was saved. Please send anything that is missing again.
   partial: ⚠️ I ran out of steps, so this answer is partial.
+  nothing_saved: ⚠️ Nothing new was saved.
+  only_these: ⚠️ Only the above was saved. If something is missing, please send it again.
   not_saved: "⚠️ Not saved: %{content} (%{reason})"
   parked: "⚠️ I failed several times on this message and have set it aside: %{words}"
   too_long: "⚠️ Not saved: the message is over %{limit} characters. Please send it in parts."
@@ -23,6 +25,7 @@ reply:
 reason:
   no_model: no model is set up
   too_long: it is too long for the model
+  daily_cap: today's token cap is reached
   unreachable: the model is unavailable
   slow: the model took too long
   declined: the model declined it
@@ -33,6 +36,9 @@ fault:
   money: I could not read the amount
   size: it is over the size limit
   other: the model did not describe it properly
+notice:
+  bad_key: "⚠️ The API key for %{engine} was refused. Please put a working key in the settings."
+  no_credit: "⚠️ The account behind %{engine} is out of credit. Please top it up."
 button:
   keep: Save as note
 access:

@@ -14,6 +14,8 @@ reply:
   kept_as_note: 処理できなかったため（%{reason}）、メモとして保存しました。
   cut_short: ⚠️ 処理が中断されたため、保存できたのは上の内容だけです。足りないものはもう一度送ってください。
   partial: ⚠️ 処理回数の上限に達したため、回答は一部のみです。
+  nothing_saved: ⚠️ 今回は何も保存・変更していません。
+  only_these: ⚠️ 保存したのは上の内容だけです。足りないものがあれば、もう一度送ってください。
   not_saved: ⚠️ 保存していません：%{content}（%{reason}）
   parked: ⚠️ 何度試しても処理できなかったため、このメッセージはスキップしました：%{words}
   too_long: ⚠️ 保存していません：%{limit}文字を超えています。分けて送ってください。
@@ -23,6 +25,7 @@ reply:
 reason:
   no_model: モデルが未設定です
   too_long: モデルには長すぎます
+  daily_cap: 本日のトークン上限に達しました
   unreachable: モデルを利用できません
   slow: モデルの応答が間に合いませんでした
   declined: モデルが回答を断りました
@@ -33,6 +36,9 @@ fault:
   money: 金額を読み取れません
   size: 上限を超えています
   other: モデルの指定に誤りがあります
+notice:
+  bad_key: ⚠️ %{engine} の API キーが拒否されました。設定で有効なキーに差し替えてください。
+  no_credit: ⚠️ %{engine} の残高がありません。チャージしてください。
 button:
   keep: メモに保存
 access:

@@ -14,6 +14,8 @@ reply:
   kept_as_note: 這則訊息沒辦法處理（%{reason}），先幫你存成筆記。
   cut_short: ⚠️ 處理到一半中斷了，只存了上面這些。漏掉的請再傳一次。
   partial: ⚠️ 已達處理次數上限，以下回答並不完整。
+  nothing_saved: ⚠️ 這次沒有存下或更動任何東西。
+  only_these: ⚠️ 只存了上面這些，如果有漏掉的請再傳一次。
   not_saved: ⚠️ 沒有存到：%{content}（%{reason}）
   parked: ⚠️ 這則訊息試了幾次都失敗，先跳過了：%{words}
   too_long: ⚠️ 沒有存到：訊息超過 %{limit} 字，請分段傳送。
@@ -23,6 +25,7 @@ reply:
 reason:
   no_model: 還沒設定模型
   too_long: 內容太長，模型讀不完
+  daily_cap: 今天的 token 用量已達上限
   unreachable: 模型暫時無法使用
   slow: 模型太久沒回應
   declined: 模型拒絕回答
@@ -33,6 +36,9 @@ fault:
   money: 看不懂金額
   size: 超過長度上限
   other: 模型給的資料不正確
+notice:
+  bad_key: ⚠️ %{engine} 的 API 金鑰被拒絕了，請在設定裡換一把可用的金鑰。
+  no_credit: ⚠️ %{engine} 的額度用完了，請儲值。
 button:
   keep: 存成筆記
 access:

@@ -16,7 +16,7 @@ use crate::{
         web_client,
     },
     application::{
-        access::Gatekeeper, delivery::Courier, lanes::Lanes,
+        access::Gatekeeper, consultation::Consultant, delivery::Courier, lanes::Lanes,
         process_incoming_message::ProcessIncomingMessageUseCase,
     },
     domain::{
@@ -71,10 +71,13 @@ impl Secretary {
         let use_case = Arc::new(ProcessIncomingMessageUseCase {
             memory: memory.clone(),
             history: Arc::new(database.clone()),
-            llm: (!settings.engines.is_empty())
-                .then(|| llm::build(client.clone(), settings.engines.clone())),
+            consultant: (!settings.engines.is_empty()).then(|| Consultant {
+                llm: llm::build(client.clone(), settings.engines.clone()),
+                history: Arc::new(database.clone()),
+                notices: Arc::new(database.clone()),
+                budget: settings.budget,
+            }),
             locale: settings.locale,
-            budget: settings.budget,
         });
         Ok(Self { settings, database, clock, memory, notion, use_case, client })
     }

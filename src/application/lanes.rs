@@ -124,7 +124,7 @@ impl Lanes {
 
     /// Only a model is slow enough to need the sign, and the answer never waits for it.
     fn show_typing(&self, channel: &Arc<dyn ChannelPort>, job: &Job) {
-        if self.use_case.llm.is_some() && !job.event.body.words().is_empty() {
+        if self.use_case.consultant.is_some() && !job.event.body.words().is_empty() {
             let (channel, chat) = (channel.clone(), job.event.chat.clone());
             tokio::spawn(async move {
                 if let Err(error) = channel.show_typing(&chat).await {

@@ -2,9 +2,12 @@
 
 pub mod access;
 mod commands;
+pub mod consultation;
 pub mod delivery;
+mod honesty;
 pub mod import;
 pub mod lanes;
+mod notices;
 mod phrases;
 pub mod process_incoming_message;
 mod prompt;

@@ -1,12 +1,12 @@
 //! The use case: one message in, one reply out.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::{commands, prompt, reply, tools, turn::Turn};
+use super::{commands, consultation::Consultant, reply, turn::Turn};
 use crate::{
     domain::{
         command::Command,
@@ -14,19 +14,13 @@ use crate::{
         journal::{JournalEntry, Origin},
         notebook::{LocaleDefaults, NotebookId, Preferences},
         outgoing::Outgoing,
-        text::{utf16_len, without_nul},
+        text::without_nul,
         turn::{ExitReason, TurnRecord, Usage},
         wording::{Calendar, say},
     },
-    ports::{
-        StoreError,
-        history::HistoryPort,
-        llm::{LlmPort, Prompt},
-        memory::MemoryPort,
-    },
+    ports::{StoreError, history::HistoryPort, memory::MemoryPort},
 };
 
-const MAX_UNITS_FOR_MODEL: usize = 20_000;
 const RECENT_TURNS: u32 = 12;
 
 /// Knows neither which engine and store it has, nor who is calling. The caller stores the turn
@@ -34,15 +28,9 @@ const RECENT_TURNS: u32 = 12;
 pub struct ProcessIncomingMessageUseCase {
     pub memory: Arc<dyn MemoryPort>,
     pub history: Arc<dyn HistoryPort>,
-    pub llm: Option<Arc<dyn LlmPort>>,
+    /// `None` when no model is set.
+    pub consultant: Option<Consultant>,
     pub locale: LocaleDefaults,
-    pub budget: TurnBudget,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct TurnBudget {
-    pub max_rounds: u32,
-    pub deadline: Duration,
 }
 
 #[derive(Debug, Clone)]
@@ -79,7 +67,7 @@ impl ProcessIncomingMessageUseCase {
         } else if let Some(reply) = self.answer_by_rule(&turn, &message.body).await? {
             (reply, ExitReason::QuickRule, Usage::default())
         } else {
-            self.ask_model(&turn, started + self.budget.deadline, message.cancel.clone()).await?
+            self.ask_model(&turn, message.cancel.clone()).await?
         };
         if !self.locale.knows_zone(chosen) {
             commands::add_zone_question(&turn, &message.body, &mut ending.0);
@@ -153,31 +141,19 @@ impl ProcessIncomingMessageUseCase {
     async fn ask_model(
         &self,
         turn: &Arc<Turn>,
-        deadline: Instant,
         cancel: CancellationToken,
     ) -> Result<Ending, StoreError> {
-        let fits = utf16_len(&turn.text) <= MAX_UNITS_FOR_MODEL;
-        let Some(llm) = self.llm.as_ref().filter(|_| fits) else {
-            let reason = if self.llm.is_none() { "reason.no_model" } else { "reason.too_long" };
-            return Ok((
-                reply::keep_as_note(turn, reason).await?,
-                ExitReason::QuickRule,
-                Usage::default(),
-            ));
+        let without_model = async |reason| {
+            Ok((reply::keep_as_note(turn, reason).await?, ExitReason::QuickRule, Usage::default()))
         };
-        let max_rounds = self.budget.max_rounds;
-        let prompt = Prompt {
-            system: prompt::system(max_rounds),
-            parts: prompt::parts(turn),
-            max_rounds,
-            deadline,
-            cancel,
+        let Some(consultant) = &self.consultant else {
+            return without_model("reason.no_model").await;
         };
-        let outcome = llm.llm(prompt, &tools::for_turn(turn)).await;
-        if let Some(error) = turn.log().store_error.take() {
-            return Err(error);
+        if let Some(reason) = consultant.objection(turn).await? {
+            return without_model(reason).await;
         }
-        Ok((reply::after_model(turn, &outcome).await?, outcome.exit, outcome.usage))
+        let consultation = consultant.consult(turn, cancel).await?;
+        Ok((reply::after_model(turn, &consultation).await?, consultation.exit, consultation.usage))
     }
 }
 

@@ -2,6 +2,7 @@
 //! when it did nothing.
 
 use super::{
+    consultation::Consultation,
     receipts,
     turn::{Refusal, Turn},
 };
@@ -16,46 +17,55 @@ use crate::{
         turn::ExitReason,
         wording::say,
     },
-    ports::{StoreError, llm::LlmOutcome},
+    ports::StoreError,
 };
 
 const QUOTED_UNITS: usize = 60;
 
-pub async fn after_model(turn: &Turn, outcome: &LlmOutcome) -> Result<Outgoing, StoreError> {
+pub async fn after_model(turn: &Turn, consultation: &Consultation) -> Result<Outgoing, StoreError> {
+    let Consultation { exit, words, notices, .. } = consultation;
     let language = turn.calendar.locale.language;
-    let (changes, words) = (turn.changes(), outcome.text.trim());
-    let trouble = trouble(outcome.exit);
-    let has_run_dry =
-        matches!(outcome.exit, ExitReason::EmptyResponse | ExitReason::RepeatedToolCalls);
-    let had_nothing_to_add =
-        has_run_dry && !turn.lacks_items(None) && turn.log().tools.len() <= changes.len();
-    let mut lines = Vec::new();
+    let changes = turn.changes();
+    let is_partial = matches!(exit, ExitReason::BudgetSummarized | ExitReason::BudgetExhausted);
+    let warning = shortfall(turn, consultation);
 
-    if outcome.exit == ExitReason::BudgetSummarized {
-        lines.push(say!(language, "reply.partial"));
-    }
+    let mut lines = Vec::new();
+    lines.extend(is_partial.then(|| say!(language, "reply.partial")));
     lines.extend(receipts::lines(turn, &changes).await);
-    let refusals: Vec<String> =
-        turn.log().refusals.iter().map(|refusal| not_saved(refusal, language)).collect();
-    let is_unsaved = !refusals.is_empty() || outcome.exit == ExitReason::BudgetSummarized;
-    lines.extend(refusals);
-    match trouble {
-        Some(reason) if changes.is_empty() => {
-            let cut_text = Some(words)
-                .filter(|words| outcome.exit == ExitReason::Truncated && !words.is_empty());
-            let kept = keep_as_note(turn, reason).await?.text;
-            let lines: Vec<String> =
-                cut_text.map(|text| format!("{text}…")).into_iter().chain([kept]).collect();
-            return Ok(Outgoing::text(lines.join("\n")));
-        }
-        Some(_) if had_nothing_to_add => {}
-        Some(_) => lines.push(say!(language, "reply.cut_short")),
-        None if outcome.exit == ExitReason::EndedByTool => {}
-        None => lines.push(words.to_owned()),
+    lines.extend(turn.log().refusals.iter().map(|refusal| not_saved(refusal, language)));
+    lines.push(match exit {
+        ExitReason::Truncated if !words.text.is_empty() => format!("{}…", words.text),
+        _ => words.text.clone(),
+    });
+    let needs_keeping = trouble(*exit).filter(|_| changes.is_empty());
+    match needs_keeping {
+        Some(reason) => lines.push(keep_as_note(turn, reason).await?.text),
+        None => lines.extend(warning.map(|key| say!(language, key))),
     }
-    let buttons = (is_unsaved || (trouble.is_some() && !had_nothing_to_add))
+    lines.extend(notices.iter().cloned());
+    lines.retain(|line| !line.is_empty());
+
+    let is_unsaved = is_partial || warning.is_some() || !turn.log().refusals.is_empty();
+    let buttons = (is_unsaved && needs_keeping.is_none())
         .then(|| keep_button(&turn.origin.event_id, language));
     Ok(Outgoing { text: lines.join("\n"), buttons: buttons.into_iter().collect() })
+}
+
+/// The warning, as a key in `locales/`, for a turn that may have saved less than was asked.
+fn shortfall(turn: &Turn, Consultation { exit, words, .. }: &Consultation) -> Option<&'static str> {
+    if turn.changes().is_empty() {
+        return (words.is_false || words.text.is_empty()).then_some("reply.nothing_saved");
+    }
+    let lacks_items = turn.lacks_items(None);
+    let log = turn.log();
+    // A model that has filed everything and then finds no words has not left anything undone.
+    let has_run_dry = matches!(exit, ExitReason::EmptyResponse | ExitReason::RepeatedToolCalls);
+    let is_finished = has_run_dry && !lacks_items && log.tools.len() <= log.changes.len();
+    if trouble(*exit).is_some() && !is_finished {
+        Some("reply.cut_short")
+    } else {
+        (lacks_items && log.refusals.is_empty()).then_some("reply.only_these")
+    }
 }
 
 /// For an event that had already written when it was interrupted.

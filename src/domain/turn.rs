@@ -86,3 +86,11 @@ impl AddAssign for Tokens {
         self.output = self.output.saturating_add(other.output);
     }
 }
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.rounds += other.rounds;
+        self.retries += other.retries;
+        self.tokens += other.tokens;
+    }
+}

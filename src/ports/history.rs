@@ -3,12 +3,15 @@
 use async_trait::async_trait;
 
 use super::StoreError;
-use crate::domain::{notebook::NotebookId, turn::TurnRecord};
+use crate::domain::{notebook::NotebookId, time::Period, turn::TurnRecord};
 
 #[async_trait]
 pub trait HistoryPort: Send + Sync {
     /// For drivers that answer on the spot. The inbox stores the turns of its own events.
     async fn append(&self, notebook: &NotebookId, turn: &TurnRecord) -> Result<(), StoreError>;
+
+    /// In the turns of all notebooks whose messages were sent in `period`, cached tokens included.
+    async fn tokens_spent(&self, period: Period) -> Result<u64, StoreError>;
 
     /// The last `limit` turns, oldest first.
     async fn recent(

@@ -40,4 +40,21 @@ pub struct LlmOutcome {
     pub text: String,
     pub exit: ExitReason,
     pub usage: Usage,
+    /// What the turn showed about the engines that it tried.
+    pub engines: Vec<EngineReport>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct EngineReport {
+    /// As in `MISHU_MODEL`.
+    pub engine: String,
+    pub health: EngineHealth,
+}
+
+/// Passing faults are left out, since the owner can do nothing about them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EngineHealth {
+    Working,
+    BadKey,
+    NoCredit,
 }

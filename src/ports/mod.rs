@@ -8,6 +8,7 @@ pub mod inbox;
 pub mod intake;
 pub mod llm;
 pub mod memory;
+pub mod notices;
 pub mod outbox;
 pub mod tool;
 

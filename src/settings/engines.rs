@@ -9,7 +9,7 @@ use url::{Host, Url};
 use super::values::Values;
 use crate::{
     adapters::llm::{EngineKind, EngineSettings},
-    application::process_incoming_message::TurnBudget,
+    application::consultation::TurnBudget,
 };
 
 /// The stall limit and the deadline. The second fits inside the minute of a reply token.
@@ -28,6 +28,10 @@ pub fn budget(values: &Values, engines: &[EngineSettings]) -> anyhow::Result<Tur
     let has_local = engines.iter().any(|engine| is_local(&engine.base_url));
     let (_, deadline) = if has_local { LOCAL_SECONDS } else { HOSTED_SECONDS };
     Ok(TurnBudget {
+        daily_tokens: Some(
+            values.number("MISHU_AGENT__DAILY_TOKENS", 0..=u64::MAX)?.unwrap_or(2_000_000),
+        )
+        .filter(|cap| *cap > 0),
         max_rounds: values.number("MISHU_AGENT__MAX_ROUNDS", 1..=100)?.unwrap_or(5),
         deadline: values
             .seconds("MISHU_AGENT__DEADLINE_SECONDS")?

@@ -19,7 +19,7 @@ use crate::{
         notion::{NotionId, NotionSettings},
         sql::DatabaseLocation,
     },
-    application::process_incoming_message::TurnBudget,
+    application::consultation::TurnBudget,
     domain::{
         event::{ChannelName, Chat},
         money::Currency,

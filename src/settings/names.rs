@@ -10,6 +10,7 @@ const IN_USE: &[&str] = &[
     "LINE_CHANNEL_ACCESS_TOKEN",
     "LINE_CHANNEL_ID",
     "LINE_CHANNEL_SECRET",
+    "MISHU_AGENT__DAILY_TOKENS",
     "MISHU_AGENT__DEADLINE_SECONDS",
     "MISHU_AGENT__MAX_ROUNDS",
     "MISHU_AGENT__STALL_SECONDS",
@@ -34,7 +35,6 @@ const IN_USE: &[&str] = &[
 /// Part of mishu's interface, and so never a typing mistake, but without effect in this version.
 const RESERVED: &[&str] = &[
     "MISHU_ADMIN_TOKEN",
-    "MISHU_AGENT__DAILY_TOKENS",
     "MISHU_ANTHROPIC__BASE_URL",
     "MISHU_EXTRAS",
     "MISHU_FETCH__ALLOW_HOSTS",
@@ -90,7 +90,7 @@ pub fn check_reserved(values: &Values) -> anyhow::Result<Vec<&'static str>> {
     let set: Vec<&str> =
         RESERVED.iter().copied().filter(|name| values.text(name).is_some()).collect();
     for name in &set {
-        if name.ends_with("_SECONDS") || name.ends_with("_TOKENS") {
+        if name.ends_with("_SECONDS") {
             values.number(name, 0..=u64::MAX)?;
         } else if name.ends_with("_URL") {
             values.base_url(name, "")?;

@@ -147,7 +147,7 @@ async fn the_model_sees_the_time_and_recent_turns_with_their_ids() {
 
 #[tokio::test]
 async fn words_that_no_model_can_take_are_kept_as_a_note() {
-    let (mut mishu, _model) = start([fails(401)]).await;
+    let (mut mishu, _model) = start([fails(404)]).await;
     let too_long = "🍎".repeat(10_001);
 
     assert_eq!(

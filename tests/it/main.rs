@@ -8,6 +8,7 @@ mod commands;
 mod crashes;
 mod delivery;
 mod filing;
+mod honesty;
 mod notion;
 mod settings;
 mod structure;

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     domain::turn::ExitReason,
     ports::{
-        llm::{LlmOutcome, LlmPort, Prompt},
+        llm::{EngineHealth, EngineReport, LlmOutcome, LlmPort, Prompt},
         tool::ToolDefinition,
     },
 };
@@ -66,6 +66,7 @@ impl Chain {
             match link.engine.run(turn).instrument(info_span!("engine", name = link.name)).await {
                 Ok(ending) => {
                     *link.cooling_until() = None;
+                    turn.engines.push(link.report(EngineHealth::Working));
                     return ending;
                 }
                 Err(Halt::Interrupted(exit)) => return exit.into(),
@@ -75,6 +76,7 @@ impl Chain {
                 Err(Halt::Failed(failure)) => {
                     tracing::error!(engine = link.name, %failure, "the engine failed");
                     link.cool_down(&failure);
+                    turn.engines.extend(failure.class.health().map(|health| link.report(health)));
                     turn.retries += u32::from(turn.has_fallback);
                     exit = failure.class.exit();
                 }
@@ -86,6 +88,10 @@ impl Chain {
 }
 
 impl Link {
+    fn report(&self, health: EngineHealth) -> EngineReport {
+        EngineReport { engine: self.name.clone(), health }
+    }
+
     fn is_cooling(&self) -> bool {
         self.cooling_until().is_some_and(|until| Instant::now() < until)
     }

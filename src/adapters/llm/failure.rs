@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use strum::Display;
 
-use crate::domain::turn::ExitReason;
+use crate::{domain::turn::ExitReason, ports::llm::EngineHealth};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{class} ({detail})")]
@@ -82,6 +82,15 @@ impl Class {
                 | TooLarge
                 | TooManyCalls
         )
+    }
+
+    /// What the owner has to be told, if only they can mend it.
+    pub fn health(self) -> Option<EngineHealth> {
+        match self {
+            Self::BadKey => Some(EngineHealth::BadKey),
+            Self::NoCredit => Some(EngineHealth::NoCredit),
+            _ => None,
+        }
     }
 
     /// The exit of a turn whose last engine failed in this way.

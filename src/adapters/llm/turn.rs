@@ -14,7 +14,7 @@ use super::{
 use crate::{
     domain::turn::{ExitReason, Tokens, Usage},
     ports::{
-        llm::{LlmOutcome, Prompt},
+        llm::{EngineReport, LlmOutcome, Prompt},
         tool::ToolDefinition,
     },
 };
@@ -25,6 +25,7 @@ pub struct Turn<'a> {
     pub budget: IterationBudget,
     pub retries: u32,
     pub tokens: Tokens,
+    pub engines: Vec<EngineReport>,
     /// Whether another engine will be tried if this one fails.
     pub has_fallback: bool,
 }
@@ -57,6 +58,7 @@ impl<'a> Turn<'a> {
             budget: IterationBudget::new(prompt.max_rounds),
             retries: 0,
             tokens: Tokens::default(),
+            engines: Vec::new(),
             has_fallback: false,
         }
     }
@@ -106,7 +108,7 @@ impl<'a> Turn<'a> {
         if text.is_empty() && self.toolbox.was_called() && !needs_no_words {
             tracing::warn!("the turn ended on a tool result that the model never answered");
         }
-        let Self { budget, retries, tokens, .. } = self;
-        LlmOutcome { text, exit, usage: Usage { rounds: budget.spent(), retries, tokens } }
+        let Self { budget, retries, tokens, engines, .. } = self;
+        LlmOutcome { text, exit, usage: Usage { rounds: budget.spent(), retries, tokens }, engines }
     }
 }

@@ -3,26 +3,40 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sqlx::{AnyExecutor, any::AnyRow};
+use sqlx::any::AnyRow;
 
 use super::{
     columns::{Columns, to_json},
-    database::Database,
+    database::{Database, Transaction},
 };
 use crate::{
     domain::{
         event::EventId,
         notebook::NotebookId,
         text::without_nul,
+        time::Period,
         turn::{Tokens, TurnRecord, Usage},
     },
     ports::{StoreError, history::HistoryPort},
 };
 
+const QUARTER_HOUR_MILLIS: i64 = 15 * 60 * 1_000;
+
 #[async_trait]
 impl HistoryPort for Database {
     async fn append(&self, notebook: &NotebookId, turn: &TurnRecord) -> Result<(), StoreError> {
-        insert(&self.writer, notebook, turn).await
+        let mut transaction = self.begin().await?;
+        insert(&mut transaction, notebook, turn).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    async fn tokens_spent(&self, period: Period) -> Result<u64, StoreError> {
+        sqlx::query("SELECT CAST(COALESCE(SUM(tokens), 0) AS BIGINT) AS spent FROM token_use WHERE since >= $1 AND since < $2")
+            .bind(period.from.timestamp_millis())
+            .bind(period.until.timestamp_millis())
+            .fetch_one(&self.readers)
+            .await?
+            .number("spent")
     }
 
     async fn recent(
@@ -41,7 +55,7 @@ impl HistoryPort for Database {
 }
 
 pub async fn insert(
-    executor: impl AnyExecutor<'_>,
+    transaction: &mut Transaction,
     notebook: &NotebookId,
     turn: &TurnRecord,
 ) -> Result<(), StoreError> {
@@ -68,8 +82,20 @@ pub async fn insert(
     .bind(capped(turn.duration.as_millis()))
     .bind(to_json(&turn.tools)?)
     .bind(to_json(&turn.records)?)
-    .execute(executor)
-    .await?;
+    .execute(&mut **transaction).await?;
+
+    let spent = capped([tokens.input, tokens.cached, tokens.output].map(u128::from).iter().sum());
+    if spent > 0 {
+        let at = turn.at.timestamp_millis();
+        sqlx::query(
+            "INSERT INTO token_use (since, tokens) VALUES ($1, $2)
+             ON CONFLICT (since) DO UPDATE SET tokens = token_use.tokens + excluded.tokens",
+        )
+        .bind(at - at.rem_euclid(QUARTER_HOUR_MILLIS))
+        .bind(spent)
+        .execute(&mut **transaction)
+        .await?;
+    }
     Ok(())
 }
 

@@ -98,7 +98,7 @@ impl InboxPort for Database {
             .bind(if turn.exit == ExitReason::Parked { "parked" } else { "done" })
             .execute(&mut *transaction)
             .await?;
-        history::insert(&mut *transaction, &job.notebook, turn).await?;
+        history::insert(&mut transaction, &job.notebook, turn).await?;
         outbox::queue(&mut transaction, &job.event.chat, &job.event.id, reply).await?;
         Ok(transaction.commit().await?)
     }

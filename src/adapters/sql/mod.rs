@@ -7,6 +7,7 @@ mod history;
 mod inbox;
 mod journal;
 mod memory;
+mod notices;
 mod notion;
 mod notion_rows;
 mod outbox;

@@ -39,6 +39,7 @@ macro_rules! on_both_databases {
 mod access;
 mod inbox;
 mod memory;
+mod model_use;
 mod notion;
 mod opening;
 mod outbox;

@@ -1,0 +1,123 @@
+//! The part of a turn that needs a model: whether one may be asked, asking it, and giving it one
+//! chance to make good a false claim.
+
+use std::{sync::Arc, time::Duration};
+
+use chrono::Days;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    honesty::{self, Checked},
+    notices,
+    phrases::phrase,
+    prompt, tools,
+    turn::Turn,
+};
+use crate::{
+    domain::{
+        text::utf16_len,
+        time::Period,
+        turn::{ExitReason, Usage},
+    },
+    ports::{
+        StoreError,
+        history::HistoryPort,
+        llm::{LlmOutcome, LlmPort, Part, Prompt},
+        notices::NoticePort,
+    },
+};
+
+const MAX_MESSAGE_UNITS: usize = 20_000;
+
+pub struct Consultant {
+    pub llm: Arc<dyn LlmPort>,
+    pub history: Arc<dyn HistoryPort>,
+    pub notices: Arc<dyn NoticePort>,
+    pub budget: TurnBudget,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct TurnBudget {
+    pub max_rounds: u32,
+    pub deadline: Duration,
+    /// Across all turns of a local day. `None` is no cap.
+    pub daily_tokens: Option<u64>,
+}
+
+pub struct Consultation {
+    pub exit: ExitReason,
+    pub usage: Usage,
+    pub words: Checked,
+    /// Lines for the owner about the engines themselves.
+    pub notices: Vec<String>,
+}
+
+impl Consultant {
+    /// Why the model cannot take this message, as a key in `locales/`, if it cannot.
+    pub async fn objection(&self, turn: &Turn) -> Result<Option<&'static str>, StoreError> {
+        if utf16_len(&turn.text) > MAX_MESSAGE_UNITS {
+            return Ok(Some("reason.too_long"));
+        }
+        let Some(cap) = self.budget.daily_tokens else {
+            return Ok(None);
+        };
+        let today = turn.calendar.today();
+        let today = Period::days(today, today + Days::new(1), turn.calendar.locale.zone);
+        Ok((self.history.tokens_spent(today).await? >= cap).then_some("reason.daily_cap"))
+    }
+
+    pub async fn consult(
+        &self,
+        turn: &Arc<Turn>,
+        cancel: CancellationToken,
+    ) -> Result<Consultation, StoreError> {
+        let TurnBudget { max_rounds, deadline, .. } = self.budget;
+        let deadline = Instant::now() + deadline;
+        let mut prompt = Prompt {
+            system: prompt::system(max_rounds),
+            parts: prompt::parts(turn),
+            max_rounds,
+            deadline,
+            cancel,
+        };
+        let (mut outcome, mut words) = self.ask(turn, prompt.clone()).await?;
+
+        if words.is_false && outcome.exit == ExitReason::Answered {
+            tracing::warn!("the model claimed a write that it did not make");
+            turn.log().start_over();
+            prompt.parts.push(Part::Text(phrase("false_claim", &[])));
+            prompt.max_rounds = max_rounds.saturating_sub(outcome.usage.rounds).max(1);
+            let first = outcome;
+            (outcome, words) = self.ask(turn, prompt).await?;
+            // An apology does not undo the claim; only a write or a record to point at does.
+            words.is_false |= turn.changes().is_empty() && !turn.log().has_found_records;
+            outcome.usage += first.usage;
+            outcome.engines.splice(..0, first.engines);
+        }
+
+        let notices =
+            notices::about_engines(&*self.notices, &outcome.engines, turn.calendar.locale.language);
+        let notices =
+            notices.await.inspect_err(|error| tracing::warn!(%error, "cannot read the notices"));
+        Ok(Consultation {
+            exit: outcome.exit,
+            usage: outcome.usage,
+            words,
+            notices: notices.unwrap_or_default(),
+        })
+    }
+
+    async fn ask(
+        &self,
+        turn: &Arc<Turn>,
+        prompt: Prompt,
+    ) -> Result<(LlmOutcome, Checked), StoreError> {
+        let outcome = self.llm.llm(prompt, &tools::for_turn(turn)).await;
+        if let Some(error) = turn.log().store_error.take() {
+            return Err(error);
+        }
+        let words = honesty::check(turn, &outcome.text).await?;
+        Ok((outcome, words))
+    }
+}
