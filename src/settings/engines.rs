@@ -46,6 +46,7 @@ fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Resu
         format!("MISHU_MODEL names the unknown engine {name:?}; write engine/model, where engine is one of: {engines}")
     })?;
     let (key_name, url_name) = match kind {
+        EngineKind::Anthropic => ("ANTHROPIC_API_KEY", "MISHU_ANTHROPIC__BASE_URL"),
         EngineKind::OpenAi => ("OPENAI_API_KEY", "MISHU_OPENAI__BASE_URL"),
     };
     let base_url = values.base_url(url_name, kind.default_base_url())?;

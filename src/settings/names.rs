@@ -7,6 +7,7 @@ use super::values::Values;
 pub const PREFIX: &str = "MISHU_";
 
 const IN_USE: &[&str] = &[
+    "ANTHROPIC_API_KEY",
     "LINE_CHANNEL_ACCESS_TOKEN",
     "LINE_CHANNEL_ID",
     "LINE_CHANNEL_SECRET",
@@ -14,6 +15,7 @@ const IN_USE: &[&str] = &[
     "MISHU_AGENT__DEADLINE_SECONDS",
     "MISHU_AGENT__MAX_ROUNDS",
     "MISHU_AGENT__STALL_SECONDS",
+    "MISHU_ANTHROPIC__BASE_URL",
     "MISHU_CURRENCY",
     "MISHU_DATABASE_URL",
     "MISHU_HOST",
@@ -35,7 +37,6 @@ const IN_USE: &[&str] = &[
 /// Part of mishu's interface, and so never a typing mistake, but without effect in this version.
 const RESERVED: &[&str] = &[
     "MISHU_ADMIN_TOKEN",
-    "MISHU_ANTHROPIC__BASE_URL",
     "MISHU_EXTRAS",
     "MISHU_FETCH__ALLOW_HOSTS",
     "MISHU_GEMINI__BASE_URL",

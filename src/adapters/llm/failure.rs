@@ -13,6 +13,8 @@ pub struct Failure {
     /// For the log, so never a provider's own message, which can echo the key and the chat.
     pub detail: String,
     pub retry_after: Option<Duration>,
+    /// The provider's own word on whether the same request is worth sending again.
+    pub should_retry: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
@@ -51,7 +53,7 @@ pub enum Class {
 
 impl Failure {
     pub fn new(class: Class, detail: impl Into<String>) -> Self {
-        Self { class, detail: detail.into(), retry_after: None }
+        Self { class, detail: detail.into(), retry_after: None, should_retry: None }
     }
 }
 

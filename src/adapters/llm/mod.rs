@@ -4,6 +4,8 @@
 //! that answers one request at a time; `transport` streams one such answer; and a provider's own
 //! module adds only its wire format. `turn` is what they all share while a message is answered.
 
+mod anthropic;
+mod api_error;
 mod budget;
 mod chain;
 mod failure;
@@ -27,6 +29,7 @@ use secrecy::SecretString;
 use strum::{Display, EnumString, VariantNames};
 
 use self::{
+    anthropic::Anthropic,
     chain::{Chain, Engine},
     openai::OpenAi,
     tool_loop::ToolLoop,
@@ -38,6 +41,7 @@ pub fn build(client: reqwest::Client, engines: Vec<EngineSettings>) -> Arc<dyn L
     let engines = engines.into_iter().map(|settings| {
         let name = format!("{}/{}", settings.kind, settings.model);
         let engine: Box<dyn Engine> = match settings.kind {
+            EngineKind::Anthropic => Box::new(ToolLoop(Anthropic::new(client.clone(), settings))),
             EngineKind::OpenAi => Box::new(ToolLoop(OpenAi::new(client.clone(), settings))),
         };
         (name, engine)
@@ -58,6 +62,9 @@ pub struct EngineSettings {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames)]
 pub enum EngineKind {
+    /// The Messages API, which llama.cpp and some gateways speak too.
+    #[strum(serialize = "anthropic")]
+    Anthropic,
     /// Anything that speaks Chat Completions: OpenAI, OpenRouter, Ollama, llama.cpp.
     #[strum(serialize = "openai")]
     OpenAi,
@@ -66,12 +73,14 @@ pub enum EngineKind {
 impl EngineKind {
     pub fn default_base_url(self) -> &'static str {
         match self {
+            Self::Anthropic => "https://api.anthropic.com",
             Self::OpenAi => "https://api.openai.com/v1",
         }
     }
 
     pub fn default_model(self) -> &'static str {
         match self {
+            Self::Anthropic => "claude-haiku-5-5",
             Self::OpenAi => "gpt-6-luna",
         }
     }

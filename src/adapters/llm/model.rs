@@ -39,4 +39,16 @@ pub enum Stop {
     Complete,
     Cut,
     Refused,
+    /// The provider broke off a turn that has no calls, and goes on if it is sent back.
+    Paused,
+    /// The provider found the model's output invalid. None of it may be used.
+    Malformed,
+}
+
+/// Local servers leave a model's thinking at the start of its text.
+pub fn without_thinking(mut text: &str) -> &str {
+    while let Some(thinking) = text.trim_start().strip_prefix("<think>") {
+        text = thinking.split_once("</think>").map_or("", |(_, answer)| answer);
+    }
+    text.trim()
 }

@@ -38,7 +38,10 @@ impl RetryPolicy {
         time_left: Duration,
     ) -> Option<Duration> {
         let at_once = match failure.class {
-            Class::RateLimited | Class::Unavailable => return self.back_off(failure, time_left),
+            Class::RateLimited | Class::Unavailable | Class::BadRequest => {
+                let may_pass = failure.should_retry.unwrap_or(failure.class != Class::BadRequest);
+                return self.back_off(failure, time_left).filter(|_| may_pass);
+            }
             Class::Stalled => mem::take(&mut self.may_outwait_stall),
             Class::ContextOverflow => transcript.shrink(),
             Class::BadSignature => mem::take(&mut transcript.echoes_thinking),
@@ -50,7 +53,6 @@ impl RetryPolicy {
             | Class::NoCredit
             | Class::UnknownModel
             | Class::NoToolSupport
-            | Class::BadRequest
             | Class::Refused
             | Class::TooLarge
             | Class::TooManyCalls => false,
@@ -72,6 +74,11 @@ impl RetryPolicy {
             Stop::Complete if silent && !calls => {
                 transcript.entries.push(Entry::Instruction(prompts::EMPTY_REPLY));
             }
+            Stop::Paused => {
+                let round = Entry::Round { raw: response.raw.clone(), results: Vec::new() };
+                transcript.entries.extend([round, Entry::Instruction(prompts::PAUSED)]);
+            }
+            Stop::Malformed => {}
             _ => return false,
         }
         true

@@ -31,11 +31,12 @@ impl<M: Model> Engine for ToolLoop<M> {
                 (Stop::Complete, false) => {}
                 (Stop::Complete, true) if text.is_empty() => return Ok(EmptyResponse.into()),
                 (Stop::Complete, true) => return Ok(Ending { exit: Answered, text }),
-                (Stop::Cut, true) => return Ok(Ending { exit: Truncated, text }),
+                (Stop::Cut | Stop::Paused, true) => return Ok(Ending { exit: Truncated, text }),
                 (Stop::Refused, true) => return Ok(Ending { exit: Refused, text }),
                 // A call that was cut off may still parse, and would then do the wrong thing.
-                (Stop::Cut, false) => return Ok(Truncated.into()),
+                (Stop::Cut | Stop::Paused, false) => return Ok(Truncated.into()),
                 (Stop::Refused, false) => return Ok(Refused.into()),
+                (Stop::Malformed, _) => return Ok(InvalidToolCalls.into()),
             }
 
             let mut results = Vec::new();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{guards, model::Call};
+use super::{guards, model::Call, prompts};
 use crate::ports::{
     llm::Part,
     tool::{ToolDefinition, ToolResult},
@@ -44,6 +44,23 @@ pub enum Entry {
     },
     /// A word from the loop, in the user's role.
     Instruction(&'static str),
+}
+
+impl Entry {
+    /// What the entry says in the user's role, tool results aside.
+    pub fn paragraphs(&self) -> Vec<&str> {
+        match self {
+            Self::User(parts) => {
+                parts.iter().map(|(Part::History(text) | Part::Text(text))| text.as_str()).collect()
+            }
+            Self::Carried(calls) => [prompts::CARRIED_CALLS]
+                .into_iter()
+                .chain(calls.iter().map(String::as_str))
+                .collect(),
+            Self::Instruction(text) => vec![text],
+            Self::Round { .. } => Vec::new(),
+        }
+    }
 }
 
 impl<'a> Transcript<'a> {

@@ -33,11 +33,18 @@ pub async fn exchange(
     let mut response = sent.map_err(|_| stalled())?.map_err(broken)?;
     let (status, retry_after) = (response.status(), retry_after(response.headers()));
     if !status.is_success() {
+        let advice = response.headers().get("x-should-retry");
+        let should_retry = advice.and_then(|it| it.to_str().ok()?.parse().ok());
         let body = timeout_at(stalls_at, read_body(response, MAX_ERROR_BYTES)).await;
         let body = body.ok().and_then(Result::ok).unwrap_or_default();
         let body = serde_json::from_slice(&body)
             .unwrap_or_else(|_| String::from_utf8_lossy(&body).as_ref().into());
-        return Err(Fault::Rejected(Rejection { status: status.as_u16(), retry_after, body }));
+        return Err(Fault::Rejected(Rejection {
+            status: status.as_u16(),
+            retry_after,
+            should_retry,
+            body,
+        }));
     }
 
     let mut body = Body::new(fold);
@@ -89,8 +96,16 @@ pub enum Fault {
 pub struct Rejection {
     pub status: u16,
     pub retry_after: Option<Duration>,
+    pub should_retry: Option<bool>,
     /// A string if it was not JSON.
     pub body: Value,
+}
+
+impl Rejection {
+    /// Without any advice from headers.
+    pub fn new(status: u16, body: Value) -> Self {
+        Self { status, retry_after: None, should_retry: None, body }
+    }
 }
 
 impl From<Failure> for Fault {

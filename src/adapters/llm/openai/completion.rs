@@ -6,7 +6,7 @@ use super::calls::Calls;
 use crate::{
     adapters::llm::{
         failure::{Class, Failure},
-        model::{Response, Stop},
+        model::{Response, Stop, without_thinking},
         transport::{Fault, Fold, Progress, Rejection},
     },
     domain::turn::Tokens,
@@ -45,7 +45,7 @@ impl Fold for Completion {
         let error = [&chunk, choice].into_iter().find_map(|it| filled(it, "error"));
         if error.is_some() || reason.as_deref() == Some("error") {
             let body = error.cloned().unwrap_or_default();
-            return Err(Fault::Rejected(Rejection { status: 200, retry_after: None, body }));
+            return Err(Fault::Rejected(Rejection::new(200, body)));
         }
 
         if let Some(usage) = filled(&chunk, "usage") {
@@ -149,14 +149,6 @@ fn plain_text(content: &Value) -> String {
     };
     let texts = parts.iter().filter(|part| part.get("type").is_none_or(|kind| kind == "text"));
     texts.filter_map(|part| part.get("text")?.as_str()).collect()
-}
-
-/// Local servers leave a model's thinking at the start of its text.
-fn without_thinking(mut text: &str) -> &str {
-    while let Some(thinking) = text.trim_start().strip_prefix("<think>") {
-        text = thinking.split_once("</think>").map_or("", |(_, answer)| answer);
-    }
-    text.trim()
 }
 
 fn tokens(usage: &Value) -> Tokens {

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::errors::ApiError;
+use crate::adapters::llm::api_error::ApiError;
 
 const OLLAMA_PORT: u16 = 11434;
 const OUTPUT_CAPS: &[&str] = &["max_completion_tokens", "max_tokens"];

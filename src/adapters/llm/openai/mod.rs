@@ -3,7 +3,6 @@
 mod calls;
 mod completion;
 mod dialect;
-mod errors;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -13,9 +12,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use async_trait::async_trait;
 use secrecy::ExposeSecret;
 
-use self::{completion::Completion, dialect::Dialect, errors::ApiError};
+use self::{completion::Completion, dialect::Dialect};
 use super::{
     EngineSettings,
+    api_error::ApiError,
     failure::{Class, Failure},
     model::{Model, Response},
     transcript::Transcript,

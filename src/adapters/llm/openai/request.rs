@@ -5,11 +5,10 @@ use serde_json::{Map, Value, json};
 use super::dialect::{Dialect, Reasoning};
 use crate::{
     adapters::llm::{
-        prompts,
         toolbox::result_as_text,
         transcript::{Entry, ToolUse, Transcript},
     },
-    ports::{llm::Part, tool::ToolDefinition},
+    ports::tool::ToolDefinition,
 };
 
 /// The model, the tools and the system prompt come first, so that every request starts with the
@@ -60,22 +59,9 @@ fn messages(transcript: &Transcript<'_>) -> Vec<Value> {
                 json!({"role": "tool", "tool_call_id": call.id, "content": result_as_text(result)})
             }));
         } else {
-            let paragraphs: Vec<_> = group.iter().flat_map(paragraphs).collect();
+            let paragraphs: Vec<_> = group.iter().flat_map(Entry::paragraphs).collect();
             messages.push(json!({"role": "user", "content": paragraphs.join("\n\n")}));
         }
     }
     messages
-}
-
-fn paragraphs(entry: &Entry) -> Vec<&str> {
-    match entry {
-        Entry::User(parts) => {
-            parts.iter().map(|(Part::History(text) | Part::Text(text))| text.as_str()).collect()
-        }
-        Entry::Carried(calls) => {
-            [prompts::CARRIED_CALLS].into_iter().chain(calls.iter().map(String::as_str)).collect()
-        }
-        Entry::Instruction(text) => vec![text],
-        Entry::Round { .. } => Vec::new(),
-    }
 }

@@ -44,7 +44,7 @@ fn arguments(response: &Response) -> Vec<&str> {
 }
 
 fn error(status: u16, error: Value) -> ApiError {
-    ApiError::read(&Rejection { status, retry_after: None, body: json!({"error": error}) })
+    ApiError::read(&Rejection::new(status, json!({"error": error})))
 }
 
 proptest! {

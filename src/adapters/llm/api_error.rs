@@ -1,10 +1,11 @@
-//! Reads an error by its code, then its status, then its words.
+//! Reads an error by its code, then its status, then its words. OpenAI's errors and Anthropic's
+//! share one reader, because gateways and local servers mix the two.
 
 use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::adapters::llm::{
+use super::{
     failure::{Class, Failure},
     transport::Rejection,
 };
@@ -15,6 +16,9 @@ const CODES: &[(&str, Class)] = &[
     ("organization_spend_limit_exceeded", Class::NoCredit),
     ("organization_usage_limit_exceeded", Class::NoCredit),
     ("project_spend_limit_exceeded", Class::NoCredit),
+    ("enforced_spend_limit_reached", Class::NoCredit),
+    ("contract_spend_limit_reached", Class::NoCredit),
+    ("billing_error", Class::NoCredit),
     ("rate_limit_exceeded", Class::RateLimited),
     ("slow_down", Class::RateLimited),
     ("context_length_exceeded", Class::ContextOverflow),
@@ -25,7 +29,17 @@ const CODES: &[(&str, Class)] = &[
     ("content_policy_violation", Class::Refused),
 ];
 
-/// Gateways pass on the words of the provider behind them, without its codes.
+/// Inside a 200, Anthropic's type stands for the status.
+const STATUSES: &[(&str, u16)] = &[
+    ("invalid_request_error", 400),
+    ("authentication_error", 401),
+    ("permission_error", 403),
+    ("not_found_error", 404),
+    ("request_too_large", 413),
+    ("rate_limit_error", 429),
+];
+
+/// Anthropic has no code for some of these, and gateways pass on words without their codes.
 const PHRASES: &[(&str, Class)] = &[
     ("context length", Class::ContextOverflow),
     ("context size", Class::ContextOverflow),
@@ -34,9 +48,14 @@ const PHRASES: &[(&str, Class)] = &[
     ("prompt is too long", Class::ContextOverflow),
     ("exceeds the maximum number of tokens", Class::ContextOverflow),
     ("credit balance is too low", Class::NoCredit),
+    ("specified api usage limits", Class::NoCredit),
+    ("specified workspace api usage limits", Class::NoCredit),
+    ("bound to a different conversation", Class::BadSignature),
     ("api key not valid", Class::BadKey),
     ("not a valid model", Class::UnknownModel),
 ];
+
+const BAD_SIGNATURE: &[&str] = &["signature", "cannot be modified"];
 
 const RESPONSES_ONLY: &str = "it takes them only through OpenAI's Responses API; choose a model \
     that takes them through Chat Completions, such as gpt-6-luna";
@@ -51,6 +70,7 @@ const NO_TOOLS: &[(&str, &str)] = &[
 pub struct ApiError {
     status: u16,
     retry_after: Option<Duration>,
+    should_retry: Option<bool>,
     code: String,
     kind: String,
     parameter: String,
@@ -59,18 +79,21 @@ pub struct ApiError {
 }
 
 impl ApiError {
-    pub fn read(Rejection { status, retry_after, body }: &Rejection) -> Self {
+    pub fn read(Rejection { status, retry_after, should_retry, body }: &Rejection) -> Self {
         let body = body.get(0).unwrap_or(body);
         let error = body.get("error").filter(|error| error.is_object()).unwrap_or(body);
-        let field = |name| error.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
+        let text = |path| error.pointer(path).and_then(Value::as_str);
+        let kind = text("/type").unwrap_or_default();
         // Inside a 200, OpenRouter and llama.cpp give the real status as the code.
         let inner = error.get("code").and_then(Value::as_u64).and_then(|it| it.try_into().ok());
+        let inner = inner.or(STATUSES.iter().find(|(name, _)| *name == kind).map(|(_, it)| *it));
         Self {
             status: inner.filter(|it| *status == 200 && (400..600).contains(it)).unwrap_or(*status),
             retry_after: *retry_after,
-            code: field("code"),
-            kind: field("type"),
-            parameter: field("param"),
+            should_retry: *should_retry,
+            code: text("/details/error_code").or(text("/code")).unwrap_or_default().to_owned(),
+            kind: kind.to_owned(),
+            parameter: text("/param").unwrap_or_default().to_owned(),
             words: error.to_string().to_lowercase(),
         }
     }
@@ -82,7 +105,12 @@ impl ApiError {
             "" => words.any(|word| word == parameter),
             path => path.split('.').next() == Some(parameter),
         };
-        named && matches!(self.status, 400 | 422) && self.class_by_code().is_none()
+        named && self.faults_the_request()
+    }
+
+    /// Whether the request was refused with any of these phrases, given in lower case.
+    pub fn complains_of(&self, phrases: &[&str]) -> bool {
+        self.faults_the_request() && phrases.iter().any(|phrase| self.words.contains(phrase))
     }
 
     pub fn classify(&self) -> Failure {
@@ -93,13 +121,20 @@ impl ApiError {
             // OpenRouter's 402 with a wait hint passes, and its 403 may be moderation.
             402 if self.retry_after.is_some() => Class::RateLimited,
             403 if self.words.contains("flagged") => Class::Refused,
+            _ if self.complains_of(&["thinking"]) && self.complains_of(BAD_SIGNATURE) => {
+                Class::BadSignature
+            }
             200 | 400 | 422 | 500 => self.find(PHRASES).unwrap_or(Class::of_status(self.status)),
             status => Class::of_status(status),
         });
         let labels =
             [&self.kind, &self.code, &self.parameter].into_iter().filter(|it| is_label(it));
         let detail = labels.fold(format!("HTTP {}", self.status), |all, it| format!("{all}, {it}"));
-        Failure { class, detail, retry_after: self.retry_after }
+        Failure { class, detail, retry_after: self.retry_after, should_retry: self.should_retry }
+    }
+
+    fn faults_the_request(&self) -> bool {
+        matches!(self.status, 400 | 422) && self.class_by_code().is_none()
     }
 
     fn class_by_code(&self) -> Option<Class> {
