@@ -4,14 +4,16 @@
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod access;
+mod anthropic;
 mod commands;
+mod conformance;
 mod crashes;
 mod delivery;
 mod filing;
 mod honesty;
 mod notion;
+mod openai;
 mod settings;
 mod structure;
 mod support;
-mod tool_loop;
 mod webhook;

@@ -60,6 +60,11 @@ impl FakeModel {
         self
     }
 
+    /// For a script whose raw responses hold no thinking to send back.
+    pub fn allow_rounds_without_thinking(&self) {
+        self.script.lock().unwrap().may_drop_thinking = true;
+    }
+
     /// The body of every request so far.
     pub fn requests(&self) -> Vec<Value> {
         self.script.lock().unwrap().requests.clone()
