@@ -47,6 +47,7 @@ fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Resu
     })?;
     let (key_name, url_name) = match kind {
         EngineKind::Anthropic => ("ANTHROPIC_API_KEY", "MISHU_ANTHROPIC__BASE_URL"),
+        EngineKind::Gemini => ("GEMINI_API_KEY", "MISHU_GEMINI__BASE_URL"),
         EngineKind::OpenAi => ("OPENAI_API_KEY", "MISHU_OPENAI__BASE_URL"),
     };
     let base_url = values.base_url(url_name, kind.default_base_url())?;

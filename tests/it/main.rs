@@ -10,6 +10,7 @@ mod conformance;
 mod crashes;
 mod delivery;
 mod filing;
+mod gemini;
 mod honesty;
 mod notion;
 mod openai;

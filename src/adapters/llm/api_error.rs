@@ -79,18 +79,15 @@ pub struct ApiError {
 }
 
 impl ApiError {
-    pub fn read(Rejection { status, retry_after, should_retry, body }: &Rejection) -> Self {
-        let body = body.get(0).unwrap_or(body);
-        let error = body.get("error").filter(|error| error.is_object()).unwrap_or(body);
+    pub fn read(rejection: &Rejection) -> Self {
+        let (error, status) = (rejection.error(), rejection.real_status());
         let text = |path| error.pointer(path).and_then(Value::as_str);
         let kind = text("/type").unwrap_or_default();
-        // Inside a 200, OpenRouter and llama.cpp give the real status as the code.
-        let inner = error.get("code").and_then(Value::as_u64).and_then(|it| it.try_into().ok());
-        let inner = inner.or(STATUSES.iter().find(|(name, _)| *name == kind).map(|(_, it)| *it));
+        let by_kind = STATUSES.iter().find(|(name, _)| *name == kind && status == 200);
         Self {
-            status: inner.filter(|it| *status == 200 && (400..600).contains(it)).unwrap_or(*status),
-            retry_after: *retry_after,
-            should_retry: *should_retry,
+            status: by_kind.map_or(status, |(_, status)| *status),
+            retry_after: rejection.retry_after,
+            should_retry: rejection.should_retry,
             code: text("/details/error_code").or(text("/code")).unwrap_or_default().to_owned(),
             kind: kind.to_owned(),
             parameter: text("/param").unwrap_or_default().to_owned(),

@@ -21,6 +21,8 @@ pub struct Failure {
 pub enum Class {
     #[strum(to_string = "the provider is limiting requests")]
     RateLimited,
+    #[strum(to_string = "the quota for today is used up")]
+    DailyQuota,
     /// Overload, a server error, or a connection or stream that broke.
     #[strum(to_string = "the provider is unavailable")]
     Unavailable,
@@ -49,6 +51,9 @@ pub enum Class {
     TooLarge,
     #[strum(to_string = "the response holds too many calls")]
     TooManyCalls,
+    /// The provider threw the call away, so there is nothing to give an error result to.
+    #[strum(to_string = "the model wrote a call that the provider could not accept")]
+    MalformedCall,
 }
 
 impl Failure {
@@ -83,6 +88,7 @@ impl Class {
                 | Refused
                 | TooLarge
                 | TooManyCalls
+                | MalformedCall
         )
     }
 
@@ -101,7 +107,7 @@ impl Class {
             Self::ContextOverflow => ExitReason::ContextOverflow,
             Self::Refused => ExitReason::Refused,
             Self::TooLarge => ExitReason::Truncated,
-            Self::TooManyCalls => ExitReason::InvalidToolCalls,
+            Self::TooManyCalls | Self::MalformedCall => ExitReason::InvalidToolCalls,
             _ => ExitReason::ProvidersFailed,
         }
     }

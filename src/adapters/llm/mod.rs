@@ -9,7 +9,9 @@ mod api_error;
 mod budget;
 mod chain;
 mod failure;
+mod gemini;
 mod guards;
+mod json;
 mod model;
 mod openai;
 mod prompts;
@@ -31,6 +33,7 @@ use strum::{Display, EnumString, VariantNames};
 use self::{
     anthropic::Anthropic,
     chain::{Chain, Engine},
+    gemini::Gemini,
     openai::OpenAi,
     tool_loop::ToolLoop,
 };
@@ -42,6 +45,7 @@ pub fn build(client: reqwest::Client, engines: Vec<EngineSettings>) -> Arc<dyn L
         let name = format!("{}/{}", settings.kind, settings.model);
         let engine: Box<dyn Engine> = match settings.kind {
             EngineKind::Anthropic => Box::new(ToolLoop(Anthropic::new(client.clone(), settings))),
+            EngineKind::Gemini => Box::new(ToolLoop(Gemini::new(client.clone(), settings))),
             EngineKind::OpenAi => Box::new(ToolLoop(OpenAi::new(client.clone(), settings))),
         };
         (name, engine)
@@ -65,6 +69,8 @@ pub enum EngineKind {
     /// The Messages API, which llama.cpp and some gateways speak too.
     #[strum(serialize = "anthropic")]
     Anthropic,
+    #[strum(serialize = "gemini")]
+    Gemini,
     /// Anything that speaks Chat Completions: OpenAI, OpenRouter, Ollama, llama.cpp.
     #[strum(serialize = "openai")]
     OpenAi,
@@ -74,6 +80,7 @@ impl EngineKind {
     pub fn default_base_url(self) -> &'static str {
         match self {
             Self::Anthropic => "https://api.anthropic.com",
+            Self::Gemini => "https://generativelanguage.googleapis.com",
             Self::OpenAi => "https://api.openai.com/v1",
         }
     }
@@ -81,6 +88,7 @@ impl EngineKind {
     pub fn default_model(self) -> &'static str {
         match self {
             Self::Anthropic => "claude-haiku-5-5",
+            Self::Gemini => "gemini-3.5-flash-lite",
             Self::OpenAi => "gpt-6-luna",
         }
     }

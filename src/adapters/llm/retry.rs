@@ -42,6 +42,10 @@ impl RetryPolicy {
                 let may_pass = failure.should_retry.unwrap_or(failure.class != Class::BadRequest);
                 return self.back_off(failure, time_left).filter(|_| may_pass);
             }
+            Class::MalformedCall => {
+                self.failures += 1;
+                self.failures < MAX_ATTEMPTS
+            }
             Class::Stalled => mem::take(&mut self.may_outwait_stall),
             Class::ContextOverflow => transcript.shrink(),
             Class::BadSignature => mem::take(&mut transcript.echoes_thinking),
@@ -51,6 +55,7 @@ impl RetryPolicy {
             }
             Class::BadKey
             | Class::NoCredit
+            | Class::DailyQuota
             | Class::UnknownModel
             | Class::NoToolSupport
             | Class::Refused

@@ -75,6 +75,13 @@ impl<'a> Transcript<'a> {
         }
     }
 
+    /// Each round alone, and the entries between rounds together, because some chat templates
+    /// refuse two user messages in a row.
+    pub fn groups(&self) -> impl Iterator<Item = &[Entry]> {
+        let is_round = |entry: &Entry| matches!(entry, Entry::Round { .. });
+        self.entries.chunk_by(move |one, next| !is_round(one) && !is_round(next))
+    }
+
     /// Drops the history or, when there is none, shortens the results. False if neither is left
     /// to do.
     pub fn shrink(&mut self) -> bool {

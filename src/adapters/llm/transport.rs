@@ -106,6 +106,19 @@ impl Rejection {
     pub fn new(status: u16, body: Value) -> Self {
         Self { status, retry_after: None, should_retry: None, body }
     }
+
+    /// The error itself, out of the array and the `error` field that may be around it.
+    pub fn error(&self) -> &Value {
+        let body = self.body.get(0).unwrap_or(&self.body);
+        body.get("error").filter(|error| error.is_object()).unwrap_or(body)
+    }
+
+    /// Inside a 200, servers give the status that they meant as the error's code.
+    pub fn real_status(&self) -> u16 {
+        let code = self.error().get("code").and_then(Value::as_u64);
+        let code = code.and_then(|it| it.try_into().ok()).filter(|it| (400..600).contains(it));
+        code.filter(|_| self.status == 200).unwrap_or(self.status)
+    }
 }
 
 impl From<Failure> for Fault {

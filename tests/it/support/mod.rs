@@ -7,6 +7,7 @@ pub mod line_events;
 pub mod line_rules;
 pub mod model;
 pub mod model_anthropic;
+pub mod model_gemini;
 pub mod model_openai;
 mod model_wire;
 pub mod notion;

@@ -50,9 +50,7 @@ fn tool(ToolDefinition { name, description, parameters, .. }: &ToolDefinition) -
 
 fn messages(transcript: &Transcript<'_>) -> Vec<Value> {
     let mut messages = vec![json!({"role": "system", "content": transcript.system})];
-    let is_round = |entry: &Entry| matches!(entry, Entry::Round { .. });
-    // Some chat templates refuse two user messages in a row, so neighbours are joined.
-    for group in transcript.entries.chunk_by(|one, next| !is_round(one) && !is_round(next)) {
+    for group in transcript.groups() {
         if let [Entry::Round { raw, results }] = group {
             messages.push(raw.clone());
             messages.extend(results.iter().map(|(call, result)| {

@@ -1,0 +1,111 @@
+//! What only Gemini does, through `mishu ask`.
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    http::Response,
+    model::{API_KEY, FakeModel, Step, Trouble, calls, meets, responds, says},
+    model_gemini::{Gemini, PLACEHOLDER, over_quota},
+    process::Mishu,
+};
+
+async fn start(script: impl IntoIterator<Item = Step>) -> (Mishu, FakeModel) {
+    let (mut mishu, model) = (Mishu::new(), FakeModel::speaking(&Gemini, script).await);
+    model.configure(&mut mishu);
+    (mishu, model)
+}
+
+fn note(content: &str) -> Value {
+    json!({"type": "note", "content": content})
+}
+
+fn looks_for(text: &str) -> Step {
+    calls("query_records", json!({"text": text}))
+}
+
+/// A plain JSON answer that calls for a note and ends for this reason.
+fn ends_in(reason: &str) -> Step {
+    let call = json!({"functionCall": {"name": "create_record", "args": note("half")}});
+    let candidate = json!({"content": {"parts": [call]}, "finishReason": reason});
+    responds(Response::json(200, json!({"candidates": [candidate]})))
+}
+
+#[tokio::test]
+async fn parallel_and_sequential_calls_keep_their_signatures_and_thoughts_stay_unsaid() {
+    let batch = looks_for("a").and_calls("default_api.query_records", json!({"text": "b"}));
+    let (mishu, model) = start([batch, looks_for("c"), says("Nothing.")]).await;
+
+    assert_eq!(mishu.ask("any milk?").await["reply"], "Nothing.");
+
+    let results = &model.seen()[2].results;
+    assert_eq!(results, &[results[0].as_str(); 3]);
+}
+
+#[tokio::test]
+async fn a_refused_signature_is_replaced_by_the_placeholder() {
+    let (mishu, model) = start([looks_for("a"), meets(Trouble::BadSignature), says("No.")]).await;
+
+    assert_eq!(mishu.ask("any milk?").await["reply"], "No.");
+
+    assert_eq!(model.requests()[2]["contents"][1]["parts"][0]["thoughtSignature"], PLACEHOLDER);
+}
+
+#[tokio::test]
+async fn a_malformed_call_never_runs_and_is_asked_for_again() {
+    let script = [ends_in("MALFORMED_FUNCTION_CALL"), calls("create_record", note("milk"))];
+    let (mishu, _model) = start(script).await;
+
+    let answer = mishu.ask("remember the milk").await;
+
+    assert_eq!((&answer["exit"], &answer["model_calls"]), (&json!("ended_by_tool"), &json!(1)));
+    let records = mishu.records().await;
+    assert!(matches!(&records[..], [only] if only["content"] == "milk"), "{records:?}");
+}
+
+#[tokio::test]
+async fn bad_output_that_goes_on_ends_as_invalid_tool_calls() {
+    let reasons = ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "MALFORMED_RESPONSE"];
+    let (mishu, _model) = start(reasons.map(ends_in)).await;
+
+    assert_eq!(mishu.ask("hello").await["exit"], "invalid_tool_calls");
+}
+
+#[tokio::test]
+async fn a_call_under_an_unknown_finish_reason_never_runs() {
+    let (mishu, _model) = start([ends_in("SOMETHING_NEW"), ends_in("OTHER")]).await;
+
+    assert_eq!(mishu.ask("hello").await["exit"], "truncated");
+
+    assert!(mishu.records().await.iter().all(|record| record["content"] != "half"));
+}
+
+#[tokio::test]
+async fn a_blocked_prompt_is_a_refusal_and_is_not_sent_again() {
+    let blocked = json!([{"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}]);
+    let (mishu, _model) = start([responds(Response::json(200, blocked))]).await;
+
+    assert_eq!(mishu.ask("hello").await["exit"], "refused");
+}
+
+#[tokio::test]
+async fn a_quota_per_minute_is_waited_for_and_one_per_day_is_not() {
+    let over = |period| responds(over_quota(period, 0.01));
+    let (mishu, _model) = start([over("PerMinute"), says("Hi."), over("PerDay")]).await;
+
+    assert_eq!(mishu.ask("hello").await["reply"], "Hi.");
+    let log = mishu.run(&["ask", "hello"]).await.stderr;
+
+    assert!(log.contains("the quota for today is used up"), "{log}");
+}
+
+#[tokio::test]
+async fn a_bad_key_is_named_in_the_log_though_it_comes_as_a_400() {
+    let message = format!("API key not valid: {API_KEY} passport");
+    let error = json!({"code": 400, "message": message, "status": "INVALID_ARGUMENT"});
+    let (mishu, _model) = start([responds(Response::json(400, json!({"error": error})))]).await;
+
+    let log = mishu.run(&["ask", "where is my passport?"]).await.stderr;
+
+    assert!(log.contains("the API key was refused"), "{log}");
+    assert!(!log.contains(API_KEY) && !log.contains("passport"), "{log}");
+}
