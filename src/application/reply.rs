@@ -116,7 +116,7 @@ fn trouble(exit: ExitReason) -> Option<&'static str> {
     use ExitReason::*;
     match exit {
         Answered | EndedByTool | BudgetSummarized | QuickRule | Resumed => None,
-        ProvidersFailed => Some("reason.unreachable"),
+        ProvidersFailed | EngineCrashed => Some("reason.unreachable"),
         Deadline => Some("reason.slow"),
         Refused => Some("reason.declined"),
         ContextOverflow => Some("reason.too_long"),

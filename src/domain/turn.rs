@@ -46,6 +46,8 @@ pub enum ExitReason {
     RepeatedToolCalls,
     ContextOverflow,
     ProvidersFailed,
+    /// An engine that is a program of its own stopped in the middle of the turn.
+    EngineCrashed,
     Deadline,
     Cancelled,
     /// The event had already written when it was interrupted, so the journal answered it.

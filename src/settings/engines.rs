@@ -1,6 +1,9 @@
 //! Which models to use, and how long to wait for them.
 
-use std::time::Duration;
+use std::{
+    path::{self, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Context, bail};
 use strum::VariantNames;
@@ -46,12 +49,17 @@ fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Resu
         format!("MISHU_MODEL names the unknown engine {name:?}; write engine/model, where engine is one of: {engines}")
     })?;
     let (key_name, url_name) = match kind {
-        EngineKind::Anthropic => ("ANTHROPIC_API_KEY", "MISHU_ANTHROPIC__BASE_URL"),
+        EngineKind::Anthropic | EngineKind::ClaudeAgent => {
+            ("ANTHROPIC_API_KEY", "MISHU_ANTHROPIC__BASE_URL")
+        }
         EngineKind::Gemini => ("GEMINI_API_KEY", "MISHU_GEMINI__BASE_URL"),
         EngineKind::OpenAi => ("OPENAI_API_KEY", "MISHU_OPENAI__BASE_URL"),
     };
     let base_url = values.base_url(url_name, kind.default_base_url())?;
     let api_key = values.secret(key_name)?;
+    if api_key.is_none() && kind == EngineKind::ClaudeAgent {
+        bail!("MISHU_MODEL names {name}, so set {key_name}; a Claude login is never used");
+    }
     if api_key.is_none() && base_url == kind.default_base_url() {
         bail!(
             "MISHU_MODEL names {name}, so set {key_name}, or set {url_name} to a server that needs no key"
@@ -65,7 +73,13 @@ fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Resu
         base_url,
         api_key,
         stall: stall.unwrap_or(Duration::from_secs(default_stall)),
+        command: values.parse("MISHU_CLAUDE_AGENT__COMMAND", "a program's path", program)?,
     })
+}
+
+/// The program runs in a folder of its own, where a relative path would lead nowhere.
+fn program(text: &str) -> Option<PathBuf> {
+    if text.contains(path::is_separator) { path::absolute(text).ok() } else { Some(text.into()) }
 }
 
 fn is_local(base_url: &str) -> bool {

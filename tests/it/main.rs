@@ -5,6 +5,7 @@
 
 mod access;
 mod anthropic;
+mod claude_agent;
 mod commands;
 mod conformance;
 mod crashes;

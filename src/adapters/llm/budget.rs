@@ -26,6 +26,10 @@ impl IterationBudget {
         self.spent = self.spent.saturating_sub(1);
     }
 
+    pub fn left(&self) -> u32 {
+        self.max_rounds.saturating_sub(self.spent)
+    }
+
     pub fn spent(&self) -> u32 {
         self.spent
     }

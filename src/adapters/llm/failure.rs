@@ -54,6 +54,10 @@ pub enum Class {
     /// The provider threw the call away, so there is nothing to give an error result to.
     #[strum(to_string = "the model wrote a call that the provider could not accept")]
     MalformedCall,
+    #[strum(to_string = "the engine's program cannot be used")]
+    Unusable,
+    #[strum(to_string = "the engine's program crashed")]
+    Crashed,
 }
 
 impl Failure {
@@ -108,6 +112,7 @@ impl Class {
             Self::Refused => ExitReason::Refused,
             Self::TooLarge => ExitReason::Truncated,
             Self::TooManyCalls | Self::MalformedCall => ExitReason::InvalidToolCalls,
+            Self::Crashed => ExitReason::EngineCrashed,
             _ => ExitReason::ProvidersFailed,
         }
     }

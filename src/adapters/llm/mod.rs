@@ -8,6 +8,7 @@ mod anthropic;
 mod api_error;
 mod budget;
 mod chain;
+mod claude_agent;
 mod failure;
 mod gemini;
 mod guards;
@@ -25,7 +26,7 @@ mod transcript;
 mod transport;
 mod turn;
 
-use std::{sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use secrecy::SecretString;
 use strum::{Display, EnumString, VariantNames};
@@ -33,6 +34,7 @@ use strum::{Display, EnumString, VariantNames};
 use self::{
     anthropic::Anthropic,
     chain::{Chain, Engine},
+    claude_agent::ClaudeAgent,
     gemini::Gemini,
     openai::OpenAi,
     tool_loop::ToolLoop,
@@ -47,6 +49,7 @@ pub fn build(client: reqwest::Client, engines: Vec<EngineSettings>) -> Arc<dyn L
             EngineKind::Anthropic => Box::new(ToolLoop(Anthropic::new(client.clone(), settings))),
             EngineKind::Gemini => Box::new(ToolLoop(Gemini::new(client.clone(), settings))),
             EngineKind::OpenAi => Box::new(ToolLoop(OpenAi::new(client.clone(), settings))),
+            EngineKind::ClaudeAgent => Box::new(ClaudeAgent(settings)),
         };
         (name, engine)
     });
@@ -62,6 +65,8 @@ pub struct EngineSettings {
     pub api_key: Option<SecretString>,
     /// How long the engine may send no content. Keep-alives are not content.
     pub stall: Duration,
+    /// The Claude CLI, when it is not the `claude` on `PATH`.
+    pub command: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames)]
@@ -74,12 +79,15 @@ pub enum EngineKind {
     /// Anything that speaks Chat Completions: OpenAI, OpenRouter, Ollama, llama.cpp.
     #[strum(serialize = "openai")]
     OpenAi,
+    /// The CLI of the Claude Agent SDK.
+    #[strum(serialize = "claude-agent")]
+    ClaudeAgent,
 }
 
 impl EngineKind {
     pub fn default_base_url(self) -> &'static str {
         match self {
-            Self::Anthropic => "https://api.anthropic.com",
+            Self::Anthropic | Self::ClaudeAgent => "https://api.anthropic.com",
             Self::Gemini => "https://generativelanguage.googleapis.com",
             Self::OpenAi => "https://api.openai.com/v1",
         }
@@ -87,7 +95,7 @@ impl EngineKind {
 
     pub fn default_model(self) -> &'static str {
         match self {
-            Self::Anthropic => "claude-haiku-5-5",
+            Self::Anthropic | Self::ClaudeAgent => "claude-haiku-5-5",
             Self::Gemini => "gemini-3.5-flash-lite",
             Self::OpenAi => "gpt-6-luna",
         }

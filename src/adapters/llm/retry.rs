@@ -60,7 +60,9 @@ impl RetryPolicy {
             | Class::NoToolSupport
             | Class::Refused
             | Class::TooLarge
-            | Class::TooManyCalls => false,
+            | Class::TooManyCalls
+            | Class::Unusable
+            | Class::Crashed => false,
         };
         at_once.then_some(Duration::ZERO)
     }
