@@ -13,6 +13,7 @@ mod failure;
 mod gemini;
 mod guards;
 mod json;
+mod learned;
 mod model;
 mod openai;
 mod prompts;

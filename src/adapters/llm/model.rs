@@ -41,8 +41,6 @@ pub enum Stop {
     Refused,
     /// The provider broke off a turn that has no calls, and goes on if it is sent back.
     Paused,
-    /// The provider found the model's output invalid. None of it may be used.
-    Malformed,
 }
 
 /// Local servers leave a model's thinking at the start of its text.

@@ -85,7 +85,6 @@ impl RetryPolicy {
                 let round = Entry::Round { raw: response.raw.clone(), results: Vec::new() };
                 transcript.entries.extend([round, Entry::Instruction(prompts::PAUSED)]);
             }
-            Stop::Malformed => {}
             _ => return false,
         }
         true

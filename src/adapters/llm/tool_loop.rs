@@ -36,7 +36,6 @@ impl<M: Model> Engine for ToolLoop<M> {
                 // A call that was cut off may still parse, and would then do the wrong thing.
                 (Stop::Cut | Stop::Paused, false) => return Ok(Truncated.into()),
                 (Stop::Refused, false) => return Ok(Refused.into()),
-                (Stop::Malformed, _) => return Ok(InvalidToolCalls.into()),
             }
 
             let mut results = Vec::new();

@@ -12,6 +12,7 @@ use crate::support::{
 macro_rules! on_every_engine {
     ($($story:ident),+ $(,)?) => {
         on_every_engine!(anthropic, model_anthropic::Anthropic: $($story),+);
+        on_every_engine!(gemini, model_gemini::Gemini: $($story),+);
         on_every_engine!(openai, model_openai::OpenAi: $($story),+);
     };
     ($engine:ident, $module:ident::$wire:ident: $($story:ident),+) => {

@@ -6,13 +6,12 @@ use super::block::Block;
 use crate::{
     adapters::llm::{
         failure::{Class, Failure},
+        json::Lenient,
         model::{Response, Stop, without_thinking},
         transport::{Fault, Fold, Progress, Rejection},
     },
     domain::turn::Tokens,
 };
-
-const CONTEXT_FULL: &str = "model_context_window_exceeded";
 
 #[derive(Default)]
 pub struct Message {
@@ -33,7 +32,7 @@ impl Fold for Message {
         };
         let at = |path| event.pointer(path).unwrap_or(&Value::Null);
         let index = at("/index").as_u64();
-        match at("/type").as_str().unwrap_or_default() {
+        match at("/type").text() {
             // llama.cpp gives an error no type of its own.
             kind if kind == "error" || !at("/error").is_null() => {
                 return Err(Fault::Rejected(Rejection::new(200, event)));
@@ -79,12 +78,11 @@ impl Fold for Message {
             "pause_turn" if self.call_count() > 0 => Stop::Complete,
             "pause_turn" => Stop::Paused,
             "refusal" => Stop::Refused,
-            "schema_enforcement_failed" => Stop::Malformed,
             // A limit was reached, or the reason is one that we do not know.
             _ => Stop::Cut,
         };
-        let is_disowned = matches!(stop, Stop::Refused | Stop::Malformed);
-        let (text, tokens) = (if is_disowned { String::new() } else { self.text() }, self.tokens());
+        let text = if stop == Stop::Refused { String::new() } else { self.text() };
+        let tokens = self.tokens();
         let (mut raw, mut calls) = (Vec::new(), Vec::new());
         for block in self.blocks {
             let (echoed, call) = block.finish(&calls);
@@ -97,10 +95,10 @@ impl Fold for Message {
 
 impl Message {
     fn opening(message: &Value) -> Self {
-        let content = message.get("content").and_then(Value::as_array).into_iter().flatten();
+        let content = message.field("content").items();
         let blocks = (0..).zip(content).map(|(index, it)| Block::new(Some(index), it)).collect();
         let mut opening = Self { blocks, ..Self::default() };
-        opening.count(message.get("usage").unwrap_or(&Value::Null));
+        opening.count(message.field("usage"));
         opening
     }
 
@@ -117,12 +115,18 @@ impl Message {
     }
 
     fn stop(&mut self, reason: &str) -> Result<(), Failure> {
-        // Unless there are words to show, only a smaller request can help; a higher cap cannot.
-        if reason == CONTEXT_FULL && (self.call_count() > 0 || self.text().is_empty()) {
-            return Err(Failure::new(Class::ContextOverflow, CONTEXT_FULL));
+        let has_only_words = self.call_count() == 0 && !self.text().is_empty();
+        match reason {
+            "schema_enforcement_failed" => Err(Failure::new(Class::MalformedCall, reason)),
+            // Cut words can be shown. Anything else needs a smaller request, not a higher cap.
+            "model_context_window_exceeded" if !has_only_words => {
+                Err(Failure::new(Class::ContextOverflow, reason))
+            }
+            _ => {
+                self.stop_reason = Some(reason.to_owned());
+                Ok(())
+            }
         }
-        self.stop_reason = Some(reason.to_owned());
-        Ok(())
     }
 
     /// Counts are running totals, and a later event may leave one out, or give it as null or zero.

@@ -7,8 +7,6 @@ mod request;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use async_trait::async_trait;
 use secrecy::ExposeSecret;
 
@@ -16,7 +14,8 @@ use self::{dialect::Dialect, message::Message};
 use super::{
     EngineSettings,
     api_error::ApiError,
-    failure::{Class, Failure},
+    failure::Failure,
+    learned::Learned,
     model::{Model, Response},
     transcript::Transcript,
     transport::{self, Fault},
@@ -25,17 +24,12 @@ use super::{
 pub struct Anthropic {
     client: reqwest::Client,
     settings: EngineSettings,
-    /// The newest at first, corrected by the server's refusals for as long as the process lives.
-    dialect: Mutex<Dialect>,
+    dialect: Learned<Dialect>,
 }
 
 impl Anthropic {
     pub fn new(client: reqwest::Client, settings: EngineSettings) -> Self {
-        Self { client, settings, dialect: Mutex::new(Dialect::NEWEST) }
-    }
-
-    fn dialect(&self) -> MutexGuard<'_, Dialect> {
-        self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
+        Self { client, settings, dialect: Learned::new(Dialect::NEWEST) }
     }
 }
 
@@ -43,7 +37,7 @@ impl Anthropic {
 impl Model for Anthropic {
     async fn respond(&self, transcript: &Transcript<'_>) -> Result<Response, Failure> {
         let EngineSettings { model, base_url, api_key, stall, .. } = &self.settings;
-        let dialect = *self.dialect();
+        let dialect = self.dialect.get();
         // The address of a local server is often copied from its OpenAI setting.
         let url = format!("{}/v1/messages", base_url.trim_end_matches("/v1"));
         let mut request = self.client.post(url).header("anthropic-version", dialect.version);
@@ -57,14 +51,9 @@ impl Model for Anthropic {
             Err(Fault::Failed(failure)) => return Err(failure),
             Err(Fault::Rejected(rejection)) => ApiError::read(&rejection),
         };
-        let Some((parameter, adapted)) = dialect.adapted_to(&error) else {
-            return Err(error.classify());
-        };
-        // A turn in another chat may have learned more in the meantime.
-        let mut known = self.dialect();
-        if *known == dialect {
-            *known = adapted;
-        }
-        Err(Failure::new(Class::Adapted, parameter))
+        Err(match dialect.adapted_to(&error) {
+            Some((parameter, adapted)) => self.dialect.correct(dialect, adapted, parameter),
+            None => error.classify(),
+        })
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::dialect::{Caching, Dialect};
 use crate::{
     adapters::llm::{
+        json::Lenient,
         model::Call,
         transcript::{Entry, ToolUse, Transcript},
     },
@@ -60,7 +61,7 @@ fn messages(transcript: &Transcript<'_>) -> Vec<Value> {
     for group in transcript.entries.chunk_by(|_, next| !matches!(next, Entry::Round { .. })) {
         let mut content = Vec::new();
         if let Some(Entry::Round { raw, results }) = group.first() {
-            let blocks = raw.as_array().into_iter().flatten();
+            let blocks = raw.items().iter();
             let echoed = blocks.filter(|block| transcript.echoes_thinking || !is_thinking(block));
             push("assistant", echoed.cloned().collect());
             content.extend(results.iter().map(tool_result));
@@ -83,5 +84,5 @@ fn text_block(text: &str) -> Option<Map<String, Value>> {
 }
 
 fn is_thinking(block: &Value) -> bool {
-    block.get("type").is_some_and(|kind| kind == "thinking" || kind == "redacted_thinking")
+    matches!(block.field("type").text(), "thinking" | "redacted_thinking")
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{
     adapters::llm::{
+        failure::Class,
         model::Stop,
         transport::{Body, Progress, Rejection},
     },
@@ -91,7 +92,6 @@ fn every_stop_reason_has_its_meaning() {
         ("pause_turn", Stop::Paused, Ok(Stop::Complete)),
         ("max_tokens", Stop::Cut, Ok(Stop::Cut)),
         ("refusal", Stop::Refused, Ok(Stop::Refused)),
-        ("schema_enforcement_failed", Stop::Malformed, Ok(Stop::Malformed)),
         ("model_context_window_exceeded", Stop::Cut, Err(Class::ContextOverflow)),
         ("something_new", Stop::Cut, Ok(Stop::Cut)),
     ] {

@@ -7,8 +7,6 @@ mod request;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use async_trait::async_trait;
 use secrecy::ExposeSecret;
 
@@ -16,7 +14,8 @@ use self::{completion::Completion, dialect::Dialect};
 use super::{
     EngineSettings,
     api_error::ApiError,
-    failure::{Class, Failure},
+    failure::Failure,
+    learned::Learned,
     model::{Model, Response},
     transcript::Transcript,
     transport::{self, Fault},
@@ -25,18 +24,13 @@ use super::{
 pub struct OpenAi {
     client: reqwest::Client,
     settings: EngineSettings,
-    /// A guess at first, corrected by the server's refusals for as long as the process lives.
-    dialect: Mutex<Dialect>,
+    dialect: Learned<Dialect>,
 }
 
 impl OpenAi {
     pub fn new(client: reqwest::Client, settings: EngineSettings) -> Self {
-        let dialect = Mutex::new(Dialect::guess(&settings.base_url, &settings.model));
+        let dialect = Learned::new(Dialect::guess(&settings.base_url, &settings.model));
         Self { client, settings, dialect }
-    }
-
-    fn dialect(&self) -> MutexGuard<'_, Dialect> {
-        self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -44,7 +38,7 @@ impl OpenAi {
 impl Model for OpenAi {
     async fn respond(&self, transcript: &Transcript<'_>) -> Result<Response, Failure> {
         let EngineSettings { model, base_url, api_key, stall, .. } = &self.settings;
-        let dialect = *self.dialect();
+        let dialect = self.dialect.get();
         let mut request = self.client.post(format!("{base_url}/chat/completions"));
         if let Some(key) = api_key {
             request = request.bearer_auth(key.expose_secret());
@@ -56,14 +50,9 @@ impl Model for OpenAi {
             Err(Fault::Failed(failure)) => return Err(failure),
             Err(Fault::Rejected(rejection)) => ApiError::read(&rejection),
         };
-        let Some((parameter, adapted)) = dialect.adapted_to(&error) else {
-            return Err(error.classify());
-        };
-        // A turn in another chat may have learned more in the meantime.
-        let mut known = self.dialect();
-        if *known == dialect {
-            *known = adapted;
-        }
-        Err(Failure::new(Class::Adapted, parameter))
+        Err(match dialect.adapted_to(&error) {
+            Some((parameter, adapted)) => self.dialect.correct(dialect, adapted, parameter),
+            None => error.classify(),
+        })
     }
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::{dialect::Reasoning, *};
 use crate::{
     adapters::llm::{
+        failure::Class,
         model::Stop,
         transcript::{Entry, ToolUse},
         transport::{Body, Progress, Rejection},
