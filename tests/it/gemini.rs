@@ -2,25 +2,17 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{
-    http::Response,
-    model::{API_KEY, FakeModel, Step, Trouble, calls, meets, responds, says},
-    model_gemini::{Gemini, PLACEHOLDER, over_quota},
-    process::Mishu,
+use crate::{
+    conformance::{looks_for, start},
+    support::{
+        http::{Request, Response},
+        model::{API_KEY, Step, Trouble, Wire, calls, meets, responds, says},
+        model_gemini::{Gemini, PLACEHOLDER, over_quota},
+    },
 };
-
-async fn start(script: impl IntoIterator<Item = Step>) -> (Mishu, FakeModel) {
-    let (mut mishu, model) = (Mishu::new(), FakeModel::speaking(&Gemini, script).await);
-    model.configure(&mut mishu);
-    (mishu, model)
-}
 
 fn note(content: &str) -> Value {
     json!({"type": "note", "content": content})
-}
-
-fn looks_for(text: &str) -> Step {
-    calls("query_records", json!({"text": text}))
 }
 
 /// A plain JSON answer that calls for a note and ends for this reason.
@@ -33,7 +25,7 @@ fn ends_in(reason: &str) -> Step {
 #[tokio::test]
 async fn parallel_and_sequential_calls_keep_their_signatures_and_thoughts_stay_unsaid() {
     let batch = looks_for("a").and_calls("default_api.query_records", json!({"text": "b"}));
-    let (mishu, model) = start([batch, looks_for("c"), says("Nothing.")]).await;
+    let (mishu, model) = start(&Gemini, [batch, looks_for("c"), says("Nothing.")]).await;
 
     assert_eq!(mishu.ask("any milk?").await["reply"], "Nothing.");
 
@@ -43,7 +35,8 @@ async fn parallel_and_sequential_calls_keep_their_signatures_and_thoughts_stay_u
 
 #[tokio::test]
 async fn a_refused_signature_is_replaced_by_the_placeholder() {
-    let (mishu, model) = start([looks_for("a"), meets(Trouble::BadSignature), says("No.")]).await;
+    let (mishu, model) =
+        start(&Gemini, [looks_for("a"), meets(Trouble::BadSignature), says("No.")]).await;
 
     assert_eq!(mishu.ask("any milk?").await["reply"], "No.");
 
@@ -53,7 +46,7 @@ async fn a_refused_signature_is_replaced_by_the_placeholder() {
 #[tokio::test]
 async fn a_malformed_call_never_runs_and_is_asked_for_again() {
     let script = [ends_in("MALFORMED_FUNCTION_CALL"), calls("create_record", note("milk"))];
-    let (mishu, _model) = start(script).await;
+    let (mishu, _model) = start(&Gemini, script).await;
 
     let answer = mishu.ask("remember the milk").await;
 
@@ -65,14 +58,14 @@ async fn a_malformed_call_never_runs_and_is_asked_for_again() {
 #[tokio::test]
 async fn bad_output_that_goes_on_ends_as_invalid_tool_calls() {
     let reasons = ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "MALFORMED_RESPONSE"];
-    let (mishu, _model) = start(reasons.map(ends_in)).await;
+    let (mishu, _model) = start(&Gemini, reasons.map(ends_in)).await;
 
     assert_eq!(mishu.ask("hello").await["exit"], "invalid_tool_calls");
 }
 
 #[tokio::test]
 async fn a_call_under_an_unknown_finish_reason_never_runs() {
-    let (mishu, _model) = start([ends_in("SOMETHING_NEW"), ends_in("OTHER")]).await;
+    let (mishu, _model) = start(&Gemini, [ends_in("SOMETHING_NEW"), ends_in("OTHER")]).await;
 
     assert_eq!(mishu.ask("hello").await["exit"], "truncated");
 
@@ -82,7 +75,7 @@ async fn a_call_under_an_unknown_finish_reason_never_runs() {
 #[tokio::test]
 async fn a_blocked_prompt_is_a_refusal_and_is_not_sent_again() {
     let blocked = json!([{"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}]);
-    let (mishu, _model) = start([responds(Response::json(200, blocked))]).await;
+    let (mishu, _model) = start(&Gemini, [responds(Response::json(200, blocked))]).await;
 
     assert_eq!(mishu.ask("hello").await["exit"], "refused");
 }
@@ -90,7 +83,7 @@ async fn a_blocked_prompt_is_a_refusal_and_is_not_sent_again() {
 #[tokio::test]
 async fn a_quota_per_minute_is_waited_for_and_one_per_day_is_not() {
     let over = |period| responds(over_quota(period, 0.01));
-    let (mishu, _model) = start([over("PerMinute"), says("Hi."), over("PerDay")]).await;
+    let (mishu, _model) = start(&Gemini, [over("PerMinute"), says("Hi."), over("PerDay")]).await;
 
     assert_eq!(mishu.ask("hello").await["reply"], "Hi.");
     let log = mishu.run(&["ask", "hello"]).await.stderr;
@@ -102,10 +95,44 @@ async fn a_quota_per_minute_is_waited_for_and_one_per_day_is_not() {
 async fn a_bad_key_is_named_in_the_log_though_it_comes_as_a_400() {
     let message = format!("API key not valid: {API_KEY} passport");
     let error = json!({"code": 400, "message": message, "status": "INVALID_ARGUMENT"});
-    let (mishu, _model) = start([responds(Response::json(400, json!({"error": error})))]).await;
+    let (mishu, _model) =
+        start(&Gemini, [responds(Response::json(400, json!({"error": error})))]).await;
 
     let log = mishu.run(&["ask", "where is my passport?"]).await.stderr;
 
     assert!(log.contains("the API key was refused"), "{log}");
     assert!(!log.contains(API_KEY) && !log.contains("passport"), "{log}");
+}
+
+#[tokio::test]
+async fn the_fake_refuses_what_gemini_refuses() {
+    let (mishu, model) = start(&Gemini, [looks_for("milk"), says("None.")]).await;
+    mishu.ask("any milk?").await;
+    let sent = model.requests().remove(1);
+    let is_accepted = |key: &str, body: &Value| {
+        let headers = [("x-goog-api-key".parse().unwrap(), key.parse().unwrap())];
+        let request = Request {
+            method: "POST".into(),
+            target: "/v1beta/models/m:streamGenerateContent?alt=sse".into(),
+            headers: headers.into_iter().collect(),
+            body: body.to_string().into(),
+        };
+        Gemini.check(&request).is_ok()
+    };
+
+    assert!(is_accepted(API_KEY, &sent) && !is_accepted("another key", &sent));
+    let response = &sent["contents"][2]["parts"][0];
+    for (path, wrong) in [
+        ("/contents/1/parts/1/thoughtSignature", Value::Null),
+        ("/contents/1/parts/1/functionCall/args", json!({"text": "edited"})),
+        ("/contents/2/parts", json!([response, response])),
+        ("/contents/2/parts/0/functionResponse/response", json!("text")),
+        ("/contents/0", json!({"role": "user", "parts": []})),
+        ("/contents", json!([sent["contents"][0], sent["contents"][1]])),
+        ("/generationConfig", json!({"temperature": 0})),
+    ] {
+        let mut body = sent.clone();
+        *body.pointer_mut(path).unwrap() = wrong;
+        assert!(!is_accepted(API_KEY, &body), "{path}");
+    }
 }
