@@ -51,6 +51,9 @@ const PHRASES: &[(&str, Class)] = &[
     ("specified api usage limits", Class::NoCredit),
     ("specified workspace api usage limits", Class::NoCredit),
     ("bound to a different conversation", Class::BadSignature),
+    ("must be passed back", Class::BadSignature),
+    ("thought_signature", Class::BadSignature),
+    ("thought signature", Class::BadSignature),
     ("api key not valid", Class::BadKey),
     ("not a valid model", Class::UnknownModel),
 ];

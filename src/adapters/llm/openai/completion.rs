@@ -6,6 +6,8 @@ use super::calls::Calls;
 use crate::{
     adapters::llm::{
         failure::{Class, Failure},
+        gemini,
+        json::Lenient,
         model::{Response, Stop, without_thinking},
         transport::{Fault, Fold, Progress, Rejection},
     },
@@ -41,6 +43,9 @@ impl Fold for Completion {
             Err(_) => return Ok(Progress::KeepAlive),
         };
         let choice = chunk.pointer("/choices/0").unwrap_or(&Value::Null);
+        if let Some(reason) = bad_output(choice) {
+            return Err(Failure::new(Class::MalformedCall, reason).into());
+        }
         let reason = choice.get("finish_reason").and_then(Value::as_str).map(str::to_lowercase);
         let error = [&chunk, choice].into_iter().find_map(|it| filled(it, "error"));
         if error.is_some() || reason.as_deref() == Some("error") {
@@ -136,6 +141,14 @@ fn append_block(blocks: &mut Vec<Value>, piece: &Value) {
             _ => drop(block.insert(name.clone(), value.clone())),
         }
     }
+}
+
+/// Gemini's reason for a call that it threw away. Gateways give it beside a normal stop, or after
+/// a prefix of their own.
+fn bad_output(choice: &Value) -> Option<String> {
+    let reasons = ["finish_reason", "native_finish_reason"].map(|name| choice.field(name).text());
+    let mut words = reasons.iter().flat_map(|it| it.split([':', ' '])).map(str::to_uppercase);
+    words.find(|word| gemini::errors::is_bad_output(word))
 }
 
 fn filled<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {

@@ -17,6 +17,11 @@ pub struct Dialect {
     pub sends_stream_options: bool,
     /// Ollama does not, so it can only be kept from calling tools by being shown none.
     pub obeys_tool_choice: bool,
+    /// Ollama may be behind any address but those known to refuse a prompt that is too long.
+    pub may_cut_prompts: bool,
+    /// DeepSeek wants `reasoning_content` on every assistant message, even one that had none.
+    /// Other servers refuse the field.
+    pub pads_reasoning: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +48,8 @@ impl Dialect {
             sends_store: gpt.is_some() || host == "api.openai.com",
             sends_stream_options: true,
             obeys_tool_choice: !ollama,
+            may_cut_prompts: !["api.openai.com", "openrouter.ai"].contains(&host),
+            pads_reasoning: false,
         }
     }
 
@@ -58,6 +65,12 @@ impl Dialect {
             let was_off = self.reasoning == Reasoning::Off;
             let reasoning = if was_off { Reasoning::LeftAlone } else { Reasoning::Off };
             return Some(("reasoning_effort", Self { reasoning, ..self }));
+        }
+        if !self.pads_reasoning
+            && error.complains_of(&["reasoning_content"])
+            && error.complains_of(&["must be passed back", "is missing"])
+        {
+            return Some(("reasoning_content", Self { pads_reasoning: true, ..self }));
         }
         if self.sends_store && error.blames("store") {
             return Some(("store", Self { sends_store: false, ..self }));

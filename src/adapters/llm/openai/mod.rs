@@ -6,6 +6,7 @@ mod dialect;
 mod request;
 #[cfg(test)]
 mod tests;
+mod truncation;
 
 use async_trait::async_trait;
 use secrecy::ExposeSecret;
@@ -15,6 +16,7 @@ use super::{
     EngineSettings,
     api_error::ApiError,
     failure::Failure,
+    gemini,
     learned::Learned,
     model::{Model, Response},
     transcript::Transcript,
@@ -43,15 +45,21 @@ impl Model for OpenAi {
         if let Some(key) = api_key {
             request = request.bearer_auth(key.expose_secret());
         }
-        let request = request.json(&request::body(model, dialect, transcript));
+        let body = request::body(model, dialect, transcript);
+        let request = request.json(&body);
 
-        let error = match transport::exchange(request, *stall, Completion::default()).await {
+        let rejection = match transport::exchange(request, *stall, Completion::default()).await {
+            Ok(response) if dialect.may_cut_prompts => {
+                return truncation::check(&body, response.tokens).map(|()| response);
+            }
             Ok(response) => return Ok(response),
             Err(Fault::Failed(failure)) => return Err(failure),
-            Err(Fault::Rejected(rejection)) => ApiError::read(&rejection),
+            Err(Fault::Rejected(rejection)) => rejection,
         };
+        let error = ApiError::read(&rejection);
         Err(match dialect.adapted_to(&error) {
             Some((parameter, adapted)) => self.dialect.correct(dialect, adapted, parameter),
+            None if gemini::errors::is_googles(&rejection) => gemini::errors::classify(&rejection),
             None => error.classify(),
         })
     }

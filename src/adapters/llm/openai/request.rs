@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::dialect::{Dialect, Reasoning};
 use crate::{
     adapters::llm::{
+        gemini::UNSIGNED,
         toolbox::result_as_text,
         transcript::{Entry, ToolUse, Transcript},
     },
@@ -23,7 +24,7 @@ pub fn body(model: &str, dialect: Dialect, transcript: &Transcript<'_>) -> Value
     if shows_tools {
         set("tools", transcript.tools.iter().map(tool).collect());
     }
-    set("messages", messages(transcript).into());
+    set("messages", messages(dialect, transcript).into());
     if shows_tools && forbidden {
         set("tool_choice", "none".into());
     }
@@ -48,11 +49,11 @@ fn tool(ToolDefinition { name, description, parameters, .. }: &ToolDefinition) -
     json!({"type": "function", "function": function})
 }
 
-fn messages(transcript: &Transcript<'_>) -> Vec<Value> {
+fn messages(dialect: Dialect, transcript: &Transcript<'_>) -> Vec<Value> {
     let mut messages = vec![json!({"role": "system", "content": transcript.system})];
     for group in transcript.groups() {
         if let [Entry::Round { raw, results }] = group {
-            messages.push(raw.clone());
+            messages.push(assistant(raw, dialect, transcript));
             messages.extend(results.iter().map(|(call, result)| {
                 json!({"role": "tool", "tool_call_id": call.id, "content": result_as_text(result)})
             }));
@@ -62,4 +63,23 @@ fn messages(transcript: &Transcript<'_>) -> Vec<Value> {
         }
     }
     messages
+}
+
+/// The message as it came, unless the server has shown that it would refuse that.
+fn assistant(raw: &Value, dialect: Dialect, transcript: &Transcript<'_>) -> Value {
+    let mut message = raw.as_object().cloned().unwrap_or_default();
+    if dialect.pads_reasoning && message.get("reasoning_content").is_none_or(|it| it == "") {
+        message.insert("reasoning_content".to_owned(), " ".into());
+    }
+    if !transcript.echoes_thinking {
+        // `reasoning_content` stays: it has no signature, and DeepSeek requires it.
+        let signed = ["reasoning", "reasoning_details", "thinking_blocks"];
+        message.retain(|name, _| !signed.contains(&name.as_str()));
+        let calls = message.get_mut("tool_calls").and_then(Value::as_array_mut);
+        let path = "/extra_content/google/thought_signature";
+        for signature in calls.into_iter().flatten().filter_map(|call| call.pointer_mut(path)) {
+            *signature = UNSIGNED.into();
+        }
+    }
+    message.into()
 }
