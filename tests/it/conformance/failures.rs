@@ -12,10 +12,11 @@ on_every_engine!(
     a_server_error_is_tried_three_times_and_the_words_are_kept,
     a_failure_that_waiting_cannot_mend_is_asked_once_and_named,
     the_log_names_an_unanswered_result_but_no_key_or_chat,
-    an_overflow_drops_the_history_and_sends_no_void_signature,
     an_overflow_with_nothing_to_drop_ends_the_turn,
+    an_interrupt_cancels_the_turn_and_the_receipt_is_still_given;
+    except claude_agent:
+    an_overflow_drops_the_history_and_sends_no_void_signature,
     a_model_that_never_answers_meets_the_deadline,
-    an_interrupt_cancels_the_turn_and_the_receipt_is_still_given,
 );
 
 async fn a_wait_hint_is_obeyed(wire: AnyWire) {

@@ -9,9 +9,10 @@ use crate::support::{
 
 on_every_engine!(
     a_finished_call_is_told_to_the_next_engine_and_never_run_again,
+    a_refusal_is_not_taken_to_the_next_engine;
+    except claude_agent:
     a_stream_of_pings_has_stalled,
     a_silent_server_has_stalled,
-    a_refusal_is_not_taken_to_the_next_engine,
 );
 
 async fn a_finished_call_is_told_to_the_next_engine_and_never_run_again(wire: AnyWire) {

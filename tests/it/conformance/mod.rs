@@ -9,11 +9,15 @@ use crate::support::{
 };
 
 /// Makes a test of each story for each engine. A story left out of the list is dead code.
+///
+/// The exceptions need our own requests, or a first one within a second. `tests/it/claude_agent.rs`
+/// tells what a CLI does in their place.
 macro_rules! on_every_engine {
-    ($($story:ident),+ $(,)?) => {
-        on_every_engine!(anthropic, model_anthropic::Anthropic: $($story),+);
-        on_every_engine!(gemini, model_gemini::Gemini: $($story),+);
-        on_every_engine!(openai, model_openai::OpenAi: $($story),+);
+    ($($story:ident),+ $(; except claude_agent: $($direct:ident),+)? $(,)?) => {
+        on_every_engine!(anthropic, model_anthropic::Anthropic: $($story),+ $($(, $direct)+)?);
+        on_every_engine!(gemini, model_gemini::Gemini: $($story),+ $($(, $direct)+)?);
+        on_every_engine!(openai, model_openai::OpenAi: $($story),+ $($(, $direct)+)?);
+        on_every_engine!(claude_agent, claude_agent::FAKE: $($story),+);
     };
     ($engine:ident, $module:ident::$wire:ident: $($story:ident),+) => {
         mod $engine {

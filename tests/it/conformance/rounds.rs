@@ -8,13 +8,14 @@ use crate::support::model::{Trouble, fails, meets, says};
 on_every_engine!(
     an_action_costs_one_call_and_a_question_two_with_the_same_prefix,
     equal_calls_are_two_records_in_one_round_and_none_in_a_later_one,
-    five_rounds_are_followed_by_a_grace_call_and_a_warning,
     after_a_failed_grace_call_code_says_what_was_done,
+    a_failing_call_that_is_repeated_stops_the_loop,
+    a_retry_never_spends_a_round;
+    except claude_agent:
+    five_rounds_are_followed_by_a_grace_call_and_a_warning,
     a_misspelt_name_is_repaired,
     bad_calls_are_told_their_fault_while_good_ones_run,
     three_rounds_of_unknown_tools_end_the_turn,
-    a_failing_call_that_is_repeated_stops_the_loop,
-    a_retry_never_spends_a_round,
 );
 
 async fn an_action_costs_one_call_and_a_question_two_with_the_same_prefix(wire: AnyWire) {

@@ -9,7 +9,8 @@ use super::{
     process::Mishu,
 };
 
-pub const FAKE_CLI: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/support/claude_cli.py");
+pub const FAKE: ClaudeAgent = ClaudeAgent::Fake;
+const FAKE_CLI: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/support/claude_cli.py");
 
 pub enum ClaudeAgent {
     Fake,

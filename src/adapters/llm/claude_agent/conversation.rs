@@ -31,12 +31,13 @@ impl Conversation {
         max_rounds: u32,
     ) -> Result<Self, Failure> {
         let hello = json!({"subtype": "initialize", "hooks": null});
-        Ok(Self {
+        let (tools, max_rounds) = match transcript.tool_use {
+            ToolUse::Allowed => (transcript.tools, max_rounds),
             // The CLI has no way to declare tools and forbid them.
-            tools: ToolServer::new(match transcript.tool_use {
-                ToolUse::Allowed => transcript.tools,
-                ToolUse::Forbidden => &[],
-            }),
+            ToolUse::Forbidden => (&[][..], 1),
+        };
+        Ok(Self {
+            tools: ToolServer::new(tools),
             child: Child::spawn(|home| launch::command(settings, transcript, max_rounds, home))?,
             outbox: vec![json!({"type": "control_request", "request_id": "1", "request": hello})],
             prompt: Some(launch::prompt(transcript)),
