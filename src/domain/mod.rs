@@ -12,6 +12,7 @@ pub mod notebook;
 pub mod outgoing;
 pub mod pairing;
 pub mod query;
+pub mod quick;
 pub mod record;
 pub mod record_json;
 pub mod search;

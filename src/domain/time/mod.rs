@@ -2,6 +2,7 @@
 
 mod moment;
 mod period;
+pub mod phrase;
 mod repeat;
 
 pub use moment::{Moment, TimeError, rfc3339};

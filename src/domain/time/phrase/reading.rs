@@ -1,0 +1,59 @@
+//! What a time phrase is read against, and what it turns out to mean.
+
+use std::ops::Range;
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+use crate::domain::time::{Moment, Repeat};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Context {
+    pub now: DateTime<Utc>,
+    pub zone: Tz,
+    pub leaning: Leaning,
+}
+
+/// Which way to go when a phrase could mean either: "Friday", 「3號」.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Leaning {
+    Future,
+    Past,
+}
+
+/// One time in a sentence. A day and a clock time that stand apart but belong together are one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mention {
+    /// Byte ranges of the original text, with the particles and prepositions that belong to the
+    /// time, so that the sentence reads well without them.
+    pub spans: Vec<Range<usize>>,
+    pub reading: Result<Reading, Unread>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reading {
+    /// For a repeat, its first occurrence.
+    pub start: Moment,
+    /// Exclusive. `None` for one day or one instant.
+    pub end: Option<Moment>,
+    pub repeat: Option<Repeat>,
+    /// Whether the phrase gave a day, and not only a time on the clock.
+    pub names_day: bool,
+    /// The other thing that "tomorrow" may mean when it is typed in the small hours.
+    pub alternative: Option<Moment>,
+}
+
+/// The messages are for a model, which can restate the phrase.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unread {
+    #[error("no date or time was found in it")]
+    Nothing,
+    /// Holds the words that were not understood.
+    #[error("only part of it was understood, not {0:?}")]
+    Partly(String),
+    /// 30 February, 26:70, or a weekday that is not that date's.
+    #[error("there is no such date or time")]
+    Impossible,
+    #[error("it holds more than one time")]
+    Several,
+}
