@@ -27,6 +27,8 @@ pub enum Command {
     Chat,
     /// Send one message and print the reply
     Ask(Ask),
+    /// Print the time found in a sentence
+    When(When),
     /// Add the records of a JSON Lines file; the same file again adds nothing
     Import { file: PathBuf },
     /// Print every record
@@ -56,6 +58,19 @@ pub struct Ask {
     #[arg(long)]
     pub json: bool,
     /// The message
+    #[arg(required = true, allow_negative_numbers = true)]
+    pub text: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct When {
+    /// When the sentence was written, such as 2027-01-31T21:10:00+08:00
+    #[arg(long, value_name = "TIME", value_parser = checked_time)]
+    pub now: Option<String>,
+    /// Print the start, the exclusive end and the repeat rule as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The sentence
     #[arg(required = true, allow_negative_numbers = true)]
     pub text: Vec<String>,
 }

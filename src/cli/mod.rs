@@ -8,6 +8,7 @@ mod process;
 mod serve;
 mod transfer;
 mod turns;
+mod when;
 
 use std::{io, process::ExitCode, time::Duration};
 
@@ -64,6 +65,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Import { file } => transfer::import(&secretary, &file, stop).await,
         Command::Export { format } => transfer::export(&secretary, format, stop).await,
         Command::Turns { json, limit } => turns::run(&secretary, json, limit).await,
+        Command::When(arguments) => when::run(&secretary, arguments).await,
         Command::Pair => pair::run(&secretary).await,
     };
     // Closing folds SQLite's log into the file, but nothing is lost if that cannot be done.

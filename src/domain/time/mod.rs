@@ -4,6 +4,7 @@ mod moment;
 mod period;
 pub mod phrase;
 mod repeat;
+mod repeat_wording;
 
 pub use moment::{Moment, TimeError, rfc3339};
 pub use period::{Period, interval_end};

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, Days, Utc};
 use chrono_tz::Tz;
 
-use crate::domain::time::{Moment, Repeat};
+use crate::domain::time::{Moment, Period, Repeat};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Context {
@@ -41,6 +41,20 @@ pub struct Reading {
     pub names_day: bool,
     /// The other thing that "tomorrow" may mean when it is typed in the small hours.
     pub alternative: Option<Moment>,
+}
+
+impl Reading {
+    /// The stretch to look in. A lone instant stands for its day.
+    pub fn period(&self, zone: Tz) -> Period {
+        match self.end {
+            Some(end) => Period::between(self.start.start(zone), end.start(zone), zone),
+            None => Period::days(self.start.day(zone), self.start.day(zone) + Days::new(1), zone),
+        }
+    }
+
+    pub(super) fn new(start: Moment, end: Option<Moment>) -> Self {
+        Self { start, end, repeat: None, names_day: true, alternative: None }
+    }
 }
 
 /// The messages are for a model, which can restate the phrase.
