@@ -67,7 +67,7 @@ pub fn describe(record: &Record, calendar: Calendar) -> String {
 
 /// The record is safe either way, so a failure here costs only the total.
 async fn month_total(turn: &Turn, kind: RecordKind, month: Period) -> Option<String> {
-    let query = RecordQuery { kind: Some(kind), period: Some(month), ..RecordQuery::default() };
+    let query = RecordQuery { kinds: vec![kind], period: Some(month), ..RecordQuery::default() };
     let mut totals =
         timeout(TOTAL_PATIENCE, turn.memory.query(&turn.notebook, &query)).await.ok()?.ok()?.totals;
     let locale = turn.calendar.locale;

@@ -33,6 +33,8 @@ pub struct Record {
     pub repeat: Option<Repeat>,
     pub money: Option<Money>,
     pub tags: Tags,
+    /// Other wordings by which the record is found. They are never shown.
+    pub keywords: Tags,
     pub captured_at: DateTime<Utc>,
 }
 
@@ -49,6 +51,7 @@ impl Record {
             repeat: None,
             money: None,
             tags: Tags::default(),
+            keywords: Tags::default(),
             captured_at: captured_at.trunc_subsecs(0),
         }
     }

@@ -37,6 +37,8 @@ pub struct RecordJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub keywords: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub captured_at: Option<String>,
 }
 
@@ -50,6 +52,7 @@ pub struct Defaults {
 
 impl RecordJson {
     pub fn new(record: &Record, zone: Tz) -> Self {
+        let listed = |tags: &Tags| Some(tags.as_slice().to_vec()).filter(|tags| !tags.is_empty());
         Self {
             id: Some(record.id.as_str().into()),
             kind: record.kind.as_str().to_owned(),
@@ -60,7 +63,8 @@ impl RecordJson {
             repeat: record.repeat.as_ref().map(|rule| rule.as_str().to_owned()),
             amount: record.money.map(|money| money.major_units().into()),
             currency: record.money.map(|money| money.currency.code().to_owned()),
-            tags: Some(record.tags.as_slice().to_vec()).filter(|tags| !tags.is_empty()),
+            tags: listed(&record.tags),
+            keywords: listed(&record.keywords),
             captured_at: Some(rfc3339(record.captured_at, zone)),
         }
     }
@@ -98,6 +102,7 @@ impl RecordJson {
             record.money = Some(Money::parse(&amount, currency)?);
         }
         record.tags = Tags::parse(self.tags.iter().flatten())?;
+        record.keywords = Tags::parse(self.keywords.iter().flatten())?;
         Ok(record)
     }
 }
@@ -139,7 +144,7 @@ mod tests {
             "id": "k7m2xq", "type": "task", "content": "繳電費", "status": "done",
             "due": "2027-02-01T15:00:07+08:00", "end": "2027-02-01T16:00:00+08:00",
             "repeat": "FREQ=MONTHLY", "amount": 1280.5, "currency": "TWD", "tags": ["家"],
-            "captured_at": "2027-01-30T08:00:00+08:00",
+            "keywords": ["帳單"], "captured_at": "2027-01-30T08:00:00+08:00",
         });
         assert_eq!(json!(RecordJson::new(&example(full.clone()), Taipei)), full);
     }

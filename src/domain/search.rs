@@ -1,9 +1,11 @@
 //! The terms by which a record is found. Chinese and Japanese have no spaces, so their words are
 //! found by pairs of characters.
 
+use sha2::{Digest, Sha512};
+
 use crate::domain::{
     language::{is_han, is_kana},
-    record::Record,
+    record::{Record, base32},
     text::fold,
 };
 
@@ -12,7 +14,7 @@ const MAX_QUERY_TERMS: usize = 200;
 
 /// Every term of the record, repeats included. Terms hold only letters and digits.
 pub fn record_terms(record: &Record) -> Vec<String> {
-    let tags = record.tags.as_slice().iter().map(String::as_str);
+    let tags = record.tags.as_slice().iter().chain(record.keywords.as_slice()).map(String::as_str);
     let mut terms = Vec::new();
     for run in [record.content.as_str()].into_iter().chain(tags).flat_map(runs) {
         if run.len() > 1 && run.iter().all(|c| is_unspaced(*c)) {
@@ -20,7 +22,13 @@ pub fn record_terms(record: &Record) -> Vec<String> {
         }
         terms.extend(run_terms(&run));
     }
+    terms.extend(record.tags.as_slice().iter().map(|tag| tag_term(tag)));
     terms
+}
+
+/// The term that stands for a whole tag. It is longer than any word's, so no text can match it.
+pub fn tag_term(tag: &str) -> String {
+    base32(&Sha512::digest(fold(tag.trim())))
 }
 
 /// The distinct terms to look for. A lone character counts only when it was typed alone, so

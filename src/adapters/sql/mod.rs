@@ -14,6 +14,7 @@ mod outbox;
 mod query;
 mod records;
 mod sqlite_file;
+mod terms;
 #[cfg(test)]
 pub mod tests;
 

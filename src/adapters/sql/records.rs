@@ -1,4 +1,4 @@
-//! Rows of `records`, and their search terms.
+//! Rows of `records`.
 
 use chrono::{NaiveDate, NaiveTime};
 use chrono_tz::UTC;
@@ -7,13 +7,13 @@ use sqlx::any::AnyRow;
 use super::{
     columns::{Columns, to_json, unreadable},
     database::{Database, Transaction},
+    terms,
 };
 use crate::{
     domain::{
         money::{Currency, Money},
         notebook::NotebookId,
         record::{Content, Record, RecordId, RecordKind, Status},
-        search,
         tags::Tags,
         time::{Moment, Repeat},
     },
@@ -36,8 +36,9 @@ pub async fn insert(
     let amount = record.money.map(|money| i64::try_from(money.minor_units)).transpose();
     let seq: Option<i64> = sqlx::query_scalar(
         "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
-                              amount, currency, tags, captured_at, whole_day, filed_at, filed_until)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+                              amount, currency, tags, captured_at, whole_day, filed_at, filed_until,
+                              keywords)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
          ON CONFLICT (notebook, id) DO NOTHING RETURNING seq",
     )
     .bind(notebook.as_str())
@@ -55,23 +56,20 @@ pub async fn insert(
     .bind(i64::from(matches!(record.due, Some(Moment::Day(_)))))
     .bind(millis(record.filed_under()))
     .bind(filed_until)
+    .bind(to_json(record.keywords.as_slice())?)
     .fetch_optional(&mut **transaction)
     .await?;
 
     if let Some(seq) = seq {
-        let statement = if database.is_sqlite() {
-            "INSERT INTO record_terms (rowid, terms) VALUES ($1, $2)"
-        } else {
-            "INSERT INTO record_terms (seq, terms) VALUES ($1, string_to_array($2, ' '))"
-        };
-        let terms = search::record_terms(record).join(" ");
-        sqlx::query(statement).bind(seq).bind(terms).execute(&mut **transaction).await?;
+        terms::index(database, transaction, seq, record).await?;
     }
     Ok(seq)
 }
 
 pub fn from_row(row: &AnyRow) -> Result<Record, StoreError> {
     let moment = |column| row.optional(column, |text| Moment::parse(text, UTC));
+    let tags =
+        |column| Tags::parse(row.json::<Vec<String>>(column)?).map_err(|_| unreadable(column));
     let money = match row.optional("currency", Currency::parse)? {
         Some(currency) => Some(Money { minor_units: row.number("amount")?, currency }),
         None => None,
@@ -85,7 +83,8 @@ pub fn from_row(row: &AnyRow) -> Result<Record, StoreError> {
         end: moment("due_end")?,
         repeat: row.optional("repeat_rule", Repeat::parse)?,
         money,
-        tags: Tags::parse(row.json::<Vec<String>>("tags")?).map_err(|_| unreadable("tags"))?,
+        tags: tags("tags")?,
+        keywords: tags("keywords")?,
         captured_at: row.instant("captured_at")?,
     })
 }

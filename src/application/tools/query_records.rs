@@ -41,11 +41,14 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<RecordQuery, RecordError>
     let zone = turn.calendar.locale.zone;
     Ok(RecordQuery {
         text: arguments.text("text"),
-        kind: arguments.text("type").as_deref().map(RecordKind::parse).transpose()?,
+        kinds: Vec::from_iter(
+            arguments.text("type").as_deref().map(RecordKind::parse).transpose()?,
+        ),
         status: arguments.text("status").as_deref().map(Status::parse).transpose()?,
         period: arguments.text("when").map(|when| Period::parse(&when, zone)).transpose()?,
         limit: PAGE_SIZE,
         offset: arguments.text("offset").and_then(|offset| offset.parse().ok()).unwrap_or(0),
+        ..RecordQuery::default()
     })
 }
 

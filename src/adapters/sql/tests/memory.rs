@@ -156,7 +156,7 @@ async fn a_period_follows_the_local_calendar(database: Database) {
         contents(&memory, day.clone()).await,
         ["trip", "all day", "early", "undated", "late"]
     );
-    let done = RecordQuery { status: Some(Status::Done), kind: Some(RecordKind::Task), ..day };
+    let done = RecordQuery { status: Some(Status::Done), kinds: vec![RecordKind::Task], ..day };
     assert_eq!(contents(&memory, done).await, ["undated"]);
 }
 

@@ -1,0 +1,128 @@
+//! The rows that a query's conditions pick. Users' words only ever travel as bound values.
+
+use sqlx::{AssertSqlSafe, any::AnyRow};
+
+use crate::{
+    adapters::sql::{database::Database, records::day_millis},
+    domain::{notebook::NotebookId, query::RecordQuery, search, time::Period},
+};
+
+/// The `FROM` and `WHERE` clauses that the sums and the page share.
+#[derive(Clone)]
+pub struct Selection<'a> {
+    database: &'a Database,
+    source: String,
+    conditions: Vec<String>,
+    values: Vec<Value>,
+}
+
+#[derive(Clone)]
+enum Value {
+    Text(String),
+    Number(i64),
+}
+
+impl<'a> Selection<'a> {
+    /// Applies every condition but the wordings.
+    pub fn new(database: &'a Database, notebook: &NotebookId, query: &RecordQuery) -> Self {
+        let mut this = Self {
+            database,
+            source: "records".to_owned(),
+            conditions: Vec::new(),
+            values: Vec::new(),
+        };
+        let notebook = format!("notebook = {}", this.text(notebook.as_str()));
+        let place = match query.period {
+            Some(period) => this.within(&notebook, period),
+            None => notebook,
+        };
+        this.conditions.extend([place, "deleted = 0".to_owned()]);
+        this.one_of("id", query.ids.iter().map(|id| id.as_str()));
+        this.one_of("kind", query.kinds.iter().map(|kind| kind.as_str()));
+        this.one_of("status", query.status.map(|status| status.as_str()));
+        this.filled("due", query.dated);
+        this.filled("repeat_rule", query.repeating);
+        if let Some(tag) = &query.tag {
+            let term = this.text(&search::tag_term(tag));
+            this.conditions.push(if database.is_sqlite() {
+                format!("seq IN (SELECT rowid FROM record_terms WHERE record_terms MATCH {term})")
+            } else {
+                format!("seq IN (SELECT seq FROM record_terms WHERE terms @> ARRAY[{term}])")
+            });
+        }
+        this
+    }
+
+    /// Keeps the rows that have every term of some wording.
+    pub fn having(mut self, wordings: &[Vec<String>]) -> Self {
+        self.source = if self.database.is_sqlite() {
+            let each: Vec<_> =
+                wordings.iter().map(|terms| format!("(\"{}\")", terms.join("\" AND \""))).collect();
+            let wanted = self.text(&each.join(" OR "));
+            format!(
+                "(SELECT rowid AS hit, rank AS score FROM record_terms WHERE record_terms MATCH {wanted}) hits CROSS JOIN records ON seq = hit"
+            )
+        } else {
+            let each: Vec<_> = wordings
+                .iter()
+                .map(|terms| {
+                    format!("(terms @> string_to_array({}, ' '))", self.text(&terms.join(" ")))
+                })
+                .collect();
+            format!(
+                "(SELECT seq AS hit, -({}::int) AS score FROM record_terms WHERE {}) hits JOIN records ON seq = hit",
+                each.join("::int + "),
+                each.join(" OR ")
+            )
+        };
+        self
+    }
+
+    pub async fn fetch(&self, columns: &str, ending: &str) -> sqlx::Result<Vec<AnyRow>> {
+        let (source, conditions) = (&self.source, self.conditions.join(") AND ("));
+        let sql = format!("SELECT {columns} FROM {source} WHERE ({conditions}) {ending}");
+        let mut statement = sqlx::query(AssertSqlSafe(sql));
+        for value in &self.values {
+            statement = match value {
+                Value::Text(text) => statement.bind(text.as_str()),
+                Value::Number(number) => statement.bind(*number),
+            };
+        }
+        statement.fetch_all(&self.database.readers).await
+    }
+
+    /// Each alternative names the notebook, so that each can use an index.
+    fn within(&mut self, notebook: &str, period: Period) -> String {
+        [
+            (0, period.from.timestamp_millis(), period.until.timestamp_millis()),
+            (1, day_millis(period.first_day), day_millis(period.until_day)),
+        ]
+        .map(|(whole_day, from, until)| {
+            let (from, until) = (self.bind(Value::Number(from)), self.bind(Value::Number(until)));
+            let in_time = format!("{notebook} AND whole_day = {whole_day} AND filed_at < {until}");
+            format!("({in_time} AND filed_at >= {from}) OR ({in_time} AND filed_until > {from})")
+        })
+        .join(" OR ")
+    }
+
+    fn one_of<'v>(&mut self, column: &str, values: impl IntoIterator<Item = &'v str>) {
+        let places: Vec<_> = values.into_iter().map(|value| self.text(value)).collect();
+        if !places.is_empty() {
+            self.conditions.push(format!("{column} IN ({})", places.join(", ")));
+        }
+    }
+
+    fn filled(&mut self, column: &str, is_filled: Option<bool>) {
+        let test = is_filled.map(|is_filled| if is_filled { "IS NOT NULL" } else { "IS NULL" });
+        self.conditions.extend(test.map(|test| format!("{column} {test}")));
+    }
+
+    fn text(&mut self, text: &str) -> String {
+        self.bind(Value::Text(text.to_owned()))
+    }
+
+    fn bind(&mut self, value: Value) -> String {
+        self.values.push(value);
+        format!("${}", self.values.len())
+    }
+}
