@@ -15,7 +15,7 @@ use crate::{
     },
     ports::{
         StoreError,
-        channel::{ChannelPort, Channels, SendError},
+        channel::{ChannelPort, Channels, SendError, SentIds},
         clock::{ClockPort, sleep_until},
         outbox::OutboxPort,
     },
@@ -116,8 +116,8 @@ impl Courier {
                 Step::WaitUntil(at) => return Ok(Some(at)),
                 Step::Start(send, bubbles) => {
                     self.outbox.start(chat, &send, &bubbles, now + self.lease).await?;
-                    let carried =
-                        backlog.bubbles.iter().filter(|bubble| bubbles.contains(&bubble.id));
+                    let is_carried = |id| bubbles.iter().any(|carried| carried.bubble == id);
+                    let carried = backlog.bubbles.iter().filter(|bubble| is_carried(bubble.id));
                     let event_ids: Vec<&str> =
                         carried.map(|bubble| bubble.event_id.as_str()).collect();
                     tracing::debug!(key = %send.key, ?event_ids, "sending");
@@ -153,7 +153,7 @@ impl Courier {
             }
             _ => tracing::info!(bubbles = send.messages.len(), "delivered"),
         }
-        let given_up = self.outbox.settle(send, settlement).await?;
+        let given_up = self.outbox.settle(send, settlement, &result.unwrap_or_default()).await?;
         if given_up > 0 {
             tracing::error!(bubbles = given_up, "gave up on what the channel keeps rejecting");
         }
@@ -161,9 +161,9 @@ impl Courier {
     }
 }
 
-fn outcome(result: &Result<(), SendError>) -> Outcome {
+fn outcome(result: &Result<SentIds, SendError>) -> Outcome {
     match result {
-        Ok(()) => Outcome::Accepted,
+        Ok(_) => Outcome::Accepted,
         Err(SendError::InvalidToken) => Outcome::InvalidToken,
         Err(SendError::QuotaSpent) => Outcome::QuotaSpent,
         Err(SendError::Unavailable { retry_after, .. }) => Outcome::Unavailable {

@@ -18,7 +18,7 @@ pub trait ChannelPort: Send + Sync {
     fn limits(&self) -> SendLimits;
 
     /// Answers an event, free of charge. Repeating it with the same token cannot send twice.
-    async fn reply(&self, token: &ReplyToken, messages: &[Outgoing]) -> Result<(), SendError>;
+    async fn reply(&self, token: &ReplyToken, messages: &[Outgoing]) -> Result<SentIds, SendError>;
 
     /// Speaks unasked, which may use up quota. Repeating it with the same `retry_key` and the
     /// same messages cannot send twice, and succeeds if the first attempt did.
@@ -27,11 +27,14 @@ pub trait ChannelPort: Send + Sync {
         chat: &Chat,
         retry_key: Uuid,
         messages: &[Outgoing],
-    ) -> Result<(), SendError>;
+    ) -> Result<SentIds, SendError>;
 
     /// Shows that an answer is on its way, until the next message.
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError>;
 }
+
+/// The channel's id for each message of a send, in order, as far as it told them.
+pub type SentIds = Vec<Option<String>>;
 
 /// The channels that are set up.
 pub type Channels = HashMap<ChannelName, Arc<dyn ChannelPort>>;

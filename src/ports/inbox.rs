@@ -64,4 +64,6 @@ pub struct Job {
     pub claim: Claim,
     /// From 1, this one included.
     pub attempt: u32,
+    /// By our own clock, unlike the event's timestamp.
+    pub received_at: DateTime<Utc>,
 }

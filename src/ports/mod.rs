@@ -10,6 +10,7 @@ pub mod llm;
 pub mod memory;
 pub mod notices;
 pub mod outbox;
+pub mod quotes;
 pub mod tool;
 
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

@@ -3,9 +3,9 @@
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use super::StoreError;
+use super::{StoreError, channel::SentIds};
 use crate::domain::{
-    delivery::{Backlog, BubbleId, Sending, Settlement},
+    delivery::{Backlog, Carried, Sending, Settlement},
     event::Chat,
 };
 
@@ -23,7 +23,7 @@ pub trait OutboxPort: Send + Sync {
         &self,
         chat: &Chat,
         send: &Sending,
-        bubbles: &[BubbleId],
+        bubbles: &[Carried],
         until: DateTime<Utc>,
     ) -> Result<(), StoreError>;
 
@@ -31,6 +31,11 @@ pub trait OutboxPort: Send + Sync {
     async fn retry(&self, send: &Sending, until: DateTime<Utc>) -> Result<(), StoreError>;
 
     /// Records the result of the attempt that followed `send`, and returns how many bubbles were
-    /// given up for having been refused too often.
-    async fn settle(&self, send: &Sending, settlement: Settlement) -> Result<u64, StoreError>;
+    /// given up for having been refused too often. `ids` are kept for following quotes.
+    async fn settle(
+        &self,
+        send: &Sending,
+        settlement: Settlement,
+        ids: &SentIds,
+    ) -> Result<u64, StoreError>;
 }

@@ -14,7 +14,7 @@ use crate::{
         event::{Chat, ReplyToken},
         outgoing::{Outgoing, SendLimits},
     },
-    ports::channel::{ChannelPort, SendError},
+    ports::channel::{ChannelPort, SendError, SentIds},
 };
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -43,7 +43,7 @@ impl LineChannel {
         Self { client, base_url: settings.base_url.clone(), tokens }
     }
 
-    async fn call(&self, call: Call, body: Value) -> Result<(), SendError> {
+    async fn call(&self, call: Call, body: Value) -> Result<SentIds, SendError> {
         let token = self.tokens.current().await?;
         let mut response = self.post(call, &token, &body).await?;
         // A 401 has delivered nothing, so going again with a new token is still one attempt.
@@ -81,7 +81,7 @@ impl ChannelPort for LineChannel {
         messages::LIMITS
     }
 
-    async fn reply(&self, token: &ReplyToken, outgoing: &[Outgoing]) -> Result<(), SendError> {
+    async fn reply(&self, token: &ReplyToken, outgoing: &[Outgoing]) -> Result<SentIds, SendError> {
         let body = json!({ "replyToken": token.expose(), "messages": messages::render(outgoing) });
         self.call(Call::Reply, body).await
     }
@@ -91,13 +91,13 @@ impl ChannelPort for LineChannel {
         chat: &Chat,
         retry_key: Uuid,
         outgoing: &[Outgoing],
-    ) -> Result<(), SendError> {
+    ) -> Result<SentIds, SendError> {
         let body = json!({ "to": chat.id, "messages": messages::render(outgoing) });
         self.call(Call::Push { retry_key }, body).await
     }
 
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError> {
         let body = json!({ "chatId": chat.id, "loadingSeconds": LOADING_SECONDS });
-        self.call(Call::Loading, body).await
+        self.call(Call::Loading, body).await.map(drop)
     }
 }

@@ -8,17 +8,21 @@ use std::time::Duration;
 
 use reqwest::Response;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::channel::Call;
 use crate::{
     adapters::web_client,
-    ports::{BoxError, channel::SendError},
+    ports::{
+        BoxError,
+        channel::{SendError, SentIds},
+    },
 };
 
 const BODY_LIMIT: usize = 64 * 1024;
 const LONGEST_WAIT_SECONDS: u64 = 3600;
 
-pub async fn outcome(call: Call, response: Response) -> Result<(), SendError> {
+pub async fn outcome(call: Call, response: Response) -> Result<SentIds, SendError> {
     let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
     let status = response.status().as_u16();
     let request_id = header("x-line-request-id").map(str::to_owned);
@@ -28,7 +32,18 @@ pub async fn outcome(call: Call, response: Response) -> Result<(), SendError> {
     // The status stands even if the body breaks off. Reading it also frees the connection.
     let body = web_client::read_body(response, BODY_LIMIT).await.unwrap_or_default();
     let complaint = serde_json::from_slice(&body).unwrap_or_default();
-    Answer { status, request_id, retry_after, complaint }.judge(call)
+    Answer { status, request_id, retry_after, complaint }.judge(call)?;
+    Ok(sent_ids(&serde_json::from_slice(&body).unwrap_or_default()))
+}
+
+/// LINE's schema has an id as a string, and its reference as a number.
+fn sent_ids(body: &Value) -> SentIds {
+    let id = |message: &Value| match message.get("id")? {
+        Value::String(id) => Some(id.clone()),
+        Value::Number(id) => Some(id.to_string()),
+        _ => None,
+    };
+    body.get("sentMessages").and_then(Value::as_array).into_iter().flatten().map(id).collect()
 }
 
 /// The outcome of a request that got no response at all.
@@ -104,7 +119,7 @@ impl Complaint {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     const PUSH: Call = Call::Push { retry_key: uuid::Uuid::nil() };
 
@@ -141,6 +156,14 @@ mod tests {
         check(Call::Reply, 429, quota, "Err(Unavailable");
         check(PUSH, 429, json!({ "message": "The API rate limit…" }), "Err(Unavailable");
         check(PUSH, 429, json!({ "message": "private" }), "Err(Unavailable");
+    }
+
+    #[test]
+    fn sent_ids_keep_their_places_whether_strings_or_numbers() {
+        let sent = json!([{ "id": "461230966842064897" }, {}, { "id": 461230966842064899_u64 }]);
+        let ids = [Some("461230966842064897".into()), None, Some("461230966842064899".into())];
+        assert_eq!(sent_ids(&json!({ "sentMessages": sent })), ids);
+        assert_eq!(sent_ids(&Value::Null), []);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use sqlx::{AnyExecutor, any::AnyRow};
 use super::{
     columns::{Columns, ensure_matched, to_json},
     database::{Database, Transaction},
-    history, outbox,
+    history, outbox, quotes,
 };
 use crate::{
     domain::{
@@ -143,7 +143,7 @@ pub async fn insert(
     .bind(now.timestamp_millis())
     .execute(&mut **transaction)
     .await?;
-    Ok(())
+    quotes::note_received(transaction, admitted).await
 }
 
 /// Checks the claim by writing its row, so that nobody can take it over before the commit.
@@ -176,5 +176,6 @@ fn job_from_row(row: &AnyRow, claim: Claim) -> Result<Job, StoreError> {
         body: row.json("body").unwrap_or(Body::Unsupported),
     };
     let notebook = NotebookId::new(row.text("notebook")?);
-    Ok(Job { event, notebook, claim, attempt: row.number("attempts")? })
+    let (attempt, received_at) = (row.number("attempts")?, row.instant("received_at")?);
+    Ok(Job { event, notebook, claim, attempt, received_at })
 }

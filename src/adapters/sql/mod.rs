@@ -12,6 +12,7 @@ mod notion;
 mod notion_rows;
 mod outbox;
 mod query;
+mod quotes;
 mod records;
 mod sqlite_file;
 mod terms;

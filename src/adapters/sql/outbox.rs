@@ -9,17 +9,18 @@ use sqlx::any::AnyRow;
 use super::{
     columns::{Columns, ensure_matched, to_json, unreadable},
     database::{Database, Transaction},
+    quotes,
 };
 use crate::{
     domain::{
         delivery::{
-            Backlog, Bubble, BubbleId, FreeToken, MAX_REFUSALS, Route, Sending, Settlement,
-            Standing, TOKEN_LIFE,
+            Backlog, Bubble, BubbleId, Carried, FreeToken, MAX_REFUSALS, Route, Sending,
+            Settlement, Standing, TOKEN_LIFE,
         },
         event::{Chat, EventId, ReplyToken},
         outgoing::Outgoing,
     },
-    ports::{StoreError, outbox::OutboxPort},
+    ports::{StoreError, channel::SentIds, outbox::OutboxPort},
 };
 
 #[async_trait]
@@ -59,16 +60,16 @@ impl OutboxPort for Database {
         &self,
         chat: &Chat,
         send: &Sending,
-        bubbles: &[BubbleId],
+        bubbles: &[Carried],
         until: DateTime<Utc>,
     ) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
-        for bubble in bubbles {
-            let take =
-                sqlx::query("UPDATE outbox SET send_key = $1 WHERE seq = $2 AND send_key IS NULL");
-            ensure_matched(
-                take.bind(send.key.to_string()).bind(bubble.0).execute(&mut *transaction).await?,
-            )?;
+        for Carried { bubble, slot } in bubbles {
+            let take = sqlx::query(
+                "UPDATE outbox SET send_key = $1, send_slot = $3 WHERE seq = $2 AND send_key IS NULL",
+            );
+            let take = take.bind(send.key.to_string()).bind(bubble.0).bind(*slot as i64);
+            ensure_matched(take.execute(&mut *transaction).await?)?;
         }
         let token = match &send.route {
             Route::Reply(token) => Some(token.expose()),
@@ -107,7 +108,12 @@ impl OutboxPort for Database {
         ensure_matched(attempt.execute(&self.writer).await?)
     }
 
-    async fn settle(&self, send: &Sending, settlement: Settlement) -> Result<u64, StoreError> {
+    async fn settle(
+        &self,
+        send: &Sending,
+        settlement: Settlement,
+        ids: &SentIds,
+    ) -> Result<u64, StoreError> {
         let (key, attempt) = (send.key.to_string(), i64::from(send.attempts) + 1);
         let (standing, refusals) = match settlement {
             Settlement::RetryAt { at, is_uncertain } => {
@@ -129,6 +135,7 @@ impl OutboxPort for Database {
         let mut transaction = self.begin().await?;
         let close = sqlx::query("DELETE FROM sends WHERE send_key = $1 AND attempts = $2");
         ensure_matched(close.bind(&key).bind(attempt).execute(&mut *transaction).await?)?;
+        quotes::note_sent(&mut transaction, &key, ids).await?;
         if let Some(standing) = standing {
             sqlx::query(
                 "UPDATE outbox SET send_key = NULL, refusals = refusals + $2,

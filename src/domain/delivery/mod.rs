@@ -43,6 +43,14 @@ pub struct Bubble {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BubbleId(pub i64);
 
+/// A bubble's place in a send.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Carried {
+    pub bubble: BubbleId,
+    /// Which of the send's messages holds it, from 0.
+    pub slot: usize,
+}
+
 /// A bubble only ever moves down this list. The numbers are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
 #[repr(i64)]

@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
-use super::{Backlog, Bubble, BubbleId, FreeToken, Route, Sending, Standing};
+use super::{Backlog, Bubble, Carried, FreeToken, Route, Sending, Standing};
 use crate::domain::{
     outgoing::{Outgoing, SendLimits},
     text::utf16_len,
@@ -15,7 +15,7 @@ const JOINT: &str = "\n\n";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
-    Start(Sending, Vec<BubbleId>),
+    Start(Sending, Vec<Carried>),
     Retry(Sending),
     WaitUntil(DateTime<Utc>),
     Rest,
@@ -80,7 +80,7 @@ fn start<'a>(
 }
 
 /// Fits as many bubbles as one send takes, joining the earliest when there are too many.
-fn pack(bubbles: &[&Bubble], limits: SendLimits) -> (Vec<Outgoing>, Vec<BubbleId>) {
+fn pack(bubbles: &[&Bubble], limits: SendLimits) -> (Vec<Outgoing>, Vec<Carried>) {
     let mut surplus = bubbles.len().saturating_sub(limits.bubbles);
     let (mut messages, mut carried) = (Vec::<Outgoing>::new(), Vec::new());
     for Bubble { id, message, .. } in bubbles {
@@ -96,7 +96,7 @@ fn pack(bubbles: &[&Bubble], limits: SendLimits) -> (Vec<Outgoing>, Vec<BubbleId
             _ if has_room => messages.push(message.clone()),
             _ => break,
         }
-        carried.push(*id);
+        carried.push(Carried { bubble: *id, slot: messages.len().saturating_sub(1) });
     }
     (messages, carried)
 }
@@ -104,7 +104,10 @@ fn pack(bubbles: &[&Bubble], limits: SendLimits) -> (Vec<Outgoing>, Vec<BubbleId
 #[cfg(test)]
 mod tests {
     use super::{Standing::*, *};
-    use crate::domain::event::{EventId, ReplyToken};
+    use crate::domain::{
+        delivery::BubbleId,
+        event::{EventId, ReplyToken},
+    };
 
     const LIMITS: SendLimits = SendLimits { text_units: 8, bubbles: 2 };
 

@@ -36,6 +36,8 @@ pub struct Delivery {
     /// `None` for a push.
     pub reply_token: Option<String>,
     pub texts: Vec<String>,
+    /// The id that each bubble was given.
+    pub ids: Vec<String>,
 }
 
 /// What goes wrong with one reply or push.
@@ -56,8 +58,8 @@ struct State {
     minted_token_seconds: u64,
     /// Tokens that are neither used nor expired, with the user whom each answers.
     reply_tokens: HashMap<String, String>,
-    /// Each accepted key, with the body that it came with.
-    retry_keys: HashMap<String, Value>,
+    /// Each accepted key, with the body that it came with and the messages that it sent.
+    retry_keys: HashMap<String, (Value, Value)>,
     pushes_left: u32,
     faults: VecDeque<(&'static str, Fault)>,
     requests: Vec<Request>,
@@ -93,6 +95,11 @@ impl FakeLine {
     /// Every bubble that anyone has been shown, in order.
     pub fn texts(&self) -> Vec<String> {
         self.deliveries().into_iter().flat_map(|delivery| delivery.texts).collect()
+    }
+
+    /// The id of each of [`Self::texts`].
+    pub fn message_ids(&self) -> Vec<String> {
+        self.deliveries().into_iter().flat_map(|delivery| delivery.ids).collect()
     }
 
     /// Refused ones too.
@@ -207,7 +214,7 @@ impl State {
         line_rules::check_messages(&body["messages"])?;
         let token = body["replyToken"].as_str().ok_or("replyToken")?;
         Ok(match self.reply_tokens.remove(token) {
-            Some(user) => self.deliver(user, Some(token.to_owned()), body),
+            Some(user) => accepted(&self.deliver(user, Some(token.to_owned()), body)),
             None => error(400, "Invalid reply token"),
         })
     }
@@ -218,31 +225,40 @@ impl State {
             body["to"].as_str().filter(|_| line_rules::is_user_id(&body["to"])).ok_or("to")?;
         if let Some(key) = retry_key {
             key.parse::<uuid::fmt::Hyphenated>().map_err(|_| "X-Line-Retry-Key")?;
-            if let Some(first_body) = self.retry_keys.get(key) {
+            if let Some((first_body, sent)) = self.retry_keys.get(key) {
                 // LINE answers 409 all the same, and so the changed messages are lost.
                 if first_body != body {
                     self.violations.push("a retry key came back with another body".to_owned());
                 }
-                return Ok(error(409, "The retry key is already accepted"));
+                let message = "The retry key is already accepted";
+                return Ok(Response::json(
+                    409,
+                    json!({ "message": message, "sentMessages": sent }),
+                ));
             }
         }
         if self.pushes_left == 0 {
             return Ok(error(429, "You have reached your monthly limit."));
         }
         self.pushes_left -= 1;
-        self.retry_keys.extend(retry_key.map(|key| (key.to_owned(), body.clone())));
-        Ok(self.deliver(user.to_owned(), None, body))
+        let sent = self.deliver(user.to_owned(), None, body);
+        self.retry_keys.extend(retry_key.map(|key| (key.to_owned(), (body.clone(), sent.clone()))));
+        Ok(accepted(&sent))
     }
 
-    fn deliver(&mut self, user: String, reply_token: Option<String>, body: &Value) -> Response {
+    /// Returns the `sentMessages`.
+    fn deliver(&mut self, user: String, reply_token: Option<String>, body: &Value) -> Value {
         let messages = body["messages"].as_array().unwrap();
         let texts = messages.iter().map(|it| it["text"].as_str().unwrap().to_owned()).collect();
-        self.deliveries.push(Delivery { user, reply_token, texts });
-        let receipt =
-            |_| json!({ "id": rand::random::<u64>().to_string(), "quoteToken": unique() });
-        let sent: Vec<Value> = messages.iter().map(receipt).collect();
-        Response::json(200, json!({ "sentMessages": sent }))
+        let ids: Vec<String> = messages.iter().map(|_| rand::random::<u64>().to_string()).collect();
+        let sent = ids.iter().map(|id| json!({ "id": id, "quoteToken": unique() })).collect();
+        self.deliveries.push(Delivery { user, reply_token, texts, ids });
+        sent
     }
+}
+
+fn accepted(sent: &Value) -> Response {
+    Response::json(200, json!({ "sentMessages": sent }))
 }
 
 fn error(status: u16, message: &str) -> Response {

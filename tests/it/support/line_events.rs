@@ -17,6 +17,16 @@ impl FakeLine {
         self.message(user, json!({ "type": "text", "text": text, "quoteToken": unique() }))
     }
 
+    pub fn quote(&self, user: &str, text: &str, quoted_id: &str) -> Value {
+        let mut event = self.text(user, text);
+        event["message"]["quotedMessageId"] = json!(quoted_id);
+        event
+    }
+
+    pub fn postback(&self, user: &str, data: &str) -> Value {
+        self.event(user, "postback", json!({ "data": data }))
+    }
+
     pub fn message(&self, user: &str, mut message: Value) -> Value {
         message["id"] = json!(rand::random::<u64>().to_string());
         self.event(user, "message", message)
@@ -45,6 +55,10 @@ pub fn redelivered(event: &Value) -> Value {
 
 pub fn reply_token(event: &Value) -> &str {
     event["replyToken"].as_str().unwrap()
+}
+
+pub fn message_id(event: &Value) -> &str {
+    event["message"]["id"].as_str().unwrap()
 }
 
 pub fn batch(events: &[&Value]) -> String {

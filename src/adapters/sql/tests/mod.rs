@@ -43,6 +43,7 @@ mod model_use;
 mod notion;
 mod opening;
 mod outbox;
+mod quotes;
 
 pub async fn sqlite() -> (Database, TempDir) {
     let folder = TempDir::new().unwrap();

@@ -42,11 +42,14 @@ async fn an_attempt_is_uncertain_until_it_is_settled(database: Database) {
     let open = Sending { attempts: 1, is_uncertain: true, retry_at: at(20), ..send.clone() };
     assert_eq!(backlog(&database, 1).await, Backlog { sends: vec![open], ..Default::default() });
     assert_eq!(database.waiting_chats().await.unwrap(), [chat("a")]);
-    database.settle(&send, Settlement::RetryAt { at: at(2), is_uncertain: false }).await.unwrap();
+    database
+        .settle(&send, Settlement::RetryAt { at: at(2), is_uncertain: false }, &Vec::new())
+        .await
+        .unwrap();
     let again = backlog(&database, 2).await.sends.remove(0);
     assert!(!again.is_uncertain);
     database.retry(&again, at(22)).await.unwrap();
-    database.settle(&again, Settlement::Delivered).await.unwrap();
+    database.settle(&again, Settlement::Delivered, &Vec::new()).await.unwrap();
     assert_eq!(backlog(&database, 3).await, Backlog::default());
     assert_eq!(database.waiting_chats().await.unwrap(), []);
 }
@@ -63,7 +66,7 @@ async fn an_overtaken_worker_cannot_start_or_settle(database: Database) {
     ));
 
     database.retry(&backlog(&database, 20).await.sends[0], at(40)).await.unwrap();
-    let settled = database.settle(&slow, Settlement::Returned(Standing::Ready)).await;
+    let settled = database.settle(&slow, Settlement::Returned(Standing::Ready), &Vec::new()).await;
     assert!(matches!(settled, Err(StoreError::ClaimLost)));
 }
 
@@ -71,13 +74,13 @@ async fn a_held_bubble_goes_with_the_next_reply(database: Database) {
     answer(&database, "e1", 0).await;
     let push = start(&database, 61).await;
     assert_eq!(push.route, Route::Push);
-    database.settle(&push, Settlement::Returned(Standing::Held)).await.unwrap();
+    database.settle(&push, Settlement::Returned(Standing::Held), &Vec::new()).await.unwrap();
     assert_eq!(database.waiting_chats().await.unwrap(), []);
 
     answer(&database, "e2", 100).await;
     let reply = start(&database, 100).await;
     assert_eq!(reply.messages, [Outgoing::text("e1"), Outgoing::text("e2")]);
-    database.settle(&reply, Settlement::Returned(Standing::Ready)).await.unwrap();
+    database.settle(&reply, Settlement::Returned(Standing::Ready), &Vec::new()).await.unwrap();
     let standings: Vec<_> =
         backlog(&database, 100).await.bubbles.iter().map(|b| b.standing).collect();
     assert_eq!(standings, [Standing::Held, Standing::Ready]);
@@ -88,7 +91,10 @@ async fn a_bubble_that_is_always_refused_is_given_up(database: Database) {
     for given_up in [0, 0, 1] {
         let send = start(&database, 0).await;
         assert_eq!(
-            database.settle(&send, Settlement::Refused(Standing::Ready)).await.unwrap(),
+            database
+                .settle(&send, Settlement::Refused(Standing::Ready), &Vec::new())
+                .await
+                .unwrap(),
             given_up
         );
     }

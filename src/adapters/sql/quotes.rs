@@ -1,0 +1,81 @@
+//! Which event each message of a channel belongs to.
+
+use async_trait::async_trait;
+
+use super::database::{Database, Transaction};
+use crate::{
+    domain::{
+        event::{Body, EventId},
+        notebook::NotebookId,
+    },
+    ports::{StoreError, channel::SentIds, inbox::Admitted, quotes::QuotePort},
+};
+
+#[async_trait]
+impl QuotePort for Database {
+    async fn events_of(
+        &self,
+        notebook: &NotebookId,
+        message_id: &str,
+    ) -> Result<Vec<EventId>, StoreError> {
+        if !is_storable(message_id) {
+            return Ok(Vec::new());
+        }
+        let events = sqlx::query_scalar::<_, String>(
+            "SELECT event_id FROM message_events JOIN inbox USING (event_id)
+             WHERE message_events.notebook = $1 AND message_id = $2 ORDER BY occurred_at, seq",
+        );
+        let events = events.bind(notebook.as_str()).bind(message_id);
+        Ok(events.fetch_all(&self.readers).await?.into_iter().map(EventId::new).collect())
+    }
+}
+
+pub async fn note_received(
+    transaction: &mut Transaction,
+    Admitted { event, notebook }: &Admitted,
+) -> Result<(), StoreError> {
+    if let Body::Text { message_id: Some(message_id), .. } = &event.body
+        && is_storable(message_id)
+    {
+        sqlx::query(
+            "INSERT INTO message_events (notebook, message_id, event_id) VALUES ($1, $2, $3)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(notebook.as_str())
+        .bind(message_id)
+        .bind(event.id.as_str())
+        .execute(&mut **transaction)
+        .await?;
+    }
+    Ok(())
+}
+
+/// Must run while the send's bubbles are still in the outbox.
+pub async fn note_sent(
+    transaction: &mut Transaction,
+    send_key: &str,
+    ids: &SentIds,
+) -> Result<(), StoreError> {
+    for (slot, message_id) in (0_i64..).zip(ids) {
+        let Some(message_id) = message_id.as_deref().filter(|id| is_storable(id)) else {
+            continue;
+        };
+        sqlx::query(
+            "INSERT INTO message_events (notebook, message_id, event_id)
+             SELECT DISTINCT notebook, $3, event_id FROM outbox JOIN inbox USING (event_id)
+             WHERE send_key = $1 AND send_slot = $2
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(send_key)
+        .bind(slot)
+        .bind(message_id)
+        .execute(&mut **transaction)
+        .await?;
+    }
+    Ok(())
+}
+
+/// PostgreSQL refuses a NUL or a very long key, and an odd id must not cost its message.
+fn is_storable(message_id: &str) -> bool {
+    message_id.len() <= 256 && !message_id.contains('\0')
+}
