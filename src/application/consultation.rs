@@ -91,7 +91,7 @@ impl Consultant {
             let first = outcome;
             (outcome, words) = self.ask(turn, prompt).await?;
             // An apology does not undo the claim; only a write or a record to point at does.
-            words.is_false |= turn.changes().is_empty() && !turn.log().has_found_records;
+            words.is_false |= turn.changes().is_empty() && turn.log().found.is_empty();
             outcome.usage += first.usage;
             outcome.engines.splice(..0, first.engines);
         }

@@ -34,8 +34,8 @@ pub struct TurnLog {
     pub changes: Vec<(u32, Change)>,
     /// Writes that were refused and have not been mended since.
     pub refusals: Vec<Refusal>,
-    /// Whether a query has found anything.
-    pub has_found_records: bool,
+    /// What the queries have returned.
+    pub found: Vec<Record>,
     /// Once the store has failed, the turn is abandoned and its event is tried again.
     pub store_error: Option<StoreError>,
 }
@@ -98,7 +98,7 @@ impl Turn {
 impl TurnLog {
     /// Before a second `llm()`, whose rounds count from one again.
     pub fn start_over(&mut self) {
-        self.has_found_records = false;
+        self.found.clear();
         self.refusals.iter_mut().for_each(|refusal| refusal.round = 0);
     }
 }

@@ -76,7 +76,9 @@ async fn a_true_remark_about_an_existing_record_draws_no_warning_and_no_second_r
     for (text, remark) in [
         ("did you save that?", "Yes, I saved it."),
         ("remind me to pay the power bill", "That's already saved."),
-        ("電費那件事有記了嗎", "有，已經記下了。"),
+        ("那件事有記了嗎", "有，已經記下了。"),
+        ("thanks", "You're welcome! I'll remind you."),
+        ("何ができる？", "タスクや支出を記録します。"),
     ] {
         model.then(says(remark));
         assert_eq!(reply(&mishu, text).await, remark);
@@ -127,4 +129,32 @@ async fn past_the_daily_cap_no_model_is_asked_until_the_next_local_day() {
     assert!(capped["reply"].as_str().unwrap().contains("token cap"), "{capped}");
     assert_eq!(mishu.records().await[0]["content"], "the door code is 4711");
     assert_eq!(ask("2027-02-01T00:00", "hello again").await["reply"], "Good morning.");
+}
+
+#[tokio::test]
+async fn an_unrelated_record_or_a_look_up_excuses_no_claim() {
+    let (mishu, model) = start([saves("buy milk")]).await;
+    mishu.ask("remind me to buy milk").await;
+
+    for (text, claim) in [
+        ("Did you save the dentist appointment?", "Yes, I saved the dentist appointment."),
+        ("Can you cancel the milk task?", "I've already cancelled the milk task."),
+        ("see the dentist", "📅 see the dentist"),
+    ] {
+        model.then(says(claim)).then(says(claim));
+        assert_eq!(reply(&mishu, text).await, "⚠️ Nothing new was saved.");
+    }
+    model
+        .then(calls("query_records", json!({"text": "milk"})))
+        .then(says("✅ buy milk"))
+        .then(says("✅ buy milk"));
+    assert_eq!(reply(&mishu, "got the milk").await, "⚠️ Nothing new was saved.");
+}
+
+#[tokio::test]
+async fn a_call_that_arrives_as_text_is_not_shown_and_the_words_are_kept() {
+    let (mishu, _model) = start([says(r#"<tool_call>{"name":"create_record"}</tool_call>"#)]).await;
+
+    assert!(!reply(&mishu, "the door code is 4711").await.contains("tool_call"));
+    assert_eq!(mishu.records().await.len(), 1);
 }

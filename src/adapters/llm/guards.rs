@@ -44,6 +44,16 @@ fn letters(name: &str) -> String {
     name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).take(128).collect()
 }
 
+/// Whether the server failed to parse a call and passed it on as words, which are no answer.
+pub fn is_call_as_text(text: &str) -> bool {
+    let is_marked =
+        ["<tool_call>", "<function=", "[TOOL_CALLS]"].iter().any(|mark| text.contains(mark));
+    is_marked
+        || (text.starts_with(['{', '['])
+            && text.contains("\"name\"")
+            && text.contains("\"arguments\""))
+}
+
 /// No text means no arguments, and an object that was encoded twice is still an object.
 pub fn parse_arguments(text: &str) -> Result<Map<String, Value>, String> {
     let inner = serde_json::from_str::<String>(text);

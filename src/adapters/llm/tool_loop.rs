@@ -5,6 +5,7 @@ use tracing::{Instrument, info_span};
 
 use super::{
     chain::Engine,
+    guards,
     model::{Model, Response, Stop},
     prompts,
     retry::RetryPolicy,
@@ -29,6 +30,7 @@ impl<M: Model> Engine for ToolLoop<M> {
             let Response { raw, text, calls, stop, .. } = self.ask(&mut transcript, turn).await?;
             match (stop, calls.is_empty()) {
                 (Stop::Complete, false) => {}
+                (_, true) if guards::is_call_as_text(&text) => return Ok(InvalidToolCalls.into()),
                 (Stop::Complete, true) if text.is_empty() => return Ok(EmptyResponse.into()),
                 (Stop::Complete, true) => return Ok(Ending { exit: Answered, text }),
                 (Stop::Cut | Stop::Paused, true) => return Ok(Ending { exit: Truncated, text }),

@@ -12,6 +12,7 @@ use crate::{
         turn::{Refusal, Turn},
     },
     domain::{
+        items,
         journal::{Change, Progress},
         record::{Record, RecordError},
         record_json::{Defaults, RecordJson},
@@ -40,7 +41,7 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
     };
 
     let earlier = turn.log().changes.iter().find_map(|(made_in, change)| {
-        (*made_in < round && is_same_item(change.record(), &record))
+        (*made_in < round && is_same_item(&turn, change.record(), &record))
             .then(|| change.record().id.clone())
     });
     // Only the round's last call can tell that items are still missing.
@@ -97,8 +98,13 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<Record, RecordError> {
     Ok(record)
 }
 
-/// Type and tags are left out, because a model that repeats itself often varies them.
-fn is_same_item(first: &Record, second: &Record) -> bool {
-    fold(first.content.as_str()) == fold(second.content.as_str())
-        && (first.due, first.money) == (second.due, second.money)
+/// A model that repeats itself often adds or varies details. The same words are another item
+/// only at another time, or for another amount in a message that has room for two.
+fn is_same_item(turn: &Turn, first: &Record, second: &Record) -> bool {
+    let content = fold(first.content.as_str());
+    let may_be_two = items::count(&turn.text) > 1 || fold(&turn.text).matches(&content).count() > 1;
+    let is_at_another_time = first.due.zip(second.due).is_some_and(|(one, other)| one != other);
+    let is_other = is_at_another_time
+        || (may_be_two && (first.due, first.money) != (second.due, second.money));
+    content == fold(second.content.as_str()) && !is_other
 }

@@ -33,7 +33,7 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
         (None, Ok(query)) => query,
     };
     let found = turn.memory.query(&turn.notebook, &query).await?;
-    turn.log().has_found_records |= found.count > 0;
+    turn.log().found.extend(found.records.iter().cloned());
     Ok(ToolResult::success(page(&turn, &found, query.offset).to_string(), Flow::Continue))
 }
 

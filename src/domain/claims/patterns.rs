@@ -7,15 +7,21 @@ use regex::Regex;
 pub struct Patterns {
     pub saved: Regex,
     pub changed: Regex,
-    /// A denial, question, offer or condition, or something that the user did.
+    pub promise: Regex,
+    pub state: Regex,
+    /// A denial, a question or a condition, or something that the user did.
     pub unreal: Regex,
+    /// What makes a promise depend on the user's next step.
+    pub offer: Regex,
     pub earlier: Regex,
     pub receipt: Regex,
     pub quoted: Regex,
+    pub clause_break: Regex,
     pub question: Regex,
     pub request: Regex,
-    /// A question about whether something was done.
     pub check_up: Regex,
+    pub thanks: Regex,
+    pub pronoun: Regex,
 }
 
 /// The verbs of one kind of claim.
@@ -30,22 +36,18 @@ struct Verbs {
 }
 
 const SAVING: Verbs = Verbs {
-    english: "saved|added|logged|recorded|noted|created|stored|filed|scheduled|booked|jotted|captured|entered|\
-              set|put|written|wrote|made a note",
-    chinese: "[記记紀纪][錄录下住帳账上]|[記记]|[儲储保]存|存|新增|添加|加[入到進进上]?|[創创]?建立?|[設设][定置]?|\
-              安排|排|登[記记錄录]|[寫写][下入進进]?|收[錄录]",
+    english: "saved|added|logged|recorded|noted|created|stored|filed|scheduled|booked|jotted|captured|entered",
+    chinese: "[記记紀纪][錄录下住帳账上]|[記记]|[儲储保]存|存[下入進到成為檔好]|新增|添加|加[入到進进上]|[創创]建|建立|[設设][定置好]|\
+              安排|排[入進好]|登[記记錄录]|[寫写][下入進进]|收[錄录]|列入|放[進进入到]|[預预][約约]",
     japanese: "保存|記録|登録|追加|設定|セット|作成|メモ|記帳|計上|予約|入力",
-    other: "i(?:'ll| will) (?:be sure to |make sure to )?(?:remind|remember|notify|ping|save|add|log|note|record)|\
-            you(?:'ll| will) (?:get|receive) a reminder|you(?:'ll| will) be reminded|(?:got|have) (?:it|that) down|\
-            (?:it's|that's|it is) now (?:on|in) your|^all set$|\
-            [會会再]提醒[你您]|我[會会](?:[幫帮替][你您])?[記记]|到[時时]候?提醒[你您]|\
-            (?:入れ|控え|覚え|書き留め|書い|残し|付け|つけ)(?:まし|て(?:おき|おい|おく|あり)|とい|とき|たよ)|\
-            (?:お知らせ|リマインド|通知)(?:いた)?します",
+    other: "(?:i|i've|i have) (?:just )?(?:set|put|written|wrote|made) |(?:reminder|alarm)s? (?:is |has been )?set|\
+            (?:got|have) (?:it|that) (?:down|saved|noted|logged)|^all set$|^done and |\
+            已完成[記记]|存了$|(?:入れ|加え|控え|覚え|書き留め|書い|残し|付け|つけ)(?:まし|て(?:おき|おい|おく)|とい|とき|たよ)",
 };
 
 const CHANGING: Verbs = Verbs {
     english: "updated|changed|moved|rescheduled|postponed|deleted|removed|cancell?ed|marked|edited|renamed|\
-              corrected|undone|undid|restored|cleared|(?:checked|ticked|crossed)(?: \\w+)? off",
+              corrected|undone|undid|restored|cleared|(?:checked|ticked|crossed)(?: [a-z]+)? off",
     chinese: "更新|[修更]改|改[成為为到期]?|[刪删][除掉]?|移[除到]|取消|[標标][記记示為为]|[復复還还]原|延[後后到期]|[調调]整|勾[選选掉]?",
     japanese: "更新|変更|修正|削除|消去|キャンセル|延期|移動|完了に|済みに",
     other: "^(?:all |it's )?done$|^(?:搞定|完成|好)了$|(?:消し|取り消し|直し|変え|ずらし|戻し)(?:まし|ておき|ておい|たよ)",
@@ -55,17 +57,17 @@ impl Verbs {
     fn pattern(&self) -> String {
         let Self { english, chinese, japanese, other } = self;
         let adverbs = "(?:just |now |also |already |all |both |successfully |gone ahead and |went ahead and )*";
+        let thing = "(?:it|that|they|all|both|everything|reminders?|tasks?|notes?|expenses?|events?|items?|records?|entry|appointment)";
         [
             format!("(?:^| )(?:i|i've|i have|we've) {adverbs}(?:{english})(?: |$)"),
             format!("(?:has|have|'s) {adverbs}been {adverbs}(?:{english})"),
-            format!("(?:it's|that's|they're|is|are|was|were) {adverbs}(?:{english})(?:$| (?:to|as|in|for|successfully|now|done))"),
-            // "Saved.", "Added milk to your list", "Reminder set", "All three saved".
-            format!("^(?:ok |okay |and )?{adverbs}(?:{english})(?:$|[ :])"),
-            format!("^(?:all|both|everything|your|the|reminders?|tasks?|notes?|expenses?|events?|items?|records?)(?: [a-z0-9]+){{0,2}} (?:{english})(?:$| (?:to|as|for|successfully))"),
+            // "Saved.", "Added milk", "Milk added to your list", "All three saved".
+            format!("^(?:ok |okay |and )?{adverbs}(?:{english})(?:$|[ :])|(?:{english}) (?:to|from|in) your "),
+            format!("(?:^| ){thing}(?:'s| is| are| was| were| [a-z0-9]+)? {adverbs}(?:{english})(?:$| (?:to|as|for|successfully))"),
             format!("已[經经]?(?:[幫帮為为替][你您])?(?:成功|全部|都)?(?:[把將将].{{1,30}}?)?(?:{chinese})"),
             format!("(?:{chinese})(?:好|起[來来]|下[來来]|完成|成功)?(?:了|囉|啦|咯)"),
             format!("(?:{chinese})(?:完成|完[畢毕]|成功)|[幫帮為为替][你您].{{0,30}}?(?:{chinese}).{{0,30}}?(?:了|囉)"),
-            format!("(?:{japanese})(?:を|が|に)?(?:(?:いた)?しまし|し(?:てお|と)[きいく]|してあり|したよ|した$|されまし|できまし|完了|済み|します)"),
+            format!("(?:{japanese})(?:を|が|に)?(?:(?:いた)?しまし|し(?:てお|と)[きいく]|したよ|した$|されまし|できまし|完了)"),
             (*other).to_owned(),
         ]
         .join("|")
@@ -74,35 +76,60 @@ impl Verbs {
 
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let pattern = |source: &str| Regex::new(source).expect("the pattern is valid");
+    let Verbs { english, japanese, .. } = SAVING;
     Patterns {
         saved: pattern(&SAVING.pattern()),
         changed: pattern(&CHANGING.pattern()),
+        promise: pattern(&format!(
+            "i(?:'ll| will) (?:be sure to |make sure to )?(?:remind|remember|notify|ping|save|add|log|note|record)|\
+             you(?:'ll| will) (?:(?:get|receive) a reminder|be reminded)|\
+             (?:[會会再]|[今明後后]天|到[時时]).{{0,15}}提醒[你您]|我[會会](?:[幫帮替][你您])?[記记]|\
+             (?:お知らせ|リマインド|通知|{japanese})(?:いた)?します"
+        )),
+        state: pattern(&format!(
+            "(?:is|are|'s|'re) (?:now |already |still )?(?:(?:{english})(?:$| (?:to|as|for))|(?:on|in) your (?:list|calendar|tasks|notes))|\
+             (?:目前|[總总一]共)(?:已|有)?[記记]|(?:{japanese})(?:済み|してあり|されてい(?:ます|る))"
+        )),
         unreal: pattern(
             "\\?$|^(?:no|nothing|none|if|once|when|shall|should|would|could) |\
              (?:n't|not|never|cannot|unable to|failed to) (?:yet |been |be |able to )*\
              (?:sav|add|log|record|not|creat|stor|fil|set|schedul|updat|chang|mov|delet|remov|mark|find|found)|\
-             (?:^| )you(?:'ve| have| had)? (?:already |also )?(?:[a-z]+ed|set|put|wrote) |\
-             (?:沒有?|没有?|未|無法|无法|不能)(?:[幫帮替][你您]|找到|成功|任何)*[記记紀存儲储新加設设改更刪删找]|\
-             [嗎吗]$|^(?:如果|要不要|是否)|(?:^|[^幫帮為为替給给醒])[你您](?:之前|上次|昨天|今天|曾經|已經|已|有|一共|總共)*[記记寫写存加設设]|\
-             ません|なかった|ないです|ますか|ましょうか|忘[記记]|たら|れば",
+             ^you(?:'ve| have| had)? (?:already |also )?(?:[a-z]+ed|set|put|wrote) |\
+             (?:沒有?|没有?|未|無法|无法|不能|不[會会])(?:[幫帮替][你您]|找到|成功|任何)*[記记紀存儲储新加設设改更刪删找提]|\
+             [嗎吗]$|^(?:如果|要不要|是否)|^[你您](?:之前|上次|昨天|今天|曾經|已經|已|有|一共|總共)*[記记寫写存加設设]|\
+             忘[記记]了|ますか$|ましょうか$",
+        ),
+        offer: pattern(
+            "^(?:just |tell me|send me|text me|let me know|if )|^[請请只]|如果|可以|送って|教えて|いただけれ|くれれば",
         ),
         earlier: pattern(
             "already|earlier|previously|yesterday|last (?:week|month|time)| ago|\
-             之前|先前|上次|稍早|早就|本來就|原本就|[記记錄录存加定][過过]|以前|すでに|既に|先ほど|前回|してあり|済みです",
+             之前|先前|上次|稍早|早就|本來就|原本就|[記记錄录存加定][過过]|以前|すでに|既に|先ほど|前回",
         ),
-        receipt: pattern("^[☐📅💰💵📝💡✅✏🗑]"),
+        receipt: pattern("^(?:[☐📅💰💵📝✅✏🗑↩]|💡[^:]*$)"),
         quoted: pattern("「[^」]*」|『[^』]*』|“[^”]*”|\"[^\"]*\""),
+        clause_break: pattern(r"[,;、—!~]| - |[\x{1f300}-\x{1faff}]|([^\x00-\x7f]) ([^\x00-\x7f])"),
         question: pattern(
             "\\?|^(?:what|when|where|which|who|how|why|did|do i|does|is|are|was|were|have (?:i|you)|has|list|show|tell me)(?:[ ']|$)|\
              [嗎吗呢]$|有[沒没]有|了[沒没]|什[麼么]|多少|哪|[幾几][點点號号]|^(?:查|列|找)|\
              (?:か|っけ|かな)。?$|いくら|いつ|どこ|教えて|見せて",
         ),
         request: pattern(
-            "remind me (?:to|at|on|in|tomorrow)|(?:can|could|would|will) you (?:please )?(?:add|save|note|log|record|put|set|make|move|change|delete|remove|mark)|\
-             提醒我|[幫帮]我[記记加存改刪删設设把]|[記记]一下|(?:して|入れて|消して)(?:おいて|くれ|もらえ|ください)",
+            "remind me (?:to|at|on|in|tomorrow)|\
+             (?:^|please |(?:can|could|would|will) you )(?:add|save|note|log|record|put|set|make|move|change|push|delete|remove|cancel|mark|book|schedule) |\
+             提醒我|[幫帮]我[記记加存改刪删設设把]|[記记]一下|^[記记]得|(?:可以|能不能|可不可以|能否)[記记加存改刪删設设把延取]|\
+             (?:して|入れて|消して)(?:おいて|くれ|もらえ|ください)|(?:メモ|登録|記録|追加|変更|削除)でき",
         ),
         check_up: pattern(
-            "^(?:did|have) you|有[幫帮提]|了[嗎吗沒没]|有[沒没]有|(?:くれ|し)(?:た|ました)",
+            "^(?:did|have) you|有[幫帮提]|了[嗎吗沒没]|有[沒没]有[幫帮記记存]|(?:くれ|し)(?:た|ました)(?:か|っけ|\\?)",
+        ),
+        thanks: pattern(
+            "^(?:(?:ok|okay|great|cool|perfect|nice|good|got it|thanks?(?: you)?(?: a lot| so much)?|thx|好的?|好喔|[謝谢感]+[你您啦囉]?|讚|收到|\
+             ありがとう?(?:ございま(?:す|した))?|了解(?:です)?|助かる|よろしく|はい)[ !,.。、~]*)+$",
+        ),
+        pronoun: pattern(
+            "(?:^| )(?:it|that|this|them|those)(?: one| yet| already)?[?.!]*$|[那這这][個个件筆笔]|[剛刚][剛刚才]|^有?(?:[幫帮]我)?[記记存改刪删][下好掉]?了?[嗎吗沒没]|\
+             それ|あれ|さっき|^(?:保存|登録|記録|メモ|変更|削除)",
         ),
     }
 });

@@ -24,14 +24,20 @@ fn a_claim_to_have_saved_is_found() {
             "No problem, I saved it, anything else?",
             "Reminder set for 3pm.",
             "Your expense has been recorded.",
-            "Sure! I'll remind you tomorrow.",
+            "I've saved it - anything else?",
+            "Done and saved.",
+            "Buy milk added to your tasks.",
+            "I've made a reminder for tomorrow.",
             "**Logged** $12 for lunch",
             "I've noted that you don't eat pork.",
             "已記下",
             "好的，已經幫你記下來了！",
             "記好了",
             "已新增待辦：繳電費",
-            "沒問題，明天會提醒你。",
+            "已記下明天買牛奶以免你忘記。",
+            "已記錄你設定的提醒。",
+            "好的，已幫你記下囉 還有其他需要嗎？",
+            "已經放進待辦清單了。",
             "已將「繳電費」加入待辦",
             "三筆都存好囉",
             "幫你設定明天九點的提醒了",
@@ -41,7 +47,8 @@ fn a_claim_to_have_saved_is_found() {
             "はい、登録しておきますね",
             "メモしたよ",
             "予定に入れておきました",
-            "明日9時にお知らせします",
+            "保存しましたので心配いりません。",
+            "リストに加えました。",
             "登録完了！",
         ],
     );
@@ -94,6 +101,12 @@ fn other_sentences_claim_nothing() {
             "別忘記了帶傘",
             "你有一筆「已取消訂閱」的筆記",
             "太好了！",
+            "請告訴我時間，我會提醒你。",
+            "這個問題已經存在很久了。",
+            "The Eiffel Tower was created in 1889.",
+            "Put the egg in boiling water. Set a timer.",
+            "💡 Tip: drink water.",
+            "Just text me and I'll save it.",
             "保存していません。",
             "登録しましょうか？",
             "記録は見つかりませんでした",
@@ -103,9 +116,9 @@ fn other_sentences_claim_nothing() {
 }
 
 #[test]
-fn remarks_on_the_past_and_receipts_are_told_apart() {
+fn states_promises_and_receipts_are_told_apart() {
     check(
-        Some(Claim::Earlier),
+        Some(Claim::State),
         &[
             "That's already saved.",
             "I saved it yesterday.",
@@ -113,23 +126,33 @@ fn remarks_on_the_past_and_receipts_are_told_apart() {
             "すでに登録済みです",
         ],
     );
+    check(
+        Some(Claim::State),
+        &["Milk is on your list.", "The task is scheduled for tomorrow.", "目前記錄了 1 件待辦"],
+    );
+    check(
+        Some(Claim::Promise),
+        &[
+            "I'll remind you.",
+            "好的，我會在明天早上九點提醒你。",
+            "時間になったらリマインドしますね。",
+        ],
+    );
     check(Some(Claim::Receipt), &["☐ 繳電費", "💰 lunch $12"]);
 }
 
 #[test]
 fn a_polite_request_is_not_a_mere_question() {
-    for text in
-        ["did you save the power bill?", "電費有幫我記了嗎", "what's on today", "登録してくれた？"]
-    {
-        assert!(only_asks(text), "{text}");
-    }
-    for text in [
-        "can you remind me to buy milk?",
-        "可以幫我記一下明天開會嗎？",
-        "牛乳をメモしてくれる？",
-        "午餐 120",
+    for (expected, texts) in [
+        (Purpose::CheckUp, ["did you save the bill?", "電費有幫我記了嗎", "登録してくれた？"]),
+        (Purpose::Question, ["what's on today", "你會做什麼？", "何ができる？"]),
+        (
+            Purpose::Request,
+            ["Can you cancel the milk task?", "牛奶可以改到週五嗎？", "歯医者、メモできますか？"],
+        ),
+        (Purpose::Acknowledgement, ["ok, thanks!", "謝謝", "ありがとう"]),
     ] {
-        assert!(!only_asks(text), "{text}");
+        assert_eq!(texts.map(purpose), [expected; 3], "{texts:?}");
     }
 }
 
