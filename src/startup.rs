@@ -50,9 +50,12 @@ pub struct Workers {
 
 impl Secretary {
     pub async fn open(settings: Settings) -> anyhow::Result<Self> {
+        Self::with_clock(settings, Arc::new(SystemClock)).await
+    }
+
+    pub async fn with_clock(settings: Settings, clock: Arc<dyn ClockPort>) -> anyhow::Result<Self> {
         let database = Database::open(&settings.database).await?;
         let client = web_client::build()?;
-        let clock: Arc<dyn ClockPort> = Arc::new(SystemClock);
         let local = Arc::new(SqlMemory::new(database.clone()));
         let notion = settings.notion.clone().map(|notion| {
             NotionMemoryAdapter::new(

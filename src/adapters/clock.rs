@@ -1,4 +1,4 @@
-//! The system's clock.
+//! The system's clock, and one that stands still.
 
 use chrono::{DateTime, Utc};
 
@@ -9,5 +9,14 @@ pub struct SystemClock;
 impl ClockPort for SystemClock {
     fn now(&self) -> DateTime<Utc> {
         Utc::now()
+    }
+}
+
+/// Stands still, for replaying a conversation at the time that it names.
+pub struct FixedClock(pub DateTime<Utc>);
+
+impl ClockPort for FixedClock {
+    fn now(&self) -> DateTime<Utc> {
+        self.0
     }
 }

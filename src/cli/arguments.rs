@@ -1,11 +1,19 @@
 //! The commands and their flags.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, str::FromStr};
 
 use chrono_tz::UTC;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{
+    Args, Parser, Subcommand, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use strum::{ParseError, VariantArray};
 
-use crate::domain::time::{Moment, TimeError};
+use crate::domain::{
+    eval::Tier,
+    language::Language,
+    time::{Moment, TimeError},
+};
 
 /// A personal secretary on LINE. With no command, runs the server.
 #[derive(Parser)]
@@ -45,6 +53,8 @@ pub enum Command {
         #[arg(long, default_value_t = 100, value_name = "N")]
         limit: u32,
     },
+    /// Run conversation cases in scratch stores, and print the pass rate and the cost
+    Eval(Eval),
     /// Print a code that makes whoever sends it the owner
     Pair,
 }
@@ -75,10 +85,33 @@ pub struct When {
     pub text: Vec<String>,
 }
 
+#[derive(Args)]
+pub struct Eval {
+    /// A JSON Lines file of cases, as described in docs/eval.md
+    pub file: PathBuf,
+    /// Run only the cases in this language
+    #[arg(long, value_parser = one_of::<Language>())]
+    pub lang: Option<Language>,
+    /// Run only the cases of this tier
+    #[arg(long, value_parser = one_of::<Tier>())]
+    pub tier: Option<Tier>,
+    /// Print the figures and every case's result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     /// One JSON object a line
     Jsonl,
+}
+
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + FromStr<Err = ParseError> + Into<&'static str> + Copy + Send + Sync,
+{
+    let names = T::VARIANTS.iter().map(|variant| -> &str { (*variant).into() });
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 /// Stays text, because a time without an offset is in the notebook's zone, which is read later.

@@ -78,7 +78,7 @@ pub async fn chat(secretary: &Secretary, stop: CancellationToken) -> anyhow::Res
     Ok(())
 }
 
-async fn answer(
+pub async fn answer(
     secretary: &Secretary,
     text: String,
     sent_at: DateTime<Utc>,

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod conversation;
+mod eval;
 mod pair;
 mod process;
 mod serve;
@@ -54,6 +55,10 @@ fn start(command: Command) -> anyhow::Result<()> {
 
 async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
     let stop = process::stop_on_signal()?;
+    // It brings stores of its own, so the user's is not even created.
+    if let Command::Eval(arguments) = command {
+        return eval::run(settings, arguments, stop).await;
+    }
     let Some(secretary) = stop.run_until_cancelled(Secretary::open(settings)).await.transpose()?
     else {
         return Ok(());
@@ -66,6 +71,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Export { format } => transfer::export(&secretary, format, stop).await,
         Command::Turns { json, limit } => turns::run(&secretary, json, limit).await,
         Command::When(arguments) => when::run(&secretary, arguments).await,
+        Command::Eval(_) => unreachable!("eval has returned above"),
         Command::Pair => pair::run(&secretary).await,
     };
     // Closing folds SQLite's log into the file, but nothing is lost if that cannot be done.

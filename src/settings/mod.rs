@@ -28,7 +28,7 @@ use crate::{
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Settings {
     pub host: IpAddr,
     pub port: u16,

@@ -10,6 +10,7 @@ mod commands;
 mod conformance;
 mod crashes;
 mod delivery;
+mod eval;
 mod filing;
 mod gemini;
 mod honesty;
