@@ -11,7 +11,7 @@ mod notices;
 mod phrases;
 pub mod process_incoming_message;
 mod prompt;
-mod receipts;
+pub mod receipts;
 mod reply;
 mod tools;
 mod turn;

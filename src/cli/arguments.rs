@@ -35,6 +35,8 @@ pub enum Command {
     Chat,
     /// Send one message and print the reply
     Ask(Ask),
+    /// Print the records that match some words, best first
+    Search(Search),
     /// Print the time found in a sentence
     When(When),
     /// Add the records of a JSON Lines file; the same file again adds nothing
@@ -68,6 +70,19 @@ pub struct Ask {
     #[arg(long)]
     pub json: bool,
     /// The message
+    #[arg(required = true, allow_negative_numbers = true)]
+    pub text: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// How many records to print at most
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    pub limit: u32,
+    /// One JSON object a line, as export prints them
+    #[arg(long)]
+    pub json: bool,
+    /// Plain words or a question; quotes and operators are just text
     #[arg(required = true, allow_negative_numbers = true)]
     pub text: Vec<String>,
 }

@@ -6,6 +6,7 @@ mod conversation;
 mod eval;
 mod pair;
 mod process;
+mod search;
 mod serve;
 mod transfer;
 mod turns;
@@ -70,6 +71,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Import { file } => transfer::import(&secretary, &file, stop).await,
         Command::Export { format } => transfer::export(&secretary, format, stop).await,
         Command::Turns { json, limit } => turns::run(&secretary, json, limit).await,
+        Command::Search(arguments) => search::run(&secretary, arguments, stop).await,
         Command::When(arguments) => when::run(&secretary, arguments).await,
         Command::Eval(_) => unreachable!("eval has returned above"),
         Command::Pair => pair::run(&secretary).await,

@@ -9,7 +9,8 @@ use crate::domain::{
 /// Every condition that is given must hold.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct RecordQuery {
-    /// Plain words, never query syntax. A record matches if it shares a search term with them.
+    /// Plain words, never query syntax. A record matches if it shares a word with what they are
+    /// about, and is not far behind the best match.
     pub text: Option<String>,
     /// Other wordings of `text`. A record may match any of them.
     pub also: Vec<String>,

@@ -16,6 +16,7 @@ mod gemini;
 mod honesty;
 mod notion;
 mod openai;
+mod search;
 mod settings;
 mod structure;
 mod support;

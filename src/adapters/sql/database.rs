@@ -10,7 +10,7 @@ use sqlx::{
     migrate::{MigrateError, Migrator},
 };
 
-use super::sqlite_file;
+use super::{sqlite_file, terms};
 use crate::ports::StoreError;
 
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
@@ -71,7 +71,11 @@ impl Database {
                 (pool.clone(), pool)
             }
         };
-        Ok(Self { readers, writer, location: location.clone() })
+        let database = Self { readers, writer, location: location.clone() };
+        terms::refresh_stale(&database)
+            .await
+            .context("cannot bring the search index up to date")?;
+        Ok(database)
     }
 
     /// On SQLite, shuts out other servers. Any lease must then be a dead process's, and so its

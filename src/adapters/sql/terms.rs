@@ -1,10 +1,22 @@
 //! The index of search terms: FTS5 on SQLite, and an array under GIN on PostgreSQL.
 
-use super::database::{Database, Transaction};
+use std::collections::BTreeSet;
+
+use super::{
+    columns::{Columns, to_json},
+    database::{Database, Transaction},
+    records,
+};
 use crate::{
-    domain::{record::Record, search},
+    domain::{
+        record::Record,
+        search::{self, Postings},
+    },
     ports::StoreError,
 };
+
+/// Small enough that a server beside us never waits long for the write lock.
+const REFRESH_BATCH: i64 = 500;
 
 /// Makes the record findable by its present words, in place of any that it had.
 pub async fn index(
@@ -19,7 +31,7 @@ pub async fn index(
         "INSERT INTO record_terms (seq, terms) VALUES ($1, string_to_array($2, ' '))
          ON CONFLICT (seq) DO UPDATE SET terms = excluded.terms"
     };
-    let terms = search::record_terms(record).join(" ");
+    let terms = Vec::from_iter(search::record_terms(record)).join(" ");
     sqlx::query(statement).bind(seq).bind(terms).execute(&mut **transaction).await?;
     Ok(())
 }
@@ -35,5 +47,54 @@ pub async fn remove(
         "DELETE FROM record_terms WHERE seq = $1"
     };
     sqlx::query(statement).bind(seq).execute(&mut **transaction).await?;
+    Ok(())
+}
+
+/// Who has each term, in any notebook. The numbers are the records' `seq`.
+pub async fn postings(database: &Database, terms: &BTreeSet<&str>) -> Result<Postings, StoreError> {
+    let statement = if database.is_sqlite() {
+        r#"SELECT value AS term,
+                  (SELECT COALESCE(group_concat(rowid, ' '), '') FROM record_terms
+                   WHERE record_terms MATCH '"' || value || '"') AS seqs
+           FROM json_each($1)"#
+    } else {
+        "SELECT term,
+                (SELECT COALESCE(string_agg(seq::text, ' '), '') FROM record_terms
+                 WHERE terms @> ARRAY[term]) AS seqs
+         FROM json_array_elements_text($1::json) term"
+    };
+    let mut by_term = Vec::new();
+    for row in sqlx::query(statement).bind(to_json(terms)?).fetch_all(&database.readers).await? {
+        let seqs = row.parsed("seqs", |seqs| seqs.split_whitespace().map(str::parse).collect())?;
+        by_term.push((row.text("term")?, seqs));
+    }
+    let count = sqlx::query("SELECT COUNT(*) AS records FROM records").fetch_one(&database.readers);
+    Ok(Postings::new(count.await?.number("records")?, by_term))
+}
+
+/// Indexes again the records that a migration has listed in `stale_terms`.
+pub async fn refresh_stale(database: &Database) -> Result<(), StoreError> {
+    let any_stale =
+        || sqlx::query("SELECT seq FROM stale_terms LIMIT 1").fetch_optional(&database.writer);
+    while any_stale().await?.is_some() {
+        let mut transaction = database.begin().await?;
+        let seqs: Vec<i64> = sqlx::query_scalar(
+            "DELETE FROM stale_terms WHERE seq IN (SELECT seq FROM stale_terms LIMIT $1)
+             RETURNING seq",
+        )
+        .bind(REFRESH_BATCH)
+        .fetch_all(&mut *transaction)
+        .await?;
+        for seq in seqs {
+            let row = sqlx::query("SELECT * FROM records WHERE seq = $1 AND deleted = 0")
+                .bind(seq)
+                .fetch_optional(&mut *transaction)
+                .await?;
+            if let Some(row) = row {
+                index(database, &mut transaction, seq, &records::from_row(&row)?).await?;
+            }
+        }
+        transaction.commit().await?;
+    }
     Ok(())
 }

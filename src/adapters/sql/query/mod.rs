@@ -5,14 +5,17 @@ mod totals;
 
 use self::selection::Selection;
 use super::{
+    columns::Columns,
     database::Database,
     records::{self, day_millis},
+    terms,
 };
 use crate::{
     domain::{
         notebook::NotebookId,
         query::{Found, Order, RecordQuery},
-        search,
+        record::Record,
+        search::Search,
     },
     ports::StoreError,
 };
@@ -28,24 +31,25 @@ pub async fn run(
         found.records = page(&selection, query).await?;
         return Ok(found);
     }
-    let whole: Vec<_> =
-        query.wordings().map(search::query_terms).filter(|terms| !terms.is_empty()).collect();
-    if whole.is_empty() {
-        return Ok(Found::default());
-    }
+    let search = Search::new(query.wordings());
+    let postings = terms::postings(database, &search.terms()).await?;
     // A loose match is worth listing, but "taxi to airport" must not add up "train to Osaka".
-    let mut found = totals::tally(&selection.clone().having(&whole), query.by_tag).await?;
-    let loose: Vec<_> = whole.iter().flatten().map(|term| vec![term.clone()]).collect();
-    let selection = selection.having(if query.whole_match { &whole } else { &loose });
-    found.count = totals::tally(&selection, false).await?.count;
-    found.records = page(&selection, query).await?;
+    let whole = search.whole_matches(&postings);
+    let mut found = totals::tally(&selection.among(&whole), query.by_tag).await?;
+
+    let hits = if query.whole_match { whole } else { search.hits(&postings) };
+    let lengths = "seq, CAST(LENGTH(content) AS BIGINT) AS length";
+    let mut measured = Vec::new();
+    for row in selection.among(&hits).fetch(lengths, "").await? {
+        measured.push((row.number("seq")?, row.number("length")?));
+    }
+    let ranked = search.rank(&postings, &measured);
+    found.count = ranked.len() as u64;
+    found.records = page(&selection.among(&ranked), query).await?;
     Ok(found)
 }
 
-async fn page(
-    selection: &Selection<'_>,
-    query: &RecordQuery,
-) -> Result<Vec<crate::domain::record::Record>, StoreError> {
+async fn page(selection: &Selection<'_>, query: &RecordQuery) -> Result<Vec<Record>, StoreError> {
     if query.limit == 0 {
         return Ok(Vec::new());
     }
@@ -56,7 +60,7 @@ async fn page(
     let calendar = format!("filed_at + whole_day * ({shift}), seq");
     let order = match (query.order, query.wordings().next(), query.period) {
         (Order::Due, ..) => format!("due IS NULL, {calendar}"),
-        (Order::Natural, Some(_), _) => "score, seq DESC".to_owned(),
+        (Order::Natural, Some(_), _) => "place".to_owned(),
         (Order::Natural, None, Some(_)) => calendar,
         (Order::Natural, None, None) => "captured_at DESC, seq DESC".to_owned(),
     };

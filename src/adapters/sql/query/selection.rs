@@ -53,29 +53,25 @@ impl<'a> Selection<'a> {
         this
     }
 
-    /// Keeps the rows that have every term of some wording.
-    pub fn having(mut self, wordings: &[Vec<String>]) -> Self {
-        self.source = if self.database.is_sqlite() {
-            let each: Vec<_> =
-                wordings.iter().map(|terms| format!("(\"{}\")", terms.join("\" AND \""))).collect();
-            let wanted = self.text(&each.join(" OR "));
+    /// Keeps only the rows with these `seq`, and gives each its `place` among them.
+    pub fn among<'s>(&self, seqs: impl IntoIterator<Item = &'s i64>) -> Self {
+        let mut this = self.clone();
+        let seqs = seqs.into_iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+        this.source = if self.database.is_sqlite() {
+            // CROSS JOIN makes SQLite start from the list, not from the whole notebook.
             format!(
-                "(SELECT rowid AS hit, rank AS score FROM record_terms WHERE record_terms MATCH {wanted}) hits CROSS JOIN records ON seq = hit"
+                "(SELECT value AS hit, key AS place FROM json_each('[' || {} || ']')) hits
+                 CROSS JOIN records ON seq = hit",
+                this.text(&seqs)
             )
         } else {
-            let each: Vec<_> = wordings
-                .iter()
-                .map(|terms| {
-                    format!("(terms @> string_to_array({}, ' '))", self.text(&terms.join(" ")))
-                })
-                .collect();
             format!(
-                "(SELECT seq AS hit, -({}::int) AS score FROM record_terms WHERE {}) hits JOIN records ON seq = hit",
-                each.join("::int + "),
-                each.join(" OR ")
+                "unnest(string_to_array({}, ',')::bigint[]) WITH ORDINALITY hits (hit, place)
+                 JOIN records ON seq = hit",
+                this.text(&seqs)
             )
         };
-        self
+        this
     }
 
     pub async fn fetch(&self, columns: &str, ending: &str) -> sqlx::Result<Vec<AnyRow>> {

@@ -44,6 +44,7 @@ mod notion;
 mod opening;
 mod outbox;
 mod quotes;
+mod search;
 
 pub async fn sqlite() -> (Database, TempDir) {
     let folder = TempDir::new().unwrap();
