@@ -15,7 +15,7 @@ use crate::support::{
     wait::{until, until_some},
 };
 
-const CREATE_ROW: &str = "POST /v1/pages";
+pub const CREATE_ROW: &str = "POST /v1/pages";
 const CREATE_DATABASE: &str = "POST /v1/databases";
 const IS_MIRRORED: &str = "SELECT count(*) = 0 FROM records WHERE version > notion_version";
 
@@ -25,7 +25,7 @@ fn installation(notion: &FakeNotion) -> Mishu {
     mishu
 }
 
-async fn import(mishu: &Mishu, records: &[Value]) -> Output {
+pub async fn import(mishu: &Mishu, records: &[Value]) -> Output {
     let lines: Vec<String> = records.iter().map(Value::to_string).collect();
     std::fs::write(mishu.folder().join("in.jsonl"), lines.join("\n")).unwrap();
     let output = mishu.run(&["import", "in.jsonl"]).await;
@@ -45,7 +45,7 @@ async fn with_backlog(notion: &FakeNotion, records: &[Value]) -> Mishu {
     mishu
 }
 
-async fn serve_until_mirrored(mishu: &Mishu) -> Server {
+pub async fn serve_until_mirrored(mishu: &Mishu) -> Server {
     let server = mishu.serve().await;
     let mut database = mishu.database().await;
     until_some("every record to be mirrored", async || {
@@ -170,7 +170,8 @@ async fn an_empty_store_gets_everything_back_exactly_even_after_renames() {
         json!({"type": "task", "content": "繳電費", "status": "done", "repeat": "FREQ=MONTHLY",
             "due": "2027-02-01T15:00:07+08:00", "tags": ["Home", "a,b"]}),
         json!({"type": "event", "content": "旅行", "due": "2027-02-01", "end": "2027-02-04"}),
-        json!({"type": "expense", "content": "tea", "amount": 4.5, "currency": "USD", "tags": ["home"]}),
+        json!({"type": "expense", "content": "tea", "amount": 4.5, "currency": "USD", "tags": ["home"],
+            "keywords": ["drink"]}),
         json!({"type": "note", "content": format!("a🍎{}", "祕".repeat(99_997))}),
     ];
     let old = with_backlog(&notion, &records).await;

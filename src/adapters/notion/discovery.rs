@@ -180,6 +180,6 @@ impl Discovery<'_> {
     }
 }
 
-fn is_trashed(object: &Value) -> bool {
+pub fn is_trashed(object: &Value) -> bool {
     object.get("in_trash") == Some(&Value::Bool(true))
 }

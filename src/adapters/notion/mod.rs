@@ -12,6 +12,7 @@ mod link;
 mod load;
 mod load_progress;
 mod mirror;
+mod revise;
 mod row;
 mod table;
 mod upload;

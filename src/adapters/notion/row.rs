@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use super::{
     cell::{DateCell, plain_text, rich_text, tag_options},
     client::text_at,
+    discovery::is_trashed,
     field::{Field, option_name, option_named},
     link::NotionId,
     table::{Columns, Table},
@@ -61,9 +62,18 @@ struct Exact {
 
 impl Exact {
     fn new(record: &Record, table: &Table, zone: Tz) -> Self {
-        let RecordJson { kind, status, due, end, tags, captured_at, .. } =
+        let RecordJson { kind, status, due, end, tags, keywords, captured_at, .. } =
             RecordJson::new(record, zone);
-        let record = RecordJson { kind, status, due, end, tags, captured_at, ..Default::default() };
+        let record = RecordJson {
+            kind,
+            status,
+            due,
+            end,
+            tags,
+            keywords,
+            captured_at,
+            ..Default::default()
+        };
         Self { record, columns: table.columns.clone() }
     }
 }
@@ -90,7 +100,7 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     pub fn new(page: &'a Value, table: &'a Table) -> Option<Self> {
         let id = NotionId::of(page).filter(|_| text_at(page, "/object") == Some("page"))?;
-        Some(Self { id, page, table })
+        (!is_trashed(page)).then_some(Self { id, page, table })
     }
 
     pub fn key(&self) -> Option<RecordId> {
@@ -124,6 +134,7 @@ impl<'a> Row<'a> {
         record.repeat = self.read(Field::Repeat, |cell| Repeat::parse(&plain_text(cell)).ok());
         record.money = money;
         record.tags = self.tags(exact);
+        record.keywords = exact.map(|exact| exact.keywords.clone()).unwrap_or_default();
         Some(record)
     }
 

@@ -18,8 +18,10 @@ impl Mirror {
     pub async fn upload(&self, table: Table, item: &TrackedRecord) -> Result<(), NotionError> {
         let id = &item.record.id;
         let outcome = match (&item.page_id, item.sending) {
-            (Some(page_id), _) => self.update(&table, item, page_id).await,
+            (Some(page_id), _) => self.revise(&table, item, page_id).await,
+            // A deleted record is looked for too, since a row that was saved must be trashed.
             (None, Some(sending)) => self.look_for(&table, item, sending).await,
+            (None, None) if item.is_deleted => Ok(self.ledger.needs_no_row(item).await?),
             (None, None) => self.create(&table, item).await,
         };
         match outcome {
@@ -28,8 +30,8 @@ impl Mirror {
                 if self.refresh(&table).await?.is_none() {
                     tracing::warn!(
                         record = %id,
-                        "{error}. This record is safe in the local store but is not in Notion; \
-                         it will be tried again when the server next starts",
+                        "{error}. This record is safe in the local store, but its latest state is not \
+                         in Notion; it will be tried again when the server next starts",
                     );
                     self.ledger.park(item).await?;
                 }
@@ -94,17 +96,5 @@ impl Mirror {
             None => self.ledger.set_sent_at(id, None).await?,
         }
         Ok(())
-    }
-
-    /// Setting properties twice does no harm, so this needs no guard.
-    async fn update(
-        &self,
-        table: &Table,
-        item: &TrackedRecord,
-        page: &str,
-    ) -> Result<(), NotionError> {
-        let properties = row::properties(&item.record, table, self.locale("").await?.zone);
-        self.client.patch(&format!("pages/{page}"), &json!({"properties": properties})).await?;
-        Ok(self.ledger.mirrored(&item.record.id, page, item.version).await?)
     }
 }

@@ -20,7 +20,10 @@ const FIRST_VERSION: i64 = 1;
 pub struct TrackedRecord {
     pub record: Record,
     pub version: i64,
+    pub is_deleted: bool,
     pub page_id: Option<String>,
+    /// Whether we have asked Notion to trash the row, and have not restored it since.
+    pub may_be_trashed: bool,
     /// The time and version of a create whose outcome is unknown.
     pub sending: Option<(DateTime<Utc>, i64)>,
     pub postponed: u32,
@@ -30,7 +33,7 @@ macro_rules! tracked_records_where {
     ($condition:literal) => {
         concat!(
             "SELECT records.*, page_id, sent_at, COALESCE(sent_version, 0) AS sent_version,
-                 COALESCE(postponed, 0) AS postponed
+                 COALESCE(postponed, 0) AS postponed, COALESCE(trashed, 0) AS trashed
              FROM records LEFT JOIN notion_rows ON record_id = records.id
              WHERE notebook = $1 AND ",
             $condition
@@ -141,6 +144,25 @@ impl NotionLedger {
         Ok(transaction.commit().await?)
     }
 
+    pub async fn set_trashed(&self, id: &RecordId, is_trashed: bool) -> Result<(), StoreError> {
+        let row = sqlx::query("UPDATE notion_rows SET trashed = $1 WHERE record_id = $2");
+        row.bind(i64::from(is_trashed)).bind(id.as_str()).execute(&self.database.writer).await?;
+        Ok(())
+    }
+
+    /// For a row that is gone for good. Its record stays ahead, as one that never had a row.
+    pub async fn forget_page(&self, id: &RecordId) -> Result<(), StoreError> {
+        let row = sqlx::query("DELETE FROM notion_rows WHERE record_id = $1");
+        row.bind(id.as_str()).execute(&self.database.writer).await?;
+        Ok(())
+    }
+
+    /// For a deleted record that has no row. Restoring it puts it ahead again.
+    pub async fn needs_no_row(&self, item: &TrackedRecord) -> Result<(), StoreError> {
+        self.settle(&item.record.id, item.version).execute(&self.database.writer).await?;
+        Ok(())
+    }
+
     /// Sets the record aside until it changes, or until [`Self::retry_parked`].
     pub async fn park(&self, item: &TrackedRecord) -> Result<(), StoreError> {
         let row = sqlx::query("UPDATE notion_rows SET parked = 1 WHERE record_id = $1");
@@ -168,7 +190,7 @@ impl NotionLedger {
                  ON CONFLICT (record_id) DO UPDATE SET page_id = $2, sent_at = NULL",
             );
             transaction.execute(row.bind(id.as_str()).bind(page_id)).await?;
-            // A record that was edited here is still ahead, and updates the row that was found.
+            // A record that was edited or deleted here is still ahead, and the row will follow it.
             transaction.execute(self.settle(id, FIRST_VERSION)).await?;
         }
         Ok(transaction.commit().await?)
@@ -187,7 +209,9 @@ fn from_row(row: &AnyRow) -> Result<TrackedRecord, StoreError> {
     Ok(TrackedRecord {
         record: records::from_row(row)?,
         version: row.number("version")?,
+        is_deleted: row.flag("deleted")?,
         page_id: row.try_get("page_id")?,
+        may_be_trashed: row.flag("trashed")?,
         sending: sent_at
             .and_then(DateTime::from_timestamp_millis)
             .zip(Some(row.number("sent_version")?)),

@@ -36,6 +36,7 @@ pub struct Database {
 
 pub struct Row {
     pub created: DateTime<Utc>,
+    pub in_trash: bool,
     id: String,
     saved: Instant,
     /// By column id.
@@ -43,9 +44,10 @@ pub struct Row {
 }
 
 impl Workspace {
+    /// Of the rows that are not in the trash.
     pub fn titles(&self) -> Vec<String> {
         let rows = self.databases.iter().flat_map(|database| &database.rows);
-        rows.map(|row| plain(&row.cells["title"])).collect()
+        rows.filter(|row| !row.in_trash).map(|row| plain(&row.cells["title"])).collect()
     }
 
     pub fn add_database(
@@ -87,7 +89,10 @@ impl Workspace {
                 Ok(json!({"object": "page", "id": id, "parent": parent, "in_trash": false}))
             }
             ("GET", ["v1", "blocks", id, "children"]) if is_page(id) => self.children(id, query),
-            ("GET", ["v1", "pages" | "blocks", ..]) => Err(Refusal::NotFound),
+            ("GET", ["v1", "pages", id]) => {
+                self.row(id).map(|(database, at)| database.page(&database.rows[at]))
+            }
+            ("GET", ["v1", "blocks", ..]) => Err(Refusal::NotFound),
             ("POST", ["v1", "databases"]) => {
                 only_keys(body, &["parent", "title", "is_inline", "initial_data_source"])?;
                 only_keys(&body["parent"], &["type", "page_id"])?;
@@ -115,18 +120,28 @@ impl Workspace {
                 Ok(database.page(database.rows.last().unwrap()))
             }
             ("PATCH", ["v1", "pages", id]) => {
-                only_keys(body, &["properties"])?;
-                for database in &mut self.databases {
-                    if let Some(at) = database.rows.iter().position(|row| row.id == *id) {
-                        let cells = database.cells(&body["properties"])?;
-                        database.rows[at].cells.extend(cells);
-                        return Ok(database.page(&database.rows[at]));
-                    }
+                only_keys(body, &["properties", "in_trash"])?;
+                let (database, at) = self.row(id)?;
+                if database.rows[at].in_trash && *body != json!({"in_trash": false}) {
+                    return Err(Refusal::Conflicts("Can't edit block that is archived.".into()));
                 }
-                Err(Refusal::NotFound)
+                if let Some(properties) = body.get("properties") {
+                    let cells = database.cells(properties)?;
+                    database.rows[at].cells.extend(cells);
+                }
+                database.rows[at].in_trash = body["in_trash"] == true;
+                Ok(database.page(&database.rows[at]))
             }
             _ => Err(Refusal::Invalid("invalid_request_url".into())),
         }
+    }
+
+    fn row(&mut self, id: &str) -> Result<(&mut Database, usize), Refusal> {
+        let found = self.databases.iter_mut().find_map(|database| {
+            let at = database.rows.iter().position(|row| row.id == id)?;
+            Some((database, at))
+        });
+        found.ok_or(Refusal::NotFound)
     }
 
     fn source(&mut self, id: &str) -> Result<&mut Database, Refusal> {
@@ -150,7 +165,13 @@ impl Database {
     /// Takes `properties` as a request to create a row would hold them.
     pub fn add_row(&mut self, properties: &Value) -> Result<&mut Row, Refusal> {
         let cells = self.cells(properties)?;
-        self.rows.push(Row { id: new_id(), created: Utc::now(), saved: Instant::now(), cells });
+        self.rows.push(Row {
+            id: new_id(),
+            created: Utc::now(),
+            in_trash: false,
+            saved: Instant::now(),
+            cells,
+        });
         Ok(self.rows.last_mut().unwrap())
     }
 
@@ -213,7 +234,8 @@ impl Database {
         let since = filter["created_time"]["on_or_after"].as_str().unwrap_or_default();
         let matches = |row: &&Row| {
             let text = |id: &String| row.cells.get(id).map(plain).unwrap_or_default();
-            row.saved.elapsed() >= lag
+            !row.in_trash
+                && row.saved.elapsed() >= lag
                 && row.created_time().as_str() >= since
                 && equals.as_ref().is_none_or(|id| filter["rich_text"]["equals"] == text(id))
         };
@@ -251,7 +273,8 @@ impl Database {
             let value = row.cells.get(id).cloned().or(is_list.then(|| json!([])));
             (name.to_owned(), json!({"id": id, "type": kind, kind: value}))
         };
-        json!({"object": "page", "id": row.id, "created_time": row.created_time(), "in_trash": false,
+        json!({"object": "page", "id": row.id, "created_time": row.created_time(),
+            "in_trash": row.in_trash,
             "parent": {"type": "data_source_id", "data_source_id": self.source},
             "properties": self.columns.iter().map(cell).collect::<Value>()})
     }

@@ -13,6 +13,7 @@ on_both_databases!(
     a_record_is_sent_by_one_caller_and_waits_its_turn_after_that,
     a_parked_record_holds_up_no_other_and_can_be_retried,
     another_data_source_needs_a_load_and_every_record_again,
+    a_deleted_record_is_tracked_until_its_row_is_trashed_or_gone,
     only_an_empty_notebook_owes_a_load,
     the_lease_has_one_holder_and_keeps_a_pause,
 );
@@ -99,6 +100,21 @@ async fn another_data_source_needs_a_load_and_every_record_again(database: Datab
     assert_eq!(ledger.binding("elsewhere").await.unwrap().unwrap().load_from.unwrap(), "");
     let again = next(&ledger, 0).await;
     assert_eq!((again.record.id, again.page_id), (id("a"), None));
+}
+
+async fn a_deleted_record_is_tracked_until_its_row_is_trashed_or_gone(database: Database) {
+    let ledger = ledger(&database).await;
+    database.writer.execute("UPDATE records SET version = 2, deleted = 1").await.unwrap();
+    ledger.link_loaded(&[(id("a"), "page-a".to_owned())]).await.unwrap();
+    ledger.set_trashed(&id("a"), true).await.unwrap();
+    let trashed = next(&ledger, 0).await;
+    assert!(trashed.is_deleted && trashed.may_be_trashed);
+
+    ledger.forget_page(&id("a")).await.unwrap();
+    let gone = next(&ledger, 0).await;
+    assert_eq!(gone, TrackedRecord { page_id: None, may_be_trashed: false, ..trashed });
+    ledger.needs_no_row(&gone).await.unwrap();
+    assert_eq!(next(&ledger, 0).await.record.id, id("b"));
 }
 
 async fn only_an_empty_notebook_owes_a_load(database: Database) {
