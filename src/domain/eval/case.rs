@@ -93,9 +93,15 @@ struct ExpectJson {
 
 impl CaseJson {
     fn read(json: &str) -> Result<Self, String> {
-        // The parser sees one line at a time, so its own line number would mislead.
-        serde_json::from_str(json)
-            .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))
+        serde_json::from_str(json).map_err(|error| {
+            // The parser sees one line at a time, so its own line number would mislead.
+            let cause = error.to_string().replace(" at line 1 column ", " at column ");
+            if error.is_data() {
+                cause
+            } else {
+                format!("expected one JSON object a line ({cause})")
+            }
+        })
     }
 
     fn into_case(self) -> Result<Case, String> {
