@@ -1,30 +1,93 @@
 //! Times as people type them, in Chinese, Japanese and English.
+//!
+//! The `lexer` turns the `vocabulary` of every language into shared tokens, the `rules` read
+//! pieces from them, the `parser` joins the pieces, and `resolve` places them on the calendar.
 
+mod amend;
+mod borders;
+mod cursor;
+mod holiday;
 mod iso;
+mod lexer;
+mod parser;
+mod point;
 mod reading;
+mod resolve;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod token;
+mod vocabulary;
 
+pub use amend::amend;
 pub use reading::{Context, Leaning, Mention, Reading, Unread};
 
-use super::Moment;
+use self::{
+    cursor::{Scope, Sentence},
+    parser::{Expression, parse},
+    resolve::{Fault, resolve},
+    token::Token,
+};
+use crate::domain::text::one_line;
+
+const MAX_QUOTE: usize = 60;
 
 /// Every time in a sentence, in order.
 pub fn find(text: &str, context: Context) -> Vec<Mention> {
-    let mut start = 0;
-    let words = text.split(' ').filter_map(|word| {
-        let span = start..start + word.len();
-        start = span.end + 1;
-        let reading = iso::read(word, context.zone).filter(|_| word.contains('-'))?;
-        Some(Mention { spans: vec![span], reading: Ok(reading) })
-    });
-    words.collect()
+    let sentence = Sentence::new(text, Scope::Sentence, context);
+    let mention = |expression: &Expression| Mention {
+        spans: expression.places.iter().map(|place| sentence.span(place.clone())).collect(),
+        reading: reading_of(expression, &sentence, context),
+    };
+    parse(&sentence).iter().map(mention).collect()
 }
 
-/// Reads a phrase that is a time and nothing else.
+/// Reads a phrase that is a time and nothing else, in words or in ISO 8601.
 pub fn read(phrase: &str, context: Context) -> Result<Reading, Unread> {
-    iso::read(phrase, context.zone).ok_or(Unread::Nothing)
+    if let Some(reading) = iso::read(phrase, context.zone) {
+        return Ok(reading);
+    }
+    let sentence = Sentence::new(phrase, Scope::Phrase, context);
+    reading_of(&only_expression(&sentence)?, &sentence, context)
 }
 
-/// Reads a phrase that changes `current`.
-pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Reading, Unread> {
-    read(phrase, Context { now: current.start(context.zone), ..context })
+/// The one time that makes up the whole of `sentence`.
+fn only_expression(sentence: &Sentence) -> Result<Expression, Unread> {
+    use Token::*;
+    let mut expressions = parse(sentence).into_iter();
+    let expression = expressions.next().ok_or(Unread::Nothing)?;
+    if expressions.next().is_some() {
+        return Err(Unread::Several);
+    }
+    let tokens = sentence.start().rest().iter().enumerate();
+    let mut left_over = tokens.filter_map(|(at, token)| {
+        let is_read = expression.places.iter().any(|place| place.contains(&at));
+        let is_idle = matches!(token, Stop | Dot | Comma | Open | Close | To | Taking);
+        (!is_read && !is_idle).then_some(at)
+    });
+    match left_over.next() {
+        Some(first) => {
+            Err(partly(sentence.words(first..left_over.next_back().unwrap_or(first) + 1)))
+        }
+        None => Ok(expression),
+    }
+}
+
+fn reading_of(
+    expression: &Expression,
+    sentence: &Sentence,
+    context: Context,
+) -> Result<Reading, Unread> {
+    resolve(expression.start, expression.end, context).map_err(|fault| match fault {
+        Fault::Impossible => Unread::Impossible,
+        Fault::Several => Unread::Several,
+        Fault::Unclear => {
+            let words = expression.places.iter().map(|place| sentence.words(place.clone()));
+            partly(&words.collect::<Vec<_>>().join(" "))
+        }
+    })
+}
+
+fn partly(words: &str) -> Unread {
+    Unread::Partly(one_line(words, MAX_QUOTE))
 }

@@ -1,0 +1,39 @@
+//! Time zones named by a place: "3pm London", "New York time", 「日本時間」.
+
+use super::Lexeme;
+use crate::domain::{time::phrase::token::Token::*, zones};
+
+/// サンフランシスコ is one lexeme a character.
+const MAX_LEXEMES: usize = 8;
+/// Places with a zone of their own that are far more often something else.
+const EVERYDAY_WORDS: [&str; 8] =
+    ["wake", "center", "reunion", "christmas", "easter", "davis", "casey", "jersey"];
+
+/// Replaces the lexemes of each such name with one for its zone.
+pub fn mark(lexemes: Vec<Lexeme>, text: &str) -> Vec<Lexeme> {
+    let mut marked: Vec<Lexeme> = Vec::with_capacity(lexemes.len());
+    for lexeme in lexemes {
+        let word = text.get(lexeme.span.clone()).unwrap_or_default();
+        let is_suffix = ["時間", "时间"].contains(&word) || word.eq_ignore_ascii_case("time");
+        let is_word = matches!(lexeme.token, Word | Plural);
+        let end = lexeme.span.end;
+        let name_end = if is_suffix { lexeme.span.start } else { end };
+        marked.push(lexeme);
+        let earliest = marked.len().saturating_sub(if is_word { 3 } else { MAX_LEXEMES + 1 });
+        let found = (earliest..marked.len()).filter(|_| is_suffix || is_word).find_map(|at| {
+            let before = at.checked_sub(1).and_then(|at| marked.get(at)).map(|lexeme| lexeme.token);
+            let follows_clock =
+                matches!(before, Some(Meridiem(_) | Hour(_) | OClock | N(0..60, 2)));
+            let start = marked.get(at)?.span.start;
+            let name = text.get(start..name_end).filter(|_| is_suffix || follows_clock)?;
+            let is_everyday =
+                EVERYDAY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name.trim()));
+            Some((at, start, zones::find(name).filter(|_| !is_everyday)?))
+        });
+        if let Some((at, start, zone)) = found {
+            marked.truncate(at);
+            marked.push(Lexeme { token: Zone(zone), span: start..end, doubtful: false });
+        }
+    }
+    marked
+}
