@@ -1,5 +1,70 @@
 //! Rules that turn a message into an operation without a model.
 
+mod add;
+mod amend;
+mod amount;
+mod ask;
+mod close;
+mod control;
+mod label;
+mod message;
 mod operation;
+mod request;
+mod spending;
+mod table;
+#[cfg(test)]
+mod tests;
+mod timed;
+mod vocabulary;
+mod words;
 
 pub use operation::{Amendment, Certainty, Draft, Listing, Operation, Parsed, Tally, Target};
+
+use crate::domain::wording::Calendar;
+use message::Message;
+use words::Words;
+
+/// In a longer message the rules read nothing but an opening label, such as "note:".
+const MAX_CHARACTERS: usize = 400;
+
+/// The rules are tried from the most explicit to the loosest, and the first that fits decides.
+pub fn parse(text: &str, calendar: Calendar) -> Option<Parsed> {
+    let whole = Words::new(text);
+    if is_long(text) {
+        return label::long_note(&whole);
+    }
+    let message = Message::new(&whole, calendar);
+    control::parse(&whole, &message)
+        .or_else(|| ask::listing(&message))
+        .or_else(|| label::parse(&whole, calendar))
+        .or_else(|| ask::search(&message))
+        .or_else(|| amend::follow_up(&message))
+        .or_else(|| add::reminder(&message))
+        .or_else(|| close::finish(&message))
+        .or_else(|| amend::parse(&message))
+        .or_else(|| close::delete(&message))
+        .or_else(|| ask::total(&message))
+        .or_else(|| ask::question(&message))
+        .or_else(|| add::parse(&message))
+        .or_else(|| control::chat(&whole))
+}
+
+/// Whether it is sure that the message asks for something and tells nothing worth keeping.
+pub fn only_asks(text: &str, calendar: Calendar) -> bool {
+    parse(text, calendar).is_some_and(|parsed| {
+        matches!(parsed.operation, Operation::List(_) | Operation::Search(_) | Operation::Total(_))
+            && (parsed.certainty == Certainty::Sure
+                || ask::is_bare_question(&Message::new(&Words::new(text), calendar)))
+    })
+}
+
+/// Whether the user asks to be reminded, woken or alerted.
+pub fn asks_for_reminder(text: &str) -> bool {
+    let opening: String = text.chars().take(MAX_CHARACTERS).collect();
+    let (words, is_marked_question) = message::without_courtesies(&Words::new(&opening));
+    !is_marked_question && (request::is_reminder(&words) || request::sets_alert(&words))
+}
+
+fn is_long(text: &str) -> bool {
+    text.chars().nth(MAX_CHARACTERS).is_some()
+}

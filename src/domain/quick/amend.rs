@@ -1,0 +1,92 @@
+//! Changes to a record's time or amount.
+
+use super::{
+    Amendment, Operation, Parsed, Target, amount,
+    close::{is_self_contained, target},
+    message::{Message, is_question, sure, sure_if, trim_end, trim_start},
+    timed::context,
+    vocabulary::{changing::*, manner::TIE_LAST},
+    words::Words,
+};
+use crate::domain::time::{
+    Moment,
+    phrase::{self, Leaning, Unread},
+};
+
+/// A message that is a time and nothing else.
+pub fn follow_up(message: &Message) -> Option<Parsed> {
+    let words = &message.words;
+    let is_number = words.key().chars().all(|c| c.is_ascii_digit());
+    if is_number || message.is_marked_question || words.has(&SHIFT) {
+        return None;
+    }
+    phrase::read(words.typed(), context(message.calendar, Leaning::Future)).ok()?;
+    Some(sure(Operation::Amend(Target::That, Amendment::FollowUp(words.typed().to_owned()))))
+}
+
+pub fn parse(message: &Message) -> Option<Parsed> {
+    if message.is_marked_question || is_question(&message.words) {
+        return None;
+    }
+    let words = trim_start(&message.words, &[&SECOND_THOUGHT]);
+    let now = Moment::Instant(message.calendar.now);
+    let mut partly_read = None;
+    for (name, value) in readings(&words) {
+        let target = target(&name);
+        let is_sure = match target {
+            Target::Named(_) => message.is_plain() && is_self_contained(&name),
+            _ => true,
+        };
+        if let Some(amount) = amount::whole(&value) {
+            // "Make it 4" may be an hour, and "move it to 4" is one.
+            let may_be_hour = !amount.is_marked && amount.major.parse().is_ok_and(|n: u8| n <= 24);
+            let amendment = if may_be_hour && words.starts(&MOVE) {
+                Amendment::When(format!("at {}", amount.major))
+            } else {
+                Amendment::Amount(amount.major, amount.currency)
+            };
+            let is_sure = is_sure && !may_be_hour && !matches!(target, Target::Named(_));
+            return Some(sure_if(is_sure, Operation::Amend(target, amendment)));
+        }
+        let amendment = Operation::Amend(target, Amendment::When(value.typed().to_owned()));
+        match phrase::amend(value.typed(), now, context(message.calendar, Leaning::Future)) {
+            Ok(_) => return Some(sure_if(is_sure, amendment)),
+            Err(Unread::Nothing) => {}
+            Err(_) => partly_read = partly_read.or(Some(amendment)),
+        }
+    }
+    let is_explicit = words.has(&CHANGE_TO) || words.ends(&CHANGED_LAST) || words.starts(&MOVE);
+    partly_read.filter(|_| is_explicit).map(|amendment| sure_if(false, amendment))
+}
+
+/// The ways in which the words might divide into a record's name and its new value.
+fn readings(words: &Words) -> Vec<(Words, Words)> {
+    let mut readings = Vec::new();
+    readings.extend(words.around(&CHANGE_TO));
+    readings.extend(words.after(&MAKE_IT).map(|value| (Words::default(), value)));
+    if let Some(rest) = words.before(&CHANGED_LAST) {
+        readings.extend(rest.around(&OBJECT_MARK));
+        readings.push((Words::default(), rest));
+    }
+    if let Some(rest) = words.after(&MOVE).or_else(|| words.after(&CHANGE)) {
+        let splits = TO.matches(rest.key()).take(3);
+        readings.extend(splits.map(|to| (rest.head(to.start), rest.tail(to.end))));
+        let is_earlier = words.has(&EARLIER);
+        if let Some((name, length)) = rest.around(&SHIFT_BY).or_else(|| after_pronoun(&rest)) {
+            let length = trim_end(&trim_start(&length, &[&SHIFT_BY]), &[&SHIFT]);
+            let direction = Words::new(if is_earlier { "earlier" } else { "later" });
+            readings.push((name, length.join(&direction)));
+        }
+    }
+    if let Some(shift) = words.find(&SHIFT) {
+        let words = trim_end(words, &[&VERB_ENDING, &TIE_LAST]);
+        readings.push((Words::default(), words.clone()));
+        readings.extend(words.around(&OBJECT_MARK));
+        readings.push((words.head(shift.start), words.tail(shift.start)));
+    }
+    readings
+}
+
+fn after_pronoun(words: &Words) -> Option<(Words, Words)> {
+    words.after(&THAT).map(|rest| (Words::default(), rest))
+}

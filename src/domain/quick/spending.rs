@@ -1,0 +1,96 @@
+//! Expenses and income: words and an amount.
+
+use super::{
+    Draft, Operation, Parsed,
+    amount::{self, Amount},
+    message::{Message, guess, sure_if, trim_end, trim_start},
+    timed::{Timed, has_clock},
+    vocabulary::{adding::*, manner::*, money::*},
+    words::Words,
+};
+use crate::domain::{record::RecordKind, time::phrase::Leaning};
+
+/// The name of a purchase is short. More words are a story that happens to hold a number.
+const MAX_NAME_WEIGHT: usize = 12;
+
+/// `labelled` is the kind that the user gave by a label, which settles that this is money.
+pub fn parse(message: &Message, labelled: Option<RecordKind>) -> Option<Parsed> {
+    let timed = Timed::new(&message.words, message.calendar, Leaning::Past);
+    let words = &timed.rest;
+    let found = amount::find(words);
+    let amounts = sums(words, &found);
+    let names = names(words, &amounts);
+    let first = names.first()?;
+    let is_marked = amounts.iter().all(|amount| amount.is_marked);
+    let is_known = words.has(&SPENDING) || words.has(&INCOME) || words.has(&SPENT);
+    let is_short = names.iter().all(|name| name.weight() <= MAX_NAME_WEIGHT);
+    if labelled.is_none() {
+        let zone = message.calendar.locale.zone;
+        let is_ahead = timed.reading().is_some_and(|reading| {
+            reading.start.day(zone) > message.calendar.today()
+                || reading.repeat.is_some()
+                || (has_clock(reading) && !is_marked && !words.has(&SPENT) && words.has(&EVENT))
+        });
+        if is_ahead || words.has(&INTENTION) || words.has(&VENTING) || first.is_blank() {
+            return None;
+        }
+        if words.has(&NOT_SPENT) || (!is_marked && words.has(&MEASURE)) {
+            let note = Draft::new(RecordKind::Note, &message.words);
+            return Some(guess(Operation::Add(vec![note])));
+        }
+        let is_last = amounts.last().is_some_and(|last| last.range.end == words.key().len());
+        let is_likely = (is_short && (is_known || is_marked || is_last)) || (is_known && is_marked);
+        if !is_likely || (!is_marked && !is_known && words.has(&ELSEWHERE)) {
+            return None;
+        }
+    }
+    let draft = |(name, amount): (&Words, &&Amount)| {
+        let is_income = name.has(&INCOME) && !name.has(&PAID_OUT);
+        let kind = match labelled {
+            Some(RecordKind::Income) => RecordKind::Income,
+            _ if is_income => RecordKind::Income,
+            _ => RecordKind::Expense,
+        };
+        let money = Some(amount.money(message.calendar.locale.currency)?);
+        Some(Draft { when: timed.when.clone(), money, ..Draft::new(kind, name) })
+    };
+    let drafts: Vec<Draft> = names.iter().zip(&amounts).map(draft).collect::<Option<_>>()?;
+    let is_evident = is_short
+        && (is_known || is_marked)
+        && (is_marked || amounts.iter().all(|amount| amount.major.len() <= 6))
+        && !(timed.when.is_some() && words.starts(&ERRAND_FIRST) && !words.has(&SPENT));
+    let is_sure = (labelled.is_some() || is_evident)
+        && found.len() == 1
+        && timed.is_clear
+        && message.is_plain()
+        && !words.has(&REFERENCE)
+        && !words.has(&ARITHMETIC);
+    Some(sure_if(is_sure, Operation::Add(drafts)))
+}
+
+/// Of the numbers, those that are sums: "2 coffees $9" and 「iPhone 17 32900」 have one each.
+fn sums<'a>(words: &Words, found: &'a [Amount]) -> Vec<&'a Amount> {
+    let is_any_marked = found.iter().any(|amount| amount.is_marked);
+    let is_sum = |(at, amount): &(usize, &Amount)| {
+        let next = found.get(at + 1);
+        let is_named =
+            next.is_none_or(|n| !words.slice(amount.range.end..n.range.start).is_blank());
+        let is_count = amount.range.start == 0 && next.is_some();
+        amount.is_marked || (!is_any_marked && is_named && !is_count)
+    };
+    found.iter().enumerate().filter(is_sum).map(|(_, amount)| amount).collect()
+}
+
+/// The words before each amount. The last one also gets those after it.
+fn names(words: &Words, amounts: &[&Amount]) -> Vec<Words> {
+    let bare = |side: Words| trim_end(&trim_start(&side, &[&MONEY_TIE_FIRST]), &[&MONEY_TIE_LAST]);
+    let starts = std::iter::once(0).chain(amounts.iter().map(|amount| amount.range.end));
+    let name = |(at, (start, amount)): (usize, (usize, &&Amount))| {
+        let before = words.slice(start..amount.range.start);
+        let is_last = at + 1 == amounts.len();
+        let after = if is_last { words.tail(amount.range.end) } else { Words::default() };
+        let name = bare(before.clone()).join(&bare(after.clone()));
+        if name.is_blank() { before.join(&after).trimmed() } else { name }
+    };
+    starts.zip(amounts).enumerate().map(name).collect()
+}
