@@ -13,3 +13,4 @@ ALTER TABLE journal ADD COLUMN undone BIGINT NOT NULL DEFAULT 0;
 -- The ids of the records that the reply showed, in order, as a JSON array.
 ALTER TABLE turns ADD COLUMN listed TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE turns ADD COLUMN answered_at BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX turns_by_event ON turns (event_id);

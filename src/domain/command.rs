@@ -13,26 +13,60 @@ use crate::domain::{
     zones,
 };
 
-const KEEP_DATA: &str = "keep:";
 const ZONE_WORDS: [&str; 5] = ["時區", "时区", "タイムゾーン", "timezone", "time zone"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Command {
-    /// Keep a message as a note: the one of this event, or else the last one.
-    Keep(Option<EventId>),
+    /// Acts on the turn of this event or, when typed, on the last turn.
+    OnTurn(TurnAction, Option<EventId>),
     /// `None` if the name that was given is no zone.
     SetZone(Option<Tz>),
 }
 
+/// A button names only a turn, never a record or a value, so stale data can do nothing new.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TurnAction {
+    /// Keep the message as a note.
+    Keep,
+    Undo,
+    /// List what a total added up.
+    Itemize,
+    /// Take the other reading of "tomorrow".
+    OtherDay,
+    /// Answer "which one?" with this position, from 1.
+    Pick(usize),
+}
+
+impl TurnAction {
+    pub fn button(self, event: &EventId, label: String) -> Button {
+        let name = match self {
+            Self::Keep => "keep".to_owned(),
+            Self::Undo => "undo".to_owned(),
+            Self::Itemize => "itemize".to_owned(),
+            Self::OtherDay => "other_day".to_owned(),
+            Self::Pick(position) => position.to_string(),
+        };
+        Button { label, action: ButtonAction::Press(format!("{name}:{event}")) }
+    }
+}
+
 impl Command {
     pub fn from_button(data: &str) -> Option<Self> {
-        data.strip_prefix(KEEP_DATA).map(|event| Self::Keep(Some(EventId::new(event))))
+        let (name, event) = data.split_once(':').filter(|_| !data.contains('\0'))?;
+        let action = match name {
+            "keep" => TurnAction::Keep,
+            "undo" => TurnAction::Undo,
+            "itemize" => TurnAction::Itemize,
+            "other_day" => TurnAction::OtherDay,
+            position => TurnAction::Pick(position.parse().ok()?),
+        };
+        Some(Self::OnTurn(action, Some(EventId::new(event))))
     }
 
     pub fn from_text(text: &str) -> Option<Self> {
         let text = fold(text.trim());
-        if Language::VARIANTS.iter().any(|language| fold(&say!(language, "button.keep")) == text) {
-            return Some(Self::Keep(None));
+        if is_label(&text, "button.keep") {
+            return Some(Self::OnTurn(TurnAction::Keep, None));
         }
         let rest = ZONE_WORDS.iter().find_map(|word| text.strip_prefix(word))?;
         let name = rest.trim_start_matches([' ', ':']);
@@ -44,11 +78,13 @@ impl Command {
     }
 }
 
+/// Whether `text` is what stands under `key` in any language.
+pub fn is_label(text: &str, key: &str) -> bool {
+    Language::VARIANTS.iter().any(|language| fold(&say!(language, key)) == fold(text))
+}
+
 pub fn keep_button(event: &EventId, language: Language) -> Button {
-    Button {
-        label: say!(language, "button.keep"),
-        action: ButtonAction::Press(format!("{KEEP_DATA}{event}")),
-    }
+    TurnAction::Keep.button(event, say!(language, "button.keep"))
 }
 
 /// Each is in the language of its place, so a tap also tells us which language to answer in.

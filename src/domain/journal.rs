@@ -1,6 +1,6 @@
-//! The record of every change, from which receipts and recovery are made.
+//! The record of every change, from which receipts, undo and recovery are made.
 
-use crate::domain::{event::EventId, record::Record};
+use crate::domain::{event::EventId, notebook::Preferences, record::Record};
 
 /// A committed change.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,14 +14,65 @@ pub enum Change {
     Created(Record),
     /// The message could not be filed properly, so its words were kept as this note.
     KeptAsNote(Record),
+    Updated {
+        before: Box<Record>,
+        after: Record,
+    },
+    /// One occurrence of a repeating record was finished, and the record moved on to the next.
+    Recurred {
+        before: Box<Record>,
+        after: Record,
+    },
+    Deleted(Record),
+    Preferred {
+        before: Preferences,
+        after: Preferences,
+    },
+    /// An earlier change was taken back.
+    Undone(Box<Change>),
 }
 
 impl Change {
-    pub fn record(&self) -> &Record {
+    /// The record as it was and as it now is. `None` on one side is a record that does not exist,
+    /// and on both a change to something else.
+    pub fn records(&self) -> (Option<&Record>, Option<&Record>) {
         match self {
-            Self::Created(record) | Self::KeptAsNote(record) => record,
+            Self::Created(record) | Self::KeptAsNote(record) => (None, Some(record)),
+            Self::Updated { before, after } | Self::Recurred { before, after } => {
+                (Some(before), Some(after))
+            }
+            Self::Deleted(record) => (Some(record), None),
+            Self::Preferred { .. } => (None, None),
+            Self::Undone(change) => {
+                let (before, after) = change.records();
+                (after, before)
+            }
         }
     }
+
+    /// The latest state of the record that was changed.
+    pub fn record(&self) -> Option<&Record> {
+        let (before, after) = self.records();
+        after.or(before)
+    }
+
+    /// The preferences as they were and as they now are, if it was they that changed.
+    pub fn preferences(&self) -> Option<(Preferences, Preferences)> {
+        match self {
+            Self::Preferred { before, after } => Some((*before, *after)),
+            Self::Undone(change) => change.preferences().map(|(before, after)| (after, before)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Undoing {
+    /// Each a [`Change::Undone`].
+    Done(Vec<Change>),
+    NothingToUndo,
+    /// Taking it back would also take back something later.
+    ChangedSince,
 }
 
 /// Whether a change was the last that its turn had to make. After a crash, this tells a turn

@@ -3,6 +3,7 @@
 pub mod claims;
 pub mod command;
 pub mod delivery;
+pub mod edit;
 pub mod eval;
 pub mod event;
 pub mod items;

@@ -41,6 +41,19 @@ impl Outgoing {
         Self { text: text.into(), buttons: Vec::new() }
     }
 
+    /// An empty line adds nothing.
+    pub fn add_line(&mut self, line: &str) {
+        if !self.text.is_empty() && !line.is_empty() {
+            self.text.push('\n');
+        }
+        self.text.push_str(line);
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.add_line(&other.text);
+        self.buttons.extend(other.buttons);
+    }
+
     /// Cuts the message into bubbles that fit, none of them blank, with the buttons on the last.
     pub fn into_bubbles(self, limits: SendLimits) -> Vec<Self> {
         let mut bubbles: Vec<Self> = text::split(&self.text, limits.text_units)

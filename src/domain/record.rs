@@ -10,7 +10,7 @@ use crate::domain::{
     money::{Money, MoneyError},
     tags::{MAX_TAG_UNITS, MAX_TAGS, Tags},
     text::{one_line, utf16_len, without_nul},
-    time::{Moment, Repeat, TimeError},
+    time::{Moment, Repeat, TimeError, phrase::Unread},
 };
 
 pub const MAX_CONTENT_UNITS: usize = 100_000;
@@ -56,6 +56,19 @@ impl Record {
         }
     }
 
+    /// The sign that opens the record in a receipt or a list.
+    pub fn sign(&self) -> &'static str {
+        match self.kind {
+            _ if self.status == Some(Status::Done) => "✅",
+            RecordKind::Task => "☐",
+            RecordKind::Note => "📝",
+            RecordKind::Idea => "💡",
+            RecordKind::Event => "📅",
+            RecordKind::Expense => "💰",
+            RecordKind::Income => "💵",
+        }
+    }
+
     /// Where the record lies in the calendar: when it is due, or else when it was written.
     pub fn filed_under(&self) -> Moment {
         self.due.unwrap_or(Moment::Instant(self.captured_at))
@@ -80,6 +93,10 @@ pub enum RecordError {
     UnknownStatus(String),
     #[error("{field} needs {needs} as well")]
     Incomplete { field: &'static str, needs: &'static str },
+    #[error("the time {phrase:?} cannot be used: {cause}; give the whole phrase, or ISO 8601")]
+    Phrase { phrase: String, cause: Unread },
+    #[error("{iso} is in the past; give a time to come, or ask the user")]
+    InThePast { iso: String, moment: Moment },
     #[error(transparent)]
     Time(#[from] TimeError),
     #[error(transparent)]

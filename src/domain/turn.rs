@@ -22,6 +22,17 @@ pub struct TurnRecord {
     pub tools: Vec<String>,
     /// The records that the turn changed.
     pub records: Vec<RecordId>,
+    /// The records that the reply listed, in order, or that a model's answer drew on.
+    pub listed: Vec<RecordId>,
+    /// By our own clock.
+    pub answered_at: DateTime<Utc>,
+}
+
+impl TurnRecord {
+    /// The records that "that" could mean after this turn.
+    pub fn subjects(&self) -> &[RecordId] {
+        if self.records.is_empty() { &self.listed } else { &self.records }
+    }
 }
 
 /// Every turn ends for one of these reasons. Their snake-case names are stored and printed.

@@ -2,7 +2,15 @@
 
 use chrono::{DateTime, Datelike, NaiveDate, Utc};
 
-use crate::domain::{notebook::Locale, time::Moment};
+use crate::domain::{
+    notebook::Locale,
+    record::Record,
+    text::one_line,
+    time::{
+        Moment, Period,
+        phrase::{Context, Leaning},
+    },
+};
 
 /// The text under a key of `locales/`, in a [`Language`](crate::domain::language::Language).
 /// Values are filled in once, so a user's own `%{…}` stays as it is.
@@ -23,6 +31,47 @@ pub struct Calendar {
 impl Calendar {
     pub fn today(self) -> NaiveDate {
         Moment::Instant(self.now).day(self.locale.zone)
+    }
+
+    pub fn context(self, leaning: Leaning) -> Context {
+        Context { now: self.now, zone: self.locale.zone, leaning }
+    }
+
+    /// `☐ 2/24（三）09:00 交稿`, with the content cut to `units`.
+    pub fn describe(self, record: &Record, units: usize) -> String {
+        let is_spent_today =
+            record.kind.moves_money() && record.due == Some(Moment::Day(self.today()));
+        let when = self.when(record).filter(|_| !is_spent_today || record.repeat.is_some());
+        let amount = record.money.map(|money| money.display(self.locale.currency));
+        let words = [
+            Some(record.sign().to_owned()),
+            when,
+            Some(one_line(record.content.as_str(), units)),
+            amount,
+        ];
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The record's time, with how it repeats.
+    pub fn when(self, record: &Record) -> Option<String> {
+        let repeat = record
+            .repeat
+            .as_ref()
+            .map(|repeat| format!(" 🔁{}", repeat.describe(self.locale.language)));
+        Some(self.span(record.due?, record.end) + repeat.as_deref().unwrap_or_default())
+    }
+
+    pub fn period(self, period: Period) -> String {
+        let first = period.first_day;
+        if period == Period::month_of(first, self.locale.zone) {
+            self.month(first)
+        } else if first.ordinal() == 1
+            && first.with_year(first.year() + 1) == Some(period.until_day)
+        {
+            self.fill("calendar.year", first)
+        } else {
+            self.span(Moment::Day(first), Some(Moment::Day(period.until_day)))
+        }
     }
 
     pub fn day(self, day: NaiveDate) -> String {

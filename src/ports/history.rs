@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 
 use super::StoreError;
-use crate::domain::{notebook::NotebookId, time::Period, turn::TurnRecord};
+use crate::domain::{event::EventId, notebook::NotebookId, time::Period, turn::TurnRecord};
 
 #[async_trait]
 pub trait HistoryPort: Send + Sync {
@@ -12,6 +12,12 @@ pub trait HistoryPort: Send + Sync {
 
     /// In the turns of all notebooks whose messages were sent in `period`, cached tokens included.
     async fn tokens_spent(&self, period: Period) -> Result<u64, StoreError>;
+
+    async fn of_event(
+        &self,
+        notebook: &NotebookId,
+        event: &EventId,
+    ) -> Result<Option<TurnRecord>, StoreError>;
 
     /// The last `limit` turns, oldest first.
     async fn recent(

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::StoreError;
 use crate::domain::{
     event::EventId,
-    journal::{Change, JournalEntry, Origin, Progress},
+    journal::{Change, JournalEntry, Origin, Progress, Undoing},
     notebook::{NotebookId, Preferences},
     query::{Found, RecordQuery},
     record::Record,
@@ -14,17 +14,28 @@ use crate::domain::{
 /// Every call names its notebook and can reach no other.
 #[async_trait]
 pub trait MemoryPort: Send + Sync {
-    /// Commits the record, its search terms and its journal entry in one transaction, and returns
-    /// the change as committed: a new record whose id is taken gets another.
+    /// Commits the changes, their search terms and their journal entries in one transaction, and
+    /// returns them as committed: a new record whose id is taken gets another. Fails, changing
+    /// nothing, if something is no longer as a change says it was.
     async fn write(
         &self,
         notebook: &NotebookId,
         origin: &Origin,
-        change: Change,
+        changes: Vec<Change>,
         progress: Progress,
-    ) -> Result<Change, StoreError>;
+    ) -> Result<Vec<Change>, StoreError>;
 
-    /// What an event has changed, in order.
+    /// Takes back, in one transaction, all that `event` changed, or else all that the latest
+    /// event did which is not yet undone.
+    async fn undo(
+        &self,
+        notebook: &NotebookId,
+        origin: &Origin,
+        event: Option<&EventId>,
+        progress: Progress,
+    ) -> Result<Undoing, StoreError>;
+
+    /// What an event has changed, in order, less what has been undone.
     async fn journal(
         &self,
         notebook: &NotebookId,
@@ -41,13 +52,6 @@ pub trait MemoryPort: Send + Sync {
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError>;
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError>;
-
-    /// Stores the choices that are given, and leaves the others as they are.
-    async fn set_preferences(
-        &self,
-        notebook: &NotebookId,
-        choices: Preferences,
-    ) -> Result<(), StoreError>;
 }
 
 /// A position among a notebook's records. The default is before the first.

@@ -30,7 +30,7 @@ use crate::{
     adapters::sql::{Database, NotionLedger, SqlMemory},
     domain::{
         event::EventId,
-        journal::{Change, JournalEntry, Origin, Progress},
+        journal::{Change, JournalEntry, Origin, Progress, Undoing},
         notebook::{LocaleDefaults, NotebookId, Preferences},
         query::{Found, RecordQuery},
         record::Record,
@@ -111,12 +111,23 @@ impl MemoryPort for NotionMemoryAdapter {
         &self,
         notebook: &NotebookId,
         origin: &Origin,
-        change: Change,
+        changes: Vec<Change>,
         progress: Progress,
-    ) -> Result<Change, StoreError> {
-        let change = self.local.write(notebook, origin, change, progress).await?;
-        self.changed(notebook);
-        Ok(change)
+    ) -> Result<Vec<Change>, StoreError> {
+        self.local
+            .write(notebook, origin, changes, progress)
+            .await
+            .inspect(|_| self.changed(notebook))
+    }
+
+    async fn undo(
+        &self,
+        notebook: &NotebookId,
+        origin: &Origin,
+        event: Option<&EventId>,
+        progress: Progress,
+    ) -> Result<Undoing, StoreError> {
+        self.local.undo(notebook, origin, event, progress).await.inspect(|_| self.changed(notebook))
     }
 
     async fn journal(
@@ -145,13 +156,5 @@ impl MemoryPort for NotionMemoryAdapter {
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {
         self.local.preferences(notebook).await
-    }
-
-    async fn set_preferences(
-        &self,
-        notebook: &NotebookId,
-        choices: Preferences,
-    ) -> Result<(), StoreError> {
-        self.local.set_preferences(notebook, choices).await
     }
 }

@@ -39,6 +39,16 @@ impl HistoryPort for Database {
             .number("spent")
     }
 
+    async fn of_event(
+        &self,
+        notebook: &NotebookId,
+        event: &EventId,
+    ) -> Result<Option<TurnRecord>, StoreError> {
+        let turn = sqlx::query("SELECT * FROM turns WHERE event_id = $1 AND notebook = $2");
+        let turn = turn.bind(event.as_str()).bind(notebook.as_str());
+        turn.fetch_optional(&self.readers).await?.as_ref().map(from_row).transpose()
+    }
+
     async fn recent(
         &self,
         notebook: &NotebookId,
@@ -64,8 +74,9 @@ pub async fn insert(
     let Usage { rounds, retries, tokens } = turn.usage;
     sqlx::query(
         "INSERT INTO turns (notebook, event_id, said_at, said, reply, language, exit_reason, rounds,
-                            retries, input_tokens, cached_tokens, output_tokens, duration_ms, tools, records)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
+                            retries, input_tokens, cached_tokens, output_tokens, duration_ms, tools,
+                            records, listed, answered_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)",
     )
     .bind(notebook.as_str())
     .bind(turn.event_id.as_str())
@@ -81,7 +92,7 @@ pub async fn insert(
     .bind(capped(tokens.output.into()))
     .bind(capped(turn.duration.as_millis()))
     .bind(to_json(&turn.tools)?)
-    .bind(to_json(&turn.records)?)
+    .bind(to_json(&turn.records)?).bind(to_json(&turn.listed)?).bind(turn.answered_at.timestamp_millis())
     .execute(&mut **transaction).await?;
 
     let spent = capped([tokens.input, tokens.cached, tokens.output].map(u128::from).iter().sum());
@@ -116,5 +127,7 @@ fn from_row(row: &AnyRow) -> Result<TurnRecord, StoreError> {
         duration: Duration::from_millis(row.number("duration_ms")?),
         tools: row.json("tools")?,
         records: row.json("records")?,
+        listed: row.json("listed")?,
+        answered_at: row.instant("answered_at")?,
     })
 }

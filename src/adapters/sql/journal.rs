@@ -7,6 +7,7 @@ use sqlx::any::AnyRow;
 use super::{
     columns::{Columns, to_json, unreadable},
     database::Transaction,
+    preferences::Choices,
 };
 use crate::{
     domain::{
@@ -14,6 +15,7 @@ use crate::{
         journal::{Change, JournalEntry, Progress},
         money::Currency,
         notebook::NotebookId,
+        record::Record,
         record_json::{Defaults, RecordJson},
     },
     ports::StoreError,
@@ -30,29 +32,81 @@ pub async fn append(
     change: &Change,
     progress: Progress,
 ) -> Result<(), StoreError> {
-    let action = match change {
-        Change::Created(_) => "created",
-        Change::KeptAsNote(_) => "kept_as_note",
-    };
-    sqlx::query("INSERT INTO journal (notebook, event_id, action, record, completes) VALUES ($1, $2, $3, $4, $5)")
-        .bind(notebook.as_str())
-        .bind(event.as_str())
-        .bind(action)
-        .bind(to_json(&RecordJson::new(change.record(), UTC))?)
-        .bind(i64::from(progress == Progress::Complete))
-        .execute(&mut **transaction)
-        .await?;
+    let (action, record, replaced) = columns(change)?;
+    sqlx::query(
+        "INSERT INTO journal (notebook, event_id, action, record, replaced, reverts, completes)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(notebook.as_str())
+    .bind(event.as_str())
+    .bind(action)
+    .bind(record)
+    .bind(replaced)
+    .bind(i64::from(matches!(change, Change::Undone(_))))
+    .bind(i64::from(progress == Progress::Complete))
+    .execute(&mut **transaction)
+    .await?;
     Ok(())
 }
 
+/// Marks as undone, and returns newest first, the changes of `event`, or else of the latest event
+/// that has any left. An undo is not itself undone, which is what lets it go several deep.
+pub async fn take_back(
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    event: Option<&EventId>,
+) -> Result<Vec<Change>, StoreError> {
+    let rows = sqlx::query(
+        "UPDATE journal SET undone = 1
+         WHERE notebook = $1 AND reverts = 0 AND undone = 0 AND event_id = COALESCE($2, (
+             SELECT event_id FROM journal WHERE notebook = $1 AND reverts = 0 AND undone = 0
+             ORDER BY seq DESC LIMIT 1))
+         RETURNING *",
+    );
+    let rows = rows.bind(notebook.as_str()).bind(event.map(EventId::as_str));
+    let mut rows = rows.fetch_all(&mut **transaction).await?;
+    rows.sort_by_key(|row| row.number::<i64>("seq").unwrap_or_default());
+    rows.iter().rev().map(|row| Ok(from_row(row)?.change)).collect()
+}
+
 pub fn from_row(row: &AnyRow) -> Result<JournalEntry, StoreError> {
-    let record = row.json::<RecordJson>("record")?.to_record(UNUSED_DEFAULTS);
-    let record = record.map_err(|_| unreadable("record"))?;
-    let change = match row.text("action")?.as_str() {
-        "created" => Change::Created(record),
-        "kept_as_note" => Change::KeptAsNote(record),
+    let record = |column| {
+        row.json::<RecordJson>(column)?.to_record(UNUSED_DEFAULTS).map_err(|_| unreadable(column))
+    };
+    let choices = |column| row.json::<Choices>(column)?.parse();
+    let mut change = match row.text("action")?.as_str() {
+        "created" => Change::Created(record("record")?),
+        "kept_as_note" => Change::KeptAsNote(record("record")?),
+        "updated" => {
+            Change::Updated { before: record("replaced")?.into(), after: record("record")? }
+        }
+        "recurred" => {
+            Change::Recurred { before: record("replaced")?.into(), after: record("record")? }
+        }
+        "deleted" => Change::Deleted(record("record")?),
+        "preferred" => {
+            Change::Preferred { before: choices("replaced")?, after: choices("record")? }
+        }
         _ => return Err(unreadable("action")),
     };
+    if row.flag("reverts")? {
+        change = Change::Undone(change.into());
+    }
     let progress = if row.flag("completes")? { Progress::Complete } else { Progress::MoreToCome };
     Ok(JournalEntry { change, progress })
+}
+
+fn columns(change: &Change) -> Result<(&'static str, String, Option<String>), StoreError> {
+    let json = |record: &Record| to_json(&RecordJson::new(record, UTC));
+    Ok(match change {
+        Change::Created(record) => ("created", json(record)?, None),
+        Change::KeptAsNote(record) => ("kept_as_note", json(record)?, None),
+        Change::Updated { before, after } => ("updated", json(after)?, Some(json(before)?)),
+        Change::Recurred { before, after } => ("recurred", json(after)?, Some(json(before)?)),
+        Change::Deleted(record) => ("deleted", json(record)?, None),
+        Change::Preferred { before, after } => {
+            ("preferred", to_json(&Choices::new(*after))?, Some(to_json(&Choices::new(*before))?))
+        }
+        Change::Undone(change) => columns(change)?,
+    })
 }

@@ -2,13 +2,15 @@
 
 use async_trait::async_trait;
 
-use super::{columns::Columns, database::Database, inbox, journal, query, records};
+use super::{
+    columns::Columns,
+    database::{Database, Transaction},
+    inbox, journal, preferences, query, records,
+};
 use crate::{
     domain::{
         event::EventId,
-        journal::{Change, JournalEntry, Origin, Progress},
-        language::Language,
-        money::Currency,
+        journal::{Change, JournalEntry, Origin, Progress, Undoing},
         notebook::{NotebookId, Preferences},
         query::{Found, RecordQuery},
         record::{Record, RecordId},
@@ -29,6 +31,46 @@ impl SqlMemory {
     pub fn new(database: Database) -> Self {
         Self { database }
     }
+
+    async fn begin(&self, origin: &Origin) -> Result<Transaction, StoreError> {
+        let mut transaction = self.database.begin().await?;
+        if let Some(claim) = &origin.claim {
+            inbox::hold_claim(&mut transaction, claim).await?;
+        }
+        Ok(transaction)
+    }
+
+    /// False if something is no longer as its change says it was.
+    async fn apply(
+        &self,
+        transaction: &mut Transaction,
+        notebook: &NotebookId,
+        origin: &Origin,
+        changes: &mut [Change],
+        progress: Progress,
+    ) -> Result<bool, StoreError> {
+        for change in changes {
+            let has_applied = if let Change::Created(record) | Change::KeptAsNote(record) = change {
+                while records::insert(&self.database, transaction, notebook, record)
+                    .await?
+                    .is_none()
+                {
+                    record.id = RecordId::random();
+                }
+                true
+            } else if let Some((before, after)) = change.preferences() {
+                preferences::replace(transaction, notebook, before, after).await?
+            } else {
+                let (before, after) = change.records();
+                records::replace(&self.database, transaction, notebook, before, after).await?
+            };
+            if !has_applied {
+                return Ok(false);
+            }
+            journal::append(transaction, notebook, &origin.event_id, change, progress).await?;
+        }
+        Ok(true)
+    }
 }
 
 #[async_trait]
@@ -37,20 +79,38 @@ impl MemoryPort for SqlMemory {
         &self,
         notebook: &NotebookId,
         origin: &Origin,
-        mut change: Change,
+        mut changes: Vec<Change>,
         progress: Progress,
-    ) -> Result<Change, StoreError> {
-        let mut transaction = self.database.begin().await?;
-        if let Some(claim) = &origin.claim {
-            inbox::hold_claim(&mut transaction, claim).await?;
+    ) -> Result<Vec<Change>, StoreError> {
+        let mut transaction = self.begin(origin).await?;
+        if !self.apply(&mut transaction, notebook, origin, &mut changes, progress).await? {
+            return Err(StoreError::Unavailable(
+                "a record was changed by something else meanwhile".into(),
+            ));
         }
-        let (Change::Created(record) | Change::KeptAsNote(record)) = &mut change;
-        while records::insert(&self.database, &mut transaction, notebook, record).await?.is_none() {
-            record.id = RecordId::random();
-        }
-        journal::append(&mut transaction, notebook, &origin.event_id, &change, progress).await?;
         transaction.commit().await?;
-        Ok(change)
+        Ok(changes)
+    }
+
+    async fn undo(
+        &self,
+        notebook: &NotebookId,
+        origin: &Origin,
+        event: Option<&EventId>,
+        progress: Progress,
+    ) -> Result<Undoing, StoreError> {
+        let mut transaction = self.begin(origin).await?;
+        let made = journal::take_back(&mut transaction, notebook, event).await?;
+        let mut changes: Vec<Change> =
+            made.into_iter().map(|change| Change::Undone(change.into())).collect();
+        if changes.is_empty() {
+            return Ok(Undoing::NothingToUndo);
+        }
+        if !self.apply(&mut transaction, notebook, origin, &mut changes, progress).await? {
+            return Ok(Undoing::ChangedSince);
+        }
+        transaction.commit().await?;
+        Ok(Undoing::Done(changes))
     }
 
     async fn journal(
@@ -59,7 +119,7 @@ impl MemoryPort for SqlMemory {
         event: &EventId,
     ) -> Result<Vec<JournalEntry>, StoreError> {
         let rows =
-            sqlx::query("SELECT * FROM journal WHERE event_id = $1 AND notebook = $2 ORDER BY seq")
+            sqlx::query("SELECT * FROM journal WHERE event_id = $1 AND notebook = $2 AND undone = 0 ORDER BY seq")
                 .bind(event.as_str())
                 .bind(notebook.as_str())
                 .fetch_all(&self.database.readers)
@@ -86,7 +146,8 @@ impl MemoryPort for SqlMemory {
         // The `||` keeps SQLite on the primary key, where it would otherwise sort the notebook
         // again for every page.
         let rows = sqlx::query(
-            "SELECT * FROM records WHERE notebook || '' = $1 AND seq > $2 ORDER BY seq LIMIT $3",
+            "SELECT * FROM records WHERE notebook || '' = $1 AND seq > $2 AND deleted = 0
+             ORDER BY seq LIMIT $3",
         )
         .bind(notebook.as_str())
         .bind(after.0)
@@ -99,38 +160,6 @@ impl MemoryPort for SqlMemory {
     }
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {
-        let row = sqlx::query("SELECT * FROM notebooks WHERE id = $1")
-            .bind(notebook.as_str())
-            .fetch_optional(&self.database.readers)
-            .await?;
-        let Some(row) = row else {
-            return Ok(Preferences::default());
-        };
-        Ok(Preferences {
-            zone: row.optional("zone", str::parse)?,
-            language: row.optional("language", str::parse)?,
-            currency: row.optional("currency", Currency::parse)?,
-        })
-    }
-
-    async fn set_preferences(
-        &self,
-        notebook: &NotebookId,
-        choices: Preferences,
-    ) -> Result<(), StoreError> {
-        sqlx::query(
-            "INSERT INTO notebooks (id, zone, language, currency) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (id) DO UPDATE SET
-                 zone = COALESCE(excluded.zone, notebooks.zone),
-                 language = COALESCE(excluded.language, notebooks.language),
-                 currency = COALESCE(excluded.currency, notebooks.currency)",
-        )
-        .bind(notebook.as_str())
-        .bind(choices.zone.map(|zone| zone.name()))
-        .bind(choices.language.map(Language::tag))
-        .bind(choices.currency.map(Currency::code))
-        .execute(&self.database.writer)
-        .await?;
-        Ok(())
+        preferences::read(&self.database.readers, notebook).await
     }
 }

@@ -11,6 +11,7 @@ mod notices;
 mod notion;
 mod notion_rows;
 mod outbox;
+mod preferences;
 mod query;
 mod quotes;
 mod records;

@@ -6,6 +6,6 @@ pub mod phrase;
 mod repeat;
 mod repeat_wording;
 
-pub use moment::{Moment, TimeError, rfc3339};
+pub use moment::{Moment, TimeError, local_instant, rfc3339};
 pub use period::{Period, interval_end};
 pub use repeat::Repeat;

@@ -5,10 +5,10 @@ use super::*;
 use crate::{
     adapters::sql::SqlMemory,
     domain::{
-        journal::{Change, JournalEntry, Origin, Progress},
+        journal::{Change, JournalEntry, Origin, Progress, Undoing},
         money::Currency,
         notebook::Preferences,
-        query::RecordQuery,
+        query::{Order, RecordQuery},
         record::{Record, RecordKind, Status},
         record_json::example,
         time::Period,
@@ -29,7 +29,8 @@ on_both_databases!(
     a_period_follows_the_local_calendar,
     totals_cover_every_match_and_cannot_overflow,
     a_loose_match_is_listed_but_not_added_up,
-    preferences_change_one_at_a_time,
+    undo_takes_back_every_kind_of_change_several_deep,
+    a_change_from_a_stale_state_is_refused_whole,
 );
 
 fn owner() -> NotebookId {
@@ -47,7 +48,10 @@ async fn memory_with(database: Database, records: impl IntoIterator<Item = Value
 }
 
 async fn write(memory: &SqlMemory, origin: &Origin, record: Record) -> Result<Change, StoreError> {
-    memory.write(&owner(), origin, Change::Created(record), Progress::Complete).await
+    Ok(memory
+        .write(&owner(), origin, vec![Change::Created(record)], Progress::Complete)
+        .await?
+        .remove(0))
 }
 
 fn unclaimed() -> Origin {
@@ -77,7 +81,7 @@ async fn a_taken_id_is_replaced(database: Database) {
     let first = write(&memory, &unclaimed(), record.clone()).await.unwrap();
     let second = write(&memory, &unclaimed(), record).await.unwrap();
 
-    assert_ne!(first.record().id, second.record().id);
+    assert_ne!(first.record().unwrap().id, second.record().unwrap().id);
     assert_eq!(contents(&memory, RecordQuery::default()).await, ["coffee", "coffee"]);
 }
 
@@ -179,14 +183,84 @@ async fn totals_cover_every_match_and_cannot_overflow(database: Database) {
     assert_eq!((found.count, found.records.len()), (9_303, 1));
 }
 
-async fn preferences_change_one_at_a_time(database: Database) {
-    let memory = SqlMemory::new(database);
-    let (zone, currency) = (Some(Tokyo), Some(Currency::JPY));
-    memory.set_preferences(&owner(), Preferences { zone, ..Default::default() }).await.unwrap();
-    memory.set_preferences(&owner(), Preferences { currency, ..Default::default() }).await.unwrap();
+async fn commit(
+    memory: &SqlMemory,
+    event: &str,
+    changes: Vec<Change>,
+) -> Result<Vec<Change>, StoreError> {
+    memory
+        .write(
+            &owner(),
+            &Origin { event_id: EventId::new(event), claim: None },
+            changes,
+            Progress::Complete,
+        )
+        .await
+}
 
-    let expected = Preferences { zone, currency, language: None };
-    assert_eq!(memory.preferences(&owner()).await.unwrap(), expected);
+async fn undo(memory: &SqlMemory, event: Option<&str>) -> Undoing {
+    memory
+        .undo(&owner(), &unclaimed(), event.map(EventId::new).as_ref(), Progress::Complete)
+        .await
+        .unwrap()
+}
+
+fn renamed(before: &Record, content: &str) -> Change {
+    Change::Updated {
+        before: before.clone().into(),
+        after: Record { id: before.id.clone(), ..note(content) },
+    }
+}
+
+async fn undo_takes_back_every_kind_of_change_several_deep(database: Database) {
+    let (memory, milk, eggs) = (SqlMemory::new(database), note("milk"), note("eggs"));
+    let (before, after) =
+        (Preferences::default(), Preferences { zone: Some(Tokyo), ..Default::default() });
+    commit(&memory, "e1", vec![Change::Created(milk.clone()), Change::Created(eggs.clone())])
+        .await
+        .unwrap();
+    commit(&memory, "e2", vec![renamed(&milk, "cream"), Change::Preferred { before, after }])
+        .await
+        .unwrap();
+    commit(&memory, "e3", vec![Change::Deleted(eggs)]).await.unwrap();
+    let all = || {
+        contents(
+            &memory,
+            RecordQuery {
+                text: Some("milk cream eggs".into()),
+                order: Order::Due,
+                ..Default::default()
+            },
+        )
+    };
+    assert_eq!(
+        (all().await, memory.preferences(&owner()).await.unwrap()),
+        (vec!["cream".to_owned()], after)
+    );
+    assert_eq!(undo(&memory, Some("e1")).await, Undoing::ChangedSince);
+
+    for left in [&["cream", "eggs"][..], &["milk", "eggs"], &[]] {
+        assert!(matches!(undo(&memory, None).await, Undoing::Done(_)));
+        assert_eq!(all().await, left);
+    }
+    assert_eq!(undo(&memory, None).await, Undoing::NothingToUndo);
+    assert_eq!(memory.preferences(&owner()).await.unwrap(), before);
+    assert_eq!(memory.page(&owner(), Cursor::default()).await.unwrap().records, []);
+    assert_eq!(memory.journal(&owner(), &unclaimed().event_id).await.unwrap().len(), 5);
+}
+
+async fn a_change_from_a_stale_state_is_refused_whole(database: Database) {
+    let (memory, milk) = (SqlMemory::new(database), note("milk"));
+    commit(&memory, "e1", vec![Change::Created(milk.clone()), renamed(&milk, "cream")])
+        .await
+        .unwrap();
+
+    assert!(
+        commit(&memory, "e2", vec![Change::Created(note("eggs")), renamed(&milk, "tea")])
+            .await
+            .is_err()
+    );
+    assert_eq!(contents(&memory, RecordQuery::default()).await, ["cream"]);
 }
 
 async fn a_loose_match_is_listed_but_not_added_up(database: Database) {

@@ -103,5 +103,7 @@ fn turn(job: &Job) -> TurnRecord {
         duration: std::time::Duration::from_millis(12),
         tools: vec!["query_records".to_owned()],
         records: Vec::new(),
+        listed: Vec::new(),
+        answered_at: at(1),
     }
 }
