@@ -8,8 +8,20 @@ calendar:
   month_in_year: "%{month_name} %{year}"
   this_month: this month
   before_time: " "
+  year: "%{year}"
 receipt:
   month_total: " | %{month} %{total}"
+  recurred: "✅ %{content}\nNext: %{next}"
+  deleted: "🗑️ Deleted: %{record}"
+  removed: "↩️ Undone, and removed: %{record}"
+  restored: "↩️ Undone, and back to: %{record}"
+  preferences_restored: ↩️ The settings are as they were (%{zone}).
+  language: 🌐 I will answer in English.
+  currency: 💱 Amounts without a currency are in %{currency}.
+  repeats_moved: "🔁 Repeating records that keep their time of day: %{count}"
+  in_hours: That is in about %{hours} h.
+  in_hours_and_a_half: That is in about %{hours}.5 h.
+  today_is: It is already %{day}.
 reply:
   kept_as_note: I could not work on this (%{reason}), so I kept it as a note.
   cut_short: ⚠️ I was cut short, and only the above was saved. Please send anything that is missing again.
@@ -22,8 +34,14 @@ reply:
   unsupported: I can only read text, so this was not saved.
   stale_button: That button no longer does anything.
   nothing_to_keep: There is no recent message to save.
+  by_rule: I went by simple rules (%{reason}).
+  not_understood: I did not understand that, so nothing was saved. Send "help" for examples.
+  small_talk: Here whenever you need me.
+  help: "Try:\nremind me to call mom tomorrow at 3pm\nlunch $12\nnote: the locker code is 4711\ntoday\nspent this month?\nAlso: search locker, 2 done, undo"
+  nothing_to_undo: There is nothing left to undo.
+  changed_since: That has been changed again since, so I left it.
+  unchanged: "Already so: %{record}"
 reason:
-  no_model: no model is set up
   too_long: it is too long for the model
   daily_cap: today's token cap is reached
   unreachable: the model is unavailable
@@ -36,11 +54,16 @@ fault:
   money: I could not read the amount
   size: it is over the size limit
   other: the model did not describe it properly
+  past: "%{time} has already passed"
+  no_such_time: there is no such date or time
 notice:
   bad_key: "⚠️ The API key for %{engine} was refused. Please put a working key in the settings."
   no_credit: "⚠️ The account behind %{engine} is out of credit. Please top it up."
 button:
   keep: Save as note
+  undo: Undo
+  itemize: List
+  other_day: Move to %{day}
 access:
   stranger: This is a private secretary. If it is yours, send your pairing code.
   paired: ✅ Paired. I am your secretary from now on.
@@ -49,3 +72,24 @@ zone:
   question: Which time zone are you in? Tap one, or send the name of a city.
   set: 🕒 Time zone set to %{zone}. It is %{time} there.
   unknown: I do not know that time zone. Try a large city or an IANA name, as in "timezone Asia/Taipei".
+target:
+  which: Which one? Send its number.
+  unknown_quote: I have no record of the message that you quoted. Which record do you mean?
+  no_list: I have not shown you a numbered list lately. Which record do you mean?
+  no_such_number: The list has no such number, or that record is gone.
+  nothing: Which record do you mean?
+list:
+  empty: There are none.
+  nothing_planned: Nothing is planned.
+  nothing_found: I found nothing about "%{text}".
+  more: …and %{count} more
+  late: "%{line} (%{days} d late)"
+total:
+  spent: "Spent, %{subject}: %{sums} (%{items})"
+  income: "Income, %{subject}: %{sums} (%{items})"
+  of_tag: "  %{subject}: %{sums} (%{items})"
+  items: "%{count} items"
+  one_item: "%{count} item"
+  all: in all
+  untagged: no tag
+  none: "No spending or income is on record (%{subject})."

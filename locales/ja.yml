@@ -8,8 +8,20 @@ calendar:
   month_in_year: "%{year}年%{month_name}"
   this_month: 今月
   before_time: ""
+  year: "%{year}年"
 receipt:
   month_total: "｜%{month} %{total}"
+  recurred: "✅ %{content}\n次回：%{next}"
+  deleted: 🗑️ 削除しました：%{record}
+  removed: ↩️ 取り消しました：%{record}
+  restored: ↩️ 元に戻しました：%{record}
+  preferences_restored: ↩️ 設定を元に戻しました（%{zone}）。
+  language: 🌐 これからは日本語でお答えします。
+  currency: 💱 通貨の指定がない金額は %{currency} で記録します。
+  repeats_moved: 🔁 繰り返しの予定 %{count} 件は同じ時刻のままです。
+  in_hours: 約%{hours}時間後です
+  in_hours_and_a_half: 約%{hours}時間半後です
+  today_is: いまはもう %{day} です
 reply:
   kept_as_note: 処理できなかったため（%{reason}）、メモとして保存しました。
   cut_short: ⚠️ 処理が中断されたため、保存できたのは上の内容だけです。足りないものはもう一度送ってください。
@@ -22,8 +34,14 @@ reply:
   unsupported: 読み取れるのはテキストだけなので、保存していません。
   stale_button: このボタンはもう使えません。
   nothing_to_keep: 保存できる最近のメッセージがありません。
+  by_rule: 簡易ルールで処理しました（%{reason}）。
+  not_understood: 内容を読み取れなかったため、保存していません。「ヘルプ」で例を表示します。
+  small_talk: いつでもどうぞ。
+  help: "たとえば：\n明日15時に電気代の支払いをリマインドして\nランチ 980円\nメモ：ロッカーの番号は4711\n今日の予定\n今月いくら使った？\nほかに：検索 ロッカー、2 完了、取り消し"
+  nothing_to_undo: 取り消せるものはありません。
+  changed_since: その後に変更されているため、取り消していません。
+  unchanged: すでにこの内容です：%{record}
 reason:
-  no_model: モデルが未設定です
   too_long: モデルには長すぎます
   daily_cap: 本日のトークン上限に達しました
   unreachable: モデルを利用できません
@@ -36,11 +54,16 @@ fault:
   money: 金額を読み取れません
   size: 上限を超えています
   other: モデルの指定に誤りがあります
+  past: "%{time} はもう過ぎています"
+  no_such_time: その日時は存在しません
 notice:
   bad_key: ⚠️ %{engine} の API キーが拒否されました。設定で有効なキーに差し替えてください。
   no_credit: ⚠️ %{engine} の残高がありません。チャージしてください。
 button:
   keep: メモに保存
+  undo: 取り消し
+  itemize: 内訳
+  other_day: "%{day}に変更"
 access:
   stranger: これは個人用の秘書です。持ち主の方はペアリングコードを送ってください。
   paired: ✅ ペアリングが完了しました。今日からあなたの秘書です。
@@ -49,3 +72,24 @@ zone:
   question: タイムゾーンを教えてください。ボタンを押すか、都市名を送ってください。
   set: 🕒 タイムゾーンを %{zone} にしました。現地は %{time} です。
   unknown: そのタイムゾーンは見つかりません。「タイムゾーン Asia/Tokyo」のように、大きな都市名か IANA 名で送ってください。
+target:
+  which: どれのことですか？番号を送ってください。
+  unknown_quote: 引用されたメッセージが見つかりません。どの記録のことですか？
+  no_list: 最近、番号つきの一覧は出していません。どの記録のことですか？
+  no_such_number: その番号は一覧にないか、すでに削除されています。
+  nothing: どの記録のことですか？
+list:
+  empty: ありません。
+  nothing_planned: 予定はありません。
+  nothing_found: 「%{text}」の記録は見つかりませんでした。
+  more: …ほか %{count} 件
+  late: "%{line}（%{days}日超過）"
+total:
+  spent: "%{subject} 支出：%{sums}（%{items}）"
+  income: "%{subject} 収入：%{sums}（%{items}）"
+  of_tag: "　%{subject}：%{sums}（%{items}）"
+  items: "%{count}件"
+  one_item: "%{count}件"
+  all: 合計
+  untagged: タグなし
+  none: "%{subject} の収支の記録はありません。"

@@ -8,8 +8,20 @@ calendar:
   month_in_year: "%{year}年%{month_name}"
   this_month: 本月
   before_time: ""
+  year: "%{year}年"
 receipt:
   month_total: "｜%{month} %{total}"
+  recurred: "✅ %{content}\n下一次：%{next}"
+  deleted: 🗑️ 已刪除：%{record}
+  removed: ↩️ 已復原，移除了：%{record}
+  restored: ↩️ 已復原成：%{record}
+  preferences_restored: ↩️ 設定已復原（%{zone}）。
+  language: 🌐 之後都用中文回覆。
+  currency: 💱 沒寫幣別的金額都記成 %{currency}。
+  repeats_moved: 🔁 %{count} 筆重複事項維持原本的幾點幾分。
+  in_hours: 就是 %{hours} 個小時後
+  in_hours_and_a_half: 就是 %{hours} 個半小時後
+  today_is: 現在已經是 %{day} 了
 reply:
   kept_as_note: 這則訊息沒辦法處理（%{reason}），先幫你存成筆記。
   cut_short: ⚠️ 處理到一半中斷了，只存了上面這些。漏掉的請再傳一次。
@@ -22,8 +34,14 @@ reply:
   unsupported: 我只看得懂文字，這則沒有存下來。
   stale_button: 這個按鈕已經失效了。
   nothing_to_keep: 最近沒有可以存的訊息。
+  by_rule: 這則是照簡單規則處理的（%{reason}）。
+  not_understood: 看不懂這則訊息，所以沒有存。傳「說明」可以看範例。
+  small_talk: 有需要再叫我。
+  help: "可以這樣說：\n提醒我明天下午三點繳電費\n午餐 120\n記一下：置物櫃密碼 4711\n今天有什麼事\n這個月花了多少\n還有：搜尋 密碼、2 完成、復原"
+  nothing_to_undo: 沒有可以復原的了。
+  changed_since: 那筆後來又改過，所以沒有復原。
+  unchanged: 本來就是這樣：%{record}
 reason:
-  no_model: 還沒設定模型
   too_long: 內容太長，模型讀不完
   daily_cap: 今天的 token 用量已達上限
   unreachable: 模型暫時無法使用
@@ -36,11 +54,16 @@ fault:
   money: 看不懂金額
   size: 超過長度上限
   other: 模型給的資料不正確
+  past: "%{time} 已經過了"
+  no_such_time: 沒有這個日期或時間
 notice:
   bad_key: ⚠️ %{engine} 的 API 金鑰被拒絕了，請在設定裡換一把可用的金鑰。
   no_credit: ⚠️ %{engine} 的額度用完了，請儲值。
 button:
   keep: 存成筆記
+  undo: 復原
+  itemize: 明細
+  other_day: 改成 %{day}
 access:
   stranger: 這是私人祕書。如果是你的，請傳送配對碼。
   paired: ✅ 配對完成，以後我就是你的祕書。
@@ -49,3 +72,24 @@ zone:
   question: 你在哪個時區？請點選，或傳城市名稱給我。
   set: 🕒 時區已設為 %{zone}，當地現在是 %{time}。
   unknown: 找不到這個時區。請改用大城市或 IANA 名稱，例如「時區 Asia/Taipei」。
+target:
+  which: 是哪一筆？請回覆編號。
+  unknown_quote: 找不到你引用的那則訊息，是指哪一筆呢？
+  no_list: 最近沒有列出編號清單，是指哪一筆呢？
+  no_such_number: 清單裡沒有這個編號，或那筆已經刪掉了。
+  nothing: 是指哪一筆呢？
+list:
+  empty: 目前沒有。
+  nothing_planned: 沒有安排。
+  nothing_found: 沒有找到「%{text}」的紀錄。
+  more: …還有 %{count} 筆
+  late: "%{line}（逾期 %{days} 天）"
+total:
+  spent: "%{subject} 支出：%{sums}（%{items}）"
+  income: "%{subject} 收入：%{sums}（%{items}）"
+  of_tag: "　%{subject}：%{sums}（%{items}）"
+  items: "%{count} 筆"
+  one_item: "%{count} 筆"
+  all: 合計
+  untagged: 沒有標籤
+  none: "%{subject} 沒有任何收支紀錄。"

@@ -74,6 +74,9 @@ impl Secretary {
         let use_case = Arc::new(ProcessIncomingMessageUseCase {
             memory: memory.clone(),
             history: Arc::new(database.clone()),
+            quotes: Arc::new(database.clone()),
+            clock: clock.clone(),
+            trusts_quick_rules: settings.quick,
             consultant: (!settings.engines.is_empty()).then(|| Consultant {
                 llm: llm::build(client.clone(), settings.engines.clone()),
                 history: Arc::new(database.clone()),

@@ -1,109 +1,168 @@
-//! What is answered without a model: greetings, buttons, and the words of buttons.
+//! Buttons, and the words of buttons. Each can be pressed twice, or long after, without harm.
 
-use strum::VariantArray;
-
-use super::{receipts, turn::Turn};
+use super::{actions, greetings, receipts, rules, turn::Turn};
 use crate::{
     domain::{
-        command::{Command, zone_buttons},
-        event::{Body, EventId},
-        journal::{Change, Origin, Progress},
-        language::Language,
+        command::{Command, TurnAction, is_label},
+        edit::{self, Edit, When},
+        event::EventId,
+        journal::{Change, Progress},
         notebook::Preferences,
         outgoing::Outgoing,
+        quick::{self, Operation},
         record::{Content, Record, RecordKind},
-        time::Moment,
+        text::fold,
+        time::phrase,
         turn::TurnRecord,
-        wording::say,
+        wording::{Calendar, say},
         zones,
     },
-    ports::StoreError,
+    ports::{StoreError, history::HistoryPort},
 };
 
-pub fn greeting(turn: &Turn, opening: Option<String>) -> Outgoing {
-    let greeting = say!(turn.calendar.locale.language, "access.greeting");
-    Outgoing::text(opening.into_iter().chain([greeting]).collect::<Vec<_>>().join("\n"))
-}
-
-/// The question opens with a greeting. While the only zone is a container's UTC, which would put
-/// dates on the wrong day, it also follows the next few replies.
-pub fn add_zone_question(turn: &Turn, body: &Body, reply: &mut Outgoing) {
-    const TIMES: usize = 3;
-    let is_zoneless = turn.calendar.locale.zone.name().ends_with("UTC");
-    let times_asked = turn.recent.iter().rev().take_while(|earlier| asks_for_zone(earlier)).count();
-    let is_answer = matches!(typed(turn), Some(Command::SetZone(Some(_))));
-    let is_owed = is_zoneless && (1..TIMES).contains(&times_asked) && !is_answer;
-    if is_owed || matches!(body, Body::Paired | Body::Followed) {
-        reply.text =
-            format!("{}\n{}", reply.text, say!(turn.calendar.locale.language, "zone.question"));
-        reply.buttons.extend(zone_buttons());
-    }
-}
-
-fn asks_for_zone(turn: &TurnRecord) -> bool {
-    Language::VARIANTS.iter().any(|language| turn.reply.ends_with(&say!(language, "zone.question")))
-}
-
+/// Some words are a command only as the answer to the turn before.
 pub fn typed(turn: &Turn) -> Option<Command> {
-    let answered_zone = || zones::find(&turn.text).map(|zone| Command::SetZone(Some(zone)));
     Command::from_text(&turn.text).or_else(|| {
-        turn.recent.last().filter(|last| asks_for_zone(last)).and_then(|_| answered_zone())
+        let last = turn.recent.last()?;
+        let on_last = |action| Command::OnTurn(action, Some(last.event_id.clone()));
+        let position = fold(&turn.text).parse().ok().filter(|_| rules::is_question(last));
+        let wants_items = is_label(&turn.text, "button.itemize")
+            && matches!(operation_of(turn, last), Some(Operation::Total(_)));
+        let zone = || greetings::asks_for_zone(last).then(|| zones::find(&turn.text)).flatten();
+        (position.map(TurnAction::Pick).or(wants_items.then_some(TurnAction::Itemize)).map(on_last))
+            .or_else(|| zone().map(|zone| Command::SetZone(Some(zone))))
     })
 }
 
-pub async fn run(turn: &Turn, command: Command) -> Result<Outgoing, StoreError> {
+pub async fn run(
+    turn: &Turn,
+    command: Command,
+    history: &dyn HistoryPort,
+) -> Result<Outgoing, StoreError> {
     let language = turn.calendar.locale.language;
-    let text = match command {
-        Command::Keep(event) => keep(turn, event).await?,
-        Command::SetZone(None) => say!(language, "zone.unknown"),
-        Command::SetZone(Some(zone)) => {
-            let choice = Preferences { zone: Some(zone), ..Preferences::default() };
-            turn.memory.set_preferences(&turn.notebook, choice).await?;
-            let mut calendar = turn.calendar;
-            calendar.locale.zone = zone;
-            say!(
-                language,
-                "zone.set",
-                zone = zone.name(),
-                time = calendar.moment(Moment::Instant(calendar.now))
+    let (action, event) = match command {
+        Command::SetZone(None) => return Ok(Outgoing::text(say!(language, "zone.unknown"))),
+        Command::SetZone(zone) => {
+            actions::prefer(
+                turn,
+                Preferences { zone, ..Preferences::default() },
+                0,
+                Progress::Complete,
             )
+            .await?;
+            return Ok(receipts::for_turn(turn).await);
         }
+        Command::OnTurn(TurnAction::Undo, event) => return rules::undo(turn, event.as_ref()).await,
+        Command::OnTurn(action, event) => (action, event),
     };
-    Ok(Outgoing::text(text))
+    let earlier = match &event {
+        Some(event) => history.of_event(&turn.notebook, event).await?,
+        None => turn
+            .recent
+            .iter()
+            .rfind(|earlier| {
+                !earlier.text.is_empty() && Command::from_text(&earlier.text).is_none()
+            })
+            .cloned(),
+    };
+    let reply = match earlier {
+        Some(earlier) => on_turn(turn, action, &earlier).await?,
+        None => None,
+    };
+    let key = if event.is_some() { "reply.stale_button" } else { "reply.nothing_to_keep" };
+    Ok(reply.unwrap_or_else(|| Outgoing::text(say!(language, key))))
 }
 
-async fn keep(turn: &Turn, event: Option<EventId>) -> Result<String, StoreError> {
-    let language = turn.calendar.locale.language;
-    let is_meant = |earlier: &&TurnRecord| match &event {
-        Some(event) => earlier.event_id == *event,
-        None => !earlier.text.is_empty() && Command::from_text(&earlier.text).is_none(),
-    };
-    let earlier = turn.recent.iter().rev().find(is_meant);
-    let Some((earlier, content)) =
-        earlier.and_then(|earlier| Some((earlier, Content::parse(&earlier.text).ok()?)))
-    else {
-        return Ok(say!(
-            language,
-            if event.is_some() { "reply.stale_button" } else { "reply.nothing_to_keep" }
-        ));
-    };
+/// `None` if the button no longer applies.
+async fn on_turn(
+    turn: &Turn,
+    action: TurnAction,
+    earlier: &TurnRecord,
+) -> Result<Option<Outgoing>, StoreError> {
+    // The change is journaled under a name made from the earlier event, so a second press finds it.
+    let mut turn = turn.clone();
+    let suffix = if action == TurnAction::Keep { "kept" } else { "answered" };
+    let own_event = std::mem::replace(
+        &mut turn.origin.event_id,
+        EventId::new(format!("{}+{suffix}", earlier.event_id)),
+    );
+    let done_before = turn.memory.journal(&turn.notebook, &turn.origin.event_id).await?;
+    let original = turn.memory.journal(&turn.notebook, &earlier.event_id).await?;
+    let mut kept = done_before.iter().chain(&original).filter_map(|entry| match &entry.change {
+        Change::KeptAsNote(note) => Some(note.id.clone()),
+        _ => None,
+    });
 
-    // The note is journaled under the message that it keeps, so asking twice finds the first one.
-    let journal = turn.memory.journal(&turn.notebook, &earlier.event_id).await?;
-    let kept = journal
-        .into_iter()
-        .map(|entry| entry.change)
-        .find(|change| matches!(change, Change::KeptAsNote(_)));
-    let change = match kept {
-        Some(change) => change,
-        None => {
-            let origin =
-                Origin { event_id: earlier.event_id.clone(), claim: turn.origin.claim.clone() };
-            let note = Change::KeptAsNote(Record::new(RecordKind::Note, content, earlier.at));
-            turn.memory.write(&turn.notebook, &origin, note, Progress::Complete).await?
+    match (action, operation_of(&turn, earlier)) {
+        (TurnAction::Itemize, Some(Operation::Total(tally))) => {
+            turn.origin.event_id = own_event;
+            rules::itemize(&turn, tally).await.map(Some)
         }
-    };
-    let receipt = receipts::describe(change.record(), turn.calendar);
-    turn.log().changes.push((0, change));
-    Ok(receipt)
+        (TurnAction::Keep, _) => match (kept.next(), Content::parse(&earlier.text)) {
+            (Some(id), _) => {
+                let note = turn.records(&[id]).await?.pop();
+                Ok(note.map(|note| {
+                    Outgoing::text(turn.calendar.describe(&note, receipts::CONTENT_UNITS))
+                }))
+            }
+            (None, Ok(content)) => {
+                commit(
+                    &turn,
+                    Change::KeptAsNote(Record::new(RecordKind::Note, content, earlier.at)),
+                )
+                .await
+            }
+            (None, Err(_)) => Ok(None),
+        },
+        _ if !done_before.is_empty() => Ok(None),
+        (TurnAction::Pick(position), Some(operation))
+            if rules::is_question(earlier) && is_fresh(&turn, earlier) =>
+        {
+            let id = position.checked_sub(1).and_then(|at| earlier.listed.get(at));
+            let records = turn.records(id.cloned().as_slice()).await?;
+            if records.is_empty() {
+                return Ok(Some(Outgoing::text(say!(
+                    turn.calendar.locale.language,
+                    "target.no_such_number"
+                ))));
+            }
+            rules::change(&turn, &operation, &records).await.map(Some)
+        }
+        (TurnAction::OtherDay, _) if is_fresh(&turn, earlier) => {
+            let Some(filed) = original.first().and_then(|entry| entry.change.record()) else {
+                return Ok(None);
+            };
+            let is_untouched =
+                turn.records(std::slice::from_ref(&filed.id)).await?.first() == Some(filed);
+            match other_day(&turn, earlier, filed).filter(|_| is_untouched) {
+                Some(change) => commit(&turn, change).await,
+                None => Ok(None),
+            }
+        }
+        _ => Ok(None),
+    }
+}
+
+fn other_day(turn: &Turn, earlier: &TurnRecord, record: &Record) -> Option<Change> {
+    let context = edit::time_context(record.kind, Calendar { now: earlier.at, ..turn.calendar });
+    let other = phrase::find(&earlier.text, context)
+        .into_iter()
+        .find_map(|mention| mention.reading.ok()?.alternative)?;
+    let edit = Edit { when: Some(When::Phrase(other.to_iso(context.zone))), ..Edit::default() };
+    edit.apply(record, turn.calendar).ok()?
+}
+
+async fn commit(turn: &Turn, change: Change) -> Result<Option<Outgoing>, StoreError> {
+    turn.write(vec![change], 0, Progress::Complete).await?;
+    Ok(Some(receipts::for_turn(turn).await))
+}
+
+/// "Move it to tomorrow" would mean something else on another day.
+fn is_fresh(turn: &Turn, earlier: &TurnRecord) -> bool {
+    Calendar { now: earlier.at, ..turn.calendar }.today() == turn.calendar.today()
+}
+
+fn operation_of(turn: &Turn, earlier: &TurnRecord) -> Option<Operation> {
+    quick::parse(&earlier.text, Calendar { now: earlier.at, ..turn.calendar })
+        .map(|parsed| parsed.operation)
 }

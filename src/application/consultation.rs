@@ -11,12 +11,11 @@ use super::{
     honesty::{self, Checked},
     notices,
     phrases::phrase,
-    prompt, tools,
+    prompt, tools, totals,
     turn::Turn,
 };
 use crate::{
     domain::{
-        text::utf16_len,
         time::Period,
         turn::{ExitReason, Usage},
     },
@@ -27,8 +26,6 @@ use crate::{
         notices::NoticePort,
     },
 };
-
-const MAX_MESSAGE_UNITS: usize = 20_000;
 
 pub struct Consultant {
     pub llm: Arc<dyn LlmPort>,
@@ -54,17 +51,13 @@ pub struct Consultation {
 }
 
 impl Consultant {
-    /// Why the model cannot take this message, as a key in `locales/`, if it cannot.
-    pub async fn objection(&self, turn: &Turn) -> Result<Option<&'static str>, StoreError> {
-        if utf16_len(&turn.text) > MAX_MESSAGE_UNITS {
-            return Ok(Some("reason.too_long"));
-        }
+    pub async fn is_over_daily_cap(&self, turn: &Turn) -> Result<bool, StoreError> {
         let Some(cap) = self.budget.daily_tokens else {
-            return Ok(None);
+            return Ok(false);
         };
         let today = turn.calendar.today();
         let today = Period::days(today, today + Days::new(1), turn.calendar.locale.zone);
-        Ok((self.history.tokens_spent(today).await? >= cap).then_some("reason.daily_cap"))
+        Ok(self.history.tokens_spent(today).await? >= cap)
     }
 
     pub async fn consult(
@@ -117,7 +110,8 @@ impl Consultant {
         if let Some(error) = turn.log().store_error.take() {
             return Err(error);
         }
-        let words = honesty::check(turn, &outcome.text).await?;
+        let words =
+            honesty::check(turn, &totals::without_own_arithmetic(turn, &outcome.text)).await?;
         Ok((outcome, words))
     }
 }

@@ -105,6 +105,7 @@ impl Lanes {
             notebook: job.notebook.clone(),
             origin: Origin { event_id: job.event.id.clone(), claim: Some(job.claim.clone()) },
             sent_at: job.event.occurred_at,
+            received_at: job.received_at,
             body: job.event.body.clone(),
             cancel: CancellationToken::new(),
         };

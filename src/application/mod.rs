@@ -1,9 +1,11 @@
 //! What the secretary does, written against the ports alone.
 
 pub mod access;
+mod actions;
 mod commands;
 pub mod consultation;
 pub mod delivery;
+mod greetings;
 mod honesty;
 pub mod import;
 pub mod lanes;
@@ -11,7 +13,9 @@ mod notices;
 mod phrases;
 pub mod process_incoming_message;
 mod prompt;
-pub mod receipts;
+mod receipts;
 mod reply;
+mod rules;
 mod tools;
+mod totals;
 mod turn;

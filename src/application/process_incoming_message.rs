@@ -6,28 +6,43 @@ use chrono::{DateTime, Utc};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::{commands, consultation::Consultant, reply, turn::Turn};
+use super::{
+    commands,
+    consultation::Consultant,
+    greetings, reply,
+    rules::{self, Outcome},
+    turn::{Quote, Turn},
+};
 use crate::{
     domain::{
         command::Command,
         event::Body,
-        journal::{JournalEntry, Origin},
+        journal::{Change, JournalEntry, Origin},
         notebook::{LocaleDefaults, NotebookId, Preferences},
         outgoing::Outgoing,
-        text::without_nul,
+        quick::{self, Certainty},
+        text::{utf16_len, without_nul},
         turn::{ExitReason, TurnRecord, Usage},
         wording::{Calendar, say},
     },
-    ports::{StoreError, history::HistoryPort, memory::MemoryPort},
+    ports::{
+        StoreError, clock::ClockPort, history::HistoryPort, memory::MemoryPort, quotes::QuotePort,
+    },
 };
 
-const RECENT_TURNS: u32 = 12;
+const RECENT_TURNS: u32 = 20;
+/// A longer message is a document, to be kept rather than read.
+const MAX_MESSAGE_UNITS: usize = 20_000;
 
 /// Knows neither which engine and store it has, nor who is calling. The caller stores the turn
 /// and delivers the reply.
 pub struct ProcessIncomingMessageUseCase {
     pub memory: Arc<dyn MemoryPort>,
     pub history: Arc<dyn HistoryPort>,
+    pub quotes: Arc<dyn QuotePort>,
+    pub clock: Arc<dyn ClockPort>,
+    /// Whether phrases that the rules are sure of skip the model.
+    pub trusts_quick_rules: bool,
     /// `None` when no model is set.
     pub consultant: Option<Consultant>,
     pub locale: LocaleDefaults,
@@ -38,6 +53,8 @@ pub struct IncomingMessage {
     pub notebook: NotebookId,
     pub origin: Origin,
     pub sent_at: DateTime<Utc>,
+    /// By our own clock.
+    pub received_at: DateTime<Utc>,
     pub body: Body,
     /// Ends the model's work early. The message is still answered.
     pub cancel: CancellationToken,
@@ -56,23 +73,24 @@ impl ProcessIncomingMessageUseCase {
     /// written is answered from the journal, and never shown to the model again.
     pub async fn process(&self, message: &IncomingMessage) -> Result<Answer, StoreError> {
         let started = Instant::now();
-        let (chosen, recent, journal) = tokio::try_join!(
+        let (chosen, recent, journal, quote) = tokio::try_join!(
             self.memory.preferences(&message.notebook),
             self.history.recent(&message.notebook, RECENT_TURNS),
             self.memory.journal(&message.notebook, &message.origin.event_id),
+            self.quote(message),
         )?;
-        let turn = self.open_turn(message, chosen, recent, &journal);
+        let turn = Arc::new(Turn { quote, ..self.open_turn(message, chosen, recent, &journal) });
         let mut ending = if !journal.is_empty() {
             (reply::from_journal(&turn, &journal).await, ExitReason::Resumed, Usage::default())
-        } else if let Some(reply) = self.answer_by_rule(&turn, &message.body).await? {
-            (reply, ExitReason::QuickRule, Usage::default())
+        } else if let Some(reply) = self.answer_command(&turn, &message.body).await? {
+            by_rule(reply)
         } else {
-            self.ask_model(&turn, message.cancel.clone()).await?
+            self.answer_words(&turn, message.cancel.clone()).await?
         };
         if !self.locale.knows_zone(chosen) {
-            commands::add_zone_question(&turn, &message.body, &mut ending.0);
+            greetings::add_zone_question(&turn, &message.body, &mut ending.0);
         }
-        Ok(close_turn(&turn, ending, started))
+        Ok(self.close_turn(&turn, ending, started))
     }
 
     /// The answer to an event that keeps failing. It does without whatever it cannot read.
@@ -82,11 +100,19 @@ impl ProcessIncomingMessageUseCase {
         let recent = self.history.recent(&message.notebook, 1).await.unwrap_or_default();
         let journal = self.memory.journal(&message.notebook, &message.origin.event_id).await;
         let turn = self.open_turn(message, chosen, recent, &journal.unwrap_or_default());
-        close_turn(
-            &turn,
-            (reply::parked(&turn).await, ExitReason::Parked, Usage::default()),
-            started,
-        )
+        let ending = (reply::parked(&turn).await, ExitReason::Parked, Usage::default());
+        self.close_turn(&turn, ending, started)
+    }
+
+    async fn quote(&self, message: &IncomingMessage) -> Result<Quote, StoreError> {
+        let Body::Text { quoted_message_id: Some(id), .. } = &message.body else {
+            return Ok(Quote::None);
+        };
+        let mut turns = Vec::new();
+        for event in self.quotes.events_of(&message.notebook, id).await? {
+            turns.extend(self.history.of_event(&message.notebook, &event).await?);
+        }
+        Ok(if turns.is_empty() { Quote::Unknown } else { Quote::Known(turns) })
     }
 
     fn open_turn(
@@ -95,7 +121,7 @@ impl ProcessIncomingMessageUseCase {
         chosen: Preferences,
         recent: Vec<TurnRecord>,
         journal: &[JournalEntry],
-    ) -> Arc<Turn> {
+    ) -> Turn {
         let text = without_nul(message.body.words()).trim().to_owned();
         let last_language =
             recent.iter().rev().find(|turn| !turn.text.is_empty()).map(|turn| turn.language);
@@ -107,80 +133,113 @@ impl ProcessIncomingMessageUseCase {
                 locale: self.locale.resolve(chosen, &text, last_language),
                 now: message.sent_at,
             },
+            defaults: self.locale,
             text,
+            received_at: message.received_at,
+            quote: Quote::None,
             recent,
             log: Default::default(),
         };
         turn.log().changes.extend(journal.iter().map(|entry| (0, entry.change.clone())));
-        Arc::new(turn)
+        turn
     }
 
-    async fn answer_by_rule(
+    /// What never goes to a model: greetings, buttons and the words of buttons.
+    async fn answer_command(
         &self,
         turn: &Turn,
         body: &Body,
     ) -> Result<Option<Outgoing>, StoreError> {
         let language = turn.calendar.locale.language;
-        let greeting = |opening| commands::greeting(turn, opening);
+        let greeting = |opening| greetings::greeting(turn, opening);
         Ok(Some(match body {
             Body::Paired => greeting(Some(say!(language, "access.paired"))),
             Body::Followed => greeting(None),
             Body::Unsupported => Outgoing::text(say!(language, "reply.unsupported")),
             Body::Button { data } => match Command::from_button(data) {
-                Some(command) => commands::run(turn, command).await?,
+                Some(command) => commands::run(turn, command, &*self.history).await?,
                 None => Outgoing::text(say!(language, "reply.stale_button")),
             },
             Body::Text { .. } if turn.text.is_empty() => greeting(None),
             Body::Text { .. } => match commands::typed(turn) {
-                Some(command) => commands::run(turn, command).await?,
+                Some(command) => commands::run(turn, command, &*self.history).await?,
                 None => return Ok(None),
             },
         }))
     }
 
-    async fn ask_model(
+    async fn answer_words(
         &self,
         turn: &Arc<Turn>,
         cancel: CancellationToken,
     ) -> Result<Ending, StoreError> {
-        let without_model = async |reason| {
-            Ok((reply::keep_as_note(turn, reason).await?, ExitReason::QuickRule, Usage::default()))
-        };
+        if utf16_len(&turn.text) > MAX_MESSAGE_UNITS {
+            return reply::keep_as_note(turn, "reason.too_long").await.map(by_rule);
+        }
         let Some(consultant) = &self.consultant else {
-            return without_model("reason.no_model").await;
+            let Some(parsed) = quick::parse(&turn.text, turn.calendar) else {
+                return Ok(by_rule(rules::not_understood(turn)));
+            };
+            let (Outcome::Replied(reply) | Outcome::Stuck(reply)) =
+                rules::run(turn, parsed.operation).await?;
+            return Ok(by_rule(reply));
         };
-        if let Some(reason) = consultant.objection(turn).await? {
-            return without_model(reason).await;
+        if self.trusts_quick_rules
+            && let Some(parsed) = quick::parse(&turn.text, turn.calendar)
+            && parsed.certainty == Certainty::Sure
+            && let Outcome::Replied(reply) = rules::run(turn, parsed.operation).await?
+        {
+            return Ok(by_rule(reply));
+        }
+        turn.log().listed.clear();
+        if consultant.is_over_daily_cap(turn).await? {
+            return reply::without_model(turn, "reason.daily_cap").await.map(by_rule);
         }
         let consultation = consultant.consult(turn, cancel).await?;
         Ok((reply::after_model(turn, &consultation).await?, consultation.exit, consultation.usage))
     }
+
+    fn close_turn(&self, turn: &Turn, (reply, exit, usage): Ending, started: Instant) -> Answer {
+        let mut records: Vec<_> = turn
+            .changes()
+            .iter()
+            .filter_map(Change::record)
+            .map(|record| record.id.clone())
+            .collect();
+        records.dedup();
+        let (tools, listed) = {
+            let log = turn.log();
+            (log.tools.clone(), log.listed.clone())
+        };
+        let turn = TurnRecord {
+            event_id: turn.origin.event_id.clone(),
+            at: turn.calendar.now,
+            text: turn.text.clone(),
+            reply: reply.text.clone(),
+            language: turn.calendar.locale.language,
+            exit,
+            usage,
+            duration: started.elapsed(),
+            tools,
+            records,
+            listed,
+            answered_at: self.clock.now(),
+        };
+        tracing::info!(
+            exit = exit.as_str(),
+            rounds = usage.rounds,
+            retries = usage.retries,
+            input_tokens = usage.tokens.input,
+            cached_tokens = usage.tokens.cached,
+            output_tokens = usage.tokens.output,
+            records = turn.records.len(),
+            milliseconds = turn.duration.as_millis(),
+            "turn ended"
+        );
+        Answer { reply, turn }
+    }
 }
 
-fn close_turn(turn: &Turn, (reply, exit, usage): Ending, started: Instant) -> Answer {
-    let records = turn.changes().iter().map(|change| change.record().id.clone()).collect();
-    let turn = TurnRecord {
-        event_id: turn.origin.event_id.clone(),
-        at: turn.calendar.now,
-        text: turn.text.clone(),
-        reply: reply.text.clone(),
-        language: turn.calendar.locale.language,
-        exit,
-        usage,
-        duration: started.elapsed(),
-        tools: turn.log().tools.clone(),
-        records,
-    };
-    tracing::info!(
-        exit = exit.as_str(),
-        rounds = usage.rounds,
-        retries = usage.retries,
-        input_tokens = usage.tokens.input,
-        cached_tokens = usage.tokens.cached,
-        output_tokens = usage.tokens.output,
-        records = turn.records.len(),
-        milliseconds = turn.duration.as_millis(),
-        "turn ended"
-    );
-    Answer { reply, turn }
+fn by_rule(reply: Outgoing) -> Ending {
+    (reply, ExitReason::QuickRule, Usage::default())
 }

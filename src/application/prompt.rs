@@ -2,13 +2,17 @@
 
 use serde_json::json;
 
-use super::{phrases::phrase, turn::Turn};
+use super::{
+    phrases::phrase,
+    turn::{Quote, Turn},
+};
 use crate::{
     domain::{text::shorten, time::rfc3339, turn::TurnRecord},
     ports::llm::Part,
 };
 
 const HISTORY_BYTES: usize = 2_000;
+const MAX_IDS: usize = 20;
 const QUOTED_UNITS: usize = 250;
 
 /// Holds nothing that changes from turn to turn, so that providers can cache it.
@@ -21,28 +25,46 @@ pub fn parts(turn: &Turn) -> Vec<Part> {
     // Models copy the format that they are shown, so it is one that the tools accept.
     let now = format!("{} ({})", rfc3339(now, zone), now.with_timezone(&zone).format("%A"));
     let message = Part::Text(phrase("message", &[("now", &now), ("text", &turn.text)]));
-    history(turn).map(Part::History).into_iter().chain([message]).collect()
+    let quote = match &turn.quote {
+        Quote::None => None,
+        Quote::Unknown => Some(phrase("unknown_quote", &[])),
+        Quote::Known(quoted) => {
+            let lines: Vec<String> = quoted.iter().map(|quoted| line(turn, quoted)).collect();
+            Some(phrase("quote", &[("turns", &lines.join("\n"))]))
+        }
+    };
+    [history(turn).map(Part::History), quote.map(Part::Text), Some(message)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
-/// As many of the latest turns as fit, each a line of JSON so that no text can pose as another turn.
+/// As many of the latest turns as fit.
 fn history(turn: &Turn) -> Option<String> {
-    let line = |earlier: &TurnRecord| {
-        let at = earlier.at.with_timezone(&turn.calendar.locale.zone).format("%Y-%m-%dT%H:%M");
-        let (user, app) =
-            (shorten(&earlier.text, QUOTED_UNITS), shorten(&earlier.reply, QUOTED_UNITS));
-        match earlier.records.get(..10).unwrap_or(&earlier.records) {
-            [] => json!({"at": at.to_string(), "user": user, "app": app}),
-            ids => json!({"at": at.to_string(), "user": user, "app": app, "ids": ids}),
-        }
-        .to_string()
-    };
     let mut bytes = 0;
     let fits = |line: &String| {
         bytes += line.len() + 1;
         bytes <= HISTORY_BYTES
     };
-    let spoken = turn.recent.iter().rev().filter(|earlier| !earlier.text.is_empty());
-    let mut lines: Vec<String> = spoken.map(line).take_while(fits).collect();
+    let telling = turn
+        .recent
+        .iter()
+        .rev()
+        .filter(|earlier| !earlier.text.is_empty() || !earlier.records.is_empty());
+    let mut lines: Vec<String> =
+        telling.map(|earlier| line(turn, earlier)).take_while(fits).collect();
     lines.reverse();
     (!lines.is_empty()).then(|| phrase("history", &[("turns", &lines.join("\n"))]))
+}
+
+/// A line of JSON, so that no text can pose as another turn.
+fn line(turn: &Turn, earlier: &TurnRecord) -> String {
+    let at =
+        earlier.at.with_timezone(&turn.calendar.locale.zone).format("%Y-%m-%dT%H:%M").to_string();
+    let (user, app) = (shorten(&earlier.text, QUOTED_UNITS), shorten(&earlier.reply, QUOTED_UNITS));
+    match earlier.subjects().get(..MAX_IDS).unwrap_or(earlier.subjects()) {
+        [] => json!({"at": at, "user": user, "app": app}),
+        ids => json!({"at": at, "user": user, "app": app, "ids": ids}),
+    }
+    .to_string()
 }

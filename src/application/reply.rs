@@ -4,18 +4,20 @@
 use super::{
     consultation::Consultation,
     receipts,
+    rules::{self, Outcome},
     turn::{Refusal, Turn},
 };
 use crate::{
     domain::{
         command::keep_button,
         journal::{Change, JournalEntry, Progress},
-        language::Language,
         outgoing::Outgoing,
+        quick::{self, Certainty, Operation},
         record::{Content, MAX_CONTENT_UNITS, Record, RecordError, RecordKind},
         text::one_line,
+        time::phrase::Unread,
         turn::ExitReason,
-        wording::say,
+        wording::{Calendar, say},
     },
     ports::StoreError,
 };
@@ -25,36 +27,78 @@ const QUOTED_UNITS: usize = 60;
 pub async fn after_model(turn: &Turn, consultation: &Consultation) -> Result<Outgoing, StoreError> {
     let Consultation { exit, words, notices, .. } = consultation;
     let language = turn.calendar.locale.language;
-    let changes = turn.changes();
+    let has_written = !turn.changes().is_empty();
     let is_partial = matches!(exit, ExitReason::BudgetSummarized | ExitReason::BudgetExhausted);
-    let warning = shortfall(turn, consultation);
-
-    let mut lines = Vec::new();
-    lines.extend(is_partial.then(|| say!(language, "reply.partial")));
-    lines.extend(receipts::lines(turn, &changes).await);
-    lines.extend(turn.log().refusals.iter().map(|refusal| not_saved(refusal, language)));
-    lines.push(match exit {
+    let mut reply =
+        Outgoing::text(if is_partial { say!(language, "reply.partial") } else { String::new() });
+    let said = match exit {
         ExitReason::Truncated if !words.text.is_empty() => format!("{}…", words.text),
+        // We ask for "OK" when nothing is left to do, and the receipt says it better.
+        _ if has_written && words.text.trim_end_matches(['.', '。']).eq_ignore_ascii_case("ok") => {
+            String::new()
+        }
         _ => words.text.clone(),
-    });
-    let needs_keeping = trouble(*exit).filter(|_| changes.is_empty());
-    match needs_keeping {
-        Some(reason) => lines.push(keep_as_note(turn, reason).await?.text),
-        None => lines.extend(warning.map(|key| say!(language, key))),
-    }
-    lines.extend(notices.iter().cloned());
-    lines.retain(|line| !line.is_empty());
+    };
 
-    let is_unsaved = is_partial || warning.is_some() || !turn.log().refusals.is_empty();
-    let buttons = (is_unsaved && needs_keeping.is_none())
-        .then(|| keep_button(&turn.origin.event_id, language));
-    Ok(Outgoing { text: lines.join("\n"), buttons: buttons.into_iter().collect() })
+    if let Some(reason) = trouble(*exit).filter(|_| !has_written) {
+        reply.add_line(&said);
+        turn.log().refusals.clear();
+        // A rule must not do what a model declined or was stopped from doing, nor answer twice.
+        let is_final =
+            matches!(exit, ExitReason::Refused | ExitReason::Cancelled) || !reply.text.is_empty();
+        reply.append(if is_final {
+            keep_as_note(turn, reason).await?
+        } else {
+            without_model(turn, reason).await?
+        });
+    } else {
+        reply.append(receipts_and_refusals(turn).await);
+        turn.log().totals.iter().for_each(|total| reply.add_line(&total.text));
+        reply.add_line(&said);
+        let warning = shortfall(turn, consultation)
+            .or(reply.text.is_empty().then_some("reply.nothing_saved"));
+        reply.add_line(&warning.map(|key| say!(language, key)).unwrap_or_default());
+        if is_partial || warning.is_some() || !turn.log().refusals.is_empty() {
+            reply.buttons.push(keep_button(&turn.origin.event_id, language));
+        }
+    }
+    notices.iter().for_each(|notice| reply.add_line(notice));
+    Ok(reply)
+}
+
+/// For a message that the model should have had: the rules' guess, or else a note. `reason` is a
+/// key in `locales/`.
+pub async fn without_model(turn: &Turn, reason: &str) -> Result<Outgoing, StoreError> {
+    let language = turn.calendar.locale.language;
+    let guess = quick::parse(&turn.text, turn.calendar).filter(|parsed| {
+        parsed.operation != Operation::SmallTalk || parsed.certainty == Certainty::Sure
+    });
+    if let Some(guess) = guess
+        && let Outcome::Replied(mut reply) = rules::run(turn, guess.operation).await?
+        && (turn.log().refusals.is_empty() || !turn.changes().is_empty())
+    {
+        reply.add_line(&say!(language, "reply.by_rule", reason = say!(language, reason)));
+        if turn.changes().is_empty() {
+            reply.buttons.push(keep_button(&turn.origin.event_id, language));
+        }
+        return Ok(reply);
+    }
+    keep_as_note(turn, reason).await
+}
+
+pub async fn receipts_and_refusals(turn: &Turn) -> Outgoing {
+    let mut reply = receipts::for_turn(turn).await;
+    turn.log()
+        .refusals
+        .iter()
+        .for_each(|refusal| reply.add_line(&not_saved(refusal, turn.calendar)));
+    reply
 }
 
 /// The warning, as a key in `locales/`, for a turn that may have saved less than was asked.
 fn shortfall(turn: &Turn, Consultation { exit, words, .. }: &Consultation) -> Option<&'static str> {
     if turn.changes().is_empty() {
-        return (words.is_false || words.text.is_empty()).then_some("reply.nothing_saved");
+        return words.is_false.then_some("reply.nothing_saved");
     }
     let lacks_items = turn.lacks_items(None);
     let log = turn.log();
@@ -71,23 +115,22 @@ fn shortfall(turn: &Turn, Consultation { exit, words, .. }: &Consultation) -> Op
 /// For an event that had already written when it was interrupted.
 pub async fn from_journal(turn: &Turn, journal: &[JournalEntry]) -> Outgoing {
     let language = turn.calendar.locale.language;
-    let mut lines = receipts::lines(turn, &turn.changes()).await;
-    let mut buttons = Vec::new();
+    let mut reply = receipts::for_turn(turn).await;
     match journal.last() {
         Some(JournalEntry { change: Change::KeptAsNote(_), .. }) => {
-            lines.push(say!(
+            reply.add_line(&say!(
                 language,
                 "reply.kept_as_note",
                 reason = say!(language, "reason.stopped")
             ));
         }
         Some(JournalEntry { progress: Progress::MoreToCome, .. }) => {
-            lines.push(say!(language, "reply.cut_short"));
-            buttons.push(keep_button(&turn.origin.event_id, language));
+            reply.add_line(&say!(language, "reply.cut_short"));
+            reply.buttons.push(keep_button(&turn.origin.event_id, language));
         }
         _ => {}
     }
-    Outgoing { text: lines.join("\n"), buttons }
+    reply
 }
 
 /// `reason` is a key in `locales/`.
@@ -97,18 +140,20 @@ pub async fn keep_as_note(turn: &Turn, reason: &str) -> Result<Outgoing, StoreEr
         return Ok(Outgoing::text(say!(language, "reply.too_long", limit = MAX_CONTENT_UNITS)));
     };
     let note = Record::new(RecordKind::Note, content, turn.calendar.now);
-    let change = turn.write(Change::KeptAsNote(note), 0, Progress::Complete).await?;
-    let receipt = receipts::describe(change.record(), turn.calendar);
-    let why = say!(language, "reply.kept_as_note", reason = say!(language, reason));
-    Ok(Outgoing::text(format!("{receipt}\n{why}")))
+    turn.write(vec![Change::KeptAsNote(note)], 0, Progress::Complete).await?;
+    let mut reply = receipts::for_turn(turn).await;
+    reply.add_line(&say!(language, "reply.kept_as_note", reason = say!(language, reason)));
+    Ok(reply)
 }
 
 pub async fn parked(turn: &Turn) -> Outgoing {
     let language = turn.calendar.locale.language;
-    let mut lines = receipts::lines(turn, &turn.changes()).await;
-    lines.push(say!(language, "reply.parked", words = one_line(&turn.text, QUOTED_UNITS)));
-    let buttons = (!turn.text.is_empty()).then(|| keep_button(&turn.origin.event_id, language));
-    Outgoing { text: lines.join("\n"), buttons: buttons.into_iter().collect() }
+    let mut reply = receipts::for_turn(turn).await;
+    reply.add_line(&say!(language, "reply.parked", words = one_line(&turn.text, QUOTED_UNITS)));
+    reply
+        .buttons
+        .extend((!turn.text.is_empty()).then(|| keep_button(&turn.origin.event_id, language)));
+    reply
 }
 
 /// Why the model left the message unfinished, as a key in `locales/`, if it did.
@@ -127,15 +172,26 @@ fn trouble(exit: ExitReason) -> Option<&'static str> {
     }
 }
 
-fn not_saved(refusal: &Refusal, language: Language) -> String {
-    let reason = match refusal.cause {
-        Some(RecordError::Time(_)) => "fault.time",
-        Some(RecordError::Money(_)) => "fault.money",
-        Some(RecordError::ContentTooLong | RecordError::TooManyTags | RecordError::TagTooLong) => {
-            "fault.size"
+fn not_saved(refusal: &Refusal, calendar: Calendar) -> String {
+    let language = calendar.locale.language;
+    let reason = match &refusal.cause {
+        Some(RecordError::InThePast { moment, .. }) => {
+            say!(language, "fault.past", time = calendar.moment(*moment))
         }
-        _ => "fault.other",
+        Some(RecordError::Phrase { cause: Unread::Impossible, .. }) => {
+            say!(language, "fault.no_such_time")
+        }
+        Some(RecordError::Time(_) | RecordError::Phrase { .. }) => say!(language, "fault.time"),
+        Some(RecordError::Money(_)) => say!(language, "fault.money"),
+        Some(RecordError::ContentTooLong | RecordError::TooManyTags | RecordError::TagTooLong) => {
+            say!(language, "fault.size")
+        }
+        _ => say!(language, "fault.other"),
     };
-    let content = one_line(&refusal.content, QUOTED_UNITS);
-    say!(language, "reply.not_saved", content = content, reason = say!(language, reason))
+    say!(
+        language,
+        "reply.not_saved",
+        content = one_line(&refusal.content, QUOTED_UNITS),
+        reason = reason
+    )
 }

@@ -1,30 +1,50 @@
-//! What the tools of one turn share: whose turn it is, and what has happened in it so far.
+//! What the tools and rules of one turn share: whose turn it is, and what has happened in it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use chrono::{DateTime, Utc};
 
 use crate::{
     domain::{
         items,
         journal::{Change, Origin, Progress},
-        notebook::NotebookId,
-        record::{Record, RecordError},
+        notebook::{LocaleDefaults, NotebookId},
+        query::RecordQuery,
+        record::{Record, RecordError, RecordId},
         text::fold,
+        time::{Moment, Period},
         turn::TurnRecord,
         wording::Calendar,
     },
     ports::{StoreError, memory::MemoryPort},
 };
 
+/// A clone shares the log.
+#[derive(Clone)]
 pub struct Turn {
     pub memory: Arc<dyn MemoryPort>,
     pub notebook: NotebookId,
     pub origin: Origin,
     /// Its "now" is the message's timestamp.
     pub calendar: Calendar,
+    pub defaults: LocaleDefaults,
     pub text: String,
+    /// By our own clock, unlike the message's timestamp.
+    pub received_at: DateTime<Utc>,
+    pub quote: Quote,
     /// Oldest first.
     pub recent: Vec<TurnRecord>,
-    pub log: Mutex<TurnLog>,
+    pub log: Arc<Mutex<TurnLog>>,
+}
+
+#[derive(Clone, Default)]
+pub enum Quote {
+    #[default]
+    None,
+    /// A message that we have no record of.
+    Unknown,
+    /// The turns that the quoted message belongs to.
+    Known(Vec<TurnRecord>),
 }
 
 #[derive(Default)]
@@ -34,8 +54,13 @@ pub struct TurnLog {
     pub changes: Vec<(u32, Change)>,
     /// Writes that were refused and have not been mended since.
     pub refusals: Vec<Refusal>,
-    /// What the queries have returned.
+    /// What the model's queries have returned.
     pub found: Vec<Record>,
+    pub totals: Vec<ShownTotal>,
+    /// The records that the reply shows, in order.
+    pub listed: Vec<RecordId>,
+    /// For a record dated "tomorrow" in the small hours: its reading, and the other one.
+    pub other_day: Option<(Moment, Moment)>,
     /// Once the store has failed, the turn is abandoned and its event is tried again.
     pub store_error: Option<StoreError>,
 }
@@ -47,6 +72,13 @@ pub struct Refusal {
     pub cause: Option<RecordError>,
 }
 
+/// The totals of one of the model's queries, as code words them.
+pub struct ShownTotal {
+    pub round: u32,
+    pub period: Option<Period>,
+    pub text: String,
+}
+
 impl Turn {
     pub fn log(&self) -> MutexGuard<'_, TurnLog> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
@@ -56,24 +88,49 @@ impl Turn {
         self.log().changes.iter().map(|(_, change)| change.clone()).collect()
     }
 
+    /// Commits all the changes or none.
     pub async fn write(
         &self,
-        change: Change,
+        changes: Vec<Change>,
         round: u32,
         progress: Progress,
-    ) -> Result<Change, StoreError> {
-        let committed = self.memory.write(&self.notebook, &self.origin, change, progress).await?;
-        self.log().changes.push((round, committed.clone()));
+    ) -> Result<Vec<Change>, StoreError> {
+        let committed = self.memory.write(&self.notebook, &self.origin, changes, progress).await?;
+        self.log().changes.extend(committed.iter().map(|change| (round, change.clone())));
         Ok(committed)
     }
 
+    /// Those that still exist, in the order of `ids`.
+    pub async fn records(&self, ids: &[RecordId]) -> Result<Vec<Record>, StoreError> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let query = RecordQuery { ids: ids.to_vec(), limit: u32::MAX, ..RecordQuery::default() };
+        let mut records = self.memory.query(&self.notebook, &query).await?.records;
+        records.sort_by_key(|record| ids.iter().position(|id| *id == record.id));
+        Ok(records)
+    }
+
+    /// The calendar under the preferences that this turn has set, if it has.
+    pub fn latest_calendar(&self) -> Calendar {
+        let changed = self.changes().iter().rev().find_map(Change::preferences);
+        let locale = changed.map_or(self.calendar.locale, |(_, chosen)| {
+            self.defaults.resolve(chosen, &self.text, Some(self.calendar.locale.language))
+        });
+        Calendar { locale, ..self.calendar }
+    }
+
     /// Whether the message plainly holds more items than the changes so far, and `next`, account
-    /// for. A record that is itself a list accounts for each of its items.
+    /// for. A record that is itself a list accounts for each of its items. A message that is not
+    /// about new records, such as a correction, is not counted in items.
     pub fn lacks_items(&self, next: Option<&Record>) -> bool {
         let changes = self.changes();
-        let records = changes.iter().map(Change::record).chain(next);
-        records.map(|record| items::count(record.content.as_str())).sum::<usize>()
-            < items::count(&self.text)
+        let is_filing =
+            next.is_some() || changes.iter().any(|change| matches!(change, Change::Created(_)));
+        let records = changes.iter().filter_map(Change::record).chain(next);
+        is_filing
+            && records.map(|record| items::count(record.content.as_str())).sum::<usize>()
+                < items::count(&self.text)
     }
 
     /// Drops the refusal of an earlier round that a call about `content` is another try at. In
@@ -99,6 +156,7 @@ impl TurnLog {
     /// Before a second `llm()`, whose rounds count from one again.
     pub fn start_over(&mut self) {
         self.found.clear();
+        self.totals.clear();
         self.refusals.iter_mut().for_each(|refusal| refusal.round = 0);
     }
 }

@@ -88,6 +88,7 @@ pub async fn answer(
         notebook: NotebookId::owner(),
         origin: Origin { event_id: EventId::random(), claim: None },
         sent_at,
+        received_at: secretary.clock.now(),
         body: Body::text(text),
         cancel: stop.clone(),
     };

@@ -6,12 +6,13 @@ use tokio_util::sync::CancellationToken;
 
 use super::{arguments::Search, process::printable};
 use crate::{
-    application::receipts,
     domain::{
         notebook::NotebookId, query::RecordQuery, record_json::RecordJson, wording::Calendar,
     },
     startup::Secretary,
 };
+
+const CONTENT_UNITS: usize = 300;
 
 pub async fn run(
     secretary: &Secretary,
@@ -32,7 +33,7 @@ pub async fn run(
         let line = if arguments.json {
             serde_json::to_string(&RecordJson::new(record, calendar.locale.zone))?
         } else {
-            printable(&format!("{}  {}", record.id, receipts::describe(record, calendar)))
+            printable(&format!("{}  {}", record.id, calendar.describe(record, CONTENT_UNITS)))
         };
         writeln!(io::stdout(), "{line}")?;
     }

@@ -85,7 +85,8 @@ async fn welcome(
         settings.engines.iter().map(|engine| format!("{}/{}", engine.kind, engine.model)).collect();
     let model = match engines.join(", ") {
         none if none.is_empty() => {
-            "none, so every message is kept as a note (see docs/models.md)".to_owned()
+            "none, so only the quick rules (docs/what-to-say.md; to add one, docs/models.md)"
+                .to_owned()
         }
         list => list,
     };

@@ -41,6 +41,8 @@ pub struct Settings {
     /// In fallback order.
     pub engines: Vec<EngineSettings>,
     pub budget: TurnBudget,
+    /// Whether phrases that the rules are sure of skip the model.
+    pub quick: bool,
     pub notion: Option<NotionSettings>,
     /// Names that are set but have no effect.
     pub ignored: Vec<&'static str>,
@@ -68,6 +70,7 @@ impl Settings {
             named_owners: named_owners(&values)?,
             budget: engines::budget(&values, &engines)?,
             engines,
+            quick: values.flag("MISHU_QUICK")?.unwrap_or(true),
             notion: notion(&values)?,
             ignored: names::check_reserved(&values)?,
         })

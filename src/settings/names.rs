@@ -31,6 +31,7 @@ const IN_USE: &[&str] = &[
     "MISHU_NOTION__BASE_URL",
     "MISHU_NOTION__DATABASE",
     "MISHU_OPENAI__BASE_URL",
+    "MISHU_QUICK",
     "MISHU_TIMEZONE",
     "NOTION_TOKEN",
     "OPENAI_API_KEY",
@@ -49,7 +50,6 @@ const RESERVED: &[&str] = &[
     "MISHU_NOTION__WEBHOOK_TOKEN",
     "MISHU_PUBLIC_URL",
     "MISHU_QSTASH__BASE_URL",
-    "MISHU_QUICK",
     "MISHU_SHELL__ALLOW",
     "MISHU_SKILLS_DIR",
     "MISHU_TELEGRAM__BASE_URL",
@@ -99,7 +99,7 @@ pub fn check_reserved(values: &Values) -> anyhow::Result<Vec<&'static str>> {
             values.base_url(name, "")?;
         }
     }
-    values.flag("MISHU_QUICK")?;
+
     Ok(set)
 }
 

@@ -118,9 +118,9 @@ async fn a_call_runs_under_no_stop_reason_that_disowns_it() {
         json!({"type": "tool_use", "id": "toolu_1", "name": "create_record", "input": input});
     for (reason, exit, rounds, retries, kept) in [
         ("tool_use", "ended_by_tool", 1, 0, "oats"),
-        ("schema_enforcement_failed", "invalid_tool_calls", 0, 2, "note milk"),
-        ("model_context_window_exceeded", "context_overflow", 0, 0, "note milk"),
-        ("something_new", "truncated", 1, 1, "note milk"),
+        ("schema_enforcement_failed", "invalid_tool_calls", 0, 2, "about the milk"),
+        ("model_context_window_exceeded", "context_overflow", 0, 0, "about the milk"),
+        ("something_new", "truncated", 1, 1, "about the milk"),
     ] {
         let (mishu, _model) =
             start(&Anthropic, (0..=retries).map(|_| whole(call.clone(), reason))).await;

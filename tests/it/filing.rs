@@ -3,24 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::support::{
+    desk::{NOW, with_model},
     model::{FakeModel, Step, calls, fails, says},
-    process::Mishu,
 };
-
-const NOW: &str = "2027-02-23T21:10:00+08:00";
-
-async fn start(script: impl IntoIterator<Item = Step>) -> (Mishu, FakeModel) {
-    let (mut mishu, model) = (Mishu::new(), FakeModel::start(script).await);
-    model.configure(&mut mishu);
-    (mishu, model)
-}
 
 fn creates(arguments: Value) -> Step {
     calls("create_record", arguments)
-}
-
-async fn ask(mishu: &Mishu, text: &str) -> Value {
-    mishu.json_lines(&["ask", "--json", "--now", NOW, text]).await.remove(0)
 }
 
 fn last_message(model: &FakeModel) -> String {
@@ -30,7 +18,7 @@ fn last_message(model: &FakeModel) -> String {
 
 #[tokio::test]
 async fn receipts_are_written_from_the_record_in_the_language_of_the_message() {
-    let (mishu, model) = start([]).await;
+    let (mishu, model) = with_model([]).await;
     for (text, arguments, receipt) in [
         (
             "明天下午三點視訊",
@@ -55,7 +43,7 @@ async fn receipts_are_written_from_the_record_in_the_language_of_the_message() {
     ] {
         model.then(says("I saved ten things!").and_calls("create_record", arguments));
         let expected = json!({"reply": receipt, "exit": "ended_by_tool", "model_calls": 1, "tools": ["create_record"]});
-        assert_eq!(ask(&mishu, text).await, expected);
+        assert_eq!(mishu.ask_at(NOW, text).await, expected);
     }
     assert_eq!(mishu.records().await[1]["due"], "2027-02-23");
 }
@@ -66,9 +54,9 @@ async fn a_model_that_files_one_item_at_a_time_loses_none_and_doubles_none() {
         creates(json!({"type": kind, "content": "午餐", "amount": 120, "when": "2027-02-23"}))
     };
     let coffee = creates(json!({"type": "expense", "content": "咖啡", "amount": 60}));
-    let (mishu, _model) = start([lunch("expense"), lunch("note"), coffee]).await;
+    let (mishu, _model) = with_model([lunch("expense"), lunch("note"), coffee]).await;
 
-    let answer = ask(&mishu, "午餐 120 咖啡 60").await;
+    let answer = mishu.ask_at(NOW, "午餐 120 咖啡 60").await;
 
     assert_eq!(answer["reply"], "💰 午餐 $120\n💰 咖啡 $60｜本月 $180");
     assert_eq!(mishu.records().await.len(), 2);
@@ -77,11 +65,14 @@ async fn a_model_that_files_one_item_at_a_time_loses_none_and_doubles_none() {
 #[tokio::test]
 async fn a_bad_call_goes_back_with_its_fault_and_a_mended_one_leaves_no_trace() {
     let task = |key: &str, when| creates(json!({"type": "task", "content": "pay rent", key: when}));
-    let (mishu, model) =
-        start([task("due", "2027-03-01"), task("when", "someday"), task("when", "2027-03-01")])
-            .await;
+    let (mishu, model) = with_model([
+        task("due", "2027-03-01"),
+        task("when", "someday"),
+        task("when", "2027-03-01"),
+    ])
+    .await;
 
-    assert_eq!(ask(&mishu, "pay the rent").await["reply"], "☐ Mon Mar 1 pay rent");
+    assert_eq!(mishu.ask_at(NOW, "pay the rent").await["reply"], "☐ Mon Mar 1 pay rent");
 
     let request = model.requests()[2].to_string();
     assert!(
@@ -96,16 +87,16 @@ async fn a_refused_item_is_named_and_its_words_can_be_kept_once() {
         "create_record",
         json!({"type": "task", "content": "call mom", "when": "2200-01-01"}),
     );
-    let (mishu, _model) = start([round, says("That year is too far.")]).await;
+    let (mishu, _model) = with_model([round, says("That year is too far.")]).await;
 
-    let reply = ask(&mishu, "buy milk and call mom").await["reply"].clone();
+    let reply = mishu.ask_at(NOW, "buy milk and call mom").await["reply"].clone();
 
     assert_eq!(
         reply,
         "☐ buy milk\n⚠️ Not saved: call mom (I could not read the time)\nThat year is too far."
     );
     for _ in 0..2 {
-        assert_eq!(ask(&mishu, "save as note").await["reply"], "📝 buy milk and call mom");
+        assert_eq!(mishu.ask_at(NOW, "save as note").await["reply"], "📝 buy milk and call mom");
     }
     assert_eq!(mishu.records().await.len(), 2);
 }
@@ -113,7 +104,7 @@ async fn a_refused_item_is_named_and_its_words_can_be_kept_once() {
 #[tokio::test]
 async fn a_query_gives_the_model_a_page_with_the_count_and_sums_of_everything() {
     let query = calls("query_records", json!({"type": "expense", "when": "2027-02"}));
-    let (mishu, model) = start([query, says("$2.50")]).await;
+    let (mishu, model) = with_model([query, says("$2.50")]).await;
     let expense = |day| {
         json!({"type": "expense", "content": "gum", "amount": 0.1, "due": day}).to_string() + "\n"
     };
@@ -121,7 +112,7 @@ async fn a_query_gives_the_model_a_page_with_the_count_and_sums_of_everything() 
     std::fs::write(mishu.folder().join("in.jsonl"), rows).unwrap();
     mishu.run(&["import", "in.jsonl"]).await;
 
-    ask(&mishu, "what did I spend?").await;
+    mishu.ask_at(NOW, "what did I spend?").await;
 
     let page: Value = serde_json::from_str(&last_message(&model)).unwrap();
     assert_eq!(
@@ -134,10 +125,10 @@ async fn a_query_gives_the_model_a_page_with_the_count_and_sums_of_everything() 
 #[tokio::test]
 async fn the_model_sees_the_time_and_recent_turns_with_their_ids() {
     let (mishu, model) =
-        start([creates(json!({"type": "task", "content": "繳電費"})), says("好")]).await;
-    ask(&mishu, "提醒我繳電費").await;
+        with_model([creates(json!({"type": "task", "content": "繳電費"})), says("好")]).await;
+    mishu.ask_at(NOW, "提醒我繳電費").await;
 
-    ask(&mishu, "謝謝").await;
+    mishu.ask_at(NOW, "謝謝").await;
 
     let (message, id) = (last_message(&model), mishu.records().await[0]["id"].to_string());
     for expected in ["提醒我繳電費", &id, "2027-02-23T21:10:00+08:00 (Tuesday)"] {
@@ -146,31 +137,29 @@ async fn the_model_sees_the_time_and_recent_turns_with_their_ids() {
 }
 
 #[tokio::test]
-async fn words_that_no_model_can_take_are_kept_as_a_note() {
-    let (mut mishu, _model) = start([fails(404)]).await;
+async fn words_that_no_model_and_no_rule_can_take_are_kept_as_a_note() {
+    let (mishu, _model) = with_model([fails(404), fails(404)]).await;
     let too_long = "🍎".repeat(10_001);
 
     assert_eq!(
-        ask(&mishu, "提醒我繳電費").await["reply"],
-        "📝 提醒我繳電費\n這則訊息沒辦法處理（模型暫時無法使用），先幫你存成筆記。"
+        mishu.say("宥辰不吃香菜").await,
+        "📝 宥辰不吃香菜\n這則訊息沒辦法處理（模型暫時無法使用），先幫你存成筆記。"
     );
-    assert_eq!(ask(&mishu, &too_long).await["model_calls"], 0);
-    mishu.unset("MISHU_MODEL");
-    assert!(
-        ask(&mishu, "pay the bill").await["reply"].as_str().unwrap().contains("no model is set up")
+    assert_eq!(
+        mishu.say("提醒我繳電費").await,
+        "☐ 繳電費\n這則是照簡單規則處理的（模型暫時無法使用）。"
     );
+    assert_eq!(mishu.ask_at(NOW, &too_long).await["model_calls"], 0);
 
-    let contents: Vec<Value> =
-        mishu.records().await.iter().map(|record| record["content"].clone()).collect();
-    assert_eq!(contents, ["提醒我繳電費", &too_long, "pay the bill"]);
+    assert_eq!(mishu.field("content").await, ["宥辰不吃香菜", "繳電費", &too_long]);
 }
 
 #[tokio::test]
 async fn a_failure_after_a_write_adds_no_note_and_says_what_was_saved() {
     let first = creates(json!({"type": "task", "content": "buy milk", "more": true}));
-    let (mishu, _model) = start([first, fails(401)]).await;
+    let (mishu, _model) = with_model([first, fails(401)]).await;
 
-    let reply = ask(&mishu, "buy milk and stamps").await["reply"].clone();
+    let reply = mishu.ask_at(NOW, "buy milk and stamps").await["reply"].clone();
 
     assert!(reply.as_str().unwrap().starts_with("☐ buy milk\n⚠️ I was cut short"), "{reply}");
     assert_eq!(mishu.records().await.len(), 1);
@@ -180,9 +169,9 @@ async fn a_failure_after_a_write_adds_no_note_and_says_what_was_saved() {
 async fn a_similar_item_does_not_hide_a_refused_one() {
     let task = |content, when| creates(json!({"type": "task", "content": content, "when": when}));
     let (mishu, _model) =
-        start([task("買牛奶", "2200-01-01"), task("買牛肉", ""), says("好")]).await;
+        with_model([task("買牛奶", "2200-01-01"), task("買牛肉", ""), says("好")]).await;
 
-    let reply = ask(&mishu, "買牛奶、買牛肉").await["reply"].clone();
+    let reply = mishu.ask_at(NOW, "買牛奶、買牛肉").await["reply"].clone();
 
     assert!(reply.as_str().unwrap().contains("沒有存到：買牛奶"), "{reply}");
 }
@@ -190,7 +179,7 @@ async fn a_similar_item_does_not_hide_a_refused_one() {
 #[tokio::test]
 async fn a_list_that_is_filed_whole_ends_the_turn() {
     let (mishu, _model) =
-        start([creates(json!({"type": "task", "content": "買牛奶、雞蛋"}))]).await;
+        with_model([creates(json!({"type": "task", "content": "買牛奶、雞蛋"}))]).await;
 
-    assert_eq!(ask(&mishu, "提醒我買牛奶、雞蛋").await["reply"], "☐ 買牛奶、雞蛋");
+    assert_eq!(mishu.ask_at(NOW, "提醒我買牛奶、雞蛋").await["reply"], "☐ 買牛奶、雞蛋");
 }

@@ -3,15 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    model::{FakeModel, Step, calls, fails, says},
+    desk::with_model,
+    model::{Step, calls, fails, says},
     process::Mishu,
 };
-
-async fn start(script: impl IntoIterator<Item = Step>) -> (Mishu, FakeModel) {
-    let (mut mishu, model) = (Mishu::new(), FakeModel::start(script).await);
-    model.configure(&mut mishu);
-    (mishu, model)
-}
 
 fn saves(content: &str) -> Step {
     calls("create_record", json!({"type": "task", "content": content}))
@@ -23,7 +18,7 @@ async fn reply(mishu: &Mishu, text: &str) -> String {
 
 #[tokio::test]
 async fn a_false_claim_gets_one_chance_to_become_true() {
-    let (mishu, model) = start([says("好的，已經幫你記下了！"), saves("繳電費")]).await;
+    let (mishu, model) = with_model([says("好的，已經幫你記下了！"), saves("繳電費")]).await;
 
     let answer = mishu.ask("提醒我繳電費").await;
 
@@ -49,7 +44,7 @@ async fn a_claim_that_stays_false_is_dropped_and_the_words_can_be_kept() {
             "メモに保存",
         ),
     ] {
-        let (mishu, _model) = start([says(claim), says(claim)]).await;
+        let (mishu, _model) = with_model([says(claim), says(claim)]).await;
 
         assert_eq!(mishu.run(&["ask", text]).await.stdout, format!("{warning}  [{keep}]\n"));
         assert!(mishu.records().await.is_empty());
@@ -60,7 +55,7 @@ async fn a_claim_that_stays_false_is_dropped_and_the_words_can_be_kept() {
 #[tokio::test]
 async fn saving_one_of_three_and_claiming_all_shows_exactly_the_one() {
     let (mishu, _model) =
-        start([saves("buy milk"), says("All saved! Milk, mom and the bill are noted.")]).await;
+        with_model([saves("buy milk"), says("All saved! Milk, mom and the bill are noted.")]).await;
 
     assert_eq!(
         reply(&mishu, "buy milk, call mom, pay the bill").await,
@@ -70,7 +65,7 @@ async fn saving_one_of_three_and_claiming_all_shows_exactly_the_one() {
 
 #[tokio::test]
 async fn a_true_remark_about_an_existing_record_draws_no_warning_and_no_second_record() {
-    let (mishu, model) = start([saves("pay the power bill")]).await;
+    let (mishu, model) = with_model([saves("pay the power bill")]).await;
     mishu.ask("remind me to pay the power bill").await;
 
     for (text, remark) in [
@@ -91,7 +86,7 @@ async fn an_old_record_does_not_excuse_a_claim_about_a_new_one() {
     let lunch = |amount| {
         calls("create_record", json!({"type": "expense", "content": "午餐", "amount": amount}))
     };
-    let (mishu, _model) = start([lunch(120), says("已記錄午餐 95 元"), lunch(95)]).await;
+    let (mishu, _model) = with_model([lunch(120), says("已記錄午餐 95 元"), lunch(95)]).await;
 
     mishu.ask("午餐 120").await;
     mishu.ask("午餐 95").await;
@@ -102,7 +97,7 @@ async fn an_old_record_does_not_excuse_a_claim_about_a_new_one() {
 #[tokio::test]
 async fn the_owner_hears_once_of_a_dead_key_and_again_after_it_has_worked() {
     let (mishu, _model) =
-        start([fails(401), fails(401), says("Hi."), fails(401), fails(402)]).await;
+        with_model([fails(401), fails(401), says("Hi."), fails(401), fails(402)]).await;
 
     for (key, credit) in
         [(true, false), (false, false), (false, false), (true, false), (false, true)]
@@ -118,7 +113,7 @@ async fn the_owner_hears_once_of_a_dead_key_and_again_after_it_has_worked() {
 
 #[tokio::test]
 async fn past_the_daily_cap_no_model_is_asked_until_the_next_local_day() {
-    let (mut mishu, _model) = start([says("Hi."), says("Good morning.")]).await;
+    let (mut mishu, _model) = with_model([says("Hi."), says("Good morning.")]).await;
     mishu.set("MISHU_AGENT__DAILY_TOKENS", "1");
     let ask =
         async |now, text| mishu.json_lines(&["ask", "--json", "--now", now, text]).await.remove(0);
@@ -133,7 +128,7 @@ async fn past_the_daily_cap_no_model_is_asked_until_the_next_local_day() {
 
 #[tokio::test]
 async fn an_unrelated_record_or_a_look_up_excuses_no_claim() {
-    let (mishu, model) = start([saves("buy milk")]).await;
+    let (mishu, model) = with_model([saves("buy milk")]).await;
     mishu.ask("remind me to buy milk").await;
 
     for (text, claim) in [
@@ -153,7 +148,8 @@ async fn an_unrelated_record_or_a_look_up_excuses_no_claim() {
 
 #[tokio::test]
 async fn a_call_that_arrives_as_text_is_not_shown_and_the_words_are_kept() {
-    let (mishu, _model) = start([says(r#"<tool_call>{"name":"create_record"}</tool_call>"#)]).await;
+    let (mishu, _model) =
+        with_model([says(r#"<tool_call>{"name":"create_record"}</tool_call>"#)]).await;
 
     assert!(!reply(&mishu, "the door code is 4711").await.contains("tool_call"));
     assert_eq!(mishu.records().await.len(), 1);

@@ -5,6 +5,8 @@
 
 mod access;
 mod anthropic;
+mod buttons;
+mod changing;
 mod claude_agent;
 mod commands;
 mod conformance;
@@ -16,6 +18,7 @@ mod gemini;
 mod honesty;
 mod notion;
 mod openai;
+mod quick_rules;
 mod search;
 mod settings;
 mod structure;

@@ -4,9 +4,15 @@
 use serde_json::{Map, Value};
 
 use crate::{
-    application::phrases::phrase,
-    domain::{record_json::scalar_text, text::one_line},
-    ports::tool::ToolCall,
+    application::{phrases::phrase, turn::Turn},
+    domain::{
+        items,
+        journal::Progress,
+        money::{Currency, MoneyError},
+        record_json::scalar_text,
+        text::one_line,
+    },
+    ports::tool::{Flow, ToolCall},
 };
 
 pub struct Arguments {
@@ -38,6 +44,30 @@ impl Arguments {
 
     pub fn flag(&self, name: &str) -> bool {
         self.text(name).is_some_and(|text| text.eq_ignore_ascii_case("true"))
+    }
+
+    /// A bare sign or counter word means the user's own money, and so counts as none.
+    pub fn currency(&self) -> Result<Option<Currency>, MoneyError> {
+        let named =
+            self.text("currency").filter(|sign| !["$", "元", "塊"].contains(&sign.as_str()));
+        named.as_deref().map(Currency::parse).transpose()
+    }
+
+    /// An action ends the turn unless the model has more to do.
+    pub fn flow(&self) -> Flow {
+        if self.flag("more") { Flow::Continue } else { Flow::End }
+    }
+
+    /// Likewise, or unless the message plainly holds more than this change and those before it.
+    pub fn flow_of_change(&self, turn: &Turn) -> Flow {
+        let holds_more =
+            self.calls_after == 0 && turn.changes().len() + 1 < items::count(&turn.text);
+        if holds_more { Flow::Continue } else { self.flow() }
+    }
+
+    pub fn progress(&self, turn: &Turn, flow: Flow) -> Progress {
+        let is_last = flow == Flow::End && self.calls_after == 0 && turn.log().refusals.is_empty();
+        if is_last { Progress::Complete } else { Progress::MoreToCome }
     }
 
     pub fn list(&self, name: &str) -> Option<Vec<String>> {

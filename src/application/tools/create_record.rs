@@ -2,22 +2,18 @@
 
 use std::sync::Arc;
 
-use chrono::Days;
-use serde_json::Value;
-
-use super::arguments::Arguments;
+use super::{arguments::Arguments, refuse, when::reconcile};
 use crate::{
-    application::{
-        phrases::phrase,
-        turn::{Refusal, Turn},
-    },
+    application::{phrases::phrase, turn::Turn},
     domain::{
-        items,
-        journal::{Change, Progress},
-        record::{Record, RecordError},
-        record_json::{Defaults, RecordJson},
+        edit, items,
+        journal::Change,
+        money::Money,
+        quick,
+        record::{Content, Record, RecordError, RecordKind},
+        tags::Tags,
         text::fold,
-        time::{Moment, interval_end},
+        time::Moment,
     },
     ports::{
         StoreError,
@@ -26,76 +22,72 @@ use crate::{
 };
 
 pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, StoreError> {
+    // Small models answer a question by filing it. The user wanted nothing saved, so is not warned.
+    if quick::only_asks(&turn.text, turn.calendar) {
+        return Ok(ToolResult::error(phrase("not_saved", &[("fault", &phrase("only_asks", &[]))])));
+    }
     let (round, content) = (arguments.round, arguments.text("content").unwrap_or_default());
     turn.supersede_refusal(&content, round);
-    let parsed = match &arguments.fault {
-        Some(fault) => Err((fault.clone(), None)),
-        None => parse(&turn, &arguments).map_err(|error| (error.to_string(), Some(error))),
-    };
-    let record = match parsed {
-        Ok(record) => record,
-        Err((fault, cause)) => {
-            turn.log().refusals.push(Refusal { round, content, cause });
-            return Ok(ToolResult::error(phrase("not_saved", &[("fault", &fault)])));
+    let (record, other_day) = match (&arguments.fault, parse(&turn, &arguments)) {
+        (Some(fault), _) => return Ok(refuse(&turn, round, &content, fault, None)),
+        (None, Err(error)) => {
+            return Ok(refuse(&turn, round, &content, &error.to_string(), Some(error)));
         }
+        (None, Ok(parsed)) => parsed,
     };
 
-    let earlier = turn.log().changes.iter().find_map(|(made_in, change)| {
-        (*made_in < round && is_same_item(&turn, change.record(), &record))
-            .then(|| change.record().id.clone())
+    let earlier = turn.log().changes.iter().find_map(|(made_in, change)| match change {
+        Change::Created(made) if *made_in < round && is_same_item(&turn, made, &record) => {
+            Some(made.id.clone())
+        }
+        _ => None,
     });
     // Only the round's last call can tell that items are still missing.
     let lacks_items =
         arguments.calls_after == 0 && turn.lacks_items(earlier.is_none().then_some(&record));
-    let flow = if arguments.flag("more") || lacks_items { Flow::Continue } else { Flow::End };
+    let flow = if lacks_items { Flow::Continue } else { arguments.flow() };
     if let Some(id) = earlier {
         return Ok(ToolResult::success(phrase("already_saved", &[("id", id.as_str())]), flow));
     }
 
-    let is_last = flow == Flow::End && arguments.calls_after == 0 && turn.log().refusals.is_empty();
-    let progress = if is_last { Progress::Complete } else { Progress::MoreToCome };
-    let change = turn.write(Change::Created(record), round, progress).await?;
+    let is_first = turn.changes().is_empty();
+    turn.log().other_day = record.due.zip(other_day).filter(|_| is_first);
+    let changes =
+        turn.write(vec![Change::Created(record)], round, arguments.progress(&turn, flow)).await?;
+    let id = changes
+        .iter()
+        .find_map(Change::record)
+        .map(|record| record.id.as_str())
+        .unwrap_or_default();
     let key = if flow == Flow::End { "saved" } else { "saved_continue" };
-    Ok(ToolResult::success(phrase(key, &[("id", change.record().id.as_str())]), flow))
+    Ok(ToolResult::success(phrase(key, &[("id", id)]), flow))
 }
 
-fn parse(turn: &Turn, arguments: &Arguments) -> Result<Record, RecordError> {
-    let (locale, when) = (turn.calendar.locale, arguments.text("when"));
-    let (due, end) = match when.as_deref().and_then(|when| when.split_once('/')) {
-        Some((due, end)) if due.contains('-') => {
-            (Some(due.to_owned()), Some(interval_end(due, end)))
-        }
-        _ => (when, None),
-    };
-    let json = RecordJson {
-        kind: arguments.text("type").unwrap_or_default(),
-        content: arguments.text("content").unwrap_or_default(),
-        due,
-        end,
-        amount: arguments.text("amount").map(Value::String),
-        // A bare sign or counter word means the user's own money.
-        currency: arguments
-            .text("currency")
-            .filter(|sign| !["$", "元", "塊"].contains(&sign.as_str())),
-        tags: arguments.list("tags"),
-        ..RecordJson::default()
-    };
-    let mut record = json.to_record(Defaults {
-        zone: locale.zone,
-        currency: locale.currency,
-        now: turn.calendar.now,
-    })?;
-    // People name the last day of a span, and a record ends on the day after it.
-    if let Some(Moment::Day(last)) = record.end {
-        let end = Moment::Day(last + Days::new(1));
-        record.end = Some(Moment::parse(&end.to_iso(locale.zone), locale.zone)?);
+/// The record, and the other day that its time may mean.
+fn parse(turn: &Turn, arguments: &Arguments) -> Result<(Record, Option<Moment>), RecordError> {
+    let calendar = turn.latest_calendar();
+    let mut kind = RecordKind::parse(&arguments.text("type").unwrap_or_default())?;
+    // A bill that the user wants to be reminded of has not been paid, and must not count in totals.
+    if kind.moves_money() && items::count(&turn.text) == 1 && quick::asks_for_reminder(&turn.text) {
+        kind = RecordKind::Task;
     }
+    let mut record = Record::new(
+        kind,
+        Content::parse(&arguments.text("content").unwrap_or_default())?,
+        calendar.now,
+    );
+    let currency = arguments.currency()?.unwrap_or(calendar.locale.currency);
+    let money =
+        arguments.text("amount").map(|amount| Money::parse(&amount, currency)).transpose()?;
     // Small models fill in every field, with a zero where they have nothing.
-    record.money = record.money.filter(|money| money.minor_units != 0);
-    if record.kind.moves_money() {
-        record.due.get_or_insert(Moment::Day(turn.calendar.today()));
-    }
-    Ok(record)
+    record.money = money.filter(|money| money.minor_units != 0);
+    record.tags = Tags::parse(arguments.list("tags").unwrap_or_default())?;
+    record.keywords =
+        Tags::parse(arguments.list("keywords").unwrap_or_default()).unwrap_or_default();
+
+    let when =
+        reconcile(turn, arguments.text("when").as_deref(), edit::time_context(kind, calendar))?;
+    Ok((edit::schedule(record, when.as_ref(), calendar)?, when.and_then(|when| when.alternative)))
 }
 
 /// A model that repeats itself often adds or varies details. The same words are another item

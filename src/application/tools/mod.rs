@@ -1,8 +1,12 @@
 //! The tools that a model may call. Their descriptions and schemas are in `prompts/tools/`.
 
 mod arguments;
+mod change_record;
 mod create_record;
 mod query_records;
+mod set_preference;
+mod undo;
+mod when;
 
 use std::sync::Arc;
 
@@ -11,7 +15,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::arguments::Arguments;
-use super::{phrases::phrase, turn::Turn};
+use super::{
+    phrases::phrase,
+    turn::{Refusal, Turn},
+};
+use crate::domain::record::RecordError;
 use crate::ports::{
     StoreError,
     tool::{Effect, Flow, ToolCall, ToolDefinition, ToolResult},
@@ -20,12 +28,24 @@ use crate::ports::{
 /// Always the same tools in the same order, so that providers can cache them.
 pub fn for_turn(turn: &Arc<Turn>) -> Vec<ToolDefinition> {
     macro_rules! tool {
-        ($name:ident, $effect:ident) => {{
-            let spec = include_str!(concat!("../../../prompts/tools/", stringify!($name), ".json"));
-            define(turn, stringify!($name), spec, Effect::$effect, $name::run)
-        }};
+        ($name:literal, $effect:ident, $run:path) => {
+            define(
+                turn,
+                $name,
+                include_str!(concat!("../../../prompts/tools/", $name, ".json")),
+                Effect::$effect,
+                $run,
+            )
+        };
     }
-    vec![tool!(create_record, Action), tool!(query_records, Read)]
+    vec![
+        tool!("create_record", Action, create_record::run),
+        tool!("query_records", Read, query_records::run),
+        tool!("update_record", Action, change_record::update),
+        tool!("delete_record", Action, change_record::delete),
+        tool!("undo", Action, undo::run),
+        tool!("set_preference", Action, set_preference::run),
+    ]
 }
 
 #[derive(Deserialize)]
@@ -68,4 +88,24 @@ where
         effect,
         handler: Arc::new(handler),
     }
+}
+
+fn done(flow: Flow) -> ToolResult {
+    ToolResult::success(phrase(if flow == Flow::End { "done" } else { "done_continue" }, &[]), flow)
+}
+
+fn not_changed(fault: &str) -> ToolResult {
+    ToolResult::error(phrase("not_changed", &[("fault", fault)]))
+}
+
+/// An error that the user is told of too, unless the model mends it.
+fn refuse(
+    turn: &Turn,
+    round: u32,
+    content: &str,
+    fault: &str,
+    cause: Option<RecordError>,
+) -> ToolResult {
+    turn.log().refusals.push(Refusal { round, content: content.to_owned(), cause });
+    ToolResult::error(phrase("not_saved", &[("fault", fault)]))
 }

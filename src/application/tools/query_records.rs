@@ -7,13 +7,18 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use crate::{
-    application::turn::Turn,
+    application::{
+        phrases::phrase,
+        totals,
+        turn::{ShownTotal, Turn},
+    },
     domain::{
+        edit::unread,
         query::{Found, RecordQuery, Total},
-        record::{Record, RecordError, RecordKind, Status},
+        record::{Record, RecordError, RecordId, RecordKind, Status},
         record_json::RecordJson,
         text::shorten,
-        time::{Moment, Period},
+        time::{self, Moment, Period, phrase::Leaning},
     },
     ports::{
         StoreError,
@@ -21,6 +26,9 @@ use crate::{
     },
 };
 
+const MAX_WORDINGS: usize = 20;
+const MAX_IDS: usize = 500;
+const MAX_TAG_TOTALS: usize = 30;
 const PAGE_SIZE: u32 = 20;
 /// A page stays well inside the 32 KiB that a tool result may have.
 const PAGE_BYTES: usize = 24 * 1024;
@@ -33,29 +41,66 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
         (None, Ok(query)) => query,
     };
     let found = turn.memory.query(&turn.notebook, &query).await?;
-    turn.log().found.extend(found.records.iter().cloned());
+    note(&turn, &query, &found, arguments.round);
     Ok(ToolResult::success(page(&turn, &found, query.offset).to_string(), Flow::Continue))
 }
 
 fn parse(turn: &Turn, arguments: &Arguments) -> Result<RecordQuery, RecordError> {
-    let zone = turn.calendar.locale.zone;
+    let kind = arguments.text("type").as_deref().map(RecordKind::parse).transpose()?;
+    let status = arguments.text("status").as_deref().map(Status::parse).transpose()?;
+    // What is planned lies ahead; what was spent, written or finished lies behind.
+    let is_plan = matches!(kind, None | Some(RecordKind::Task | RecordKind::Event))
+        && status != Some(Status::Done);
+    let context = turn.calendar.context(if is_plan { Leaning::Future } else { Leaning::Past });
+    let period = |when: String| match Period::parse(&when, context.zone) {
+        Ok(period) => Ok(period),
+        Err(_) => time::phrase::read(&when, context)
+            .map(|reading| reading.period(context.zone))
+            .map_err(|cause| unread(&when, cause)),
+    };
+    let mut wordings =
+        arguments.text("text").into_iter().chain(arguments.list("keywords").unwrap_or_default());
+    let ids = arguments.list("ids").unwrap_or_default();
     Ok(RecordQuery {
-        text: arguments.text("text"),
-        kinds: Vec::from_iter(
-            arguments.text("type").as_deref().map(RecordKind::parse).transpose()?,
-        ),
-        status: arguments.text("status").as_deref().map(Status::parse).transpose()?,
-        period: arguments.text("when").map(|when| Period::parse(&when, zone)).transpose()?,
+        text: wordings.next(),
+        also: wordings.take(MAX_WORDINGS).collect(),
+        kinds: Vec::from_iter(kind),
+        status,
+        period: arguments.text("when").map(period).transpose()?,
+        tag: arguments.text("tag").map(|tag| tag.trim_start_matches('#').to_owned()),
+        by_tag: arguments.flag("by_tag"),
+        ids: ids.iter().take(MAX_IDS).map(|id| RecordId::parse(id)).collect::<Result<_, _>>()?,
         limit: PAGE_SIZE,
         offset: arguments.text("offset").and_then(|offset| offset.parse().ok()).unwrap_or(0),
         ..RecordQuery::default()
     })
 }
 
+/// Remembers what was found, and words its totals for the reply. A later round's total for the
+/// same period, or for chosen records, is a better try at the same question and replaces the first.
+fn note(turn: &Turn, query: &RecordQuery, found: &Found, round: u32) {
+    let mut log = turn.log();
+    log.found.extend(found.records.iter().cloned());
+    log.listed = found.records.iter().map(|record| record.id.clone()).collect();
+    if is_about_money(found) {
+        let text = totals::describe(query, found, turn.calendar);
+        let is_replaced = |earlier: &ShownTotal| {
+            earlier.round < round && (earlier.period == query.period || !query.ids.is_empty())
+        };
+        log.totals.retain(|earlier| !is_replaced(earlier) && earlier.text != text);
+        log.totals.push(ShownTotal { round, period: query.period, text });
+    }
+}
+
+fn is_about_money(found: &Found) -> bool {
+    !found.totals.is_empty() && found.records.iter().all(|record| record.kind.moves_money())
+}
+
 fn page(turn: &Turn, found: &Found, offset: u32) -> Value {
     let zone = turn.calendar.locale.zone;
     let row = |record: &Record| {
         let mut row = RecordJson::new(record, zone);
+        row.keywords = None;
         row.content = shorten(&row.content, CONTENT_UNITS);
         // Models get weekdays wrong, and would take an exclusive end for the last day.
         let with_weekday =
@@ -81,6 +126,17 @@ fn page(turn: &Turn, found: &Found, offset: u32) -> Value {
     let mut page = serde_json::Map::from_iter([("count".to_owned(), found.count.into())]);
     if !found.totals.is_empty() {
         page.insert("totals".to_owned(), found.totals.iter().map(total).collect());
+    }
+    if is_about_money(found) {
+        page.insert("note".to_owned(), phrase("totals_shown", &[]).into());
+    }
+    if !found.tag_totals.is_empty() {
+        let of_tag =
+            |(tag, sum): &(Option<String>, Total)| json!({"tag": tag, "total": total(sum)});
+        page.insert(
+            "by_tag".to_owned(),
+            found.tag_totals.iter().take(MAX_TAG_TOTALS).map(of_tag).collect(),
+        );
     }
     if next_offset < found.count {
         page.insert("next_offset".to_owned(), next_offset.into());

@@ -35,7 +35,7 @@ async fn a_server_error_is_tried_three_times_and_the_words_are_kept(wire: AnyWir
 
     ends(&mishu, "providers_failed", 0, 2).await;
 
-    assert_eq!(contents(&mishu).await, ["note milk"]);
+    assert_eq!(contents(&mishu).await, ["about the milk"]);
 }
 
 async fn a_failure_that_waiting_cannot_mend_is_asked_once_and_named(wire: AnyWire) {
@@ -74,7 +74,7 @@ async fn an_overflow_drops_the_history_and_sends_no_void_signature(wire: AnyWire
 
     let seen = model.seen();
     assert!(seen[2].words.contains("Long ago.") && !seen[3].words.contains("Long ago."));
-    assert!(seen[3].words.contains("note milk"));
+    assert!(seen[3].words.contains("about the milk"));
     assert_eq!(seen[3].results, seen[2].results);
 }
 
@@ -90,12 +90,12 @@ async fn a_model_that_never_answers_meets_the_deadline(wire: AnyWire) {
 
     ends(&mishu, "deadline", 1, 0).await;
 
-    assert_eq!(contents(&mishu).await, ["note milk"]);
+    assert_eq!(contents(&mishu).await, ["about the milk"]);
 }
 
 async fn an_interrupt_cancels_the_turn_and_the_receipt_is_still_given(wire: AnyWire) {
     let (mishu, model) = start(wire, [saves_and_goes_on("oats"), hangs()]).await;
-    let mut process = mishu.spawn(&["ask", "--json", "note milk"]);
+    let mut process = mishu.spawn(&["ask", "--json", "about the milk"]);
     model.until_asked(2).await;
 
     let answer: Value = serde_json::from_str(&process.stop(Signal::SIGINT).await.stdout).unwrap();

@@ -44,7 +44,7 @@ pub async fn start(wire: AnyWire, script: impl IntoIterator<Item = Step>) -> (Mi
 
 /// Asks, checks how the turn ended as printed and as stored, and gives the reply.
 pub async fn ends(mishu: &Mishu, exit: &str, rounds: u32, retries: u32) -> String {
-    let answer = mishu.ask("note milk").await;
+    let answer = mishu.ask("about the milk").await;
     let turn = mishu.turns().await.pop().unwrap();
     assert_eq!(
         json!([turn["exit"], turn["rounds"], turn["retries"]]),

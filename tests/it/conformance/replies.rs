@@ -20,7 +20,7 @@ async fn a_cut_call_never_runs_and_is_asked_for_once_more_with_more_room(wire: A
     ends(&mishu, "truncated", 1, 1).await;
 
     assert_eq!(model.seen()[1].output_cap, 2 * model.seen()[0].output_cap);
-    assert_eq!(contents(&mishu).await, ["note milk"]);
+    assert_eq!(contents(&mishu).await, ["about the milk"]);
 }
 
 async fn cut_text_is_shown_as_cut(wire: AnyWire) {
@@ -34,7 +34,7 @@ async fn a_refusal_runs_nothing_and_keeps_the_words(wire: AnyWire) {
 
     ends(&mishu, "refused", 1, 0).await;
 
-    assert_eq!(contents(&mishu).await, ["note milk"]);
+    assert_eq!(contents(&mishu).await, ["about the milk"]);
 }
 
 async fn an_empty_reply_is_nudged_once(wire: AnyWire) {
@@ -66,5 +66,5 @@ async fn a_response_of_over_a_hundred_calls_runs_none(wire: AnyWire) {
 
     ends(&mishu, "invalid_tool_calls", 0, 0).await;
 
-    assert_eq!(contents(&mishu).await, ["note milk"]);
+    assert_eq!(contents(&mishu).await, ["about the milk"]);
 }

@@ -99,7 +99,7 @@ async fn three_rounds_of_unknown_tools_end_the_turn(wire: AnyWire) {
 
     ends(&mishu, "invalid_tool_calls", 4, 0).await;
 
-    assert_eq!(contents(&mishu).await, ["note milk"]);
+    assert_eq!(contents(&mishu).await, ["about the milk"]);
 }
 
 async fn a_failing_call_that_is_repeated_stops_the_loop(wire: AnyWire) {

@@ -2,6 +2,7 @@
 
 pub mod app;
 pub mod claude_agent;
+pub mod desk;
 pub mod http;
 pub mod line;
 pub mod line_events;

@@ -1,0 +1,181 @@
+//! Works out which records "that", "2" or a name stands for, and asks when it cannot be sure.
+
+use chrono::TimeDelta;
+use strum::VariantArray;
+
+use super::{Outcome, lists, not_understood};
+use crate::{
+    application::turn::{Quote, Turn},
+    domain::{
+        command::{TurnAction, keep_button},
+        language::Language,
+        outgoing::Outgoing,
+        query::RecordQuery,
+        quick::{Amendment, Operation, Target},
+        record::{Record, RecordId, RecordKind, Status},
+        search,
+        text::{fold, one_line},
+        turn::{ExitReason, TurnRecord},
+        wording::say,
+    },
+    ports::StoreError,
+};
+
+/// How long a bare time still belongs to the message before it.
+const BURST: TimeDelta = TimeDelta::minutes(10);
+const MAX_CHOICES: usize = 10;
+
+pub enum Resolved {
+    Records(Vec<Record>),
+    Instead(Outcome),
+}
+
+pub async fn resolve(
+    turn: &Turn,
+    target: &Target,
+    operation: &Operation,
+) -> Result<Resolved, StoreError> {
+    let language = turn.calendar.locale.language;
+    let stuck = |key: &str| Resolved::Instead(Outcome::Stuck(Outgoing::text(say!(language, key))));
+    let earlier: Vec<&TurnRecord> = match (&turn.quote, target) {
+        (_, Target::Named(name)) => return by_name(turn, name, operation).await,
+        (Quote::Unknown, _) => {
+            return Ok(Resolved::Instead(Outcome::Replied(Outgoing::text(say!(
+                language,
+                "target.unknown_quote"
+            )))));
+        }
+        (Quote::Known(quoted), _) => quoted.iter().collect(),
+        (Quote::None, _) => last_turn(turn, target).into_iter().collect(),
+    };
+
+    if let Target::Numbers(positions) = target {
+        // Only a list that code wrote is known to be numbered in this order.
+        let list = earlier
+            .iter()
+            .find(|earlier| earlier.exit != ExitReason::Answered && !earlier.listed.is_empty());
+        let Some(list) = list else { return Ok(stuck("target.no_list")) };
+        let ids: Option<Vec<RecordId>> =
+            positions.iter().map(|at| list.listed.get(at.checked_sub(1)?).cloned()).collect();
+        let records = turn.records(&ids.unwrap_or_default()).await?;
+        return Ok(match records.is_empty() {
+            true => Resolved::Instead(Outcome::Replied(Outgoing::text(say!(
+                language,
+                "target.no_such_number"
+            )))),
+            false => Resolved::Records(records),
+        });
+    }
+
+    if matches!(
+        (operation, &turn.quote),
+        (Operation::Amend(_, Amendment::FollowUp(_)), Quote::None)
+    ) {
+        let follows = turn
+            .recent
+            .last()
+            .is_some_and(|last| last.records.len() == 1 && turn.calendar.now - last.at <= BURST);
+        if !follows {
+            return Ok(Resolved::Instead(Outcome::Stuck(not_understood(turn))));
+        }
+    }
+    let ids: Vec<RecordId> = earlier.into_iter().flat_map(TurnRecord::subjects).cloned().collect();
+    let mut records = turn.records(&ids).await?;
+    records.retain(|record| suits(record, operation));
+    Ok(if records.is_empty() { stuck("target.nothing") } else { one_or_ask(turn, records) })
+}
+
+/// Whether the turn ended by asking which record was meant.
+pub fn is_question(turn: &TurnRecord) -> bool {
+    Language::VARIANTS
+        .iter()
+        .any(|language| turn.reply.starts_with(&say!(language, "target.which")))
+}
+
+/// A list counts only if it was out before the message came; what the user wrote counts at once.
+fn last_turn<'a>(turn: &'a Turn, target: &Target) -> Option<&'a TurnRecord> {
+    let has_shown_list = |earlier: &TurnRecord| {
+        !earlier.listed.is_empty() && earlier.answered_at <= turn.received_at
+    };
+    let mut earlier = turn.recent.iter().rev().filter(|earlier| earlier.at <= turn.calendar.now);
+    match target {
+        Target::Numbers(_) => earlier.find(|earlier| has_shown_list(earlier)),
+        _ => earlier.find(|earlier| !earlier.records.is_empty() || has_shown_list(earlier)),
+    }
+}
+
+fn suits(record: &Record, operation: &Operation) -> bool {
+    match operation {
+        Operation::Finish(_) => {
+            matches!(record.kind, RecordKind::Task | RecordKind::Event)
+                && record.status != Some(Status::Done)
+        }
+        Operation::Amend(_, Amendment::Amount(..)) => {
+            record.money.is_some() || record.kind.moves_money()
+        }
+        _ => true,
+    }
+}
+
+async fn by_name(turn: &Turn, name: &str, operation: &Operation) -> Result<Resolved, StoreError> {
+    let mut query = RecordQuery {
+        text: Some(name.to_owned()),
+        whole_match: true,
+        limit: 50,
+        ..RecordQuery::default()
+    };
+    let search = async |query: &RecordQuery| {
+        let mut records = turn.memory.query(&turn.notebook, query).await?.records;
+        records.retain(|record| suits(record, operation));
+        Ok::<_, StoreError>(records)
+    };
+    if matches!(operation, Operation::Finish(_)) {
+        (query.kinds, query.status) = (vec![RecordKind::Task], Some(Status::Open));
+    }
+    let mut matches = search(&query).await?;
+    let is_exact = |record: &Record| fold(record.content.as_str()) == fold(name);
+    if matches.iter().any(is_exact) {
+        matches.retain(is_exact);
+    }
+    if !matches.is_empty() {
+        return Ok(one_or_ask(turn, matches));
+    }
+
+    let mut near = search(&RecordQuery { whole_match: false, ..query }).await?;
+    let wanted = search::query_terms(name);
+    let has_most = |record: &Record| {
+        let terms = search::query_terms(record.content.as_str());
+        wanted.iter().filter(|term| terms.contains(term)).count() * 3 >= wanted.len() * 2
+    };
+    // Finishing is harmless enough to do on most of a name: 「名刺発注」 for 「名刺を発注する」.
+    if matches!(operation, Operation::Finish(_)) && near.iter().any(has_most) {
+        near.retain(has_most);
+        return Ok(one_or_ask(turn, near));
+    }
+    let language = turn.calendar.locale.language;
+    let mut reply = match near.is_empty() {
+        true => Outgoing::text(say!(language, "list.nothing_found", text = one_line(name, 40))),
+        false => which(turn, &near),
+    };
+    reply.buttons.push(keep_button(&turn.origin.event_id, language));
+    Ok(Resolved::Instead(Outcome::Stuck(reply)))
+}
+
+fn one_or_ask(turn: &Turn, records: Vec<Record>) -> Resolved {
+    match records.len() {
+        1 => Resolved::Records(records),
+        _ => Resolved::Instead(Outcome::Replied(which(turn, &records))),
+    }
+}
+
+fn which(turn: &Turn, records: &[Record]) -> Outgoing {
+    let choices = records.get(..MAX_CHOICES).unwrap_or(records);
+    let heading = say!(turn.calendar.locale.language, "target.which");
+    let mut question =
+        lists::numbered(turn, Some(heading), choices, records.len() as u64, lists::in_full);
+    let button = |position: usize| {
+        TurnAction::Pick(position).button(&turn.origin.event_id, position.to_string())
+    };
+    question.buttons = (1..=choices.len()).map(button).collect();
+    question
+}

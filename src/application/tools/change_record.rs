@@ -1,0 +1,99 @@
+//! `update_record` and `delete_record`.
+
+use std::sync::Arc;
+
+use super::{arguments::Arguments, done, not_changed, refuse};
+use crate::{
+    application::{
+        phrases::phrase,
+        turn::{Quote, Turn},
+    },
+    domain::{
+        edit::{Edit, When},
+        journal::Change,
+        quick,
+        record::{Content, Record, RecordError, RecordId, RecordKind, Status},
+        tags::Tags,
+        text::one_line,
+        turn::TurnRecord,
+    },
+    ports::{StoreError, tool::ToolResult},
+};
+
+pub async fn update(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, StoreError> {
+    let record = match target(&turn, &arguments).await? {
+        Ok(record) => record,
+        Err(fault) => return Ok(not_changed(&fault)),
+    };
+    let (round, content) = (arguments.round, record.content.as_str());
+    turn.supersede_refusal(content, round);
+    match parse(&arguments).and_then(|edit| edit.apply(&record, turn.latest_calendar())) {
+        Ok(Some(change)) => commit(&turn, &arguments, change).await,
+        Ok(None) => {
+            turn.log().found.push(record);
+            Ok(not_changed(&phrase("nothing_to_change", &[])))
+        }
+        Err(error) => Ok(refuse(&turn, round, content, &error.to_string(), Some(error))),
+    }
+}
+
+pub async fn delete(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, StoreError> {
+    match target(&turn, &arguments).await? {
+        Ok(record) => commit(&turn, &arguments, Change::Deleted(record)).await,
+        Err(fault) => Ok(not_changed(&fault)),
+    }
+}
+
+async fn commit(
+    turn: &Turn,
+    arguments: &Arguments,
+    change: Change,
+) -> Result<ToolResult, StoreError> {
+    let flow = arguments.flow_of_change(turn);
+    turn.write(vec![change], arguments.round, arguments.progress(turn, flow)).await?;
+    Ok(done(flow))
+}
+
+/// The record that the call names, or why it must not be touched.
+async fn target(turn: &Turn, arguments: &Arguments) -> Result<Result<Record, String>, StoreError> {
+    if let Some(fault) = &arguments.fault {
+        return Ok(Err(fault.clone()));
+    }
+    if quick::only_asks(&turn.text, turn.calendar) {
+        return Ok(Err(phrase("only_asks", &[])));
+    }
+    let given = arguments.text("id").unwrap_or_default();
+    let Some(record) = turn.records(RecordId::parse(&given).ok().as_slice()).await?.pop() else {
+        return Ok(Err(phrase("no_such_record", &[("id", &one_line(&given, 40))])));
+    };
+    // With a quote, "it" is the quoted record. Another must at least have been looked up.
+    let is_meant = match &turn.quote {
+        Quote::None => true,
+        Quote::Unknown => false,
+        Quote::Known(quoted) => {
+            quoted.iter().flat_map(TurnRecord::subjects).any(|id| *id == record.id)
+        }
+    };
+    let was_looked_up = turn.log().found.iter().any(|found| found.id == record.id);
+    Ok(if is_meant || was_looked_up { Ok(record) } else { Err(phrase("not_the_quoted_one", &[])) })
+}
+
+fn parse(arguments: &Arguments) -> Result<Edit, RecordError> {
+    let when = |phrase: String| {
+        if phrase.eq_ignore_ascii_case("never") { When::Never } else { When::Phrase(phrase) }
+    };
+    Ok(Edit {
+        kind: arguments.text("type").as_deref().map(RecordKind::parse).transpose()?,
+        content: arguments.text("content").as_deref().map(Content::parse).transpose()?,
+        when: arguments.text("when").map(when),
+        status: arguments.text("status").as_deref().map(Status::parse).transpose()?,
+        // Small models fill in every field, with a zero or an empty list where they have nothing.
+        amount: arguments.text("amount").filter(|amount| amount.parse() != Ok(0.0)),
+        currency: arguments.currency()?,
+        tags: arguments
+            .list("tags")
+            .filter(|tags| !tags.is_empty())
+            .map(Tags::parse)
+            .transpose()?,
+    })
+}

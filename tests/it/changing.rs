@@ -1,0 +1,120 @@
+//! A model's times, changes and totals, as code checks them.
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    desk::{NOW, with_model},
+    model::{Step, calls, says},
+};
+
+fn task_at(when: &str) -> Step {
+    calls("create_record", json!({"type": "task", "content": "繳費", "when": when}))
+}
+
+fn dentist() -> Value {
+    json!({"id": "d1", "type": "event", "content": "dentist", "due": "2027-02-26T15:00", "end": "2027-02-26T16:00"})
+}
+
+#[tokio::test]
+async fn code_wins_over_a_time_that_contradicts_the_only_one_in_the_message() {
+    for (text, when, due) in [
+        ("大後天下午三點繳費", "2027-02-25T15:00", "2027-02-26T15:00:00+08:00"),
+        ("大後天繳費", "後天", "2027-02-26"),
+        ("明天繳費", "2027-02-24T09:00", "2027-02-24T09:00:00+08:00"),
+        ("每週一早上9點繳費", "每週一早上9點", "2027-03-01T09:00:00+08:00"),
+    ] {
+        let (mishu, _model) = with_model([task_at(when)]).await;
+        mishu.say(text).await;
+        assert_eq!(mishu.field("due").await, [due], "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_past_or_half_read_time_goes_back_with_the_reason_and_a_copied_clock_is_none() {
+    let (mishu, model) =
+        with_model([task_at("2027-02-22"), task_at("聚餐前的禮拜五"), task_at(NOW)]).await;
+
+    assert_eq!(mishu.say("提醒我繳費").await, "☐ 繳費");
+
+    let errors = model.requests()[2].to_string();
+    assert!(errors.contains("is in the past") && errors.contains("cannot be used"), "{errors}");
+}
+
+#[tokio::test]
+async fn a_question_cannot_be_filed() {
+    let (mishu, model) = with_model([task_at(""), says("沒有安排。")]).await;
+
+    assert_eq!(mishu.say("今天有什麼事").await, "沒有安排。");
+
+    assert!(model.requests()[1].to_string().contains("only asking"));
+    assert!(mishu.records().await.is_empty());
+}
+
+#[tokio::test]
+async fn each_change_costs_one_call_and_can_be_undone() {
+    let (mishu, model) = with_model([]).await;
+    mishu.given([dentist()]).await;
+    let original = mishu.records().await;
+
+    for (tool, arguments, receipt) in [
+        (
+            "update_record",
+            json!({"id": "d1", "when": "a week later"}),
+            "✏️ dentist\nFri Feb 26 15:00–16:00 → Fri Mar 5 15:00–16:00",
+        ),
+        ("delete_record", json!({"id": "d1"}), "🗑️ Deleted: 📅 Fri Mar 5 15:00–16:00 dentist"),
+        ("set_preference", json!({"language": "ja"}), "🌐 これからは日本語でお答えします。"),
+        ("undo", json!({}), "↩️"),
+        ("undo", json!({}), "↩️"),
+        ("undo", json!({}), "↩️"),
+    ] {
+        model.then(calls(tool, arguments));
+        let answer = mishu.ask_at(NOW, "please do that").await;
+        assert!(answer["reply"].as_str().unwrap().starts_with(receipt), "{answer}");
+        assert_eq!(answer["model_calls"], 1);
+    }
+    assert_eq!(mishu.records().await, original);
+}
+
+#[tokio::test]
+async fn an_unknown_id_changes_nothing_and_the_claim_is_dropped() {
+    let script =
+        [calls("delete_record", json!({"id": "nope"})), says("Deleted it."), says("Deleted it.")];
+    let (mishu, model) = with_model(script).await;
+    mishu.given([dentist()]).await;
+
+    assert_eq!(mishu.say("drop the haircut").await, "⚠️ Nothing new was saved.");
+
+    assert!(model.requests()[1].to_string().contains("no record with the id nope"));
+    assert_eq!(mishu.records().await.len(), 1);
+}
+
+#[tokio::test]
+async fn other_wordings_find_a_record_from_either_side() {
+    let file = calls(
+        "create_record",
+        json!({"type": "note", "content": "筆電找阿峻修", "keywords": ["電腦"]}),
+    );
+    let ask = calls("query_records", json!({"text": "notebook", "keywords": ["筆電"]}));
+    let (mishu, model) = with_model([file, ask, says("阿峻")]).await;
+    mishu.say("筆電找阿峻修").await;
+
+    assert_eq!(mishu.json_lines(&["search", "--json", "電腦"]).await[0]["content"], "筆電找阿峻修");
+    mishu.say("notebook 找誰修？").await;
+    assert!(model.requests()[2]["messages"][3]["content"].as_str().unwrap().contains("阿峻"));
+}
+
+#[tokio::test]
+async fn code_writes_the_total_and_the_models_own_sum_is_dropped() {
+    let spent = |id, amount| json!({"id": id, "type": "expense", "content": id, "amount": amount, "due": "2027-01-09"});
+    let all = calls("query_records", json!({"type": "expense", "when": "last month"}));
+    let some = calls("query_records", json!({"ids": ["taxi", "bus"], "when": "last month"}));
+    let (mishu, _model) =
+        with_model([all, some, says("That is $999. The taxi alone was $260.")]).await;
+    mishu.given([spent("taxi", 260), spent("bus", 45), spent("ramen", 290)]).await;
+
+    assert_eq!(
+        mishu.say("what did getting around cost?").await,
+        "Spent, Jan: $305 (2 items)\nThe taxi alone was $260."
+    );
+}
