@@ -106,3 +106,14 @@ async fn an_interrupted_run_reports_the_cases_that_it_finished() {
     let report: Value = serde_json::from_str(&output.stdout).unwrap();
     assert_eq!([&report["cases"], &report["passed"], &report["not_run"]], [1, 1, 2]);
 }
+
+#[tokio::test]
+async fn the_quick_rules_pass_every_plain_case_that_ships() {
+    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/conversations/cases.jsonl");
+
+    let output = Mishu::bare().run(&["eval", "--tier", "plain", cases]).await;
+
+    assert_eq!(output.code, Some(0), "{}", output.stderr);
+    assert!(output.stdout.starts_with("passed"), "{}", output.stdout);
+    assert!(output.stdout.contains("model calls  0"));
+}

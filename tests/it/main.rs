@@ -17,6 +17,7 @@ mod filing;
 mod gemini;
 mod honesty;
 mod notion;
+mod notion_changes;
 mod openai;
 mod quick_rules;
 mod search;
