@@ -25,3 +25,4 @@ mod settings;
 mod structure;
 mod support;
 mod webhook;
+mod when;

@@ -81,6 +81,7 @@ fn spoiler_after(at: Cursor, last: &Point) -> Option<usize> {
         }
         [Vague, ..] => Some(1),
         [Comma | Open, Vague, ..] if last.every.is_some() => Some(2),
+        [N(25.., _), OClock | Mark(Unit::Hour), ..] if at.touches() => Some(2),
         [N(..100, _), ..] if at.touches() && takes_number && !is_counted => Some(1),
         [Or, N(..=31, _), ..] | [Or | And, Nth(_), ..] => Some(2),
         [And, The, Nth(_), ..] => Some(3),

@@ -56,7 +56,7 @@ fn only_expression(sentence: &Sentence) -> Result<Expression, Unread> {
     use Token::*;
     let mut expressions = parse(sentence).into_iter();
     let expression = expressions.next().ok_or(Unread::Nothing)?;
-    if expressions.next().is_some() {
+    if expressions.next().is_some() && !expression.start.unclear {
         return Err(Unread::Several);
     }
     let tokens = sentence.start().rest().iter().enumerate();

@@ -58,7 +58,8 @@ fn unite(first: &Expression, second: &Expression) -> Option<Expression> {
     };
     let is_clock = |it: &Expression| {
         let mut points = std::iter::once(it.start).chain(it.end);
-        it.start.has_time() && points.all(|point| point.without_time().is_empty())
+        it.start.has_time()
+            && points.all(|point| Point { unclear: false, ..point.without_time() }.is_empty())
     };
     let belong = first.places.len() < MAX_PIECES
         && ((is_day(first) && is_clock(second)) || (is_clock(first) && is_day(second)));

@@ -32,6 +32,8 @@ pub enum Token {
     /// Noon or midnight, by its hour.
     Hour(u32),
     Now,
+    /// The present time of day, on another day.
+    ThisTime,
     /// A day, counted from today.
     DaysAway(i32),
     DayOfWeek(Weekday),

@@ -80,6 +80,9 @@ impl Search {
         };
         let day = moved(self.today, larger.plus(point.shift.unwrap_or_default()))?;
         match weekday {
+            Some(weekday) if point.shift.is_some_and(|shift| shift.months != 0) => {
+                Ok(Days::one(add(day, weekday.days_since(day.weekday()) as i32)))
+            }
             Some(_) if point.shift.is_some() => Ok(in_week(monday(day), weekday)),
             Some(weekday) if weekday != day.weekday() => Err(Impossible),
             _ => portion(Days::one(day), point.portion),

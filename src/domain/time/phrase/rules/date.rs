@@ -198,7 +198,10 @@ pub fn bare<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             day(number)
         }
         [N(number @ 1..=31, _), To | Dash | And, N(..=31, _) | Nth(_), ..]
-            if matches!(at.skip(3).over(&[Of]).token(), Month(_)) =>
+            if matches!(
+                at.skip(3).over(&[Of, In]).rest(),
+                [Month(_), ..] | [Step(_) | Last, Measure(Unit::Month), ..]
+            ) =>
         {
             day(number)
         }

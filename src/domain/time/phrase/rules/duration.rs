@@ -50,6 +50,9 @@ fn term(at: Cursor) -> Option<(Length, Unit, Cursor)> {
         Mark(Unit::Month) if hundredths % 100 == 50 => (hundredths, Unit::Month),
         Mark(Unit::Month | Unit::Hour) => return None,
         Mark(Unit::Year) if hundredths >= 10_000 => return None,
+        Mark(Unit::Year) if matches!(at.skip(used + 1).rest(), [N(..), Mark(Unit::Month), ..]) => {
+            return None;
+        }
         Mark(unit) => (hundredths, unit),
         _ => return None,
     };
@@ -174,10 +177,12 @@ fn with_word_after<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
         _ => length(at)?,
     };
     let is_dated = at.skip(1).token() == Mark(Unit::Day);
+    // 3日前 is "three days ago" in Japanese and "before the third" in Chinese.
+    let is_deadline = !at.is_japanese() && at.sentence.leaning == Future;
     if is_dated
         && (pieces.month.is_some() && pieces.day.is_none()
             || before.range_start.is_some()
-            || (!at.is_japanese() && end.token() == Token::Before))
+            || (is_deadline && end.token() == Token::Before))
     {
         return None;
     }

@@ -37,12 +37,14 @@ pub fn word<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             || matches!(end.token(), To | Onward)
             || matches!(at.back(1), From | To | And) =>
         {
+            let length = super::length(end.skip(1)).filter(|_| end.token() == Onward);
             let is_counted_from = pieces.shift.is_some()
-                || (end.token() == Onward
-                    && !matches!(end.skip(2).token(), OClock | Mark(Unit::Hour) | Colon));
+                || length
+                    .is_some_and(|(length, _, end)| length.seconds == 0 || end.token() == After);
             let clock = (!is_counted_from).then_some(at.sentence.now);
-            Point { day: Some(Away(0)), clock, doubtful: true, ..blank() }
+            Point { day: Some(Away(0)), clock, doubtful: length.is_none(), ..blank() }
         }
+        ThisTime => Point { clock: Some(at.sentence.now), doubtful: true, ..blank() },
         DayOfWeek(_) => {
             let (days, end) = weekday_list(at, pieces.every.is_some())?;
             let is_led = matches!(at.back(1), On | By | From | To) || days.len() > 1;

@@ -34,6 +34,8 @@ pub const WORDS: Table = &[
     ("night?|late evening?|late night?", &[Part(Night)]),
     ("noon|midday|noonish", &[Hour(12)]),
     ("midnight|mid night|mid-night", &[Hour(24)]),
+    ("this time", &[ThisTime]),
+    ("w/c|w/b", &[Measure(Unit::Week), From]),
     ("now|right now", &[Now]),
     ("today|current date|this day|later today|earlier today", &[DaysAway(0)]),
     ("tomorrow|tmr|tmrw|tmw|tomorow|tommorow|tommorrow", &[DaysAway(1)]),
