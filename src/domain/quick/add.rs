@@ -61,12 +61,20 @@ fn entry(message: &Message) -> Option<Parsed> {
     let timed = Timed::new(&message.words, message.calendar, Leaning::Future);
     let content = trim_start(&timed.rest, &[&TIME_TIE, &I_HAVE, &I_WANT]);
     let content = trim_end(&content, &[&THERE_IS, &TIE_LAST]);
-    let is_errand = content.starts(&ERRAND_FIRST) || content.ends(&ERRAND_LAST);
+    let is_errand = (content.starts(&ERRAND_FIRST) && !content.starts(&LIKE_AN_ERRAND))
+        || content.ends(&ERRAND_LAST);
     let is_event = content.has(&EVENT);
     let is_meant = timed.rest.has(&INTENTION);
     let is_at_a_time = timed.reading().is_some_and(has_clock);
     let is_entry = match &timed.when {
         Some(_) if is_errand || is_meant => true,
+        Some(_)
+            if timed.rest.has(&SURVEY)
+                && !(is_at_a_time && content.has(&WITH))
+                && content.weight() <= 8 =>
+        {
+            false
+        }
         Some(_) if is_event => is_at_a_time || !content.without(&[&GENERIC]).is_blank(),
         Some(_) => is_at_a_time || (content.weight() <= 8 && !content.has(&REMARK)),
         None => content.weight() > 2 && (is_errand || timed.rest.starts(&INTENTION)),
@@ -74,7 +82,8 @@ fn entry(message: &Message) -> Option<Parsed> {
     let is_over = timed.reading().is_some_and(|reading| {
         reading.start.day(message.calendar.locale.zone) < message.calendar.today()
     });
-    let is_other = [&VENTING, &ELSEWHERE, &CONTAINER, &BYGONE].iter().any(|t| content.has(t))
+    let is_other = [&VENTING, &MEDIA, &CONTAINER, &BYGONE].iter().any(|table| content.has(table))
+        || (!is_errand && content.without(&[&EVENT]).has(&ELSEWHERE))
         || (content.has(&REMOVE) && !is_meant)
         || (content.has(&ALERT) && !is_at_a_time);
     if !is_entry || is_other || is_over || content.is_blank() || content.weight() > MAX_ENTRY_WEIGHT
@@ -89,6 +98,7 @@ fn entry(message: &Message) -> Option<Parsed> {
         && timed.reading().is_some_and(|reading| reading.names_day)
         && (is_errand || (is_event && content.has(&WITH)))
         && message.is_plain()
+        && !content.has(&ELSEWHERE)
         && !content.has(&REFERENCE)
         && !content.has(&RELATIVE);
     let draft = Draft { when: timed.when, ..Draft::new(kind, &content) };
@@ -119,8 +129,13 @@ pub fn several(message: &Message, rule: impl Fn(&Message) -> Option<Parsed>) -> 
                 && next.iter().all(is_dayless)
             {
                 let zone = message.calendar.locale.zone;
-                let now = Moment::Day(last.start.day(zone)).start(zone).max(message.calendar.now);
-                next = read(Calendar { now, ..message.calendar })?;
+                let day = last.start.day(zone);
+                let is_that_day = |draft: &Draft| matches!(&draft.when, Some(Ok(time)) if time.start.day(zone) == day);
+                let starts = [last.start, Moment::Day(day)]
+                    .map(|from| from.start(zone).max(message.calendar.now));
+                let mut rereads =
+                    starts.into_iter().filter_map(|now| read(Calendar { now, ..message.calendar }));
+                next = rereads.find(|drafts| drafts.iter().all(is_that_day)).unwrap_or(next);
             }
             drafts.extend(next);
         }

@@ -28,7 +28,7 @@ pub fn parse(message: &Message) -> Option<Parsed> {
     if message.is_marked_question || is_question(&message.words) {
         return None;
     }
-    let words = trim_start(&message.words, &[&SECOND_THOUGHT]);
+    let words = trim_end(&trim_start(&message.words, &[&SECOND_THOUGHT]), &[&SAME_TIME]);
     let now = Moment::Instant(message.calendar.now);
     let mut partly_read = None;
     for (name, value) in readings(&words) {
@@ -56,7 +56,9 @@ pub fn parse(message: &Message) -> Option<Parsed> {
         }
     }
     let is_explicit = words.has(&CHANGE_TO) || words.ends(&CHANGED_LAST) || words.starts(&MOVE);
-    partly_read.filter(|_| is_explicit).map(|amendment| sure_if(false, amendment))
+    partly_read
+        .filter(|_| is_explicit && message.is_plain())
+        .map(|amendment| sure_if(false, amendment))
 }
 
 /// The ways in which the words might divide into a record's name and its new value.

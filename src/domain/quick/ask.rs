@@ -141,7 +141,7 @@ pub fn question(message: &Message) -> Option<Parsed> {
 /// One interrogative clause, with no word in it that could ask for a change.
 pub fn is_bare_question(message: &Message) -> bool {
     let words = &message.words;
-    let acts = [&CLAUSE_BREAK, &FILE, &REMIND, &REMOVE, &CHANGE_TO, &SHIFT, &SUGGESTION];
+    let acts = [&CLAUSE_BREAK, &ADD, &ALERT, &REMIND, &REMOVE, &CHANGE_TO, &SHIFT, &SUGGESTION];
     (words.starts(&QUESTION_FIRST) && message.is_marked_question || words.has(&INTERROGATIVE))
         && is_question(words)
         && !acts.iter().any(|table| words.has(table))

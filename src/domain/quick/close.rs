@@ -94,5 +94,5 @@ fn position(word: &str) -> Option<usize> {
 
 /// Whether the words name one record without help from the conversation.
 pub fn is_self_contained(name: &Words) -> bool {
-    !name.has(&REFERENCE) && !name.has(&SEVERAL) && !name.has(&VENTING)
+    ![&REFERENCE, &SEVERAL, &VENTING, &CONTAINER].iter().any(|table| name.has(table))
 }

@@ -13,7 +13,7 @@ use crate::domain::{record::RecordKind, time::phrase::Leaning};
 pub fn is_reminder(words: &Words) -> bool {
     reminder_sides(words).is_some_and(|(left, right)| {
         // Japanese puts the subject first, where a question word is only a part of it.
-        let subject_is_first = !left.is_blank() && trim_start(&right, &[&VERB_ENDING]).is_blank();
+        let subject_is_first = words.key().contains(|c| matches!(c, 'ぁ'..='ヶ'));
         let asks_first = if subject_is_first { left.starts(&QUESTION_FIRST) } else { asks(&left) };
         let asks_after = right.starts(&RECALL)
             || right.ends(&QUESTION_LAST)

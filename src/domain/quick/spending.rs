@@ -34,7 +34,7 @@ pub fn parse(message: &Message, labelled: Option<RecordKind>) -> Option<Parsed> 
         if is_ahead || words.has(&INTENTION) || words.has(&VENTING) || first.is_blank() {
             return None;
         }
-        if words.has(&NOT_SPENT) || (!is_marked && words.has(&MEASURE)) {
+        if words.has(&NOT_SPENT) || (!is_marked && words.without(&[&SPENDING]).has(&MEASURE)) {
             let note = Draft::new(RecordKind::Note, &message.words);
             return Some(guess(Operation::Add(vec![note])));
         }

@@ -16,8 +16,7 @@ pub static REMIND_SURELY: Table =
 
 pub static REMIND_FIRST: Table = Table::new("提醒|remind");
 
-pub static REMIND_LAST: Table =
-    Table::new("リマインド|をリマインダー|を通知|に通知|に教えて|たら教えて|remind it");
+pub static REMIND_LAST: Table = Table::new("リマインド|をリマインダー|を通知|に通知|remind it");
 
 pub static NO_SUBJECT: Table = Table::new("事項|清單|列表|有|是|的|訊息|內容");
 
@@ -81,8 +80,8 @@ pub static FILE: Table = Table::new(
      寫進|寫到|記到|記在|存到|輸入|設定|設置|設為|設個|設一個|定個|定一個|訂一個|建立|創建|\
      建一個|製作|安排|標記|標註|更新|重複|給我一個|發提醒|\
      追加|加え|入れて|入れる|入れと|いれて|登録|設定|セット|作成|作って|作る|作り|かけて|\
-     かける|掛けて|記録して|記入|入力|書いて|載せて|予定して|予約して|予約する|組んで|繰り返|\
-     更新|マーク|\
+     かける|掛けて|記録して|記入|入力|書いて|載せて|予定して|予約して|予約する|組んで|\
+     スケジュールして|セッティング|記す|繰り返|更新|マーク|\
      add|create|set a|set an|set up|set the|set my|set reminder|set alarm|put|schedule a|\
      schedule an|schedule meeting|make a|mark|updated|added to|need a|need an|want a|want an",
 );
@@ -94,8 +93,9 @@ pub static ALREADY_FILED: Table = Table::new(
 
 pub static EVENT: Table = Table::new(
     "會議|開會|約會|預約|見面|碰面|聚餐|聚會|飯局|派對|生日|婚禮|喜酒|面試|看診|回診|門診|\
-     牙醫|看醫生|健檢|上課|課|考試|出差|旅行|視訊|簽約|提案|演唱會|音樂會|表演|比賽|活動|行程|\
-     事件|午餐|晚餐|早餐|吃飯|紀念日|講座|尾牙|航班|班機|健身|瑜珈|電影|討論|拜訪|\
+     牙醫|看醫生|健檢|上課|課|考試|出差|旅行|視訊|簽約|提案|演唱會|音樂會|唱歌|音樂會|表演|\
+     比賽|活動|行程|事件|午餐|晚餐|早餐|吃飯|紀念日|講座|尾牙|航班|班機|健身|瑜珈|電影|討論|\
+     拜訪|\
      会議|ミーティング|打ち合わせ|打合せ|面談|面接|商談|定例|約束|予約|アポ|会う|飲み|会食|\
      ランチ|ディナー|夕食|朝食|昼食|食事|パーティ|誕生日|結婚式|歯医者|病院|診察|健診|授業|\
      試験|テスト|レッスン|練習|出張|旅行|ライブ|コンサート|イベント|予定|デート|記念日|研修|\
@@ -111,6 +111,11 @@ pub static GENERIC: Table = Table::new(
     "會議|活動|行程|事件|我的|我|的|所有|全部|会議|ミーティング|イベント|予定|私の|の|全て|\
      meetings|event|my|the|all",
 );
+
+/// Without a verb, these speak of what is already in the calendar.
+pub static SURVEY: Table = Table::new("我的|所有|全部|活動|行程|事件|計畫|下一個|すべて|全て|all");
+
+pub static LIKE_AN_ERRAND: Table = Table::new("接下來|取得|收聽|發生|訂婚|去年|take me|take away");
 
 pub static WITH: Table = Table::new("跟|和|與|と|with|appointment");
 

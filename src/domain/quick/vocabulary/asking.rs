@@ -27,12 +27,12 @@ pub static ITEMISED: Table =
 pub static AGENDA: Table = Table::new(
     "行程|日程|行事曆|日曆|安排|計畫|什麼事|哪些事|有事|有空|要幹嘛|要做什麼|接下來|事情|\
      予定|スケジュール|カレンダー|用事|何がある|何かある|空いて|\
-     schedule|agenda|calendar|plans|planned|scheduled|events|appointments|what's on|whats on|\
-     coming up|upcoming|what's next|going on|happening",
+     schedule|agenda|calendar|plan|plans|planned|scheduled|events|appointments|what's on|\
+     whats on|coming up|upcoming|what's next|going on|happening",
 );
 
 pub static TASKS: Table = Table::new(
-    "待辦|代辦|待辦事項|任務|清單|列表|提醒事項|沒做|沒完成|未完成|要做的|還有什麼|\
+    "待辦|代辦|待辦事項|任務|清單|列表|提醒事項|沒做|沒做完|沒完成|未完成|要做的|還有什麼|\
      タスク|やること|やるべきこと|リスト|未完了|一覧|\
      todo|todos|to-do|to-dos|to do|to dos|tasks|task list|list|lists|reminders",
 );
@@ -64,8 +64,8 @@ pub static QUESTION_LAST: Table = Table::new(
 );
 
 pub static QUESTION_WORD: Table = Table::new(
-    "什麼|什麼時候|啥|哪|哪裡|哪天|哪個|幾點|幾號|幾個|幾天|禮拜幾|星期幾|多少|多久|誰|怎麼|\
-     怎樣|如何|為何|何時|有沒有|是不是|是否|會不會|該不該|要不要|有任何|\
+    "什麼|什麼時候|啥|哪|哪裡|哪天|哪個|幾點|幾號|幾個|幾天|禮拜幾|星期幾|多少|多久|有多|誰|\
+     怎麼|怎樣|如何|為何|何時|有沒有|是不是|是否|會不會|該不該|要不要|有任何|\
      何|何時|なに|なんだ|いつ|どこ|どれ|どの|どんな|どう|だれ|いくら|いくつ|なぜ|\
      what|what's|how many|how much|do i have|is there|are there|if i have|when is|when's|\
      where is",
@@ -88,15 +88,15 @@ pub static SUGGESTION: Table = Table::new(
 );
 
 pub static SHOW: Table = Table::new(
-    "告訴我|顯示|列出|列出來|給我看|讓我看|我想知道|讓我知道|念出|唸出|讀出|朗讀|查詢|查一下|\
-     資訊|詳細|細節|\
-     教えて|見せて|表示|知りたい|読んで|読み上げ|見たい|聞かせて|リストアップ|詳細|情報|\
-     調べて|\
+    "告訴我|顯示|列出|列出來|給我看|讓我看|我想知道|讓我知道|念出|唸出|讀出|朗讀|說出|查詢|\
+     查一下|資訊|詳細|細節|\
+     教えて|見せて|表示|知りたい|読んで|読み上げ|読みあげ|見たい|聞かせて|リストアップ|詳細|\
+     情報|調べて|\
      tell me|show me|need to know|want to know|like to know|details|information",
 );
 
 pub static SHOW_FIRST: Table = Table::new(
-    "查|唸|念|show|list|display|read|recite|describe|explain|pull up|look up|give me the|\
+    "查|唸|念|告訴|show|list|display|read|recite|describe|explain|pull up|look up|give me the|\
      give me my|give me all|give me a list|let me see",
 );
 

@@ -40,7 +40,7 @@ pub static REMOVE: Table = Table::new(
     "刪除|刪掉|刪了|刪|移除|取消|清除|清空|清掉|拿掉|去掉|移掉|消除|劃掉|關掉|關閉|停用|\
      不要了|\
      削除|消して|消す|消去|取り消|キャンセル|解除|クリア|外して|外す|取り除|除いて|中止|無効|\
-     オフに|切って|止めて|\
+     オフに|切って|切る|止めて|\
      delete|deleted|remove|removed|cancel|cancelled|canceled|erase|clear|get rid of|discard|\
      scratch|wipe|disable|turn off|take off|off my|off the|off of",
 );
@@ -74,6 +74,8 @@ pub static ORDINALS: [Table; 2] = [
 
 pub static SECOND_THOUGHT: Table =
     Table::new("不對|抱歉|還是|打錯了|ごめん|やっぱり|やっぱ|actually|sorry|oops|no|wait");
+
+pub static SAME_TIME: Table = Table::new("時間一樣|時間不變|同じ時間で|same time");
 
 pub static CHANGE_TO: Table = Table::new(
     "改成|改到|改為|改在|改至|改|換成|換到|移到|挪到|延到|延至|延後到|延期到|提前到|提早到|\

@@ -103,13 +103,14 @@ pub static BYGONE: Table = Table::new("已經|被|了一|ました|だった|で
 
 /// A remark about a day, not a plan for it.
 pub static REMARK: Table = Table::new(
-    "很|好|真|太|超|不|沒|又|了|我的|是|です|だ|ない|いい|私の|is|are|am|i'm|it's|not|so|very|\
-     really|good|nice|bad|my|happy|see you",
+    "很|好|真|太|超|不|沒|又|了|我的|是|です|だ|ない|いい|私の|is|are|am|i'm|it's|its|hot|\
+     cold|not|so|very|really|good|nice|bad|my|happy|see you",
 );
 
 pub static MEDIA: Table = Table::new(
-    "播放|播客|歌單|首歌|電台|廣播|有聲書|音量|再生|プレイリスト|ポッドキャスト|ラジオ|\
-     オーディオブック|playlist|podcast|podcasts|radio|audiobook|volume|song|songs",
+    "播放|播客|歌單|首歌|電台|廣播|有聲書|一集|エピソード|episode|音量|再生|プレイリスト|\
+     ポッドキャスト|ラジオ|オーディオブック|playlist|podcast|podcasts|radio|audiobook|volume|\
+     song|songs",
 );
 
 /// Things for other assistants: weather, news, music, devices, recipes and trivia.
