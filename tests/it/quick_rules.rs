@@ -181,3 +181,15 @@ async fn only_sure_phrases_skip_the_model_and_a_guess_stands_in_when_it_fails() 
     assert!(mishu.say("早餐 50 豆漿 25").await.contains("簡單規則"));
     assert_eq!(mishu.field("amount").await, [json!(120), json!(null), json!(50), json!(25)]);
 }
+
+#[tokio::test]
+async fn a_bare_day_is_a_list_unless_the_record_before_it_lacks_one() {
+    let mishu = Mishu::new();
+    mishu.say("提醒我繳電費").await;
+    mishu.say("禮拜五").await;
+
+    assert_eq!(mishu.say("明天").await, "2/24（三）\n沒有安排。");
+    mishu.say("午餐 120").await;
+    assert!(mishu.say("這週").await.contains("1. ☐ 2/26（五） 繳電費"));
+    assert_eq!(mishu.field("due").await, ["2027-02-26", "2027-02-23"]);
+}

@@ -1,6 +1,7 @@
 //! Carries out what the quick rules read in a message, with the same changes and receipts as the
 //! tools. With no model set, this is the whole secretary.
 
+mod follow_up;
 mod lists;
 mod targets;
 
@@ -35,6 +36,13 @@ pub enum Outcome {
 
 pub async fn run(turn: &Turn, operation: Operation) -> Result<Outcome, StoreError> {
     let language = turn.calendar.locale.language;
+    let operation = match (operation, &turn.quote) {
+        (Operation::Amend(_, Amendment::FollowUp(words)), Quote::None) => {
+            follow_up::interpret(turn, words).await?
+        }
+        (operation, _) => Some(operation),
+    };
+    let Some(operation) = operation else { return Ok(Outcome::Stuck(not_understood(turn))) };
     let tool = match &operation {
         Operation::Add(_) => Some("create_record"),
         Operation::List(_) | Operation::Search(_) | Operation::Total(_) => Some("query_records"),

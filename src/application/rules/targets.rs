@@ -1,9 +1,8 @@
 //! Works out which records "that", "2" or a name stands for, and asks when it cannot be sure.
 
-use chrono::TimeDelta;
 use strum::VariantArray;
 
-use super::{Outcome, lists, not_understood};
+use super::{Outcome, lists};
 use crate::{
     application::turn::{Quote, Turn},
     domain::{
@@ -21,8 +20,6 @@ use crate::{
     ports::StoreError,
 };
 
-/// How long a bare time still belongs to the message before it.
-const BURST: TimeDelta = TimeDelta::minutes(10);
 const MAX_CHOICES: usize = 10;
 
 pub enum Resolved {
@@ -67,18 +64,6 @@ pub async fn resolve(
         });
     }
 
-    if matches!(
-        (operation, &turn.quote),
-        (Operation::Amend(_, Amendment::FollowUp(_)), Quote::None)
-    ) {
-        let follows = turn
-            .recent
-            .last()
-            .is_some_and(|last| last.records.len() == 1 && turn.calendar.now - last.at <= BURST);
-        if !follows {
-            return Ok(Resolved::Instead(Outcome::Stuck(not_understood(turn))));
-        }
-    }
     let ids: Vec<RecordId> = earlier.into_iter().flat_map(TurnRecord::subjects).cloned().collect();
     let mut records = turn.records(&ids).await?;
     records.retain(|record| suits(record, operation));
