@@ -77,7 +77,8 @@ pub fn search(message: &Message) -> Option<Parsed> {
 
 pub fn total(message: &Message) -> Option<Parsed> {
     let Message { words, calendar, .. } = message;
-    if !words.has(&SPEND) && !words.has(&SUM) && !(words.has(&HOW_MUCH) && words.has(&SPENDING)) {
+    let asks_a_cost = words.has(&HOW_MUCH) && words.has(&SPENDING);
+    if !(words.has(&SPEND) || words.has(&SUM) || asks_a_cost) {
         return None;
     }
     let timed = Timed::new(words, *calendar, Leaning::Past);

@@ -57,7 +57,9 @@ fn outcome(text: &str) -> String {
 fn draft(draft: &Draft) -> String {
     let mut text = format!("{:?} [{}]", draft.kind, draft.content);
     text.extend(draft.when.as_ref().map(|when| match when {
-        Ok(reading) => format!(" {}", reading.start.to_iso(Taipei)[5..].replace(":00+08:00", "")),
+        Ok(reading) => {
+            format!(" {}", reading.start.to_iso(Taipei).split_off(5).replace(":00+08:00", ""))
+        }
         Err(_) => " unread".to_owned(),
     }));
     text.extend(draft.money.map(|money| format!(" {}", money.display(Currency::TWD))));
