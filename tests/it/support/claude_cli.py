@@ -30,9 +30,20 @@ FIXED_FLAGS = {
     "--effort": "low",
 }
 # The last three are set by Python itself, or by macOS.
-VARIABLES = """PATH HOME TMPDIR CLAUDE_CONFIG_DIR ANTHROPIC_API_KEY ANTHROPIC_BASE_URL
-    DISABLE_COMPACT ENABLE_TOOL_SEARCH MAX_MCP_OUTPUT_TOKENS
-    LC_CTYPE __CF_USER_TEXT_ENCODING __PYVENV_LAUNCHER__""".split()
+VARIABLES = [
+    "PATH",
+    "HOME",
+    "TMPDIR",
+    "CLAUDE_CONFIG_DIR",
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_BASE_URL",
+    "DISABLE_COMPACT",
+    "ENABLE_TOOL_SEARCH",
+    "MAX_MCP_OUTPUT_TOKENS",
+    "LC_CTYPE",
+    "__CF_USER_TEXT_ENCODING",
+    "__PYVENV_LAUNCHER__",
+]
 
 flags = dict(argument.partition("=")[::2] for argument in sys.argv[1:])
 inbox = []
@@ -76,10 +87,22 @@ def fail(status, message, wait=0.5):
     code = codes.get(status, "invalid_request" if status == 400 else "server_error")
     code = "billing_error" if "credit balance" in message else code
     if code in ("rate_limit", "server_error"):
-        emit("system", subtype="api_retry", error=code, error_status=status, retry_delay_ms=wait * 1000)
-    emit("assistant", error=code, message={"content": [{"type": "text", "text": message}]})
+        emit(
+            "system",
+            subtype="api_retry",
+            error=code,
+            error_status=status,
+            retry_delay_ms=wait * 1000,
+        )
+    emit(
+        "assistant",
+        error=code,
+        message={"content": [{"type": "text", "text": message}]},
+    )
     reason = "prompt_too_long" if "prompt is too long" in message else "api_error"
-    finish(is_error=True, result=message, api_error_status=status, terminal_reason=reason)
+    finish(
+        is_error=True, result=message, api_error_status=status, terminal_reason=reason
+    )
 
 
 def finish(subtype="success", **fields):
@@ -89,12 +112,21 @@ def finish(subtype="success", **fields):
 
 
 def events(body):
-    server = http.client.HTTPConnection(urllib.parse.urlsplit(os.environ["ANTHROPIC_BASE_URL"]).netloc)
-    headers = {"x-api-key": os.environ["ANTHROPIC_API_KEY"], "anthropic-version": "2023-06-01"}
+    server = http.client.HTTPConnection(
+        urllib.parse.urlsplit(os.environ["ANTHROPIC_BASE_URL"]).netloc
+    )
+    headers = {
+        "x-api-key": os.environ["ANTHROPIC_API_KEY"],
+        "anthropic-version": "2023-06-01",
+    }
     server.request("POST", "/v1/messages?beta=true", json.dumps(body), headers)
     response = server.getresponse()
     if response.status != 200:
-        fail(response.status, response.read().decode(), float(response.getheader("retry-after", 0.5)))
+        fail(
+            response.status,
+            response.read().decode(),
+            float(response.getheader("retry-after", 0.5)),
+        )
     return (json.loads(line[5:]) for line in response if line.startswith(b"data:"))
 
 
@@ -131,11 +163,16 @@ def close(block, names):
     if block.get("name") not in names or "__unparsedToolInput" in block["input"]:
         return []
     name, meta = block["name"][len(PREFIX) :], {"claudecode/toolUseId": block["id"]}
-    return [ask(block["id"], "tools/call", name=name, arguments=block["input"], _meta=meta)]
+    return [
+        ask(block["id"], "tools/call", name=name, arguments=block["input"], _meta=meta)
+    ]
 
 
 def result(call, asked):
-    refusal = {"content": [{"type": "text", "text": "No such tool, or bad input."}], "isError": True}
+    refusal = {
+        "content": [{"type": "text", "text": "No such tool, or bad input."}],
+        "isError": True,
+    }
     reply = answer(call["id"]) if call["id"] in asked else refusal
     block = {"type": "tool_result", "tool_use_id": call["id"]}
     return {**block, "content": reply["content"], "is_error": reply["isError"]}
@@ -145,25 +182,42 @@ def main():
     model, turns = flags.pop("--model"), int(flags.pop("--max-turns"))
     system = flags.pop("--system-prompt-file")
     require(flags == FIXED_FLAGS)
-    require(all(name in VARIABLES or name.startswith("CLAUDE_CODE_") for name in os.environ))
+    require(
+        all(name in VARIABLES or name.startswith("CLAUDE_CODE_") for name in os.environ)
+    )
     require(os.path.samefile(".", os.environ["HOME"]) and os.listdir() == [system])
     require(os.stat(".").st_mode & 0o077 == 0)
     # More than a pipe holds, and nothing that may reach a log.
     sys.stderr.write(os.environ["ANTHROPIC_API_KEY"] * 10_000)
 
     hello = take(lambda line: line["type"] == "control_request")
-    require(answer(ask("hello", "initialize", protocolVersion="2025-11-25"))["protocolVersion"])
+    require(
+        answer(ask("hello", "initialize", protocolVersion="2025-11-25"))[
+            "protocolVersion"
+        ]
+    )
     require(not inbox)
     greeting = {"claude_code_version": "2.1.99" if model == "old" else "2.1.358"}
-    reply = {"subtype": "success", "request_id": hello["request_id"], "response": greeting}
+    reply = {
+        "subtype": "success",
+        "request_id": hello["request_id"],
+        "response": greeting,
+    }
     emit("control_response", response=reply)
     answer(ask("ready", "notifications/initialized"))
     listed = answer(ask("list", "tools/list"))["tools"]
     require(all(tool["_meta"]["anthropic/alwaysLoad"] for tool in listed))
-    tools = [{"name": PREFIX + it["name"], "input_schema": it["inputSchema"]} for it in listed]
+    tools = [
+        {"name": PREFIX + it["name"], "input_schema": it["inputSchema"]}
+        for it in listed
+    ]
     prompt = take(lambda line: line["type"] == "user")
     require(prompt.get("client_composed") is True)
-    emit("system", subtype="init", tools=[it["name"] for it in tools] + ["Bash"] * (model == "intruder"))
+    emit(
+        "system",
+        subtype="init",
+        tools=[it["name"] for it in tools] + ["Bash"] * (model == "intruder"),
+    )
     if model == "intruder":
         sys.stdin.read()
     if model == "flood":
@@ -185,12 +239,17 @@ def main():
         }
     for _ in range(turns):
         blocks, asked, stop = respond(body)
-        results = [result(block, asked) for block in blocks if block["type"] == "tool_use"]
+        results = [
+            result(block, asked) for block in blocks if block["type"] == "tool_use"
+        ]
         if model == "crash":
             sys.exit(3)
         if not results:
             finish(is_error=False, stop_reason=stop)
-        body["messages"] += [{"role": "assistant", "content": blocks}, {"role": "user", "content": results}]
+        body["messages"] += [
+            {"role": "assistant", "content": blocks},
+            {"role": "user", "content": results},
+        ]
     finish("error_max_turns", is_error=True, terminal_reason="max_turns")
 
 
