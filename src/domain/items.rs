@@ -43,7 +43,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         ),
         clause_break: pattern(r"[,、。;!\n]|\. | and | then "),
         item_break: pattern(
-            r"[;、\n]|還有|还有|另外|然後|然后|順便|以及|それと|それから|あとは|[、。 ]あと[、 ]|(?:,|\.| and) (?:also|then|plus) |, and ",
+            r"[;、\n]|還有|还有|, ?[還还也]要|另外|然後|然后|順便|以及|それと|それから|あとは|[、。 ]あと[、 ]|(?:,|\.| and) (?:also|then|plus) |, and ",
         ),
         opener: pattern(
             r"提醒我|記得|别忘|別忘|記一下|remind me|remember to|don't forget|(?:^|and |, )(?:buy|call|pay|send|book|email|pick up|get|order|renew|cancel|return|submit|text|schedule) ",

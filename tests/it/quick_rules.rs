@@ -172,7 +172,9 @@ async fn only_sure_phrases_skip_the_model_and_a_guess_stands_in_when_it_fails() 
     for text in ["午餐 120", "提醒我明天三點繳費"] {
         assert_eq!(mishu.ask_at(NOW, text).await["exit"], "quick_rule");
     }
-    for text in ["房號 302", "體重 68", "午餐 120 咖啡 60"] {
+    for text in
+        ["房號 302", "體重 68", "午餐 120 咖啡 60", "提醒我明天三點開會，還要買牛奶", "改成四點"]
+    {
         model.then(says("嗯"));
         assert_eq!(mishu.ask_at(NOW, text).await["exit"], "answered", "{text}");
     }
@@ -192,4 +194,48 @@ async fn a_bare_day_is_a_list_unless_the_record_before_it_lacks_one() {
     mishu.say("午餐 120").await;
     assert!(mishu.say("這週").await.contains("1. ☐ 2/26（五） 繳電費"));
     assert_eq!(mishu.field("due").await, ["2027-02-26", "2027-02-23"]);
+}
+
+#[tokio::test]
+async fn a_record_that_only_resembles_the_one_named_is_left_alone() {
+    let mishu = Mishu::new();
+    let record = |kind, content, due| json!({"type": kind, "content": content, "due": due});
+    mishu
+        .given([
+            record("event", "dentist", "2027-03-25T15:00"),
+            record("task", "pay March rent", ""),
+            record("task", "名刺を発注する", ""),
+        ])
+        .await;
+    let before = mishu.records().await;
+
+    for text in ["cancel tomorrow's dentist", "done: pay April rent"] {
+        assert!(mishu.say(text).await.starts_with("Which one?"), "{text}");
+    }
+    assert_eq!(mishu.records().await, before);
+    assert_eq!(mishu.say("名刺発注 完了").await, "✅ 名刺を発注する");
+    assert!(
+        mishu.ask_at("2027-03-01T10:00", "delete that").await["reply"]
+            .as_str()
+            .unwrap()
+            .starts_with("Which one?")
+    );
+}
+
+#[tokio::test]
+async fn a_restated_amount_or_hour_corrects_instead_of_adding() {
+    let mishu = Mishu::new();
+    for text in [
+        "lunch 12",
+        "lunch was 15",
+        "晚餐 350",
+        "不是350是380",
+        "dentist tomorrow 3pm",
+        "make it 4",
+    ] {
+        mishu.say(text).await;
+    }
+
+    assert_eq!(mishu.field("amount").await, [json!(15), json!(380), json!(null)]);
+    assert_eq!(mishu.field("due").await[2], "2027-02-24T16:00:00+08:00");
 }

@@ -1,5 +1,5 @@
-//! A message that is only a time either completes the record just before it (「禮拜五簽約」, then
-//! 「晚上七點」) or asks what is planned then.
+//! Messages that mean something else just after a record: 「晚上七點」 after 「禮拜五簽約」, or
+//! "lunch was 15" after "lunch 12".
 
 use chrono::TimeDelta;
 
@@ -7,8 +7,9 @@ use crate::{
     application::turn::Turn,
     domain::{
         edit::time_context,
-        quick::{Amendment, Listing, Operation, Target},
+        quick::{Amendment, Draft, Listing, Operation, Target},
         record::{Record, RecordKind, Status},
+        text::fold,
         time::{
             Moment,
             phrase::{self, Leaning},
@@ -21,19 +22,11 @@ use crate::{
 /// How long a bare time can still belong to the message before it.
 const BURST: TimeDelta = TimeDelta::minutes(10);
 
+/// A message that is only a time completes the record before it, or asks what is planned then.
 /// `None` for a time of day that follows on from nothing.
 pub async fn interpret(turn: &Turn, words: String) -> Result<Option<Operation>, StoreError> {
-    let is_filing = |last: &&TurnRecord| {
-        let has_filed =
-            last.tools.iter().any(|tool| tool == "create_record" || tool == "update_record");
-        has_filed && last.records.len() == 1 && turn.calendar.now - last.at <= BURST
-    };
-    if let Some(last) = turn.recent.last().filter(is_filing)
-        && turn
-            .records(&last.records)
-            .await?
-            .iter()
-            .any(|record| completes(turn, &words, record, last))
+    if let Some((record, last)) = just_filed(turn).await?.zip(turn.recent.last())
+        && completes(turn, &words, &record, last)
     {
         return Ok(Some(Operation::Amend(Target::That, Amendment::When(words))));
     }
@@ -60,4 +53,35 @@ fn completes(turn: &Turn, words: &str, record: &Record, last: &TurnRecord) -> bo
         }
         _ => is_planned,
     }
+}
+
+/// "Lunch was 15" just after "lunch 12" corrects it. Filed as another lunch, it would spoil the total.
+pub async fn as_correction(turn: &Turn, drafts: &[Draft]) -> Result<Option<Operation>, StoreError> {
+    const DENIALS: [&str; 5] = ["不是", "打錯", "じゃなく", "ではなく", ", not "];
+    const RESTATEMENTS: [&str; 8] =
+        [" was ", " is ", "actually", "是", "其實", "だった", "でした", "間違"];
+    let ([Draft { money: Some(money), when: None, .. }], Some(record)) =
+        (drafts, just_filed(turn).await?)
+    else {
+        return Ok(None);
+    };
+    let text = fold(&turn.text);
+    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    let restates = has(&RESTATEMENTS) && text.contains(&fold(record.content.as_str()));
+    let currency =
+        Some(money.currency).filter(|currency| *currency != turn.calendar.locale.currency);
+    let amount = Amendment::Amount(money.major_units().to_string(), currency);
+    Ok((record.money.is_some() && (restates || has(&DENIALS)))
+        .then_some(Operation::Amend(Target::That, amount)))
+}
+
+/// The one record that the message before this one filed or changed, if that was moments ago.
+async fn just_filed(turn: &Turn) -> Result<Option<Record>, StoreError> {
+    let is_filing = |last: &&TurnRecord| {
+        let has_filed =
+            last.tools.iter().any(|tool| tool == "create_record" || tool == "update_record");
+        has_filed && last.records.len() == 1 && turn.calendar.now - last.at <= BURST
+    };
+    let ids = turn.recent.last().filter(is_filing).map(|last| last.records.as_slice());
+    Ok(turn.records(ids.unwrap_or_default()).await?.pop())
 }

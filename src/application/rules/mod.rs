@@ -40,6 +40,9 @@ pub async fn run(turn: &Turn, operation: Operation) -> Result<Outcome, StoreErro
         (Operation::Amend(_, Amendment::FollowUp(words)), Quote::None) => {
             follow_up::interpret(turn, words).await?
         }
+        (Operation::Add(drafts), _) => {
+            follow_up::as_correction(turn, &drafts).await?.or(Some(Operation::Add(drafts)))
+        }
         (operation, _) => Some(operation),
     };
     let Some(operation) = operation else { return Ok(Outcome::Stuck(not_understood(turn))) };
@@ -107,21 +110,13 @@ pub async fn change(
     operation: &Operation,
     records: &[Record],
 ) -> Result<Outgoing, StoreError> {
-    let edit = match operation {
-        Operation::Finish(_) => Some(Edit { status: Some(Status::Done), ..Edit::default() }),
-        Operation::Amend(_, Amendment::When(phrase) | Amendment::FollowUp(phrase)) => {
-            Some(Edit { when: Some(When::Phrase(phrase.clone())), ..Edit::default() })
-        }
-        Operation::Amend(_, Amendment::Amount(amount, currency)) => {
-            Some(Edit { amount: Some(amount.clone()), currency: *currency, ..Edit::default() })
-        }
-        Operation::Delete(_) => None,
-        _ => return Ok(not_understood(turn)),
-    };
     let (mut changes, mut unchanged) = (Vec::new(), Vec::new());
     for record in records {
-        match edit.clone().map(|edit| edit.apply(record, turn.calendar)) {
-            None => changes.push(Change::Deleted(record.clone())),
+        match edit_for(operation, record).map(|edit| edit.apply(record, turn.calendar)) {
+            None if matches!(operation, Operation::Delete(_)) => {
+                changes.push(Change::Deleted(record.clone()))
+            }
+            None => return Ok(not_understood(turn)),
             Some(Ok(Some(change))) => changes.push(change),
             Some(Ok(None)) => {
                 unchanged.push(turn.calendar.describe(record, receipts::CONTENT_UNITS))
@@ -134,6 +129,28 @@ pub async fn change(
         reply.add_line(&say!(turn.calendar.locale.language, "reply.unchanged", record = record));
     }
     Ok(reply)
+}
+
+fn edit_for(operation: &Operation, record: &Record) -> Option<Edit> {
+    let at = |phrase: String| Edit { when: Some(When::Phrase(phrase)), ..Edit::default() };
+    match operation {
+        Operation::Finish(_) => Some(Edit { status: Some(Status::Done), ..Edit::default() }),
+        Operation::Amend(_, Amendment::When(phrase) | Amendment::FollowUp(phrase)) => {
+            Some(at(phrase.clone()))
+        }
+        Operation::Amend(_, Amendment::Amount(amount, currency))
+            if record.money.is_some() || record.kind.moves_money() =>
+        {
+            Some(Edit { amount: Some(amount.clone()), currency: *currency, ..Edit::default() })
+        }
+        // "Make it 4" is an hour when the record has a time and no amount.
+        Operation::Amend(_, Amendment::Amount(hour, None))
+            if record.due.is_some() && hour.parse().is_ok_and(|hour: u8| hour <= 24) =>
+        {
+            Some(at(format!("at {hour}")))
+        }
+        _ => None,
+    }
 }
 
 async fn add(turn: &Turn, drafts: Vec<Draft>) -> Result<Outgoing, StoreError> {

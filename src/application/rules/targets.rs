@@ -1,25 +1,31 @@
 //! Works out which records "that", "2" or a name stands for, and asks when it cannot be sure.
 
+use chrono::TimeDelta;
 use strum::VariantArray;
 
-use super::{Outcome, lists};
+use super::{Outcome, edit_for, lists};
 use crate::{
     application::turn::{Quote, Turn},
     domain::{
         command::{TurnAction, keep_button},
-        language::Language,
+        language::{Language, is_han},
         outgoing::Outgoing,
         query::RecordQuery,
         quick::{Amendment, Operation, Target},
         record::{Record, RecordId, RecordKind, Status},
-        search,
         text::{fold, one_line},
+        time::{
+            Period,
+            phrase::{self, Leaning},
+        },
         turn::{ExitReason, TurnRecord},
         wording::say,
     },
     ports::StoreError,
 };
 
+/// After this long, "that" is confirmed before it is acted on.
+const STILL_IN_MIND: TimeDelta = TimeDelta::hours(24);
 const MAX_CHOICES: usize = 10;
 
 pub enum Resolved {
@@ -64,10 +70,16 @@ pub async fn resolve(
         });
     }
 
+    let is_stale = matches!(turn.quote, Quote::None)
+        && earlier.iter().any(|last| turn.calendar.now - last.at > STILL_IN_MIND);
     let ids: Vec<RecordId> = earlier.into_iter().flat_map(TurnRecord::subjects).cloned().collect();
     let mut records = turn.records(&ids).await?;
     records.retain(|record| suits(record, operation));
-    Ok(if records.is_empty() { stuck("target.nothing") } else { one_or_ask(turn, records) })
+    Ok(match records.as_slice() {
+        [] => stuck("target.nothing"),
+        old if is_stale => Resolved::Instead(Outcome::Replied(which(turn, old))),
+        _ => one_or_ask(turn, records),
+    })
 }
 
 /// Whether the turn ended by asking which record was meant.
@@ -85,7 +97,12 @@ fn last_turn<'a>(turn: &'a Turn, target: &Target) -> Option<&'a TurnRecord> {
     let mut earlier = turn.recent.iter().rev().filter(|earlier| earlier.at <= turn.calendar.now);
     match target {
         Target::Numbers(_) => earlier.find(|earlier| has_shown_list(earlier)),
-        _ => earlier.find(|earlier| !earlier.records.is_empty() || has_shown_list(earlier)),
+        // After a chat with the model, "that" may be something which the model said.
+        _ => earlier.find(|earlier| {
+            !earlier.records.is_empty()
+                || has_shown_list(earlier)
+                || earlier.exit == ExitReason::Answered
+        }),
     }
 }
 
@@ -95,9 +112,7 @@ fn suits(record: &Record, operation: &Operation) -> bool {
             matches!(record.kind, RecordKind::Task | RecordKind::Event)
                 && record.status != Some(Status::Done)
         }
-        Operation::Amend(_, Amendment::Amount(..)) => {
-            record.money.is_some() || record.kind.moves_money()
-        }
+        Operation::Amend(_, Amendment::Amount(..)) => edit_for(operation, record).is_some(),
         _ => true,
     }
 }
@@ -118,6 +133,18 @@ async fn by_name(turn: &Turn, name: &str, operation: &Operation) -> Result<Resol
         (query.kinds, query.status) = (vec![RecordKind::Task], Some(Status::Open));
     }
     let mut matches = search(&query).await?;
+    if let Some(period) = named_days(turn, name, operation).filter(|_| !matches.is_empty()) {
+        // Deleting a series is not what "cancel Monday's meeting" asks for.
+        let is_then = |record: &Record| {
+            let day = record.filed_under().day(turn.calendar.locale.zone);
+
+            (period.first_day..period.until_day).contains(&day) && record.repeat.is_none()
+        };
+        if !matches.iter().any(is_then) {
+            return Ok(Resolved::Instead(Outcome::Stuck(which(turn, &matches))));
+        }
+        matches.retain(is_then);
+    }
     let is_exact = |record: &Record| fold(record.content.as_str()) == fold(name);
     if matches.iter().any(is_exact) {
         matches.retain(is_exact);
@@ -127,14 +154,19 @@ async fn by_name(turn: &Turn, name: &str, operation: &Operation) -> Result<Resol
     }
 
     let mut near = search(&RecordQuery { whole_match: false, ..query }).await?;
-    let wanted = search::query_terms(name);
-    let has_most = |record: &Record| {
-        let terms = search::query_terms(record.content.as_str());
-        wanted.iter().filter(|term| terms.contains(term)).count() * 3 >= wanted.len() * 2
+    // Finishing is harmless enough to do on a name that differs only in grammar: 「名刺発注」 for
+    // 「名刺を発注する」.
+    let has_every_character = |record: &Record| {
+        let content = fold(record.content.as_str());
+        let name = fold(name);
+        let mut telling =
+            name.chars().filter(|c| c.is_alphanumeric() && !('ぁ'..='ゖ').contains(c));
+        !name.contains(|c: char| c.is_ascii_alphanumeric())
+            && name.chars().any(is_han)
+            && telling.all(|c| content.contains(c))
     };
-    // Finishing is harmless enough to do on most of a name: 「名刺発注」 for 「名刺を発注する」.
-    if matches!(operation, Operation::Finish(_)) && near.iter().any(has_most) {
-        near.retain(has_most);
+    if matches!(operation, Operation::Finish(_)) && near.iter().any(has_every_character) {
+        near.retain(has_every_character);
         return Ok(one_or_ask(turn, near));
     }
     let language = turn.calendar.locale.language;
@@ -144,6 +176,15 @@ async fn by_name(turn: &Turn, name: &str, operation: &Operation) -> Result<Resol
     };
     reply.buttons.push(keep_button(&turn.origin.event_id, language));
     Ok(Resolved::Instead(Outcome::Stuck(reply)))
+}
+
+/// The days in "cancel tomorrow's dentist", which pick among records of that name.
+fn named_days(turn: &Turn, name: &str, operation: &Operation) -> Option<Period> {
+    let context = turn.calendar.context(Leaning::Future);
+    let applies =
+        matches!(operation, Operation::Delete(_)) && phrase::find(name, context).is_empty();
+    let reading = phrase::find(&turn.text, context).into_iter().next()?.reading.ok()?;
+    applies.then(|| reading.period(context.zone))
 }
 
 fn one_or_ask(turn: &Turn, records: Vec<Record>) -> Resolved {

@@ -85,8 +85,7 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<(Record, Option<Moment>),
     record.keywords =
         Tags::parse(arguments.list("keywords").unwrap_or_default()).unwrap_or_default();
 
-    let when =
-        reconcile(turn, arguments.text("when").as_deref(), edit::time_context(kind, calendar))?;
+    let when = reconcile(turn, arguments.text("when").as_deref(), kind, calendar)?;
     Ok((edit::schedule(record, when.as_ref(), calendar)?, when.and_then(|when| when.alternative)))
 }
 

@@ -5,43 +5,73 @@ use chrono::TimeDelta;
 use crate::{
     application::turn::Turn,
     domain::{
-        edit::unread,
+        edit::{time_context, unread},
         items,
-        record::RecordError,
+        record::{RecordError, RecordKind},
         text::fold,
         time::{
             Moment,
             phrase::{self, Context, Mention, Reading, Unread},
         },
+        wording::Calendar,
     },
 };
 
-/// With these the user means a clock that is not their own, which code does not see.
-const OTHER_CLOCKS: [&str; 8] =
-    ["her time", "his time", "their time", "local time", "當地", "那邊", "現地", "向こう"];
+/// With these the user means a time that is reckoned from the one they name, or on another clock.
+const RECKONED: [&str; 17] = [
+    "before",
+    "after",
+    "ahead",
+    "prior",
+    "提前",
+    "提早",
+    "之前",
+    "前一",
+    "の前",
+    "前日",
+    "her time",
+    "his time",
+    "their time",
+    "當地",
+    "那邊",
+    "現地",
+    "向こう",
+];
 
 /// Where the message holds exactly one time, and the model's reading contradicts code's, code wins.
 pub fn reconcile(
     turn: &Turn,
     given: Option<&str>,
-    context: Context,
+    kind: RecordKind,
+    calendar: Calendar,
 ) -> Result<Option<Reading>, RecordError> {
-    let Some(given) = given else { return Ok(None) };
-    let passed = phrase::read(given, context).map_err(|cause| unread(given, cause));
+    let context = time_context(kind, calendar);
     let mentions = phrase::find(&turn.text, context);
+    let spans = mentions.iter().flat_map(|mention| &mention.spans);
+    let words_of_time: Vec<&str> = spans.filter_map(|span| turn.text.get(span.clone())).collect();
+    let rest =
+        fold(&words_of_time.iter().fold(turn.text.clone(), |text, words| text.replace(words, " ")));
     // A model that has looked something up, or has several items, may have its time from elsewhere.
     let has_other_source = !turn.log().found.is_empty()
         || items::count(&turn.text) > 1
-        || OTHER_CLOCKS.iter().any(|words| fold(&turn.text).contains(words));
+        || RECKONED.iter().any(|words| rest.contains(words));
 
+    let Some(given) = given else {
+        // A task or an event whose time the model left out would never come up.
+        let is_planned = matches!(kind, RecordKind::Task | RecordKind::Event) && !has_other_source;
+        let is_ahead = |own: &&Reading| match own.start {
+            Moment::Day(day) => day >= calendar.today(),
+            Moment::Instant(instant) => instant >= calendar.now,
+        };
+        let own = mentions.first().filter(|_| is_planned && mentions.len() == 1);
+        return Ok(own.and_then(|own| own.reading.as_ref().ok()).filter(is_ahead).cloned());
+    };
+    let passed = phrase::read(given, context).map_err(|cause| unread(given, cause));
     match (mentions.as_slice(), passed) {
         ([], Ok(passed)) if is_the_clock(&passed, context) => Ok(None),
         // The model has passed on a piece of a phrase, which would be read as if it were all of it.
-        ([Mention { spans, reading: Err(cause @ Unread::Partly(_)) }], Ok(_))
-            if spans
-                .iter()
-                .filter_map(|span| turn.text.get(span.clone()))
-                .any(|words| words.contains(given)) =>
+        ([Mention { reading: Err(cause @ Unread::Partly(_)), .. }], Ok(_))
+            if words_of_time.iter().any(|words| words.contains(given)) =>
         {
             Err(unread(given, cause.clone()))
         }

@@ -146,7 +146,7 @@ pub static SUM: Table =
     Table::new("總共|一共|總計|合計|總額|統計|加總|結算|集計|総額|トータル|total|totals|sum");
 
 pub static BY_TAG: Table = Table::new(
-    "分類|類別|各類|依標籤|按標籤|標籤|カテゴリ別|カテゴリー別|タグ別|内訳|by tag|by category|\
+    "各分類|各類別|各標籤|依分類|按分類|分類|類別|各類|依標籤|按標籤|標籤|カテゴリ別|カテゴリー別|タグ別|内訳|by tag|by category|\
      per tag|per category|breakdown",
 );
 
