@@ -120,3 +120,21 @@ async fn code_writes_the_total_and_the_models_own_sum_is_dropped() {
         "Spent, Jan: $305 (2 items)\nThe taxi alone was $260."
     );
 }
+
+#[tokio::test]
+async fn a_look_up_is_not_narrowed_by_a_copied_clock_or_a_made_up_id() {
+    let look_up = |arguments| calls("query_records", arguments);
+    let (mishu, model) = with_model([
+        look_up(json!({"ids": ["38"]})),
+        look_up(json!({"when": NOW})),
+        says("Friday."),
+    ])
+    .await;
+    mishu.given([dentist()]).await;
+
+    mishu.say("when is the dentist?").await;
+
+    let messages = model.requests()[2]["messages"].clone();
+    assert!(messages[3]["content"].as_str().unwrap().contains("no record with the id 38"));
+    assert!(messages[5]["content"].as_str().unwrap().contains("dentist"));
+}

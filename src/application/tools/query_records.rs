@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::Days;
 use serde_json::{Value, json};
 
-use super::arguments::Arguments;
+use super::{arguments::Arguments, when::is_the_clock};
 use crate::{
     application::{
         phrases::phrase,
@@ -40,6 +40,10 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
         (None, Err(error)) => return Ok(ToolResult::error(error.to_string())),
         (None, Ok(query)) => query,
     };
+    let known = turn.records(&query.ids).await?;
+    if let Some(id) = query.ids.iter().find(|id| known.iter().all(|record| record.id != **id)) {
+        return Ok(ToolResult::error(phrase("no_such_record", &[("id", id.as_str())])));
+    }
     let found = turn.memory.query(&turn.notebook, &query).await?;
     note(&turn, &query, &found, arguments.round);
     Ok(ToolResult::success(page(&turn, &found, query.offset).to_string(), Flow::Continue))
@@ -66,7 +70,11 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<RecordQuery, RecordError>
         also: wordings.take(MAX_WORDINGS).collect(),
         kinds: Vec::from_iter(kind),
         status,
-        period: arguments.text("when").map(period).transpose()?,
+        period: arguments
+            .text("when")
+            .filter(|when| !is_the_clock(when, context))
+            .map(period)
+            .transpose()?,
         tag: arguments.text("tag").map(|tag| tag.trim_start_matches('#').to_owned()),
         by_tag: arguments.flag("by_tag"),
         ids: ids.iter().take(MAX_IDS).map(|id| RecordId::parse(id)).collect::<Result<_, _>>()?,

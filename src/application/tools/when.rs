@@ -1,6 +1,6 @@
 //! Reads the time that a model passes on for a new record, and checks it against the message.
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     application::turn::Turn,
@@ -68,7 +68,7 @@ pub fn reconcile(
     };
     let passed = phrase::read(given, context).map_err(|cause| unread(given, cause));
     match (mentions.as_slice(), passed) {
-        ([], Ok(passed)) if is_the_clock(&passed, context) => Ok(None),
+        ([], _) if is_the_clock(given, context) => Ok(None),
         // The model has passed on a piece of a phrase, which would be read as if it were all of it.
         ([Mention { reading: Err(cause @ Unread::Partly(_)), .. }], Ok(_))
             if words_of_time.iter().any(|words| words.contains(given)) =>
@@ -82,9 +82,10 @@ pub fn reconcile(
     }
 }
 
-/// Small models copy the present time into a record that has none.
-fn is_the_clock(reading: &Reading, context: Context) -> bool {
-    matches!(reading.start, Moment::Instant(at) if (at - context.now).abs() < TimeDelta::minutes(1))
+/// Small models copy the present time into a call that needs none.
+pub fn is_the_clock(given: &str, context: Context) -> bool {
+    let is_now = |at: DateTime<Utc>| (at - context.now).abs() < TimeDelta::minutes(1);
+    matches!(Moment::parse(given, context.zone), Ok(Moment::Instant(at)) if is_now(at))
 }
 
 /// The model may say more than the message does (an hour on the day, a day in the week), but
