@@ -16,6 +16,7 @@ mod prompt;
 mod receipts;
 mod reply;
 mod rules;
+mod series;
 mod tools;
 mod totals;
 mod turn;

@@ -138,3 +138,15 @@ async fn a_look_up_is_not_narrowed_by_a_copied_clock_or_a_made_up_id() {
     assert!(messages[3]["content"].as_str().unwrap().contains("no record with the id 38"));
     assert!(messages[5]["content"].as_str().unwrap().contains("dentist"));
 }
+
+#[tokio::test]
+async fn a_period_shows_the_model_what_repeats_into_it() {
+    let (mishu, model) =
+        with_model([calls("query_records", json!({"when": "next Monday"})), says("Yoga.")]).await;
+    mishu.given([json!({"type": "event", "content": "yoga", "due": "2027-01-04T19:00", "repeat": "FREQ=WEEKLY"})]).await;
+
+    mishu.say("am I free next Monday?").await;
+
+    let result = model.requests()[1]["messages"][3]["content"].to_string();
+    assert!(result.contains("Mon Mar 1 19:00"), "{result}");
+}

@@ -3,10 +3,9 @@
 use chrono::{DateTime, Days, NaiveDate, Utc};
 
 use crate::{
-    application::{receipts::CONTENT_UNITS, totals, turn::Turn},
+    application::{receipts::CONTENT_UNITS, series, totals, turn::Turn},
     domain::{
         command::TurnAction,
-        edit::move_start,
         outgoing::Outgoing,
         query::{Found, Order, RecordQuery},
         quick::{Listing, Tally},
@@ -113,18 +112,10 @@ async fn agenda(turn: &Turn, period: Period) -> Result<Outgoing, StoreError> {
         count += found.count;
     }
     let kinds = vec![RecordKind::Task, RecordKind::Event];
-    let series =
-        RecordQuery { kinds, repeating: Some(true), limit: u32::MAX, ..RecordQuery::default() };
-    for record in find(turn, &series)
-        .await?
-        .records
-        .iter()
-        .filter(|record| record.status != Some(Status::Done))
-    {
-        let occurrences = occurrences(record, period, calendar);
-        count += occurrences.len() as u64;
-        records.extend(occurrences);
-    }
+    let repeats =
+        series::occurrences(turn, &RecordQuery { kinds, ..RecordQuery::default() }, period).await?;
+    count += repeats.len() as u64;
+    records.extend(repeats);
     // Within a day, what has a time comes first.
     records.sort_by_key(|record| {
         let at = record.filed_under();
@@ -158,28 +149,6 @@ async fn agenda(turn: &Turn, period: Period) -> Result<Outgoing, StoreError> {
         reply.add_line(&say!(calendar.locale.language, "list.nothing_planned"));
     }
     Ok(reply)
-}
-
-/// A copy of the record for each time that it comes round in the period, up to one a day for a year.
-fn occurrences(record: &Record, period: Period, calendar: Calendar) -> Vec<Record> {
-    let zone = calendar.locale.zone;
-    let Some((repeat, first)) = record.repeat.as_ref().zip(record.due) else { return Vec::new() };
-    let next = |last: &Moment| {
-        repeat.next(*last, Moment::Day(last.day(zone) + Days::new(1)).start(zone), zone)
-    };
-    let opening = if first.start(zone) >= period.from {
-        Some(first)
-    } else {
-        repeat.next(first, period.from, zone)
-    };
-    let starts =
-        std::iter::successors(opening, next).take_while(|start| start.start(zone) < period.until);
-    let occurrence = |start| {
-        let mut occurrence = record.clone();
-        move_start(&mut occurrence, start, zone);
-        occurrence
-    };
-    starts.take(366).map(occurrence).collect()
 }
 
 /// `10:00 営業部定例`, `☐ 見積書を送る`, `☐ 経費精算（2日超過）`.

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use chrono::Days;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{arguments::Arguments, when::is_the_clock};
 use crate::{
     application::{
         phrases::phrase,
-        totals,
+        series, totals,
         turn::{ShownTotal, Turn},
     },
     domain::{
@@ -29,6 +29,8 @@ use crate::{
 const MAX_WORDINGS: usize = 20;
 const MAX_IDS: usize = 500;
 const MAX_TAG_TOTALS: usize = 30;
+const MAX_REPEATS: usize = 20;
+const CONTENT_UNITS_IN_BRIEF: usize = 60;
 const PAGE_SIZE: u32 = 20;
 /// A page stays well inside the 32 KiB that a tool result may have.
 const PAGE_BYTES: usize = 24 * 1024;
@@ -44,9 +46,24 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
     if let Some(id) = query.ids.iter().find(|id| known.iter().all(|record| record.id != **id)) {
         return Ok(ToolResult::error(phrase("no_such_record", &[("id", id.as_str())])));
     }
-    let found = turn.memory.query(&turn.notebook, &query).await?;
+    let mut found = turn.memory.query(&turn.notebook, &query).await?;
+    let repeats = match query.period.filter(|_| query.offset == 0) {
+        Some(period) => series::occurrences(&turn, &query, period).await?,
+        None => Vec::new(),
+    };
+    let mut page = page(&turn, &found, query.offset);
+    let repeats: Vec<Record> = repeats
+        .into_iter()
+        .filter(|repeat| !found.records.contains(repeat))
+        .take(MAX_REPEATS)
+        .collect();
+    if !repeats.is_empty() {
+        let brief = |repeat: &Record| json!({"id": repeat.id, "occurs": turn.calendar.describe(repeat, CONTENT_UNITS_IN_BRIEF)});
+        page.insert("also_repeating".to_owned(), repeats.iter().map(brief).collect());
+        found.records.extend(repeats);
+    }
     note(&turn, &query, &found, arguments.round);
-    Ok(ToolResult::success(page(&turn, &found, query.offset).to_string(), Flow::Continue))
+    Ok(ToolResult::success(Value::Object(page).to_string(), Flow::Continue))
 }
 
 fn parse(turn: &Turn, arguments: &Arguments) -> Result<RecordQuery, RecordError> {
@@ -90,6 +107,7 @@ fn note(turn: &Turn, query: &RecordQuery, found: &Found, round: u32) {
     let mut log = turn.log();
     log.found.extend(found.records.iter().cloned());
     log.listed = found.records.iter().map(|record| record.id.clone()).collect();
+    log.listed.dedup();
     if is_about_money(found) {
         let text = totals::describe(query, found, turn.calendar);
         let is_replaced = |earlier: &ShownTotal| {
@@ -104,7 +122,7 @@ fn is_about_money(found: &Found) -> bool {
     !found.totals.is_empty() && found.records.iter().all(|record| record.kind.moves_money())
 }
 
-fn page(turn: &Turn, found: &Found, offset: u32) -> Value {
+fn page(turn: &Turn, found: &Found, offset: u32) -> Map<String, Value> {
     let zone = turn.calendar.locale.zone;
     let row = |record: &Record| {
         let mut row = RecordJson::new(record, zone);
@@ -131,7 +149,7 @@ fn page(turn: &Turn, found: &Found, offset: u32) -> Value {
     let total = |Total { kind, sum, count }: &Total| json!({"type": kind.as_str(), "amount": sum.major_units(), "currency": sum.currency.code(), "count": count});
 
     let next_offset = u64::from(offset) + records.len() as u64;
-    let mut page = serde_json::Map::from_iter([("count".to_owned(), found.count.into())]);
+    let mut page = Map::from_iter([("count".to_owned(), found.count.into())]);
     if !found.totals.is_empty() {
         page.insert("totals".to_owned(), found.totals.iter().map(total).collect());
     }
@@ -150,5 +168,5 @@ fn page(turn: &Turn, found: &Found, offset: u32) -> Value {
         page.insert("next_offset".to_owned(), next_offset.into());
     }
     page.insert("records".to_owned(), records.into());
-    page.into()
+    page
 }
