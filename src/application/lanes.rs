@@ -1,7 +1,7 @@
 //! The worker that takes events from the inbox to the use case: in order within a chat, and
 //! chats in parallel.
 
-use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{convert::Infallible, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use chrono::TimeDelta;
 use futures_util::FutureExt;
@@ -108,31 +108,23 @@ impl Lanes {
             received_at: job.received_at,
             body: job.event.body.clone(),
             cancel: CancellationToken::new(),
+            slow: Arc::default(),
         };
         let Answer { reply, turn } = if job.attempt > MAX_ATTEMPTS {
             tracing::error!("parking an event that keeps failing");
             self.use_case.give_up(&message).await
         } else {
-            self.show_typing(channel, job);
-            self.use_case.process(&message).await?
+            tokio::select! {
+             biased;
+             answer = self.use_case.process(&message) => answer?,
+             never = show_typing(channel, job, &message.slow) => match never {},
+            }
         };
         self.inbox
             .finish(job, &turn, &reply.into_bubbles(channel.limits()), self.clock.now())
             .await?;
         self.wake_courier.notify_one();
         Ok(())
-    }
-
-    /// Only a model is slow enough to need the sign, and the answer never waits for it.
-    fn show_typing(&self, channel: &Arc<dyn ChannelPort>, job: &Job) {
-        if self.use_case.consultant.is_some() && !job.event.body.words().is_empty() {
-            let (channel, chat) = (channel.clone(), job.event.chat.clone());
-            tokio::spawn(async move {
-                if let Err(error) = channel.show_typing(&chat).await {
-                    tracing::debug!(%error, "cannot show the typing sign");
-                }
-            });
-        }
     }
 
     /// Ends if the lane is taken over, which the turn learns from its next write.
@@ -146,4 +138,17 @@ impl Lanes {
             }
         }
     }
+}
+
+/// A sign that went out after an instant answer would linger, so it waits until a model is asked.
+/// The answer never waits for it.
+async fn show_typing(channel: &Arc<dyn ChannelPort>, job: &Job, slow: &Notify) -> Infallible {
+    slow.notified().await;
+    let (channel, chat) = (channel.clone(), job.event.chat.clone());
+    tokio::spawn(async move {
+        if let Err(error) = channel.show_typing(&chat).await {
+            tracing::debug!(%error, "cannot show the typing sign");
+        }
+    });
+    std::future::pending().await
 }

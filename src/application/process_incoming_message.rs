@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
-use tokio::time::Instant;
+use tokio::{sync::Notify, time::Instant};
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -58,6 +58,8 @@ pub struct IncomingMessage {
     pub body: Body,
     /// Ends the model's work early. The message is still answered.
     pub cancel: CancellationToken,
+    /// Notified when a model is about to be asked, and so the answer will take a while.
+    pub slow: Arc<Notify>,
 }
 
 #[derive(Debug, Clone)]
@@ -85,7 +87,7 @@ impl ProcessIncomingMessageUseCase {
         } else if let Some(reply) = self.answer_command(&turn, &message.body).await? {
             by_rule(reply)
         } else {
-            self.answer_words(&turn, message.cancel.clone()).await?
+            self.answer_words(&turn, message).await?
         };
         if !self.locale.knows_zone(chosen) {
             greetings::add_zone_question(&turn, &message.body, &mut ending.0);
@@ -171,7 +173,7 @@ impl ProcessIncomingMessageUseCase {
     async fn answer_words(
         &self,
         turn: &Arc<Turn>,
-        cancel: CancellationToken,
+        message: &IncomingMessage,
     ) -> Result<Ending, StoreError> {
         if utf16_len(&turn.text) > MAX_MESSAGE_UNITS {
             return reply::keep_as_note(turn, "reason.too_long").await.map(by_rule);
@@ -195,7 +197,8 @@ impl ProcessIncomingMessageUseCase {
         if consultant.is_over_daily_cap(turn).await? {
             return reply::without_model(turn, "reason.daily_cap").await.map(by_rule);
         }
-        let consultation = consultant.consult(turn, cancel).await?;
+        message.slow.notify_one();
+        let consultation = consultant.consult(turn, message.cancel.clone()).await?;
         Ok((reply::after_model(turn, &consultation).await?, consultation.exit, consultation.usage))
     }
 

@@ -91,6 +91,7 @@ pub async fn answer(
         received_at: secretary.clock.now(),
         body: Body::text(text),
         cancel: stop.clone(),
+        slow: Default::default(),
     };
     let answer = secretary.use_case.process(&message).await?;
     // What was saved is saved, so the receipt is still owed.

@@ -60,6 +60,10 @@ async fn an_undo_button_takes_back_its_own_message_once_and_never_a_later_change
     assert!(press(&app, &lunch).await.contains("午餐"));
     assert_eq!(press(&app, &lunch).await, "沒有可以復原的了。");
     assert_eq!(app.mishu.field("amount").await, [65]);
+    assert!(
+        app.line.requests("/v2/bot/chat/loading/start").is_empty(),
+        "an instant answer needs no sign"
+    );
 }
 
 #[tokio::test]
