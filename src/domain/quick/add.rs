@@ -85,8 +85,6 @@ fn entry(message: &Message) -> Option<Parsed> {
     let is_other = [&VENTING, &MEDIA, &CONTAINER, &BYGONE].iter().any(|table| content.has(table))
         || (!is_errand && content.without(&[&EVENT]).has(&ELSEWHERE))
         || (content.has(&REMOVE) && !is_meant)
-        // 「我的約會四月四號」 speaks of something that is already there.
-        || (timed.rest.starts(&MY) && !is_meant && !is_errand && content.weight() <= 8)
         || (content.has(&ALERT) && !is_at_a_time);
     if !is_entry || is_other || is_over || content.is_blank() || content.weight() > MAX_ENTRY_WEIGHT
     {

@@ -155,5 +155,3 @@ pub static ERRAND_LAST: Table = Table::new(
 
 pub static ITEM_BREAK: Table =
     Table::new("\n|;|、|。|,|還有|另外|然後|順便|それと|それから|and|and also|and then|also|then");
-
-pub static MY: Table = Table::new("我的");
