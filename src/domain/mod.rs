@@ -24,3 +24,28 @@ pub mod time;
 pub mod turn;
 pub mod wording;
 pub mod zones;
+
+#[cfg(test)]
+mod tests {
+    use chrono_tz::Asia::Taipei;
+
+    use super::*;
+
+    proptest::proptest! {
+        /// The time grammar and the quick rules have properties of their own.
+        #[test]
+        fn no_text_panics_a_parser(text in "(\\PC|[0-9:/,.T+-]|[點元、。 \n\u{0}\u{301}]|時區|keep:|FREQ=|INTERVAL=0;){0,40}") {
+            proptest::prop_assert!(items::count(&text) >= 1);
+            proptest::prop_assert!(search::query_terms(&text).iter().all(|term| !term.is_empty()));
+            claims::purpose(&text);
+            claims::sentences(&text);
+            command::Command::from_button(&text);
+            command::Command::from_text(&text);
+            language::Language::detect(&text, None, None);
+            pairing::PairingCode::parse(&text);
+            money::Money::parse(&text, money::Currency::TWD).ok();
+            time::Period::parse(&text, Taipei).ok();
+            time::Repeat::parse(&text).ok();
+        }
+    }
+}

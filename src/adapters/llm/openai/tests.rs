@@ -56,10 +56,7 @@ proptest! {
         sizes in prop::collection::vec(1usize..60, 1..20),
     ) {
         let sent = body.replace('\n', line_end);
-        let mut rest = sent.as_bytes();
-        let chunks = sizes.iter().cycle().map_while(|size| {
-            rest.split_off(..rest.len().min(*size)).filter(|chunk| !chunk.is_empty())
-        });
+        let chunks = crate::adapters::llm::tests::in_chunks(&sent, &sizes);
         let (split, whole) = (read_chunks(chunks).unwrap(), read(body).unwrap());
         prop_assert_eq!(arguments(&split), arguments(&whole));
         // The gateway's calls are given new ids each time.

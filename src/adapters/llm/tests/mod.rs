@@ -175,3 +175,11 @@ fn spends_the_budget(last: Step) -> Vec<Step> {
     let round = |page| calls(&[("find_notes", &json!({"page": page}).to_string())]);
     (0..5).map(round).chain([last]).collect()
 }
+
+/// Cuts a body into chunks of these sizes in turn, without regard to characters or lines.
+pub fn in_chunks<'a>(body: &'a str, sizes: &'a [usize]) -> impl Iterator<Item = &'a [u8]> {
+    let mut rest = body.as_bytes();
+    sizes.iter().cycle().map_while(move |size| {
+        rest.split_off(..rest.len().min(*size)).filter(|chunk| !chunk.is_empty())
+    })
+}
