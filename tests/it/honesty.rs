@@ -154,3 +154,11 @@ async fn a_call_that_arrives_as_text_is_not_shown_and_the_words_are_kept() {
     assert!(!reply(&mishu, "the door code is 4711").await.contains("tool_call"));
     assert_eq!(mishu.records().await.len(), 1);
 }
+
+#[tokio::test]
+async fn an_item_that_the_model_only_chats_about_can_still_be_kept() {
+    let (mishu, _model) = with_model([says("Good idea."), says("Hello.")]).await;
+
+    assert_eq!(mishu.run(&["ask", "buy milk"]).await.stdout, "Good idea.  [Save as note]\n");
+    assert_eq!(mishu.run(&["ask", "hello there"]).await.stdout, "Hello.\n");
+}
