@@ -121,16 +121,18 @@ impl Turn {
     }
 
     /// Whether the message plainly holds more items than the changes so far, and `next`, account
-    /// for. A record that is itself a list accounts for each of its items. A message that is not
+    /// for. A record that is itself a list accounts for each of its items, unless it has one
+    /// amount for them all. A message that is not
     /// about new records, such as a correction, is not counted in items.
     pub fn lacks_items(&self, next: Option<&Record>) -> bool {
         let changes = self.changes();
         let is_filing =
             next.is_some() || changes.iter().any(|change| matches!(change, Change::Created(_)));
         let records = changes.iter().filter_map(Change::record).chain(next);
-        is_filing
-            && records.map(|record| items::count(record.content.as_str())).sum::<usize>()
-                < items::count(&self.text)
+        let items_in = |record: &Record| {
+            if record.kind.moves_money() { 1 } else { items::count(record.content.as_str()) }
+        };
+        is_filing && records.map(items_in).sum::<usize>() < items::count(&self.text)
     }
 
     /// Drops the refusal of an earlier round that a call about `content` is another try at. In

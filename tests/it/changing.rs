@@ -150,3 +150,31 @@ async fn a_period_shows_the_model_what_repeats_into_it() {
     let result = model.requests()[1]["messages"][3]["content"].to_string();
     assert!(result.contains("Mon Mar 1 19:00"), "{result}");
 }
+
+#[tokio::test]
+async fn a_wrong_guess_at_the_type_still_shows_what_has_the_words() {
+    let look_up =
+        calls("query_records", json!({"text": "dentist", "type": "task", "status": "done"}));
+    let (mishu, model) = with_model([look_up, says("Friday.")]).await;
+    mishu.given([dentist()]).await;
+
+    mishu.say("when is the dentist?").await;
+
+    let result: Value =
+        serde_json::from_str(model.requests()[1]["messages"][3]["content"].as_str().unwrap())
+            .unwrap();
+    assert_eq!(
+        (&result["count"], &result["matches_by_words_alone"][0]["id"]),
+        (&json!(0), &json!("d1"))
+    );
+}
+
+#[tokio::test]
+async fn a_copied_clock_does_not_stand_in_for_a_time_that_code_cannot_settle() {
+    let (mishu, model) = with_model([task_at(NOW), task_at("2027-02-25T23:00")]).await;
+
+    mishu.say("pay on Thursday at 3pm her time").await;
+
+    assert!(model.requests()[1].to_string().contains("the present time"));
+    assert_eq!(mishu.field("due").await, ["2027-02-25T23:00:00+08:00"]);
+}

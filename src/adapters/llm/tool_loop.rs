@@ -66,7 +66,13 @@ impl<M: Model> ToolLoop<M> {
         transcript.entries.push(Entry::Instruction(prompts::GRACE));
         let Response { text, calls, stop, .. } = self.ask(&mut transcript, turn).await?;
         Ok(match limit {
-            _ if text.is_empty() || !calls.is_empty() || stop == Stop::Refused => limit.into(),
+            _ if text.is_empty()
+                || !calls.is_empty()
+                || guards::is_call_as_text(&text)
+                || stop == Stop::Refused =>
+            {
+                limit.into()
+            }
             BudgetExhausted => Ending { exit: BudgetSummarized, text },
             exit => Ending { exit, text },
         })

@@ -31,6 +31,7 @@ const MAX_IDS: usize = 500;
 const MAX_TAG_TOTALS: usize = 30;
 const MAX_REPEATS: usize = 20;
 const CONTENT_UNITS_IN_BRIEF: usize = 60;
+const NEAR_MISSES: u32 = 5;
 const PAGE_SIZE: u32 = 20;
 /// A page stays well inside the 32 KiB that a tool result may have.
 const PAGE_BYTES: usize = 24 * 1024;
@@ -63,7 +64,31 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
         found.records.extend(repeats);
     }
     note(&turn, &query, &found, arguments.round);
+    if found.records.is_empty() && query.offset == 0 {
+        page.extend(
+            by_words_alone(&turn, query)
+                .await?
+                .map(|rows| ("matches_by_words_alone".to_owned(), rows)),
+        );
+    }
     Ok(ToolResult::success(Value::Object(page).to_string(), Flow::Continue))
+}
+
+/// A model has to guess a record's type, status and date, and a wrong guess must not end in
+/// "there is no such record".
+async fn by_words_alone(turn: &Turn, query: RecordQuery) -> Result<Option<Value>, StoreError> {
+    if query.text.is_none() {
+        return Ok(None);
+    }
+    let words = RecordQuery {
+        text: query.text,
+        also: query.also,
+        limit: NEAR_MISSES,
+        ..RecordQuery::default()
+    };
+    let found = turn.memory.query(&turn.notebook, &words).await?;
+    turn.log().found.extend(found.records.iter().cloned());
+    Ok(page(turn, &found, 0).remove("records").filter(|_| found.count > 0))
 }
 
 fn parse(turn: &Turn, arguments: &Arguments) -> Result<RecordQuery, RecordError> {

@@ -69,6 +69,10 @@ pub fn reconcile(
     let passed = phrase::read(given, context).map_err(|cause| unread(given, cause));
     match (mentions.as_slice(), passed) {
         ([], _) if is_the_clock(given, context) => Ok(None),
+        // With one item and one time, code wins below. Otherwise only the model can say which it meant.
+        _ if is_the_clock(given, context) && has_other_source && !kind.moves_money() => {
+            Err(unread(given, Unread::ThePresent))
+        }
         // The model has passed on a piece of a phrase, which would be read as if it were all of it.
         ([Mention { reading: Err(cause @ Unread::Partly(_)), .. }], Ok(_))
             if words_of_time.iter().any(|words| words.contains(given)) =>

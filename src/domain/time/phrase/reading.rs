@@ -68,6 +68,8 @@ pub enum Unread {
     /// 30 February, 26:70, or a weekday that is not that date's.
     #[error("there is no such date or time")]
     Impossible,
+    #[error("it is the present time, not the one that the user named")]
+    ThePresent,
     #[error("it holds more than one time")]
     Several,
 }
