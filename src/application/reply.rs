@@ -59,10 +59,11 @@ pub async fn after_model(turn: &Turn, consultation: &Consultation) -> Result<Out
             .or(reply.text.is_empty().then_some("reply.nothing_saved"));
         reply.add_line(&warning.map(|key| say!(language, key)).unwrap_or_default());
         // A model may simply chat about something that looks meant for keeping.
-        let is_addition = |parsed: quick::Parsed| matches!(parsed.operation, Operation::Add(_));
-        let was_passed_over =
-            !has_written && quick::parse(&turn.text, turn.calendar).is_some_and(is_addition);
-        if is_partial || was_passed_over || warning.is_some() || !turn.log().refusals.is_empty() {
+        if is_partial
+            || turn.is_passed_over()
+            || warning.is_some()
+            || !turn.log().refusals.is_empty()
+        {
             reply.buttons.push(keep_button(&turn.origin.event_id, language));
         }
     }

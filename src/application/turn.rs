@@ -10,6 +10,7 @@ use crate::{
         journal::{Change, Origin, Progress},
         notebook::{LocaleDefaults, NotebookId},
         query::RecordQuery,
+        quick::{self, Operation, Parsed},
         record::{Record, RecordError, RecordId},
         text::fold,
         time::{Moment, Period},
@@ -118,6 +119,13 @@ impl Turn {
             self.defaults.resolve(chosen, &self.text, Some(self.calendar.locale.language))
         });
         Calendar { locale, ..self.calendar }
+    }
+
+    /// Whether the rules would file the message, and nothing has been written.
+    pub fn is_passed_over(&self) -> bool {
+        let is_addition = |parsed: Parsed| matches!(parsed.operation, Operation::Add(_));
+        self.changes().is_empty()
+            && quick::parse(&self.text, self.calendar).is_some_and(is_addition)
     }
 
     /// Whether the message plainly holds more items than the changes so far, and `next`, account

@@ -178,3 +178,13 @@ async fn a_copied_clock_does_not_stand_in_for_a_time_that_code_cannot_settle() {
     assert!(model.requests()[1].to_string().contains("the present time"));
     assert_eq!(mishu.field("due").await, ["2027-02-25T23:00:00+08:00"]);
 }
+
+#[tokio::test]
+async fn looking_up_a_new_item_is_answered_with_a_pointer_to_filing_it() {
+    let (mishu, model) =
+        with_model([calls("query_records", json!({"text": "繳費"})), task_at("")]).await;
+
+    assert_eq!(mishu.say("提醒我繳費").await, "☐ 繳費");
+
+    assert!(model.requests()[1].to_string().contains("looks like a new item"));
+}

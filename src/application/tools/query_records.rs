@@ -71,6 +71,9 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
                 .map(|rows| ("matches_by_words_alone".to_owned(), rows)),
         );
     }
+    if turn.log().found.is_empty() && turn.is_passed_over() {
+        page.insert("note".to_owned(), phrase("looks_new", &[]).into());
+    }
     Ok(ToolResult::success(Value::Object(page).to_string(), Flow::Continue))
 }
 
