@@ -188,3 +188,14 @@ async fn looking_up_a_new_item_is_answered_with_a_pointer_to_filing_it() {
 
     assert!(model.requests()[1].to_string().contains("looks like a new item"));
 }
+
+#[tokio::test]
+async fn a_task_gets_no_amount_that_the_user_did_not_give() {
+    let bill = || {
+        calls("create_record", json!({"type": "task", "content": "pay the bill", "amount": 100}))
+    };
+    let (mishu, _model) = with_model([bill(), bill()]).await;
+
+    assert_eq!(mishu.say("remind me to pay the bill").await, "☐ pay the bill");
+    assert_eq!(mishu.say("remind me to pay the $100 bill").await, "☐ pay the bill $100");
+}

@@ -81,12 +81,27 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<(Record, Option<Moment>),
         arguments.text("amount").map(|amount| Money::parse(&amount, currency)).transpose()?;
     // Small models fill in every field, with a zero where they have nothing.
     record.money = money.filter(|money| money.minor_units != 0);
+    if !kind.moves_money() && !may_know_an_amount(turn) {
+        record.money = None;
+    }
     record.tags = Tags::parse(arguments.list("tags").unwrap_or_default())?;
     record.keywords =
         Tags::parse(arguments.list("keywords").unwrap_or_default()).unwrap_or_default();
 
     let when = reconcile(turn, arguments.text("when").as_deref(), kind, calendar)?;
     Ok((edit::schedule(record, when.as_ref(), calendar)?, when.and_then(|when| when.alternative)))
+}
+
+/// Small models also make up a price for a bill that the user gave none for.
+fn may_know_an_amount(turn: &Turn) -> bool {
+    const SPELT_OUT: [&str; 14] = [
+        "十", "百", "千", "万", "萬", "元", "塊", "円", "hundred", "thousand", "dollar", "buck",
+        "euro", "pound",
+    ];
+    let text = fold(&turn.text);
+    text.contains(char::is_numeric)
+        || SPELT_OUT.iter().any(|word| text.contains(word))
+        || !turn.log().found.is_empty()
 }
 
 /// A model that repeats itself often adds or varies details. The same words are another item
