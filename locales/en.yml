@@ -22,6 +22,9 @@ receipt:
   in_hours: That is in about %{hours} h.
   in_hours_and_a_half: That is in about %{hours}.5 h.
   today_is: It is already %{day}.
+  aside: " | %{aside}"
+  brief_on: "☀️ You will get a brief at %{time} on days that have something in them."
+  brief_off: "☀️ The morning brief is off."
 reply:
   kept_as_note: I could not work on this (%{reason}), so I kept it as a note.
   cut_short: ⚠️ I was cut short, and only the above was saved. Please send anything that is missing again.
@@ -64,6 +67,14 @@ button:
   undo: Undo
   itemize: List
   other_day: Move to %{day}
+  reschedule: "Change time"
+  done: "Done"
+  in_an_hour: "In 1 hour"
+  tomorrow: "Tomorrow"
+  pick_time: "Pick a time"
+  nth_done: "%{n} done"
+  nth_in_an_hour: "%{n} later"
+  nth_pick_time: "%{n} when…"
 access:
   stranger: This is a private secretary. If it is yours, send your pairing code.
   paired: ✅ Paired. I am your secretary from now on.
@@ -93,3 +104,15 @@ total:
   all: in all
   untagged: no tag
   none: "No spending or income is on record (%{subject})."
+reminder:
+  several: "⏰ %{count} reminders"
+  missed: "⏰ %{count} reminders, some of them late"
+  due_today: "%{content} (due today)"
+  today: "%{content} (today)"
+  late: "%{line} (late: this reminder was due at %{time})"
+  brief: "☀️ Today, %{agenda}"
+  promise: "Reminder: %{time}"
+  on_the_day: "%{time} that day"
+  never: "No reminder"
+  passed: "Today's reminder time has passed. Give me a time if you want one."
+  past: "%{time} has passed, so the reminder is unchanged."

@@ -22,6 +22,9 @@ receipt:
   in_hours: 約%{hours}時間後です
   in_hours_and_a_half: 約%{hours}時間半後です
   today_is: いまはもう %{day} です
+  aside: "｜%{aside}"
+  brief_on: "☀️ 毎日 %{time} に今日の予定をお送りします（何もない日は送りません）。"
+  brief_off: "☀️ 朝のまとめをオフにしました。"
 reply:
   kept_as_note: 処理できなかったため（%{reason}）、メモとして保存しました。
   cut_short: ⚠️ 処理が中断されたため、保存できたのは上の内容だけです。足りないものはもう一度送ってください。
@@ -64,6 +67,14 @@ button:
   undo: 取り消し
   itemize: 内訳
   other_day: "%{day}に変更"
+  reschedule: "時間を変更"
+  done: "完了"
+  in_an_hour: "1時間後"
+  tomorrow: "明日"
+  pick_time: "時間を選ぶ"
+  nth_done: "%{n} 完了"
+  nth_in_an_hour: "%{n} あとで"
+  nth_pick_time: "%{n} 日時"
 access:
   stranger: これは個人用の秘書です。持ち主の方はペアリングコードを送ってください。
   paired: ✅ ペアリングが完了しました。今日からあなたの秘書です。
@@ -93,3 +104,15 @@ total:
   all: 合計
   untagged: タグなし
   none: "%{subject} の収支の記録はありません。"
+reminder:
+  several: "⏰ %{count} 件のリマインド"
+  missed: "⏰ %{count} 件のリマインド（遅れたものがあります）"
+  due_today: "%{content}（今日が期限）"
+  today: "%{content}（今日）"
+  late: "%{line}（%{time} にお知らせする予定でしたが遅れました）"
+  brief: "☀️ 今日 %{agenda}"
+  promise: "%{time} にお知らせします"
+  on_the_day: "当日 %{time}"
+  never: "リマインドはしません"
+  passed: "今日のお知らせ時刻は過ぎています。必要なら時刻を教えてください"
+  past: "%{time} はもう過ぎているため、変更していません。"

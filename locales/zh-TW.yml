@@ -22,6 +22,9 @@ receipt:
   in_hours: 就是 %{hours} 個小時後
   in_hours_and_a_half: 就是 %{hours} 個半小時後
   today_is: 現在已經是 %{day} 了
+  aside: "｜%{aside}"
+  brief_on: "☀️ 每天 %{time} 傳今日摘要給你，沒事就不傳。"
+  brief_off: "☀️ 今日摘要已關閉。"
 reply:
   kept_as_note: 這則訊息沒辦法處理（%{reason}），先幫你存成筆記。
   cut_short: ⚠️ 處理到一半中斷了，只存了上面這些。漏掉的請再傳一次。
@@ -64,6 +67,14 @@ button:
   undo: 復原
   itemize: 明細
   other_day: 改成 %{day}
+  reschedule: "改時間"
+  done: "完成"
+  in_an_hour: "1 小時後"
+  tomorrow: "明天"
+  pick_time: "選時間"
+  nth_done: "%{n} 完成"
+  nth_in_an_hour: "%{n} 稍後"
+  nth_pick_time: "%{n} 選時間"
 access:
   stranger: 這是私人祕書。如果是你的，請傳送配對碼。
   paired: ✅ 配對完成，以後我就是你的祕書。
@@ -93,3 +104,15 @@ total:
   all: 合計
   untagged: 沒有標籤
   none: "%{subject} 沒有任何收支紀錄。"
+reminder:
+  several: "⏰ %{count} 件事要提醒你"
+  missed: "⏰ %{count} 件事要提醒你，有些沒能準時送到"
+  due_today: "%{content}（今天到期）"
+  today: "%{content}（今天）"
+  late: "%{line}（晚到了，原訂 %{time} 提醒）"
+  brief: "☀️ 今天 %{agenda}"
+  promise: "%{time} 提醒你"
+  on_the_day: "當天 %{time}"
+  never: "這筆不會提醒"
+  passed: "今天的提醒時間已過，要提醒請告訴我幾點"
+  past: "%{time} 已經過了，提醒沒有更動。"

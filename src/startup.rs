@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use chrono::TimeDelta;
-use tokio::sync::Notify;
+
 use tokio_util::task::TaskTracker;
 
 use crate::{
@@ -17,7 +17,8 @@ use crate::{
     },
     application::{
         access::Gatekeeper, consultation::Consultant, delivery::Courier, lanes::Lanes,
-        process_incoming_message::ProcessIncomingMessageUseCase,
+        process_incoming_message::ProcessIncomingMessageUseCase, reminders::Scheduler,
+        wakers::Wakers,
     },
     domain::{
         event::ChannelName,
@@ -46,6 +47,7 @@ pub struct Workers {
     pub gatekeeper: Arc<Gatekeeper>,
     pub lanes: Arc<Lanes>,
     pub courier: Arc<Courier>,
+    pub scheduler: Arc<Scheduler>,
 }
 
 impl Secretary {
@@ -75,6 +77,7 @@ impl Secretary {
             memory: memory.clone(),
             history: Arc::new(database.clone()),
             quotes: Arc::new(database.clone()),
+            reminders: Arc::new(database.clone()),
             clock: clock.clone(),
             trusts_quick_rules: settings.quick,
             consultant: (!settings.engines.is_empty()).then(|| Consultant {
@@ -95,32 +98,38 @@ impl Secretary {
                 .insert(ChannelName::Line, Arc::new(LineChannel::new(self.client.clone(), line)));
         }
         let (database, clock) = (Arc::new(self.database.clone()), &self.clock);
-        let (wake_lanes, wake_courier) = (Arc::new(Notify::new()), Arc::new(Notify::new()));
+        let wakers = Arc::new(Wakers::default());
         let lease = TimeDelta::from_std(self.settings.lease)?;
-        let gatekeeper = Gatekeeper {
+        let gatekeeper = Arc::new(Gatekeeper {
             access: database.clone(),
             inbox: database.clone(),
             channels: channels.clone(),
             clock: clock.clone(),
             named_owners: self.settings.named_owners.clone(),
             stranger_language: self.owner_locale().await?.language,
-            wake: wake_lanes.clone(),
+            wakers: wakers.clone(),
             side_tasks: TaskTracker::new(),
             stranger_replies: Default::default(),
-        };
+        });
         let lanes = Lanes {
             inbox: database.clone(),
             use_case: self.use_case.clone(),
             channels: channels.clone(),
             clock: clock.clone(),
             lease,
-            wake: wake_lanes,
-            wake_courier: wake_courier.clone(),
+            wakers: wakers.clone(),
         };
-        let courier =
-            Courier { outbox: database, channels, clock: clock.clone(), lease, wake: wake_courier };
+        let scheduler = Scheduler {
+            reminders: database.clone(),
+            use_case: self.use_case.clone(),
+            gatekeeper: gatekeeper.clone(),
+            clock: clock.clone(),
+            wakers: wakers.clone(),
+        };
+        let courier = Courier { outbox: database, channels, clock: clock.clone(), lease, wakers };
         Ok(Workers {
-            gatekeeper: Arc::new(gatekeeper),
+            gatekeeper,
+            scheduler: Arc::new(scheduler),
             lanes: Arc::new(lanes),
             courier: Arc::new(courier),
         })

@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
-use tokio::sync::Notify;
+
 use tokio_util::task::TaskTracker;
 
+use super::wakers::Wakers;
 use crate::{
     domain::{
         event::{Body, ChannelName, Chat, InboundEvent},
@@ -39,8 +40,7 @@ pub struct Gatekeeper {
     /// On a channel whose owner is named in the settings, nobody else gets in, code or no code.
     pub named_owners: Vec<Chat>,
     pub stranger_language: Language,
-    /// Notified when the inbox has something new.
-    pub wake: Arc<Notify>,
+    pub wakers: Arc<Wakers>,
     pub side_tasks: TaskTracker,
     pub stranger_replies: Mutex<MinuteCount>,
 }
@@ -61,14 +61,14 @@ impl IntakePort for Gatekeeper {
                 admitted.push(Admitted { event, notebook: NotebookId::owner() });
             } else if self.try_pairing(&event, now).await? {
                 tracing::info!(event_id = %event.id, "the owner has paired");
-                self.wake.notify_one();
+                self.wakers.lanes.notify_one();
             } else {
                 self.turn_away(event, now);
             }
         }
         if !admitted.is_empty() {
             self.inbox.add(&admitted, now).await?;
-            self.wake.notify_one();
+            self.wakers.lanes.notify_one();
         }
         Ok(())
     }
@@ -80,6 +80,13 @@ impl Gatekeeper {
             Some(named) => Ok(Some(named.clone())),
             None => self.access.paired_owner(channel).await,
         }
+    }
+
+    /// Where a notebook is written to unprompted, if anywhere.
+    pub async fn chat_of(&self, notebook: &NotebookId) -> Result<Option<Chat>, StoreError> {
+        let is_reachable =
+            *notebook == NotebookId::owner() && self.channels.contains_key(&ChannelName::Line);
+        if is_reachable { self.owner(ChannelName::Line).await } else { Ok(None) }
     }
 
     fn named_owner(&self, channel: ChannelName) -> Option<&Chat> {

@@ -45,6 +45,7 @@ pub async fn prefer(
         zone: choices.zone.or(before.zone),
         language: choices.language.or(before.language),
         currency: choices.currency.or(before.currency).or(home_currency),
+        brief: choices.brief.or(before.brief),
     };
 
     let mut changes = vec![Change::Preferred { before, after }];

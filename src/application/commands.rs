@@ -1,6 +1,8 @@
 //! Buttons, and the words of buttons. Each can be pressed twice, or long after, without harm.
 
-use super::{actions, greetings, receipts, rules, turn::Turn};
+use chrono::{DateTime, Utc};
+
+use super::{actions, greetings, receipts, reminders::answers, rules, turn::Turn};
 use crate::{
     domain::{
         command::{Command, TurnAction, is_label},
@@ -12,12 +14,12 @@ use crate::{
         quick::{self, Operation},
         record::{Content, Record, RecordKind},
         text::fold,
-        time::phrase,
+        time::{phrase, rfc3339},
         turn::TurnRecord,
         wording::{Calendar, say},
         zones,
     },
-    ports::{StoreError, history::HistoryPort},
+    ports::{StoreError, history::HistoryPort, reminders::ReminderPort},
 };
 
 /// Some words are a command only as the answer to the turn before.
@@ -34,10 +36,13 @@ pub fn typed(turn: &Turn) -> Option<Command> {
     })
 }
 
+/// `time` is the one that the user picked or typed along with the command.
 pub async fn run(
     turn: &Turn,
     command: Command,
+    time: Option<DateTime<Utc>>,
     history: &dyn HistoryPort,
+    reminders: &dyn ReminderPort,
 ) -> Result<Outgoing, StoreError> {
     let language = turn.calendar.locale.language;
     let (action, event) = match command {
@@ -65,9 +70,13 @@ pub async fn run(
             })
             .cloned(),
     };
-    let reply = match earlier {
-        Some(earlier) => on_turn(turn, action, &earlier).await?,
-        None => None,
+    let reply = match (action, earlier) {
+        (_, None) => None,
+        (TurnAction::Reminder(action, position), Some(earlier)) => {
+            answers::run(turn, (action, position), time, &earlier, reminders).await?
+        }
+        (TurnAction::Reschedule, Some(earlier)) => reschedule(turn, time, &earlier).await?,
+        (_, Some(earlier)) => on_turn(turn, action, &earlier).await?,
     };
     let key = if event.is_some() { "reply.stale_button" } else { "reply.nothing_to_keep" };
     Ok(reply.unwrap_or_else(|| Outgoing::text(say!(language, key))))
@@ -141,6 +150,17 @@ async fn on_turn(
         }
         _ => Ok(None),
     }
+}
+
+async fn reschedule(
+    turn: &Turn,
+    time: Option<DateTime<Utc>>,
+    earlier: &TurnRecord,
+) -> Result<Option<Outgoing>, StoreError> {
+    let records = turn.records(&earlier.records).await?;
+    let (Some(time), [record]) = (time, records.as_slice()) else { return Ok(None) };
+    let when = When::Phrase(rfc3339(time, turn.calendar.locale.zone));
+    rules::apply(turn, vec![(Edit { when: Some(when), ..Edit::default() }, record)]).await.map(Some)
 }
 
 fn other_day(turn: &Turn, earlier: &TurnRecord, record: &Record) -> Option<Change> {

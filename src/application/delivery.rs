@@ -8,6 +8,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tracing::instrument;
 
+use super::wakers::Wakers;
 use crate::{
     domain::{
         delivery::{Outcome, Route, Sending, Settlement, Step, plan, settle},
@@ -29,8 +30,7 @@ pub struct Courier {
     pub clock: Arc<dyn ClockPort>,
     /// Until another instance may repeat a send whose worker has died.
     pub lease: TimeDelta,
-    /// Notified when the outbox has something new.
-    pub wake: Arc<Notify>,
+    pub wakers: Arc<Wakers>,
 }
 
 impl Courier {
@@ -72,7 +72,7 @@ impl Courier {
             }
             tokio::select! {
                 () = shutdown.cancelled() => {}
-                () = self.wake.notified() => {}
+                () = self.wakers.courier.notified() => {}
                 () = sleep_until(&*self.clock, look_again_at) => {}
                 Some(chat) = running.next() => drop(rounds.remove(&chat)),
             }

@@ -9,7 +9,10 @@ use tokio::{sync::Notify, task::JoinSet, time::sleep};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::{Instrument, instrument};
 
-use super::process_incoming_message::{Answer, IncomingMessage, ProcessIncomingMessageUseCase};
+use super::{
+    process_incoming_message::{Answer, IncomingMessage, ProcessIncomingMessageUseCase},
+    wakers::Wakers,
+};
 use crate::{
     domain::journal::{Claim, Origin},
     ports::{
@@ -32,10 +35,7 @@ pub struct Lanes {
     pub channels: Channels,
     pub clock: Arc<dyn ClockPort>,
     pub lease: TimeDelta,
-    /// Notified when the inbox has something new.
-    pub wake: Arc<Notify>,
-    /// Notified when the outbox has.
-    pub wake_courier: Arc<Notify>,
+    pub wakers: Arc<Wakers>,
 }
 
 impl Lanes {
@@ -63,7 +63,7 @@ impl Lanes {
             };
             tokio::select! {
                 () = shutdown.cancelled() => {}
-                () = self.wake.notified() => {}
+                () = self.wakers.lanes.notified() => {}
                 () = sleep_until(&*self.clock, look_again_at) => {}
                 Some(_) = turns.join_next() => {}
             }
@@ -103,7 +103,11 @@ impl Lanes {
         };
         let message = IncomingMessage {
             notebook: job.notebook.clone(),
-            origin: Origin { event_id: job.event.id.clone(), claim: Some(job.claim.clone()) },
+            origin: Origin {
+                event_id: job.event.id.clone(),
+                at: job.event.occurred_at,
+                claim: Some(job.claim.clone()),
+            },
             sent_at: job.event.occurred_at,
             received_at: job.received_at,
             body: job.event.body.clone(),
@@ -123,7 +127,8 @@ impl Lanes {
         self.inbox
             .finish(job, &turn, &reply.into_bubbles(channel.limits()), self.clock.now())
             .await?;
-        self.wake_courier.notify_one();
+        self.wakers.courier.notify_one();
+        self.wakers.reminders.notify_one();
         Ok(())
     }
 

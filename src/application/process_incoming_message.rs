@@ -16,17 +16,19 @@ use super::{
 use crate::{
     domain::{
         command::Command,
-        event::Body,
+        event::{Body, EventId},
         journal::{Change, JournalEntry, Origin},
         notebook::{LocaleDefaults, NotebookId, Preferences},
         outgoing::Outgoing,
         quick::{self, Certainty},
         text::{utf16_len, without_nul},
+        time::local_instant,
         turn::{ExitReason, TurnRecord, Usage},
         wording::{Calendar, say},
     },
     ports::{
         StoreError, clock::ClockPort, history::HistoryPort, memory::MemoryPort, quotes::QuotePort,
+        reminders::ReminderPort,
     },
 };
 
@@ -40,6 +42,7 @@ pub struct ProcessIncomingMessageUseCase {
     pub memory: Arc<dyn MemoryPort>,
     pub history: Arc<dyn HistoryPort>,
     pub quotes: Arc<dyn QuotePort>,
+    pub reminders: Arc<dyn ReminderPort>,
     pub clock: Arc<dyn ClockPort>,
     /// Whether phrases that the rules are sure of skip the model.
     pub trusts_quick_rules: bool,
@@ -106,6 +109,28 @@ impl ProcessIncomingMessageUseCase {
         self.close_turn(&turn, ending, started)
     }
 
+    /// A turn in which the secretary speaks first.
+    pub(super) async fn unprompted_turn(
+        &self,
+        notebook: &NotebookId,
+        now: DateTime<Utc>,
+    ) -> Result<Turn, StoreError> {
+        let (chosen, recent) = tokio::try_join!(
+            self.memory.preferences(notebook),
+            self.history.recent(notebook, RECENT_TURNS)
+        )?;
+        let silence = IncomingMessage {
+            notebook: notebook.clone(),
+            origin: Origin { event_id: EventId::random(), at: now, claim: None },
+            sent_at: now,
+            received_at: now,
+            body: Body::text(String::new()),
+            cancel: CancellationToken::new(),
+            slow: Arc::default(),
+        };
+        Ok(self.open_turn(&silence, chosen, recent, &[]))
+    }
+
     async fn quote(&self, message: &IncomingMessage) -> Result<Quote, StoreError> {
         let Body::Text { quoted_message_id: Some(id), .. } = &message.body else {
             return Ok(Quote::None);
@@ -125,8 +150,10 @@ impl ProcessIncomingMessageUseCase {
         journal: &[JournalEntry],
     ) -> Turn {
         let text = without_nul(message.body.words()).trim().to_owned();
-        let last_language =
-            recent.iter().rev().find(|turn| !turn.text.is_empty()).map(|turn| turn.language);
+        // Reminders carry the language on, or enough of them would push it out of the history.
+        let tells_language =
+            |turn: &&TurnRecord| !turn.text.is_empty() || turn.exit.is_unprompted();
+        let last_language = recent.iter().rev().find(tells_language).map(|turn| turn.language);
         let turn = Turn {
             memory: self.memory.clone(),
             notebook: message.notebook.clone(),
@@ -158,13 +185,18 @@ impl ProcessIncomingMessageUseCase {
             Body::Paired => greeting(Some(say!(language, "access.paired"))),
             Body::Followed => greeting(None),
             Body::Unsupported => Outgoing::text(say!(language, "reply.unsupported")),
-            Body::Button { data } => match Command::from_button(data) {
-                Some(command) => commands::run(turn, command, &*self.history).await?,
+            Body::Button { data, picked } => match Command::from_button(data) {
+                Some(command) => {
+                    let time = picked.map(|wall| local_instant(wall, turn.calendar.locale.zone));
+                    commands::run(turn, command, time, &*self.history, &*self.reminders).await?
+                }
                 None => Outgoing::text(say!(language, "reply.stale_button")),
             },
             Body::Text { .. } if turn.text.is_empty() => greeting(None),
             Body::Text { .. } => match commands::typed(turn) {
-                Some(command) => commands::run(turn, command, &*self.history).await?,
+                Some(command) => {
+                    commands::run(turn, command, None, &*self.history, &*self.reminders).await?
+                }
                 None => return Ok(None),
             },
         }))

@@ -50,7 +50,7 @@ fn history(turn: &Turn) -> Option<String> {
         .recent
         .iter()
         .rev()
-        .filter(|earlier| !earlier.text.is_empty() || !earlier.records.is_empty());
+        .filter(|earlier| !earlier.text.is_empty() || !earlier.subjects().is_empty());
     let mut lines: Vec<String> =
         telling.map(|earlier| line(turn, earlier)).take_while(fits).collect();
     lines.reverse();

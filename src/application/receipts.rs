@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use super::{totals, turn::Turn};
+use super::{reminders::promise, totals, turn::Turn};
 use crate::domain::{
     command::TurnAction,
     journal::Change,
@@ -12,6 +12,7 @@ use crate::domain::{
     outgoing::Outgoing,
     query::RecordQuery,
     record::{Record, RecordKind},
+    reminder::Brief,
     text::one_line,
     time::{Moment, Period},
     wording::{Calendar, say},
@@ -36,6 +37,7 @@ pub async fn for_turn(turn: &Turn) -> Outgoing {
     });
 
     let mut lines = Vec::new();
+    let is_lone = shown.len() == 1;
     let mut rest = shown.into_iter();
     while let Some(change) = rest.next() {
         let mut line = describe_change(change, calendar);
@@ -44,6 +46,13 @@ pub async fn for_turn(turn: &Turn) -> Outgoing {
             .filter(|own| rest.clone().all(|later| ledger(later, calendar) != Some(*own)));
         if let Some((kind, month)) = own {
             line.extend(month_total(turn, kind, month, calendar).await);
+        }
+        if let Some(promise) = promise::line(change, calendar) {
+            line += &if is_lone {
+                format!("\n{promise}")
+            } else {
+                say!(language, "receipt.aside", aside = promise)
+            };
         }
         lines.push(line);
     }
@@ -59,10 +68,16 @@ pub async fn for_turn(turn: &Turn) -> Outgoing {
             say!(language, "button.other_day", day = calendar.day(other.day(calendar.locale.zone)));
         buttons.push(TurnAction::OtherDay.button(event, label));
     }
+    if let [Change::Created(record)] = changes.as_slice()
+        && let Some(due @ Moment::Instant(_)) = record.due.filter(|_| !record.kind.moves_money())
+    {
+        let label = say!(language, "button.reschedule");
+        buttons.push(TurnAction::Reschedule.picker(event, label, due.wall(calendar.locale.zone)));
+    }
     if changes.iter().any(|change| !matches!(change, Change::Undone(_))) {
         buttons.push(TurnAction::Undo.button(event, say!(language, "button.undo")));
     }
-    Outgoing { text: lines.join("\n"), buttons }
+    Outgoing { text: lines.join("\n"), buttons, ..Outgoing::default() }
 }
 
 fn describe_change(change: &Change, calendar: Calendar) -> String {
@@ -120,12 +135,20 @@ fn differences(before: &Record, after: &Record, calendar: Calendar) -> String {
         format!("\n{} → {}", old.as_deref().unwrap_or("—"), new.as_deref().unwrap_or("—"))
     };
     let arrows: String = changed.into_iter().flatten().map(arrow).collect();
-    format!("✏️ {}{arrows}", one_line(after.content.as_str(), CONTENT_UNITS))
+    let is_snooze = arrows.is_empty() && after.snoozed_until > before.snoozed_until;
+    let sign = if is_snooze { "💤" } else { "✏️" };
+    format!("{sign} {}{arrows}", one_line(after.content.as_str(), CONTENT_UNITS))
 }
 
 fn preferences(before: Preferences, after: Preferences, calendar: Calendar) -> String {
     let locale = calendar.locale;
     let time = calendar.moment(Moment::Instant(calendar.now));
+    let brief = match after.brief {
+        Some(Brief::At(time)) => {
+            say!(locale.language, "receipt.brief_on", time = time.format("%H:%M"))
+        }
+        _ => say!(locale.language, "receipt.brief_off"),
+    };
     let lines = [
         (
             before.zone != after.zone,
@@ -138,7 +161,9 @@ fn preferences(before: Preferences, after: Preferences, calendar: Calendar) -> S
         ),
     ];
     // Asking for what is already so shows how everything stands.
-    let shown = lines.into_iter().filter(|(has_changed, _)| *has_changed || before == after);
+    let brief = after.brief.or(before.brief).map(|_| (before.brief != after.brief, brief));
+    let shown =
+        lines.into_iter().chain(brief).filter(|(has_changed, _)| *has_changed || before == after);
     shown.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 

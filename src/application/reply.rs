@@ -165,7 +165,7 @@ pub async fn parked(turn: &Turn) -> Outgoing {
 fn trouble(exit: ExitReason) -> Option<&'static str> {
     use ExitReason::*;
     match exit {
-        Answered | EndedByTool | BudgetSummarized | QuickRule | Resumed => None,
+        Answered | EndedByTool | BudgetSummarized | QuickRule | Resumed | Reminder | Brief => None,
         ProvidersFailed | EngineCrashed => Some("reason.unreachable"),
         Deadline => Some("reason.slow"),
         Refused => Some("reason.declined"),

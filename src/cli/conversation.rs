@@ -86,7 +86,7 @@ pub async fn answer(
 ) -> anyhow::Result<Answer> {
     let message = IncomingMessage {
         notebook: NotebookId::owner(),
-        origin: Origin { event_id: EventId::random(), claim: None },
+        origin: Origin { event_id: EventId::random(), at: sent_at, claim: None },
         sent_at,
         received_at: secretary.clock.now(),
         body: Body::text(text),

@@ -30,7 +30,7 @@ pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Resu
         format!("cannot listen on {address}; choose another PORT or MISHU_HOST")
     })?;
     let _only_server = secretary.database.become_server().await?;
-    let Workers { gatekeeper, lanes, courier } = secretary.workers().await?;
+    let Workers { gatekeeper, lanes, courier, scheduler } = secretary.workers().await?;
     let welcome = welcome(secretary, &gatekeeper, listener.local_addr()?).await?;
     let line_secret = settings.line.as_ref().map(|line| line.channel_secret.clone());
     let server = http::serve(listener, Routes { line_secret, intake: gatekeeper.clone() })?;
@@ -43,6 +43,7 @@ pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Resu
     let stop_sending = CancellationToken::new();
     let lanes = tokio::spawn(lanes.run(stop.clone()));
     let senders = &gatekeeper.side_tasks;
+    senders.spawn(scheduler.run(stop.clone()));
     senders.spawn(courier.run(stop_sending.clone()));
     if let Some(notion) = secretary.notion.clone() {
         let stop_sending = stop_sending.clone();

@@ -54,7 +54,11 @@ pub async fn import(
             eprintln!("mishu: {unfinished}");
             break;
         }
-        added += secretary.memory.import(&NotebookId::owner(), &batch).await.context(unfinished)?;
+        added += secretary
+            .memory
+            .import(&NotebookId::owner(), &batch, defaults.now)
+            .await
+            .context(unfinished)?;
         read += batch.len() as u64;
     }
     writeln!(io::stdout(), "{added} added, {} already there", read - added)?;

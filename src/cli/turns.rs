@@ -18,7 +18,8 @@ use crate::{
 
 pub async fn run(secretary: &Secretary, as_json: bool, limit: u32) -> anyhow::Result<()> {
     let zone = secretary.owner_locale().await?.zone;
-    for turn in secretary.database.recent(&NotebookId::owner(), limit).await? {
+    let turns = secretary.database.recent(&NotebookId::owner(), limit).await?;
+    for turn in turns.iter().filter(|turn| !turn.exit.is_unprompted()) {
         let Usage { rounds, retries, tokens: Tokens { input, cached, output } } = turn.usage;
         let (at, exit, milliseconds) =
             (rfc3339(turn.at, zone), turn.exit.as_str(), turn.duration.as_millis());

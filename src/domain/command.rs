@@ -1,8 +1,9 @@
 //! What a button asks for. Typing the button's words does the same, since quick replies vanish
 //! and LINE's desktop app has none.
 
+use chrono::NaiveDateTime;
 use chrono_tz::Tz;
-use strum::VariantArray;
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::domain::{
     event::EventId,
@@ -35,18 +36,42 @@ pub enum TurnAction {
     OtherDay,
     /// Answer "which one?" with this position, from 1.
     Pick(usize),
+    /// Move what was filed to a time that the user picks.
+    Reschedule,
+    /// Answer a reminder about its record at this position, from 1.
+    Reminder(ReminderAction, usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum ReminderAction {
+    Done,
+    InAnHour,
+    Tomorrow,
+    /// Again at a time that the user picks or types.
+    At,
 }
 
 impl TurnAction {
     pub fn button(self, event: &EventId, label: String) -> Button {
+        Button { label, action: ButtonAction::Press(self.data(event)) }
+    }
+
+    pub fn picker(self, event: &EventId, label: String, initial: NaiveDateTime) -> Button {
+        Button { label, action: ButtonAction::PickTime { data: self.data(event), initial } }
+    }
+
+    fn data(self, event: &EventId) -> String {
         let name = match self {
             Self::Keep => "keep".to_owned(),
             Self::Undo => "undo".to_owned(),
             Self::Itemize => "itemize".to_owned(),
             Self::OtherDay => "other_day".to_owned(),
             Self::Pick(position) => position.to_string(),
+            Self::Reschedule => "reschedule".to_owned(),
+            Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
         };
-        Button { label, action: ButtonAction::Press(format!("{name}:{event}")) }
+        format!("{name}:{event}")
     }
 }
 
@@ -58,7 +83,13 @@ impl Command {
             "undo" => TurnAction::Undo,
             "itemize" => TurnAction::Itemize,
             "other_day" => TurnAction::OtherDay,
-            position => TurnAction::Pick(position.parse().ok()?),
+            "reschedule" => TurnAction::Reschedule,
+            other => match other.split_once('.') {
+                Some((action, position)) => {
+                    TurnAction::Reminder(action.parse().ok()?, position.parse().ok()?)
+                }
+                None => TurnAction::Pick(other.parse().ok()?),
+            },
         };
         Some(Self::OnTurn(action, Some(EventId::new(event))))
     }

@@ -1,6 +1,6 @@
 //! What may be done to a record, whether a model or a rule asks for it.
 
-use chrono::{Days, TimeDelta};
+use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use crate::domain::{
@@ -8,10 +8,11 @@ use crate::domain::{
     money::{Currency, Money},
     record::{Content, Record, RecordError, RecordKind, Status},
     record_json::{Defaults, RecordJson},
+    reminder::Lead,
     tags::Tags,
     text::one_line,
     time::{
-        Moment, local_instant,
+        Moment, Repeat, local_instant,
         phrase::{self, Context, Leaning, Reading, Unread},
     },
     wording::Calendar,
@@ -26,7 +27,11 @@ pub struct Edit {
     pub kind: Option<RecordKind>,
     pub content: Option<Content>,
     pub when: Option<When>,
+    pub remind: Option<Lead>,
+    pub snooze: Option<DateTime<Utc>>,
     pub status: Option<Status>,
+    /// Which occurrence of a series is finished, if not the nearest.
+    pub occurrence: Option<Moment>,
     /// In major units.
     pub amount: Option<String>,
     pub currency: Option<Currency>,
@@ -48,6 +53,11 @@ impl Edit {
         after.content = self.content.unwrap_or(after.content);
         after.tags = self.tags.unwrap_or(after.tags);
         after.status = self.status.or(after.status);
+        after.remind = self.remind.or(after.remind);
+        if self.when.is_some() || self.remind.is_some() || self.status == Some(Status::Done) {
+            after.snoozed_until = None;
+        }
+        after.snoozed_until = self.snooze.or(after.snoozed_until);
         if let Some(amount) =
             self.amount.or_else(|| before.money.map(|money| money.major_units().to_string()))
         {
@@ -61,15 +71,15 @@ impl Edit {
             None => {}
         }
         let is_finished = after.status == Some(Status::Done) && before.status != after.status;
-        let has_recurred = is_finished && recur(&mut after, calendar);
+        let has_recurred = is_finished && recur(&mut after, self.occurrence, calendar);
         if has_recurred {
             after.status = before.status;
         }
         let (after, before) = (checked(&after, calendar)?, Box::new(before.clone()));
         Ok(match has_recurred {
             _ if after == *before => None,
-            true => Some(Change::Recurred { before, after }),
-            false => Some(Change::Updated { before, after }),
+            true if after.due != before.due => Some(Change::Recurred { before, after }),
+            _ => Some(Change::Updated { before, after }),
         })
     }
 }
@@ -123,7 +133,7 @@ fn reschedule(record: &mut Record, text: &str, calendar: Calendar) -> Result<(),
     let Reading { start, end, repeat, .. } = reading.map_err(|cause| unread(text, cause))?;
     move_start(record, start, context.zone);
     record.end = end.or(record.end);
-    record.repeat = repeat.or(record.repeat.take());
+    record.repeat = repeat.or(record.repeat.as_ref().map(Repeat::without_fixed_time));
     refuse_past(record, calendar)
 }
 
@@ -141,14 +151,31 @@ pub fn move_start(record: &mut Record, start: Moment, zone: Tz) {
     record.due = Some(start);
 }
 
-/// Moves a repeating record past today and past its present occurrence, if it has another.
-fn recur(record: &mut Record, calendar: Calendar) -> bool {
+/// Moves a repeating record past the finished occurrence. False if that was the last.
+fn recur(record: &mut Record, finished: Option<Moment>, calendar: Calendar) -> bool {
     let zone = calendar.locale.zone;
-    let next = record.repeat.as_ref().zip(record.due).and_then(|(repeat, due)| {
-        let next_day = due.day(zone).max(calendar.today()) + Days::new(1);
-        repeat.next(due, Moment::Day(next_day).start(zone), zone)
-    });
-    next.map(|next| move_start(record, next, zone)).is_some()
+    let Some((repeat, due)) = record.repeat.clone().zip(record.due) else { return false };
+    let finished =
+        finished.unwrap_or_else(|| nearest_occurrence(&repeat, due, calendar)).start(zone);
+    if finished < due.start(zone) {
+        return true;
+    }
+    let Some(next) = repeat.next(due, finished + TimeDelta::seconds(1), zone) else { return false };
+    record.repeat = Some(repeat.resumed(due, next, zone));
+    move_start(record, next, zone);
+    true
+}
+
+/// The last occurrence that has begun, unless one later today is nearer. Last night's pills,
+/// ticked off after midnight, must not cost tonight's reminder.
+fn nearest_occurrence(repeat: &Repeat, due: Moment, calendar: Calendar) -> Moment {
+    let zone = calendar.locale.zone;
+    let so_far = repeat.occurrences(due, zone).take_while(|at| at.day(zone) <= calendar.today());
+    let distance = |at: &Moment| match at {
+        Moment::Day(day) => calendar.today() - *day,
+        Moment::Instant(instant) => (calendar.now - *instant).abs(),
+    };
+    std::iter::once(due).chain(so_far).min_by_key(distance).unwrap_or(due)
 }
 
 /// A past event may be a diary entry, but a task in the past could never be reminded of.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDateTime, Utc};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 
@@ -28,7 +28,12 @@ pub enum Body {
         quoted_message_id: Option<String>,
     },
     /// The data of a [`ButtonAction::Press`](crate::domain::outgoing::ButtonAction::Press).
-    Button { data: String },
+    Button {
+        data: String,
+        /// What the user chose, if the button was a time picker.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        picked: Option<NaiveDateTime>,
+    },
     /// A message that is not text: a photo, a sticker, or a kind that is new to us.
     Unsupported,
     /// The sender added the bot as a friend, or unblocked it.

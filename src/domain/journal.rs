@@ -1,5 +1,7 @@
 //! The record of every change, from which receipts, undo and recovery are made.
 
+use chrono::{DateTime, Utc};
+
 use crate::domain::{event::EventId, notebook::Preferences, record::Record};
 
 /// A committed change.
@@ -87,6 +89,8 @@ pub enum Progress {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Origin {
     pub event_id: EventId,
+    /// The message's "now". Reminders that the change sets are owed from here on.
+    pub at: DateTime<Utc>,
     /// Present when the event came from the inbox. A write under a claim that has been taken over
     /// is refused.
     pub claim: Option<Claim>,

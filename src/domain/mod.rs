@@ -17,6 +17,7 @@ pub mod query;
 pub mod quick;
 pub mod record;
 pub mod record_json;
+pub mod reminder;
 pub mod search;
 pub mod tags;
 pub mod text;

@@ -2,7 +2,7 @@
 
 use chrono_tz::Tz;
 
-use crate::domain::{language::Language, money::Currency, zones};
+use crate::domain::{language::Language, money::Currency, reminder::Brief, zones};
 
 /// Every record and turn belongs to one notebook, and no store call can be made without one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -28,6 +28,7 @@ pub struct Preferences {
     pub zone: Option<Tz>,
     pub language: Option<Language>,
     pub currency: Option<Currency>,
+    pub brief: Option<Brief>,
 }
 
 /// What applies to a notebook that has made no choice of its own.

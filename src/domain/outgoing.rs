@@ -1,15 +1,19 @@
 //! What the secretary says, in the same shape whatever the channel.
 
+use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::text;
 
 /// Plain text with optional buttons. Stored as JSON in the outbox.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outgoing {
     pub text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub buttons: Vec<Button>,
+    /// Rows of buttons that stay on the message, where the others go with the next one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pinned: Vec<Vec<Button>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +29,8 @@ pub enum ButtonAction {
     Say(String),
     /// Sends this data back as [`Body::Button`](crate::domain::event::Body::Button).
     Press(String),
+    /// Likewise, with a time that the user picks on their wall clock, starting from `initial`.
+    PickTime { data: String, initial: NaiveDateTime },
 }
 
 /// How much a channel takes at once.
@@ -38,7 +44,7 @@ pub struct SendLimits {
 
 impl Outgoing {
     pub fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), buttons: Vec::new() }
+        Self { text: text.into(), ..Self::default() }
     }
 
     /// An empty line adds nothing.
@@ -52,6 +58,7 @@ impl Outgoing {
     pub fn append(&mut self, other: Self) {
         self.add_line(&other.text);
         self.buttons.extend(other.buttons);
+        self.pinned.extend(other.pinned);
     }
 
     /// Cuts the message into bubbles that fit, none of them blank, with the buttons on the last.
@@ -62,7 +69,7 @@ impl Outgoing {
             .map(Self::text)
             .collect();
         if let Some(last) = bubbles.last_mut() {
-            last.buttons = self.buttons;
+            (last.buttons, last.pinned) = (self.buttons, self.pinned);
         }
         bubbles
     }

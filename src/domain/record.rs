@@ -8,6 +8,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::domain::{
     money::{Money, MoneyError},
+    reminder::Lead,
     tags::{MAX_TAG_UNITS, MAX_TAGS, Tags},
     text::{one_line, utf16_len, without_nul},
     time::{Moment, Repeat, TimeError, phrase::Unread},
@@ -31,6 +32,10 @@ pub struct Record {
     /// Exclusive, so a three-day trip from the 1st ends on the 4th.
     pub end: Option<Moment>,
     pub repeat: Option<Repeat>,
+    /// `None` for the usual time.
+    pub remind: Option<Lead>,
+    /// One more reminder, which leaves the record's own time as it is.
+    pub snoozed_until: Option<DateTime<Utc>>,
     pub money: Option<Money>,
     pub tags: Tags,
     /// Other wordings by which the record is found. They are never shown.
@@ -49,6 +54,8 @@ impl Record {
             due: None,
             end: None,
             repeat: None,
+            remind: None,
+            snoozed_until: None,
             money: None,
             tags: Tags::default(),
             keywords: Tags::default(),
@@ -91,6 +98,8 @@ pub enum RecordError {
     UnknownKind(String),
     #[error("status {0:?} is neither open nor done")]
     UnknownStatus(String),
+    #[error("remind {0:?} is not never, or a time ahead such as 15m, 1d or 1d 20:00")]
+    BadLead(String),
     #[error("{field} needs {needs} as well")]
     Incomplete { field: &'static str, needs: &'static str },
     #[error("the time {phrase:?} cannot be used: {cause}; give the whole phrase, or ISO 8601")]

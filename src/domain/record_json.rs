@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::domain::{
     money::{Currency, Money},
     record::{Content, Record, RecordError, RecordId, RecordKind, Status},
+    reminder::Lead,
     tags::Tags,
     time::{Moment, Repeat, TimeError, rfc3339},
 };
@@ -29,6 +30,10 @@ pub struct RecordJson {
     pub end: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeat: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remind: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snoozed_until: Option<String>,
     /// A number, or a number in quotes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<Value>,
@@ -61,6 +66,8 @@ impl RecordJson {
             due: record.due.map(|due| due.to_iso(zone)),
             end: record.end.map(|end| end.to_iso(zone)),
             repeat: record.repeat.as_ref().map(|rule| rule.as_str().to_owned()),
+            remind: record.remind.map(|lead| lead.to_string()),
+            snoozed_until: record.snoozed_until.map(|until| rfc3339(until, zone)),
             amount: record.money.map(|money| money.major_units().into()),
             currency: record.money.map(|money| money.currency.code().to_owned()),
             tags: listed(&record.tags),
@@ -97,6 +104,8 @@ impl RecordJson {
             _ => {}
         }
         record.repeat = filled(&self.repeat).map(Repeat::parse).transpose()?;
+        record.remind = filled(&self.remind).map(Lead::parse).transpose()?;
+        record.snoozed_until = moment(&self.snoozed_until)?.map(|until| until.start(zone));
         if let Some(amount) = self.amount.as_ref().and_then(scalar_text) {
             let currency = filled(&self.currency).map_or(Ok(defaults.currency), Currency::parse)?;
             record.money = Some(Money::parse(&amount, currency)?);

@@ -65,9 +65,17 @@ pub enum ExitReason {
     Resumed,
     /// The event kept failing and was set aside.
     Parked,
+    /// Nobody wrote: the secretary sent a reminder.
+    Reminder,
+    /// Likewise the morning brief.
+    Brief,
 }
 
 impl ExitReason {
+    pub fn is_unprompted(self) -> bool {
+        matches!(self, Self::Reminder | Self::Brief)
+    }
+
     pub fn as_str(self) -> &'static str {
         self.into()
     }

@@ -101,6 +101,16 @@ impl Calendar {
         }
     }
 
+    /// Just the time of day, if it falls on the day that is `understood`.
+    pub fn briefly(self, moment: Moment, understood: NaiveDate) -> String {
+        match moment {
+            Moment::Instant(instant) if moment.day(self.locale.zone) == understood => {
+                self.clock(instant)
+            }
+            _ => self.moment(moment),
+        }
+    }
+
     /// `end` is exclusive, so a whole day shows as the day before it.
     pub fn span(self, start: Moment, end: Option<Moment>) -> String {
         let (zone, from) = (self.locale.zone, self.moment(start));

@@ -19,7 +19,7 @@ pub trait HistoryPort: Send + Sync {
         event: &EventId,
     ) -> Result<Option<TurnRecord>, StoreError>;
 
-    /// The last `limit` turns, oldest first.
+    /// The last `limit` turns, oldest first. A reminder that has not gone out yet is not among them.
     async fn recent(
         &self,
         notebook: &NotebookId,

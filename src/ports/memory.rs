@@ -1,6 +1,7 @@
 //! Where records are kept.
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 
 use super::StoreError;
 use crate::domain::{
@@ -45,8 +46,14 @@ pub trait MemoryPort: Send + Sync {
     async fn query(&self, notebook: &NotebookId, query: &RecordQuery) -> Result<Found, StoreError>;
 
     /// Adds the records in one transaction, under their own ids and outside the journal. One
-    /// whose id is already there is left alone. Returns how many were added.
-    async fn import(&self, notebook: &NotebookId, records: &[Record]) -> Result<u64, StoreError>;
+    /// whose id is already there is left alone, and nothing before `now` is reminded of. Returns
+    /// how many were added.
+    async fn import(
+        &self,
+        notebook: &NotebookId,
+        records: &[Record],
+        now: DateTime<Utc>,
+    ) -> Result<u64, StoreError>;
 
     /// The next few hundred records in the order in which they were added. An empty page is the end.
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError>;

@@ -11,6 +11,7 @@ pub mod memory;
 pub mod notices;
 pub mod outbox;
 pub mod quotes;
+pub mod reminders;
 pub mod tool;
 
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

@@ -110,6 +110,7 @@ fn locale(values: &Values) -> anyhow::Result<LocaleDefaults> {
         currency: values.parse("MISHU_CURRENCY", "an ISO 4217 code such as TWD", |code| {
             Currency::parse(code).ok()
         })?,
+        brief: None,
     };
     let from_variable =
         std::env::var("TZ").ok().and_then(|name| name.trim_start_matches(':').parse().ok());

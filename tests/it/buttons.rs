@@ -72,7 +72,7 @@ async fn tomorrow_in_the_small_hours_shows_its_reading_and_one_tap_moves_it() {
 
     assert_eq!(
         say(&app, "提醒我明天早上九點交稿").await,
-        "☐ 2/24（三）09:00 交稿\n就是 7 個半小時後"
+        "☐ 2/24（三）09:00 交稿\n09:00 提醒你\n就是 7 個半小時後"
     );
 
     let other_day = button(&app, "改成 2/25（四）");

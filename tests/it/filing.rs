@@ -23,7 +23,7 @@ async fn receipts_are_written_from_the_record_in_the_language_of_the_message() {
         (
             "明天下午三點視訊",
             json!({"type": "event", "content": "視訊", "when": "2027-02-24T15:00"}),
-            "📅 2/24（三）15:00 視訊",
+            "📅 2/24（三）15:00 視訊\n14:45 提醒你",
         ),
         (
             "午餐 120",
@@ -38,7 +38,7 @@ async fn receipts_are_written_from_the_record_in_the_language_of_the_message() {
         (
             "trip to Kyoto early next year",
             json!({"type": "event", "content": "Kyoto %{x}", "when": "2028-01-03/2028-01-05", "currency": "null"}),
-            "📅 Mon Jan 3, 2028–Wed Jan 5, 2028 Kyoto %{x}",
+            "📅 Mon Jan 3, 2028–Wed Jan 5, 2028 Kyoto %{x}\nReminder: 09:00 that day",
         ),
     ] {
         model.then(says("I saved ten things!").and_calls("create_record", arguments));
@@ -72,7 +72,10 @@ async fn a_bad_call_goes_back_with_its_fault_and_a_mended_one_leaves_no_trace() 
     ])
     .await;
 
-    assert_eq!(mishu.ask_at(NOW, "pay the rent").await["reply"], "☐ Mon Mar 1 pay rent");
+    assert_eq!(
+        mishu.ask_at(NOW, "pay the rent").await["reply"],
+        "☐ Mon Mar 1 pay rent\nReminder: 09:00 that day"
+    );
 
     let request = model.requests()[2].to_string();
     assert!(

@@ -11,8 +11,11 @@ use crate::support::{
 #[tokio::test]
 async fn a_correction_changes_the_last_record_and_undo_goes_several_deep() {
     let mishu = Mishu::new();
-    assert_eq!(mishu.say("明天下午三點跟宥辰視訊").await, "📅 2/24（三）15:00 跟宥辰視訊");
-    assert_eq!(mishu.say("改成四點").await, "✏️ 跟宥辰視訊\n2/24（三）15:00 → 16:00");
+    assert_eq!(
+        mishu.say("明天下午三點跟宥辰視訊").await,
+        "📅 2/24（三）15:00 跟宥辰視訊\n14:45 提醒你"
+    );
+    assert_eq!(mishu.say("改成四點").await, "✏️ 跟宥辰視訊\n2/24（三）15:00 → 16:00\n15:45 提醒你");
     mishu.say("刪除 視訊").await;
     assert!(mishu.records().await.is_empty());
 

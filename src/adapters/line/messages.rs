@@ -32,12 +32,21 @@ fn text_message(message: &Outgoing) -> Value {
 /// A label may be shortened, but cut data would mean something else, so that button is left out.
 fn quick_reply(button: &Button) -> Option<Value> {
     let label = text::one_line(&button.label, LABEL_UNITS);
-    let (ButtonAction::Say(payload) | ButtonAction::Press(payload)) = &button.action;
+    let (ButtonAction::Say(payload)
+    | ButtonAction::Press(payload)
+    | ButtonAction::PickTime { data: payload, .. }) = &button.action;
     if label.is_empty() || payload.trim().is_empty() || text::utf16_len(payload) > ACTION_UNITS {
         return None;
     }
     let action = match &button.action {
         ButtonAction::Say(words) => json!({ "type": "message", "label": label, "text": words }),
+        ButtonAction::PickTime { data, initial } => json!({
+            "type": "datetimepicker",
+            "label": label,
+            "data": data,
+            "mode": "datetime",
+            "initial": initial.format("%Y-%m-%dT%H:%M").to_string(),
+        }),
         ButtonAction::Press(data) => json!({
             "type": "postback",
             "label": label,
@@ -57,7 +66,7 @@ mod tests {
     }
 
     fn rendered(buttons: Vec<Button>) -> Value {
-        text_message(&Outgoing { text: "Saved".to_owned(), buttons })
+        text_message(&Outgoing { text: "Saved".to_owned(), buttons, ..Outgoing::default() })
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use std::{collections::HashMap, ops::RangeInclusive};
 
-use chrono::{DateTime, Datelike, Utc};
+use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use secrecy::SecretString;
 use serde_json::{Value, value::RawValue};
 
@@ -78,7 +78,12 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
     }
     let body = match string(&event, "/type")? {
         "message" => message(&event)?,
-        "postback" => Body::Button { data: text::without_nul(string(&event, "/postback/data")?) },
+        "postback" => Body::Button {
+            data: text::without_nul(string(&event, "/postback/data")?),
+            picked: string(&event, "/postback/params/datetime").ok().and_then(|time| {
+                NaiveDateTime::parse_from_str(&time.to_ascii_uppercase(), "%Y-%m-%dT%H:%M").ok()
+            }),
+        },
         "follow" => Body::Followed,
         _ => return Ok(None),
     };
@@ -172,7 +177,7 @@ mod tests {
             Body::Followed,
             Body::Unsupported,
             Body::Unsupported,
-            Body::Button { data: "undo:k7m2xq".to_owned() },
+            Body::Button { data: "undo:k7m2xq".to_owned(), picked: None },
             Body::text("cut short \u{fffd}"),
         ];
         assert_eq!(bodies, expected);

@@ -98,7 +98,7 @@ impl Mirror {
             links.push((record.id.clone(), page_id));
             records.push(record);
         }
-        self.local.import(&NotebookId::owner(), &records).await?;
+        self.local.import(&NotebookId::owner(), &records, defaults.now).await?;
         self.ledger.link_loaded(&links).await
     }
 

@@ -21,6 +21,7 @@ mod worker;
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
@@ -143,8 +144,13 @@ impl MemoryPort for NotionMemoryAdapter {
         self.local.query(notebook, query).await
     }
 
-    async fn import(&self, notebook: &NotebookId, records: &[Record]) -> Result<u64, StoreError> {
-        let added = self.local.import(notebook, records).await?;
+    async fn import(
+        &self,
+        notebook: &NotebookId,
+        records: &[Record],
+        now: DateTime<Utc>,
+    ) -> Result<u64, StoreError> {
+        let added = self.local.import(notebook, records, now).await?;
         self.changed(notebook);
         Ok(added)
     }

@@ -62,17 +62,13 @@ struct Exact {
 
 impl Exact {
     fn new(record: &Record, table: &Table, zone: Tz) -> Self {
-        let RecordJson { kind, status, due, end, tags, keywords, captured_at, .. } =
-            RecordJson::new(record, zone);
         let record = RecordJson {
-            kind,
-            status,
-            due,
-            end,
-            tags,
-            keywords,
-            captured_at,
-            ..Default::default()
+            id: None,
+            content: String::new(),
+            repeat: None,
+            amount: None,
+            currency: None,
+            ..RecordJson::new(record, zone)
         };
         Self { record, columns: table.columns.clone() }
     }
@@ -132,6 +128,8 @@ impl<'a> Row<'a> {
             None => (date.map(|date| date.start), date.and_then(DateCell::end)),
         };
         record.repeat = self.read(Field::Repeat, |cell| Repeat::parse(&plain_text(cell)).ok());
+        (record.remind, record.snoozed_until) =
+            exact.map_or((None, None), |exact| (exact.remind, exact.snoozed_until));
         record.money = money;
         record.tags = self.tags(exact);
         record.keywords = exact.map(|exact| exact.keywords.clone()).unwrap_or_default();

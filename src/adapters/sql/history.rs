@@ -55,7 +55,9 @@ impl HistoryPort for Database {
         limit: u32,
     ) -> Result<Vec<TurnRecord>, StoreError> {
         let rows =
-            sqlx::query("SELECT * FROM turns WHERE notebook = $1 ORDER BY seq DESC LIMIT $2")
+            sqlx::query("SELECT * FROM turns WHERE notebook = $1
+               AND event_id NOT IN (SELECT event_id FROM outbox WHERE purpose <> 0 AND send_key IS NULL)
+             ORDER BY seq DESC LIMIT $2")
                 .bind(notebook.as_str())
                 .bind(i64::from(limit))
                 .fetch_all(&self.readers)

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     domain::{
+        delivery::Purpose,
         event::{Body, EventId, InboundEvent, ReplyToken},
         journal::Claim,
         notebook::NotebookId,
@@ -99,7 +100,15 @@ impl InboxPort for Database {
             .execute(&mut *transaction)
             .await?;
         history::insert(&mut transaction, &job.notebook, turn).await?;
-        outbox::queue(&mut transaction, &job.event.chat, &job.event.id, reply).await?;
+        outbox::queue(
+            &mut transaction,
+            &job.event.chat,
+            &job.event.id,
+            reply,
+            Purpose::Answer,
+            now,
+        )
+        .await?;
         Ok(transaction.commit().await?)
     }
 

@@ -1,11 +1,12 @@
 //! Records in the database.
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 
 use super::{
     columns::Columns,
     database::{Database, Transaction},
-    inbox, journal, preferences, query, records,
+    inbox, journal, preferences, query, records, reminders,
 };
 use crate::{
     domain::{
@@ -67,6 +68,7 @@ impl SqlMemory {
             if !has_applied {
                 return Ok(false);
             }
+            reminders::follow(transaction, notebook, change, origin.at).await?;
             journal::append(transaction, notebook, &origin.event_id, change, progress).await?;
         }
         Ok(true)
@@ -131,12 +133,21 @@ impl MemoryPort for SqlMemory {
         query::run(&self.database, notebook, query).await
     }
 
-    async fn import(&self, notebook: &NotebookId, records: &[Record]) -> Result<u64, StoreError> {
+    async fn import(
+        &self,
+        notebook: &NotebookId,
+        records: &[Record],
+        now: DateTime<Utc>,
+    ) -> Result<u64, StoreError> {
         let mut transaction = self.database.begin().await?;
         let mut added = 0;
         for record in records {
             let seq = records::insert(&self.database, &mut transaction, notebook, record).await?;
-            added += u64::from(seq.is_some());
+            if seq.is_some() {
+                reminders::follow_record(&mut transaction, notebook, None, Some(record), now)
+                    .await?;
+                added += 1;
+            }
         }
         transaction.commit().await?;
         Ok(added)

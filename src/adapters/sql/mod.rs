@@ -15,6 +15,7 @@ mod preferences;
 mod query;
 mod quotes;
 mod records;
+mod reminders;
 mod sqlite_file;
 mod terms;
 #[cfg(test)]

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     domain::{
         delivery::{
-            Backlog, Bubble, BubbleId, Carried, FreeToken, MAX_REFUSALS, Route, Sending,
+            Backlog, Bubble, BubbleId, Carried, FreeToken, MAX_REFUSALS, Purpose, Route, Sending,
             Settlement, Standing, TOKEN_LIFE,
         },
         event::{Chat, EventId, ReplyToken},
@@ -161,12 +161,14 @@ pub async fn queue(
     chat: &Chat,
     event: &EventId,
     bubbles: &[Outgoing],
+    purpose: Purpose,
+    now: DateTime<Utc>,
 ) -> Result<(), StoreError> {
     for bubble in bubbles {
-        sqlx::query("INSERT INTO outbox (chat, event_id, message) VALUES ($1, $2, $3)")
+        sqlx::query("INSERT INTO outbox (chat, event_id, message, purpose, queued_at) VALUES ($1, $2, $3, $4, $5)")
             .bind(chat.key())
             .bind(event.as_str())
-            .bind(to_json(bubble)?)
+            .bind(to_json(bubble)?).bind(purpose as i64).bind(now.timestamp_millis())
             .execute(&mut **transaction)
             .await?;
     }

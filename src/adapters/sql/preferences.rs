@@ -18,14 +18,16 @@ pub struct Choices {
     zone: Option<String>,
     language: Option<String>,
     currency: Option<String>,
+    brief: Option<String>,
 }
 
 impl Choices {
-    pub fn new(Preferences { zone, language, currency }: Preferences) -> Self {
+    pub fn new(Preferences { zone, language, currency, brief }: Preferences) -> Self {
         Self {
             zone: zone.map(|zone| zone.name().to_owned()),
             language: language.map(|language| language.tag().to_owned()),
             currency: currency.map(|currency| currency.code().to_owned()),
+            brief: brief.map(|brief| brief.to_string()),
         }
     }
 
@@ -43,6 +45,11 @@ impl Choices {
                 .map(Currency::parse)
                 .transpose()
                 .map_err(|_| unreadable("currency"))?,
+            brief: self
+                .brief
+                .map(|brief| brief.parse())
+                .transpose()
+                .map_err(|_| unreadable("brief"))?,
         })
     }
 }
@@ -59,6 +66,7 @@ pub async fn read(
         zone: row.try_get("zone")?,
         language: row.try_get("language")?,
         currency: row.try_get("currency")?,
+        brief: row.try_get("brief")?,
     }
     .parse()
 }
@@ -73,16 +81,18 @@ pub async fn replace(
     if read(&mut **transaction, notebook).await? != before {
         return Ok(false);
     }
-    let Choices { zone, language, currency } = Choices::new(after);
+    let Choices { zone, language, currency, brief } = Choices::new(after);
     sqlx::query(
-        "INSERT INTO notebooks (id, zone, language, currency) VALUES ($1, $2, $3, $4)
+        "INSERT INTO notebooks (id, zone, language, currency, brief) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT (id) DO UPDATE SET
-             zone = excluded.zone, language = excluded.language, currency = excluded.currency",
+             zone = excluded.zone, language = excluded.language, currency = excluded.currency,
+             brief = excluded.brief",
     )
     .bind(notebook.as_str())
     .bind(zone)
     .bind(language)
     .bind(currency)
+    .bind(brief)
     .execute(&mut **transaction)
     .await?;
     Ok(true)

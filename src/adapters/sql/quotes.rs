@@ -22,8 +22,9 @@ impl QuotePort for Database {
             return Ok(Vec::new());
         }
         let events = sqlx::query_scalar::<_, String>(
-            "SELECT event_id FROM message_events JOIN inbox USING (event_id)
-             WHERE message_events.notebook = $1 AND message_id = $2 ORDER BY occurred_at, seq",
+            "SELECT event_id FROM message_events LEFT JOIN inbox USING (event_id)
+             WHERE message_events.notebook = $1 AND message_id = $2
+             ORDER BY COALESCE(occurred_at, 0), seq, event_id",
         );
         let events = events.bind(notebook.as_str()).bind(message_id);
         Ok(events.fetch_all(&self.readers).await?.into_iter().map(EventId::new).collect())
@@ -62,7 +63,7 @@ pub async fn note_sent(
         };
         sqlx::query(
             "INSERT INTO message_events (notebook, message_id, event_id)
-             SELECT DISTINCT notebook, $3, event_id FROM outbox JOIN inbox USING (event_id)
+             SELECT DISTINCT notebook, $3, event_id FROM outbox JOIN turns USING (event_id)
              WHERE send_key = $1 AND send_slot = $2
              ON CONFLICT DO NOTHING",
         )

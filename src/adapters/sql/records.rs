@@ -15,8 +15,9 @@ use crate::{
         notebook::NotebookId,
         record::{Content, Record, RecordId, RecordKind, Status},
         record_json::RecordJson,
+        reminder::Lead,
         tags::Tags,
-        time::{Moment, Repeat},
+        time::{Moment, Repeat, rfc3339},
     },
     ports::StoreError,
 };
@@ -29,8 +30,9 @@ pub async fn insert(
     record: &Record,
 ) -> Result<Option<i64>, StoreError> {
     let statement = "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
-                             amount, currency, tags, captured_at, whole_day, filed_at, filed_until, keywords)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+                             amount, currency, tags, captured_at, whole_day, filed_at, filed_until, keywords,
+                             remind, snoozed_until)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
          ON CONFLICT (notebook, id) DO NOTHING RETURNING seq";
     store(database, transaction, statement, notebook, record).await
 }
@@ -61,7 +63,8 @@ pub async fn replace(
     if after.is_some() {
         let statement = "UPDATE records SET deleted = 0, kind = $3, content = $4, status = $5, due = $6,
                  due_end = $7, repeat_rule = $8, amount = $9, currency = $10, tags = $11, captured_at = $12,
-                 whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16
+                 whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16, remind = $17,
+                 snoozed_until = $18
              WHERE notebook = $1 AND id = $2 RETURNING seq";
         store(database, transaction, statement, notebook, record).await?;
     } else {
@@ -107,6 +110,8 @@ async fn store(
         .bind(millis(record.filed_under()))
         .bind(filed_until)
         .bind(to_json(record.keywords.as_slice())?)
+        .bind(record.remind.map(|lead| lead.to_string()))
+        .bind(record.snoozed_until.map(|until| rfc3339(until, UTC)))
         .fetch_optional(&mut **transaction)
         .await?;
 
@@ -132,6 +137,8 @@ pub fn from_row(row: &AnyRow) -> Result<Record, StoreError> {
         due: moment("due")?,
         end: moment("due_end")?,
         repeat: row.optional("repeat_rule", Repeat::parse)?,
+        remind: row.optional("remind", Lead::parse)?,
+        snoozed_until: moment("snoozed_until")?.map(|until| until.start(UTC)),
         money,
         tags: tags("tags")?,
         keywords: tags("keywords")?,

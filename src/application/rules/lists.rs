@@ -58,6 +58,7 @@ pub async fn total(turn: &Turn, tally: Tally) -> Result<Outgoing, StoreError> {
     Ok(Outgoing {
         text: totals::describe(&query, &found, turn.calendar),
         buttons: buttons.into_iter().collect(),
+        ..Outgoing::default()
     })
 }
 
@@ -95,7 +96,7 @@ async fn plain_list(turn: &Turn, query: &RecordQuery) -> Result<Outgoing, StoreE
 }
 
 /// A period's events and open tasks, with what repeats into it. Today's also has what is overdue.
-async fn agenda(turn: &Turn, period: Period) -> Result<Outgoing, StoreError> {
+pub async fn agenda(turn: &Turn, period: Period) -> Result<Outgoing, StoreError> {
     let calendar = turn.calendar;
     let zone = calendar.locale.zone;
     let tasks = RecordQuery {

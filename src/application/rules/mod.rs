@@ -5,7 +5,7 @@ mod follow_up;
 mod lists;
 mod targets;
 
-pub use lists::itemize;
+pub use lists::{agenda, itemize};
 pub use targets::is_question;
 
 use self::targets::Resolved;
@@ -92,6 +92,7 @@ pub fn not_understood(turn: &Turn) -> Outgoing {
     Outgoing {
         text: say!(language, "reply.not_understood"),
         buttons: vec![keep_button(&turn.origin.event_id, language)],
+        ..Outgoing::default()
     }
 }
 
@@ -110,18 +111,22 @@ pub async fn change(
     operation: &Operation,
     records: &[Record],
 ) -> Result<Outgoing, StoreError> {
+    if matches!(operation, Operation::Delete(_)) {
+        return commit(turn, records.iter().cloned().map(Change::Deleted).collect()).await;
+    }
+    match records.iter().map(|record| Some((edit_for(operation, record)?, record))).collect() {
+        Some(edits) => apply(turn, edits).await,
+        None => Ok(not_understood(turn)),
+    }
+}
+
+pub async fn apply(turn: &Turn, edits: Vec<(Edit, &Record)>) -> Result<Outgoing, StoreError> {
     let (mut changes, mut unchanged) = (Vec::new(), Vec::new());
-    for record in records {
-        match edit_for(operation, record).map(|edit| edit.apply(record, turn.calendar)) {
-            None if matches!(operation, Operation::Delete(_)) => {
-                changes.push(Change::Deleted(record.clone()))
-            }
-            None => return Ok(not_understood(turn)),
-            Some(Ok(Some(change))) => changes.push(change),
-            Some(Ok(None)) => {
-                unchanged.push(turn.calendar.describe(record, receipts::CONTENT_UNITS))
-            }
-            Some(Err(cause)) => refuse(turn, record.content.as_str(), cause),
+    for (edit, record) in edits {
+        match edit.apply(record, turn.calendar) {
+            Ok(Some(change)) => changes.push(change),
+            Ok(None) => unchanged.push(turn.calendar.describe(record, receipts::CONTENT_UNITS)),
+            Err(cause) => refuse(turn, record.content.as_str(), cause),
         }
     }
     let mut reply = commit(turn, changes).await?;

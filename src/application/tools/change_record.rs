@@ -86,6 +86,9 @@ fn parse(arguments: &Arguments) -> Result<Edit, RecordError> {
         kind: arguments.text("type").as_deref().map(RecordKind::parse).transpose()?,
         content: arguments.text("content").as_deref().map(Content::parse).transpose()?,
         when: arguments.text("when").map(when),
+        remind: None,
+        snooze: None,
+        occurrence: None,
         status: arguments.text("status").as_deref().map(Status::parse).transpose()?,
         // Small models fill in every field, with a zero or an empty list where they have nothing.
         amount: arguments.text("amount").filter(|amount| amount.parse() != Ok(0.0)),

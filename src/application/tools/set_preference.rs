@@ -27,6 +27,7 @@ fn parse(arguments: &Arguments) -> Result<Preferences, String> {
         zone: choice(arguments, "timezone", zones::find)?,
         language: choice(arguments, "language", |tag| tag.parse().ok())?,
         currency: choice(arguments, "currency", |code| Currency::parse(code).ok())?,
+        brief: None,
     })
 }
 

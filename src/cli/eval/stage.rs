@@ -66,8 +66,11 @@ impl Stage {
         let folder = TempDir::new_in(&self.folder)?;
         let store = folder.path().join("mishu.db");
         fs::copy(&self.template, &store)?;
-        let configured =
-            Preferences { zone: Some(case.zone), language: None, currency: Some(case.currency) };
+        let configured = Preferences {
+            zone: Some(case.zone),
+            currency: Some(case.currency),
+            ..Preferences::default()
+        };
         let settings = Settings {
             database: DatabaseLocation::Sqlite(store),
             locale: LocaleDefaults { configured, system_zone: case.zone },
@@ -88,7 +91,7 @@ async fn converse<'a>(
     stop: &CancellationToken,
 ) -> anyhow::Result<Option<Outcome<'a>>> {
     let notebook = NotebookId::owner();
-    secretary.memory.import(&notebook, &case.given).await?;
+    secretary.memory.import(&notebook, &case.given, case.now).await?;
     let (mut reply, mut exits, mut usage) = (Outgoing::text(""), Vec::new(), Usage::default());
     for message in &case.messages {
         let answer = conversation::answer(secretary, message.clone(), case.now, stop).await?;

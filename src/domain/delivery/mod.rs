@@ -51,6 +51,15 @@ pub struct Carried {
     pub slot: usize,
 }
 
+/// Why a bubble is sent, which decides its claim on the push quota. The numbers are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
+#[repr(i64)]
+pub enum Purpose {
+    Answer = 0,
+    Reminder = 1,
+    Brief = 2,
+}
+
 /// A bubble only ever moves down this list. The numbers are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
 #[repr(i64)]

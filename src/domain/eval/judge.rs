@@ -143,7 +143,7 @@ mod tests {
     #[test]
     fn the_reply_includes_its_buttons() {
         let button = Button { label: "Dentist".into(), action: ButtonAction::Press("x".into()) };
-        let reply = Outgoing { text: "Gym".into(), buttons: vec![button] };
+        let reply = Outgoing { text: "Gym".into(), buttons: vec![button], ..Outgoing::default() };
         let expect =
             json!({ "records": [], "reply_has": ["gym", "vet"], "reply_lacks": ["dentist", "x"] });
 

@@ -47,6 +47,7 @@ fn setting(words: &Words) -> Option<Parsed> {
             languages.iter().find(|(names, _)| name.is(names)).map(|(_, language)| *language)
         }),
         currency: value_of(&CURRENCY).and_then(|name| Currency::parse(name.typed()).ok()),
+        brief: None,
     };
     (preferences != Preferences::default()).then(|| sure(Operation::Prefer(preferences)))
 }

@@ -70,6 +70,14 @@ impl Moment {
         }
     }
 
+    /// What the clocks of `zone` show at its start.
+    pub fn wall(self, zone: Tz) -> NaiveDateTime {
+        match self {
+            Self::Day(day) => day.and_time(NaiveTime::MIN),
+            Self::Instant(instant) => instant.with_timezone(&zone).naive_local(),
+        }
+    }
+
     /// The instant itself, or the first instant of the day.
     pub fn start(self, zone: Tz) -> DateTime<Utc> {
         match self {

@@ -1,6 +1,6 @@
 //! How a record recurs.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc};
 use chrono_tz::Tz;
 use rrule::{RRule, Unvalidated};
 
@@ -32,25 +32,72 @@ impl Repeat {
     }
 
     /// The first occurrence that starts at or after `not_before`, in a series that begins at
-    /// `first`. Occurrences keep their time on the wall clock of `zone`.
+    /// `first`.
     pub fn next(&self, first: Moment, not_before: DateTime<Utc>, zone: Tz) -> Option<Moment> {
-        let wall = match first {
-            Moment::Day(day) => day.and_time(NaiveTime::MIN),
-            Moment::Instant(instant) => instant.with_timezone(&zone).naive_local(),
-        };
+        self.occurrences(first, zone).find(|moment| moment.start(zone) >= not_before)
+    }
+
+    /// The series that begins at `first`, in order. It keeps its time on the wall clock of `zone`.
+    pub fn occurrences(&self, first: Moment, zone: Tz) -> impl Iterator<Item = Moment> + use<> {
         // The rule is expanded in UTC, which has no clock changes, and UNTIL is applied here.
-        let endless: Vec<_> =
-            self.0.split(';').filter(|part| !part.starts_with("UNTIL=")).collect();
-        let rule: RRule<Unvalidated> = endless.join(";").parse().ok()?;
-        let series = rule.build(wall.and_utc().with_timezone(&rrule::Tz::UTC)).ok()?.limit();
-        let occurrences = series.into_iter().take(MAX_OCCURRENCES).map(|time| match first {
-            Moment::Day(_) => Moment::Day(time.date_naive()),
-            Moment::Instant(_) => Moment::Instant(local_instant(time.naive_utc(), zone)),
-        });
+        let start = first.wall(zone).and_utc().with_timezone(&rrule::Tz::UTC);
+        let rule: Option<RRule<Unvalidated>> = self.without(&["UNTIL"]).0.parse().ok();
+        let series =
+            rule.and_then(|rule| rule.build(start).ok()).map(|set| set.limit().into_iter());
         let until = self.until(zone);
-        occurrences
-            .take_while(|moment| until.is_none_or(|until| moment.start(zone) <= until))
-            .find(|moment| moment.start(zone) >= not_before)
+        let moments =
+            series.into_iter().flatten().take(MAX_OCCURRENCES).map(move |time| match first {
+                Moment::Day(_) => Moment::Day(time.date_naive()),
+                Moment::Instant(_) => Moment::Instant(local_instant(time.naive_utc(), zone)),
+            });
+        moments.take_while(move |moment| until.is_none_or(|until| moment.start(zone) <= until))
+    }
+
+    /// The rule under which the series goes on unchanged when it begins at `next`, one of its
+    /// occurrences, instead of at `first`.
+    pub fn resumed(&self, first: Moment, next: Moment, zone: Tz) -> Self {
+        let mut rule = self.clone();
+        if let Some(count) = self.number("COUNT") {
+            let is_past = |moment: &Moment| moment.start(zone) < next.start(zone);
+            let later = self.occurrences(first, zone).take_while(is_past).filter(|at| *at != first);
+            let past = 1 + later.count() as u32;
+            rule = Self(format!(
+                "{};COUNT={}",
+                rule.without(&["COUNT"]).0,
+                count.saturating_sub(past).max(1)
+            ));
+        }
+        let is_within_day = matches!(self.part("FREQ"), Some("HOURLY" | "MINUTELY" | "SECONDLY"));
+        let rule = rule.without_fixed_time();
+        if is_within_day || rule.0.contains("BYHOUR") || rule.0.contains("BYMINUTE") {
+            return rule;
+        }
+        // The clocks skip the series' time on the day of `next`, so the rule has to remember it.
+        let (usual, actual) = (first.wall(zone), next.wall(zone));
+        let hour = self.number("BYHOUR").unwrap_or(usual.hour());
+        let minute = self.number("BYMINUTE").unwrap_or(usual.minute());
+        match next {
+            Moment::Instant(_) if (hour, minute) != (actual.hour(), actual.minute()) => {
+                Self(format!("{};BYHOUR={hour};BYMINUTE={minute}", rule.0))
+            }
+            _ => rule,
+        }
+    }
+
+    /// Leaves the time of day to the series' first occurrence, if the rule names just one.
+    pub fn without_fixed_time(&self) -> Self {
+        let is_fixed = self.number("BYHOUR").and(self.number("BYMINUTE")).is_some();
+        if is_fixed { self.without(&["BYHOUR", "BYMINUTE"]) } else { self.clone() }
+    }
+
+    fn without(&self, names: &[&str]) -> Self {
+        let is_kept =
+            |part: &&str| part.split_once('=').is_none_or(|(name, _)| !names.contains(&name));
+        Self(self.0.split(';').filter(is_kept).collect::<Vec<_>>().join(";"))
+    }
+
+    fn number(&self, name: &str) -> Option<u32> {
+        self.part(name)?.parse().ok()
     }
 
     /// The value of one part of the rule, such as `BYDAY`.
@@ -85,6 +132,16 @@ mod tests {
         assert_eq!(daily("2027-03-01T09:00", "2027-03-14"), "2027-03-14T09:00:00-04:00");
         assert_eq!(daily("2027-03-01T02:30", "2027-03-14"), "2027-03-14T03:30:00-04:00");
         assert_eq!(daily("2027-03-01T02:30", "2027-03-15"), "2027-03-15T02:30:00-04:00");
+    }
+
+    #[test]
+    fn a_series_that_resumes_at_a_skipped_time_keeps_its_time_and_its_count() {
+        let [first, skipped, after] = ["2027-03-12T02:30", "2027-03-14T02:30", "2027-03-15T02:30"]
+            .map(|iso| Moment::parse(iso, ZONE).unwrap());
+        let rule = Repeat::parse("FREQ=DAILY;COUNT=5").unwrap().resumed(first, skipped, ZONE);
+        assert_eq!(rule.as_str(), "FREQ=DAILY;COUNT=3;BYHOUR=2;BYMINUTE=30");
+        assert_eq!(rule.occurrences(skipped, ZONE).next(), Some(after));
+        assert_eq!(rule.resumed(skipped, after, ZONE).as_str(), "FREQ=DAILY;COUNT=2");
     }
 
     #[test]

@@ -12,7 +12,7 @@ const WORDED_PARTS: [&str; 9] =
 impl Repeat {
     /// A rule that has no wording shows as it is, rather than as a simpler one.
     pub fn describe(&self, language: Language) -> String {
-        let Some(rule) = self.pattern(language) else {
+        let Some(rule) = self.without_fixed_time().pattern(language) else {
             return self.as_str().to_owned();
         };
         let until = self.part("UNTIL").map(|text| NaiveDate::parse_and_remainder(text, "%Y%m%d"));

@@ -44,6 +44,15 @@ fn check_action(action: &Value) -> Checked {
     match action["type"].as_str() {
         Some("message") => text(action, "text", 300),
         Some("postback") => text(action, "data", 300),
+        Some("datetimepicker") => {
+            require(action["mode"] == "datetime", "mode")?;
+            let initial = action["initial"].as_str().unwrap_or_default().to_uppercase();
+            require(
+                chrono::NaiveDateTime::parse_from_str(&initial, "%Y-%m-%dT%H:%M").is_ok(),
+                "initial",
+            )?;
+            text(action, "data", 300)
+        }
         _ => Err("type".to_owned()),
     }
 }

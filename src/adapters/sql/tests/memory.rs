@@ -43,7 +43,10 @@ fn note(content: &str) -> Record {
 
 async fn memory_with(database: Database, records: impl IntoIterator<Item = Value>) -> SqlMemory {
     let memory = SqlMemory::new(database);
-    memory.import(&owner(), &records.into_iter().map(example).collect::<Vec<_>>()).await.unwrap();
+    memory
+        .import(&owner(), &records.into_iter().map(example).collect::<Vec<_>>(), chrono::Utc::now())
+        .await
+        .unwrap();
     memory
 }
 
@@ -55,7 +58,7 @@ async fn write(memory: &SqlMemory, origin: &Origin, record: Record) -> Result<Ch
 }
 
 fn unclaimed() -> Origin {
-    Origin { event_id: EventId::new("event"), claim: None }
+    Origin { event_id: EventId::new("event"), at: chrono::Utc::now(), claim: None }
 }
 
 async fn contents(memory: &SqlMemory, query: RecordQuery) -> Vec<String> {
@@ -87,7 +90,11 @@ async fn a_taken_id_is_replaced(database: Database) {
 
 async fn a_write_under_a_lost_claim_changes_nothing(database: Database) {
     database.add(&[event("e1", "a", 0)], at(0)).await.unwrap();
-    let origin = |job: Job| Origin { event_id: job.event.id, claim: Some(job.claim) };
+    let origin = |job: Job| Origin {
+        event_id: job.event.id,
+        at: job.event.occurred_at,
+        claim: Some(job.claim),
+    };
     let (stale, current) = (origin(claim(&database, 0).await), origin(claim(&database, 20).await));
     let memory = SqlMemory::new(database);
 
@@ -114,8 +121,8 @@ async fn import_skips_known_ids_and_pages_return_everything(database: Database) 
     let memory = SqlMemory::new(database);
     let numbered = |id| example(json!({"id": id, "type": "note", "content": "same"}));
     let records: Vec<Record> = (0..501).map(numbered).collect();
-    assert_eq!(memory.import(&owner(), &records[..2]).await.unwrap(), 2);
-    assert_eq!(memory.import(&owner(), &records).await.unwrap(), 499);
+    assert_eq!(memory.import(&owner(), &records[..2], chrono::Utc::now()).await.unwrap(), 2);
+    assert_eq!(memory.import(&owner(), &records, chrono::Utc::now()).await.unwrap(), 499);
 
     let first = memory.page(&owner(), Cursor::default()).await.unwrap();
     let second = memory.page(&owner(), first.next).await.unwrap();
@@ -191,7 +198,7 @@ async fn commit(
     memory
         .write(
             &owner(),
-            &Origin { event_id: EventId::new(event), claim: None },
+            &Origin { event_id: EventId::new(event), at: chrono::Utc::now(), claim: None },
             changes,
             Progress::Complete,
         )

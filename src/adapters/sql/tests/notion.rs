@@ -22,8 +22,8 @@ on_both_databases!(
 async fn ledger(database: &Database) -> NotionLedger {
     let note = |id| example(json!({"id": id, "type": "note", "content": id}));
     let memory = SqlMemory::new(database.clone());
-    memory.import(&NotebookId::new("group"), &[note("a")]).await.unwrap();
-    memory.import(&NotebookId::owner(), &[note("a"), note("b")]).await.unwrap();
+    memory.import(&NotebookId::new("group"), &[note("a")], chrono::Utc::now()).await.unwrap();
+    memory.import(&NotebookId::owner(), &[note("a"), note("b")], chrono::Utc::now()).await.unwrap();
     NotionLedger::new(database.clone())
 }
 

@@ -24,7 +24,10 @@ on_both_databases!(
 
 async fn store(database: &Database, records: impl IntoIterator<Item = Value>) {
     let records: Vec<_> = records.into_iter().map(example).collect();
-    SqlMemory::new(database.clone()).import(&NotebookId::owner(), &records).await.unwrap();
+    SqlMemory::new(database.clone())
+        .import(&NotebookId::owner(), &records, chrono::Utc::now())
+        .await
+        .unwrap();
 }
 
 fn note(content: &str) -> Value {

@@ -1,0 +1,8 @@
+//! Reminders and the morning brief: when they go out, what they say, and what answers them.
+
+pub(super) mod answers;
+mod message;
+pub(super) mod promise;
+mod scheduler;
+
+pub use scheduler::Scheduler;

@@ -1,0 +1,197 @@
+//! The worker that puts what has come due into the outbox.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use tokio_util::sync::CancellationToken;
+
+use super::message;
+use crate::{
+    application::{
+        access::Gatekeeper, process_incoming_message::ProcessIncomingMessageUseCase, turn::Turn,
+        wakers::Wakers,
+    },
+    domain::{
+        delivery::Purpose,
+        notebook::NotebookId,
+        outgoing::Outgoing,
+        reminder::{Alarm, Brief, Schedule},
+        turn::{ExitReason, TurnRecord},
+    },
+    ports::{
+        StoreError,
+        clock::{ClockPort, sleep_until},
+        reminders::{Advance, ReminderPort, Unprompted, Watch},
+    },
+};
+
+const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::seconds(1);
+/// How many watches one transaction moves on.
+const BATCH: u32 = 1_000;
+/// After this long, the morning is over and its brief is left out.
+const BRIEF_LIFE: TimeDelta = TimeDelta::hours(3);
+
+pub struct Scheduler {
+    pub reminders: Arc<dyn ReminderPort>,
+    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    pub gatekeeper: Arc<Gatekeeper>,
+    pub clock: Arc<dyn ClockPort>,
+    pub wakers: Arc<Wakers>,
+}
+
+impl Scheduler {
+    /// May be dropped at any point: each step is one transaction.
+    pub async fn run(self: Arc<Self>, shutdown: CancellationToken) {
+        let mut knows_zones = false;
+        while !shutdown.is_cancelled() {
+            let pass = async {
+                if !knows_zones {
+                    self.follow_settings().await?;
+                    knows_zones = true;
+                }
+                self.queue_due().await
+            };
+            let next_at = pass.await.unwrap_or_else(|error| {
+                tracing::error!(%error, "cannot look for reminders");
+                Some(self.clock.now() + PAUSE_AFTER_FAILURE)
+            });
+            tokio::select! {
+                () = shutdown.cancelled() => {}
+                () = self.wakers.reminders.notified() => {}
+                () = sleep_until(&*self.clock, next_at) => {}
+            }
+        }
+    }
+
+    /// Queues all that is due, and returns when the next reminder is. Safe to call from several
+    /// tasks and instances at once.
+    pub async fn queue_due(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
+        loop {
+            let now = self.clock.now();
+            let (notebook, at) = match self.reminders.earliest().await? {
+                Some((notebook, at)) if at <= now => (notebook, at),
+                later => return Ok(later.map(|(_, at)| at)),
+            };
+            // Every time is worked out before any fires, so that those due together go together.
+            let until = if at == DateTime::UNIX_EPOCH { at } else { now };
+            match self.advance(&notebook, until, now).await {
+                Ok(()) | Err(StoreError::ClaimLost) => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// The zone in the settings may have changed since the last run.
+    async fn follow_settings(&self) -> Result<(), StoreError> {
+        for notebook in self.reminders.notebooks().await? {
+            let turn = self.use_case.unprompted_turn(&notebook, self.clock.now()).await?;
+            self.reminders.rezone(&notebook, turn.calendar.locale.zone).await?;
+        }
+        Ok(())
+    }
+
+    /// Moves a batch of the notebook's watches on to `until`.
+    async fn advance(
+        &self,
+        notebook: &NotebookId,
+        until: DateTime<Utc>,
+        now: DateTime<Utc>,
+    ) -> Result<(), StoreError> {
+        // The watches are read first, so that a change of zone after this makes them stale.
+        let watches = self.reminders.watches(notebook, until, BATCH).await?;
+        let turn = self.use_case.unprompted_turn(notebook, now).await?;
+        let brief = turn.memory.preferences(notebook).await?.brief.unwrap_or(Brief::Off);
+        let (mut advances, mut owed, mut messages) = (Vec::new(), Vec::new(), Vec::new());
+        for mut watch in watches {
+            let (mut alarm, next) = owed_and_next(&watch, brief, until, &turn);
+            watch.through = watch.through.max(until);
+            if let Some(due) = &alarm
+                && self.reminders.was_sent(notebook, &watch, due).await?
+            {
+                alarm = None;
+            }
+            let sent = match (alarm, &watch.record) {
+                (Some(alarm), Some(record)) => {
+                    owed.push((record.clone(), alarm.clone()));
+                    Some((alarm, turn.origin.event_id.clone()))
+                }
+                (Some(alarm), None) if now - alarm.at < BRIEF_LIFE => {
+                    messages.extend(self.brief(notebook, now).await?);
+                    messages.last().map(|brief| (alarm, brief.turn.event_id.clone()))
+                }
+                _ => None,
+            };
+            advances.push(Advance { watch, next_at: next.map(|next| next.at), sent });
+        }
+        if !owed.is_empty() {
+            owed.sort_by_key(|(record, alarm)| (alarm.at, record.captured_at));
+            let bubbles = message::reminder(&turn, &owed);
+            messages.push(self.address(&turn, Purpose::Reminder, bubbles).await?);
+        }
+        self.reminders.advance(notebook, turn.calendar.locale.zone, &advances, &messages).await?;
+        if !messages.is_empty() {
+            tracing::info!(reminders = owed.len(), messages = messages.len(), "reminders queued");
+            self.wakers.courier.notify_one();
+        }
+        Ok(())
+    }
+
+    async fn brief(
+        &self,
+        notebook: &NotebookId,
+        now: DateTime<Utc>,
+    ) -> Result<Option<Unprompted>, StoreError> {
+        let turn = self.use_case.unprompted_turn(notebook, now).await?;
+        let Some(brief) = message::brief(&turn).await? else { return Ok(None) };
+        self.address(&turn, Purpose::Brief, vec![brief]).await.map(Some)
+    }
+
+    async fn address(
+        &self,
+        turn: &Turn,
+        purpose: Purpose,
+        bubbles: Vec<Outgoing>,
+    ) -> Result<Unprompted, StoreError> {
+        let texts: Vec<&str> = bubbles.iter().map(|bubble| bubble.text.as_str()).collect();
+        let mut listed = turn.log().listed.clone();
+        // A lone reminder has no numbers, so "2 done" still means the list before it.
+        let is_lone = purpose == Purpose::Reminder && listed.len() == 1;
+        let records = if is_lone { std::mem::take(&mut listed) } else { Vec::new() };
+        let record = TurnRecord {
+            event_id: turn.origin.event_id.clone(),
+            at: turn.calendar.now,
+            text: String::new(),
+            reply: texts.join("\n"),
+            language: turn.calendar.locale.language,
+            exit: if purpose == Purpose::Brief { ExitReason::Brief } else { ExitReason::Reminder },
+            usage: Default::default(),
+            duration: Default::default(),
+            tools: Vec::new(),
+            records,
+            listed,
+            answered_at: turn.calendar.now,
+        };
+        let chat = self.gatekeeper.chat_of(&turn.notebook).await?;
+        Ok(Unprompted { turn: record, purpose, chat, bubbles })
+    }
+}
+
+fn owed_and_next(
+    watch: &Watch,
+    brief: Brief,
+    until: DateTime<Utc>,
+    turn: &Turn,
+) -> (Option<Alarm>, Option<Alarm>) {
+    let (zone, after) = (turn.calendar.locale.zone, watch.through.max(until));
+    match &watch.record {
+        Some(record) => {
+            let schedule = Schedule { record, armed_at: watch.armed_at, zone };
+            (schedule.last_within(watch.through, until), schedule.first_after(after))
+        }
+        None => {
+            let so_far = brief.alarms(watch.through, zone).take_while(|alarm| alarm.at <= until);
+            let next = brief.alarms(after, zone).find(|alarm| alarm.at > after);
+            (so_far.last().filter(|alarm| alarm.at > watch.through), next)
+        }
+    }
+}

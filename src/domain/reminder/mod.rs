@@ -1,0 +1,9 @@
+//! When a record reminds. Nothing here is queued: it all follows from the record.
+
+mod brief;
+mod lead;
+mod schedule;
+
+pub use brief::Brief;
+pub use lead::Lead;
+pub use schedule::{Alarm, MORNING, Schedule, may_remind, reminds_alike};
