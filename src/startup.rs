@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use chrono::TimeDelta;
 
-use tokio_util::task::TaskTracker;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     adapters::{
@@ -12,7 +12,7 @@ use crate::{
         line::LineChannel,
         llm,
         notion::NotionMemoryAdapter,
-        sql::{Database, SqlMemory},
+        sql::{Database, SqlMemory, Topic},
         web_client,
     },
     application::{
@@ -133,6 +133,22 @@ impl Secretary {
             lanes: Arc::new(lanes),
             courier: Arc::new(courier),
         })
+    }
+
+    /// Wakes the workers for what other processes write, until `stop`.
+    pub fn watch_store(
+        &self,
+        wakers: Arc<Wakers>,
+        stop: CancellationToken,
+    ) -> impl Future<Output = ()> + use<> {
+        let (database, notion) = (self.database.clone(), self.notion.clone());
+        let wake = move |topic| match topic {
+            Topic::Inbox => wakers.lanes.notify_one(),
+            Topic::Outbox => wakers.courier.notify_one(),
+            Topic::Reminders => wakers.reminders.notify_one(),
+            Topic::Records => notion.iter().for_each(|notion| notion.wake()),
+        };
+        async move { database.watch(&wake, &stop).await }
     }
 
     /// The owner's locale when there is no message to go by.

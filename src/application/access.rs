@@ -38,6 +38,7 @@ pub struct Gatekeeper {
     pub channels: Channels,
     pub clock: Arc<dyn ClockPort>,
     /// On a channel whose owner is named in the settings, nobody else gets in, code or no code.
+    /// The owner may have several accounts there, and the first is the one that is reminded.
     pub named_owners: Vec<Chat>,
     pub stranger_language: Language,
     pub wakers: Arc<Wakers>,
@@ -57,7 +58,9 @@ impl IntakePort for Gatekeeper {
         let now = self.clock.now();
         let mut admitted = Vec::new();
         for event in events {
-            if self.owner(event.chat.channel).await?.as_ref() == Some(&event.chat) {
+            if self.named_owners.contains(&event.chat)
+                || self.owner(event.chat.channel).await?.as_ref() == Some(&event.chat)
+            {
                 admitted.push(Admitted { event, notebook: NotebookId::owner() });
             } else if self.try_pairing(&event, now).await? {
                 tracing::info!(event_id = %event.id, "the owner has paired");

@@ -48,7 +48,7 @@ impl Courier {
                     for chat in
                         chats.into_iter().filter(|chat| self.channels.contains_key(&chat.channel))
                     {
-                        let wake = rounds.entry(chat.clone()).or_insert_with(|| {
+                        rounds.entry(chat.clone()).or_insert_with(|| {
                             let wake = Arc::new(Notify::new());
                             let round = self.clone().serve_chat(
                                 chat.clone(),
@@ -58,8 +58,9 @@ impl Courier {
                             running.push(tokio::spawn(round).map(|_| chat));
                             wake
                         });
-                        wake.notify_one();
                     }
+                    // Another instance may have sent what a round is waiting to take over.
+                    rounds.values().for_each(|wake| wake.notify_one());
                 }
                 Err(error) => {
                     tracing::error!(%error, "cannot read the outbox");
@@ -90,6 +91,8 @@ impl Courier {
             let again_at = match self.deliver(&chat).await {
                 Ok(None) => return,
                 Ok(Some(at)) => at,
+                // Another instance was quicker.
+                Err(StoreError::ClaimLost) => continue,
                 Err(error) => {
                     tracing::warn!(%error, "delivery was interrupted");
                     self.clock.now() + PAUSE_AFTER_FAILURE

@@ -82,7 +82,10 @@ impl Lanes {
         let given_back = tokio::select! {
             answered = AssertUnwindSafe(self.answer(&job)).catch_unwind() => match answered {
                 Ok(Ok(())) => Ok(()),
-                Ok(Err(StoreError::ClaimLost)) => Err(StoreError::ClaimLost),
+                Ok(Err(error @ (StoreError::ClaimLost | StoreError::Unreachable(_)))) => {
+                    tracing::warn!(%error, "the event was interrupted");
+                    self.release_when_possible(&job, &shutdown).await
+                }
                 Ok(Err(error)) => {
                     tracing::error!(%error, "the event failed");
                     retry().await
@@ -94,6 +97,27 @@ impl Lanes {
         drop(lease);
         if let Err(error) = given_back {
             tracing::warn!(%error, "left the event to whoever claims it next");
+        }
+    }
+
+    /// Waits out an outage, so that it costs the event none of its attempts.
+    async fn release_when_possible(
+        &self,
+        job: &Job,
+        shutdown: &CancellationToken,
+    ) -> Result<(), StoreError> {
+        loop {
+            shutdown
+                .run_until_cancelled(sleep(PAUSE_AFTER_FAILURE.to_std().unwrap_or_default()))
+                .await;
+            let release = self.inbox.release(job);
+            tokio::select! {
+                released = release => match released {
+                    Err(StoreError::Unreachable(_)) if !shutdown.is_cancelled() => {}
+                    released => return released,
+                },
+                () = shutdown.cancelled().then(|()| sleep(SHUTDOWN_GRACE)) => return Ok(()),
+            }
         }
     }
 

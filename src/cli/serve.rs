@@ -43,6 +43,7 @@ pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Resu
     let stop_sending = CancellationToken::new();
     let lanes = tokio::spawn(lanes.run(stop.clone()));
     let senders = &gatekeeper.side_tasks;
+    senders.spawn(secretary.watch_store(gatekeeper.wakers.clone(), stop.clone()));
     senders.spawn(scheduler.run(stop.clone()));
     senders.spawn(courier.run(stop_sending.clone()));
     if let Some(notion) = secretary.notion.clone() {

@@ -16,7 +16,8 @@ pub trait InboxPort: Send + Sync {
     /// unspent reply token, as a redelivery does.
     async fn add(&self, events: &[Admitted], now: DateTime<Utc>) -> Result<(), StoreError>;
 
-    /// Claims the lane that has waited longest, and counts an attempt at its first event.
+    /// Claims the lane that has waited longest, and counts an attempt at its first event. An attempt
+    /// whose process died with other turns in hand is not counted, the first few times.
     async fn claim_next(
         &self,
         now: DateTime<Utc>,
@@ -38,7 +39,8 @@ pub trait InboxPort: Send + Sync {
     /// Gives the event back after a failure. Its lane pauses until `retry_at`.
     async fn postpone(&self, job: &Job, retry_at: DateTime<Utc>) -> Result<(), StoreError>;
 
-    /// Gives the event back through no fault of its own, so the attempt does not count.
+    /// Gives the event back through no fault of its own, so the attempt does not count, even if
+    /// the claim has been lost.
     async fn release(&self, job: &Job) -> Result<(), StoreError>;
 }
 

@@ -22,6 +22,10 @@ pub enum StoreError {
     /// Nothing was changed, and trying again later may work.
     #[error("the store failed: {0}")]
     Unavailable(BoxError),
+    /// The database is down or out of reach, which is no fault of what was asked. A commit that was
+    /// under way may have been made.
+    #[error("the store cannot be reached: {0}")]
+    Unreachable(BoxError),
     /// Another worker has taken the event over, so this one must drop it.
     #[error("the claim on this event was lost")]
     ClaimLost,

@@ -151,7 +151,8 @@ fn named_owners(values: &Values) -> anyhow::Result<Vec<Chat>> {
         is_user_id.then(|| Chat { channel: ChannelName::Line, id: id.to_owned() })
     };
     let expected = "the id that starts with U, shown as \"Your user ID\" in LINE's console";
-    Ok(values.parse("MISHU_LINE__OWNER", expected, user)?.into_iter().collect())
+    let users = |list: &str| list.split(',').map(|id| user(id.trim())).collect();
+    Ok(values.parse("MISHU_LINE__OWNER", expected, users)?.unwrap_or_default())
 }
 
 fn notion(values: &Values) -> anyhow::Result<Option<NotionSettings>> {

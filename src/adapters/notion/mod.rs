@@ -83,6 +83,11 @@ impl NotionMemoryAdapter {
         self.worker.run(&shutdown).await;
     }
 
+    /// Tells the worker that another process has written.
+    pub fn wake(&self) {
+        self.worker.wake();
+    }
+
     /// For a command, before its work. A failure is logged, and the load stays owed.
     pub async fn load_if_empty(&self) {
         self.worker.load_if_empty().await;

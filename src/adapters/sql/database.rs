@@ -1,6 +1,6 @@
 //! Opens and migrates the database, and hands out connections.
 
-use std::{fs::File, path::PathBuf, time::Duration};
+use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow};
 use secrecy::{ExposeSecret, SecretString};
@@ -9,8 +9,10 @@ use sqlx::{
     any::AnyPoolOptions,
     migrate::{MigrateError, Migrator},
 };
+use tokio::sync::Notify;
+use uuid::Uuid;
 
-use super::{sqlite_file, terms};
+use super::{postgres, sqlite_file, terms};
 use crate::ports::StoreError;
 
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
@@ -34,9 +36,13 @@ pub enum DatabaseLocation {
 #[derive(Clone)]
 pub struct Database {
     pub(super) readers: AnyPool,
-    /// On SQLite a single connection, so that writers queue here instead of polling for the lock.
+    /// Few connections (on SQLite, one), so that writers queue here instead of at the lock.
     pub(super) writer: AnyPool,
-    location: DatabaseLocation,
+    pub(super) location: DatabaseLocation,
+    /// Marks the lanes that this process has claimed.
+    pub(super) holder: Uuid,
+    /// Notified whenever PostgreSQL is used, and so is awake anyway.
+    pub(super) used: Arc<Notify>,
 }
 
 /// Held by the one server that may use a SQLite file.
@@ -48,6 +54,7 @@ impl Database {
     pub async fn open(location: &DatabaseLocation) -> anyhow::Result<Self> {
         sqlx::any::install_default_drivers();
         let pool = || AnyPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
+        let used = Arc::default();
         let (readers, writer) = match location {
             DatabaseLocation::Sqlite(path) => {
                 let pool = || {
@@ -65,13 +72,15 @@ impl Database {
                     .with_context(|| format!("cannot open the database {}", path.display()))?
             }
             DatabaseLocation::Postgres(url) => {
-                let pool = (pool().max_connections(5).connect(url.expose_secret()).await)
+                let pool = |size| postgres::quiet_pool(pool(), &used).max_connections(size);
+                let writer = (pool(2).connect(url.expose_secret()).await)
                     .context("cannot connect to the PostgreSQL server in MISHU_DATABASE_URL")?;
-                migrate(&POSTGRES_MIGRATIONS, &pool).await?;
-                (pool.clone(), pool)
+                migrate(&POSTGRES_MIGRATIONS, &writer).await?;
+                (pool(4).connect_lazy(url.expose_secret())?, writer)
             }
         };
-        let database = Self { readers, writer, location: location.clone() };
+        let database =
+            Self { readers, writer, location: location.clone(), holder: Uuid::new_v4(), used };
         terms::refresh_stale(&database)
             .await
             .context("cannot bring the search index up to date")?;
@@ -106,9 +115,41 @@ impl Database {
     }
 
     pub(super) async fn begin(&self) -> sqlx::Result<Transaction> {
-        // A deferred SQLite transaction that reads first fails, without waiting, when it writes.
-        self.writer.begin_with(if self.is_sqlite() { "BEGIN IMMEDIATE" } else { "BEGIN" }).await
+        if self.is_sqlite() {
+            // A deferred transaction that reads first fails, without waiting, when it writes.
+            return self.writer.begin_with("BEGIN IMMEDIATE").await;
+        }
+        let mut transaction = begin_whole(&self.writer, "BEGIN").await?;
+        transaction.execute(postgres::TAKE_TURN).await?;
+        Ok(transaction)
     }
+
+    /// For a write that must not queue behind the others, and locks too little to deadlock.
+    pub(super) async fn begin_urgent(&self) -> sqlx::Result<Transaction> {
+        if self.is_sqlite() {
+            self.begin().await
+        } else {
+            begin_whole(&self.readers, "BEGIN").await
+        }
+    }
+
+    /// For several reads that must show one moment.
+    pub(super) async fn snapshot(&self) -> sqlx::Result<Transaction> {
+        let statement = if self.is_sqlite() {
+            "BEGIN"
+        } else {
+            "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        };
+        begin_whole(&self.readers, statement).await
+    }
+}
+
+/// In a task of its own, since a `BEGIN` that is dropped half-way could return its connection to
+/// the pool with the transaction open.
+async fn begin_whole(pool: &AnyPool, statement: &'static str) -> sqlx::Result<Transaction> {
+    let pool = pool.clone();
+    let begun = tokio::spawn(async move { pool.begin_with(statement).await });
+    begun.await.unwrap_or(Err(sqlx::Error::WorkerCrashed))
 }
 
 async fn migrate(migrations: &Migrator, pool: &AnyPool) -> anyhow::Result<()> {
@@ -122,6 +163,10 @@ async fn migrate(migrations: &Migrator, pool: &AnyPool) -> anyhow::Result<()> {
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        Self::Unavailable(error.into())
+        if postgres::is_outage(&error) {
+            Self::Unreachable(error.into())
+        } else {
+            Self::Unavailable(error.into())
+        }
     }
 }

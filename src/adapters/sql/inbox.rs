@@ -24,10 +24,15 @@ use crate::{
     },
 };
 
+/// How often an event may die in company without blame. There must be an end to it, or one that
+/// crashes a busy server would do so for ever.
+const MAX_PARDONS: i64 = 5;
+
 #[async_trait]
 impl InboxPort for Database {
     async fn add(&self, events: &[Admitted], now: DateTime<Utc>) -> Result<(), StoreError> {
-        let mut transaction = self.begin().await?;
+        let mut transaction =
+            if events.len() == 1 { self.begin_urgent().await? } else { self.begin().await? };
         for admitted in events {
             insert(&mut transaction, admitted, now).await?;
         }
@@ -55,26 +60,36 @@ impl InboxPort for Database {
 
         let lane = lane.text("chat")?;
         let mut transaction = self.begin().await?;
-        let number = sqlx::query_scalar(
-            "UPDATE lanes SET claim = claim + 1, free_at = $3 WHERE chat = $1 AND free_at <= $2 RETURNING claim",
+        let claimed = sqlx::query(
+            "UPDATE lanes SET claim = claim + 1, free_at = $3, holder = $4
+             WHERE chat = $1 AND free_at <= $2 RETURNING claim, has_company",
         )
         .bind(&lane)
         .bind(now.timestamp_millis())
         .bind(until.timestamp_millis())
+        .bind(self.holder.to_string())
         .fetch_optional(&mut *transaction)
         .await?;
-        let Some(number) = number else {
+        let Some(claimed) = claimed else {
             return Ok(Next::NotBefore(now));
         };
+        // Ending a claim clears the mark, so one that is still there was left by a death.
+        let pardons_allowed = if claimed.flag("has_company")? { MAX_PARDONS } else { 0 };
         let event = sqlx::query(
-            "UPDATE inbox SET attempts = attempts + 1 WHERE seq =
+            "UPDATE inbox SET
+                 attempts = attempts + CASE WHEN attempts > 0 AND pardons < $2 THEN 0 ELSE 1 END,
+                 pardons = pardons + CASE WHEN attempts > 0 AND pardons < $2 THEN 1 ELSE 0 END
+             WHERE seq =
                  (SELECT seq FROM inbox WHERE chat = $1 AND state = 'open' ORDER BY occurred_at, seq LIMIT 1)
              RETURNING *",
         );
-        let Some(event) = event.bind(&lane).fetch_optional(&mut *transaction).await? else {
+        let Some(event) =
+            event.bind(&lane).bind(pardons_allowed).fetch_optional(&mut *transaction).await?
+        else {
             return Ok(Next::NotBefore(now));
         };
-        let job = job_from_row(&event, Claim { lane, number })?;
+        let job = job_from_row(&event, Claim { lane, number: claimed.number("claim")? })?;
+        note_company(&mut transaction, &self.holder.to_string()).await?;
         transaction.commit().await?;
         Ok(Next::Claimed(Box::new(job)))
     }
@@ -82,7 +97,9 @@ impl InboxPort for Database {
     async fn renew(&self, claim: &Claim, until: DateTime<Utc>) -> Result<(), StoreError> {
         let lease = sqlx::query("UPDATE lanes SET free_at = $3 WHERE chat = $1 AND claim = $2");
         let lease = lease.bind(&claim.lane).bind(claim.number).bind(until.timestamp_millis());
-        ensure_matched(lease.execute(&self.writer).await?)
+        let mut transaction = self.begin_urgent().await?;
+        ensure_matched(lease.execute(&mut *transaction).await?)?;
+        Ok(transaction.commit().await?)
     }
 
     async fn finish(
@@ -118,11 +135,16 @@ impl InboxPort for Database {
 
     async fn release(&self, job: &Job) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
-        end_claim(&mut *transaction, &job.claim, DateTime::UNIX_EPOCH).await?;
-        sqlx::query("UPDATE inbox SET attempts = attempts - 1 WHERE event_id = $1")
-            .bind(job.event.id.as_str())
-            .execute(&mut *transaction)
-            .await?;
+        match end_claim(&mut *transaction, &job.claim, DateTime::UNIX_EPOCH).await {
+            Ok(()) | Err(StoreError::ClaimLost) => {}
+            Err(error) => return Err(error),
+        }
+        sqlx::query(
+            "UPDATE inbox SET attempts = attempts - 1 WHERE event_id = $1 AND attempts > 0",
+        )
+        .bind(job.event.id.as_str())
+        .execute(&mut *transaction)
+        .await?;
         Ok(transaction.commit().await?)
     }
 }
@@ -155,6 +177,16 @@ pub async fn insert(
     quotes::note_received(transaction, admitted).await
 }
 
+async fn note_company(transaction: &mut Transaction, holder: &str) -> Result<(), StoreError> {
+    let note = sqlx::query(
+        "WITH held AS (SELECT CASE WHEN COUNT(*) > 1 THEN 1 ELSE 0 END AS many FROM lanes WHERE holder = $1)
+         UPDATE lanes SET has_company = (SELECT many FROM held)
+         WHERE holder = $1 AND has_company <> (SELECT many FROM held)",
+    );
+    note.bind(holder).execute(&mut **transaction).await?;
+    Ok(())
+}
+
 /// Checks the claim by writing its row, so that nobody can take it over before the commit.
 pub async fn hold_claim(transaction: &mut Transaction, claim: &Claim) -> Result<(), StoreError> {
     let hold = sqlx::query("UPDATE lanes SET claim = claim WHERE chat = $1 AND claim = $2");
@@ -168,7 +200,8 @@ async fn end_claim(
     free_at: DateTime<Utc>,
 ) -> Result<(), StoreError> {
     let end = sqlx::query(
-        "UPDATE lanes SET claim = claim + 1, free_at = $3 WHERE chat = $1 AND claim = $2",
+        "UPDATE lanes SET claim = claim + 1, free_at = $3, holder = '', has_company = 0
+         WHERE chat = $1 AND claim = $2",
     );
     let end = end.bind(&claim.lane).bind(claim.number).bind(free_at.timestamp_millis());
     ensure_matched(end.execute(executor).await?)

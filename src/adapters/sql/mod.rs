@@ -11,6 +11,7 @@ mod notices;
 mod notion;
 mod notion_rows;
 mod outbox;
+mod postgres;
 mod preferences;
 mod query;
 mod quotes;
@@ -20,8 +21,10 @@ mod sqlite_file;
 mod terms;
 #[cfg(test)]
 pub mod tests;
+mod watch;
 
 pub use database::{Database, DatabaseLocation};
 pub use memory::SqlMemory;
 pub use notion::NotionLedger;
 pub use notion_rows::TrackedRecord;
+pub use watch::Topic;

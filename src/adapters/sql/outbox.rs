@@ -33,8 +33,7 @@ impl OutboxPort for Database {
     }
 
     async fn backlog(&self, chat: &Chat, now: DateTime<Utc>) -> Result<Backlog, StoreError> {
-        let mut connection = self.readers.acquire().await?;
-        // Tokens are read before bubbles, so the bubbles of an answered token are always seen.
+        let mut connection = self.snapshot().await?;
         // A flood leaves thousands: only the answered ones and the newest can matter.
         let tokens = sqlx::query(
             "WITH live AS (SELECT seq, event_id, state, reply_token, received_at FROM inbox

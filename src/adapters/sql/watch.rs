@@ -1,0 +1,128 @@
+//! Learns what other processes have written: commands beside the server, and other instances.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use secrecy::ExposeSecret;
+use sqlx::{AnyConnection, Connection, Executor, postgres::PgListener};
+use strum::IntoEnumIterator;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use super::database::{Database, DatabaseLocation};
+
+const SQLITE_LOOK_EVERY: Duration = Duration::from_secs(1);
+/// Seconds between the tries to listen again, which together outlast a restart.
+const PAUSES: &[u64] = &[1, 1, 2, 4, 8, 15, 30];
+/// A connection that ends sooner than this met a restart that was not yet over.
+const SETTLED_AFTER: Duration = Duration::from_secs(2);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// News is gathered for this long, so that a flood of it costs few looks.
+const GATHER: Duration = Duration::from_millis(100);
+
+/// Where there may be work. PostgreSQL's triggers send these names.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter, strum::EnumString,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Topic {
+    Inbox,
+    Outbox,
+    Reminders,
+    Records,
+}
+
+type Wake<'a> = &'a (dyn Fn(Topic) + Sync);
+
+impl Database {
+    /// Calls `wake` soon after a write, this process's own included, and for every topic whenever
+    /// a write may have been missed.
+    pub async fn watch(&self, wake: Wake<'_>, stop: &CancellationToken) {
+        match &self.location {
+            DatabaseLocation::Sqlite(_) => {
+                let mut connection = None;
+                stop.run_until_cancelled(self.poll(&mut connection, wake)).await;
+                if let Some(connection) = connection {
+                    connection.close().await.ok();
+                }
+            }
+            DatabaseLocation::Postgres(url) => {
+                stop.run_until_cancelled(self.keep_listening(url.expose_secret(), wake)).await;
+            }
+        }
+    }
+
+    /// `data_version` can only be compared on one connection, so this keeps one to itself.
+    async fn poll(&self, connection: &mut Option<AnyConnection>, wake: Wake<'_>) {
+        let mut seen = None;
+        loop {
+            if connection.is_none() {
+                *connection = self.readers.acquire().await.ok().map(|pooled| pooled.detach());
+            }
+            let version: Option<i64> = match connection {
+                Some(own) => sqlx::query_scalar("PRAGMA data_version").fetch_one(own).await.ok(),
+                None => None,
+            };
+            if version.is_none() || version != seen {
+                Topic::iter().for_each(wake);
+            }
+            seen = version;
+            sleep(SQLITE_LOOK_EVERY).await;
+        }
+    }
+
+    /// A serverless database that suspends looks just like one that restarts, and connecting wakes
+    /// it. So once a try has brought nothing but another loss, only a use of it brings the next.
+    async fn keep_listening(&self, url: &str, wake: Wake<'_>) {
+        let (mut pauses, mut was_unprompted) = (PAUSES.iter(), false);
+        loop {
+            if let Ok(Ok(listener)) = timeout(CONNECT_TIMEOUT, subscribe(url)).await {
+                tracing::info!("listening for what other processes write");
+                Topic::iter().for_each(wake);
+                let since = Instant::now();
+                if relay(listener, wake).await || !was_unprompted {
+                    pauses = PAUSES.iter();
+                } else if since.elapsed() > SETTLED_AFTER {
+                    pauses = [].iter();
+                }
+                tracing::info!("the database has closed the listening connection");
+                // What was used before the loss says nothing of the database now.
+                timeout(Duration::ZERO, self.used.notified()).await.ok();
+            }
+            sleep(GATHER).await;
+            let pause = pauses.next().map_or(Duration::MAX, |pause| Duration::from_secs(*pause));
+            was_unprompted = timeout(pause, self.used.notified()).await.is_err();
+        }
+    }
+}
+
+async fn subscribe(url: &str) -> sqlx::Result<PgListener> {
+    let mut listener = PgListener::connect(url).await?;
+    listener.eager_reconnect(false);
+    // Routers forget a silent connection. TCP's own probes prevent that, and are no queries.
+    listener.execute("SET tcp_keepalives_idle = 60").await?;
+    let channel = sqlx::query_scalar("SELECT 'mishu_' || md5(current_schema())");
+    let channel: String = channel.fetch_one(&mut listener).await?;
+    listener.listen(&channel).await?;
+    Ok(listener)
+}
+
+/// Passes news on until the connection is lost, and says whether there was any.
+async fn relay(mut listener: PgListener, wake: Wake<'_>) -> bool {
+    let mut had_news = false;
+    while let Ok(Some(first)) = listener.try_recv().await {
+        had_news = true;
+        let mut topics = BTreeSet::from_iter(first.payload().parse::<Topic>());
+        let (until, mut is_lost) = (Instant::now() + GATHER, false);
+        while !is_lost && let Ok(next) = timeout_at(until, listener.try_recv()).await {
+            match next {
+                Ok(Some(news)) => topics.extend(news.payload().parse::<Topic>()),
+                _ => is_lost = true,
+            }
+        }
+        topics.into_iter().for_each(wake);
+        if is_lost {
+            break;
+        }
+    }
+    had_news
+}
