@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::text;
 
+pub const JOINT: &str = "\n\n";
+
 /// Plain text with optional buttons. Stored as JSON in the outbox.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outgoing {
@@ -14,6 +16,16 @@ pub struct Outgoing {
     /// Rows of buttons that stay on the message, where the others go with the next one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pinned: Vec<Vec<Button>>,
+    /// Where messages were joined, so that each one's pinned rows stay under its own words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub seams: Vec<Seam>,
+}
+
+/// How much of the text, in bytes, and how many pinned rows come before a join.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seam {
+    text: usize,
+    rows: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +71,28 @@ impl Outgoing {
         self.add_line(&other.text);
         self.buttons.extend(other.buttons);
         self.pinned.extend(other.pinned);
+    }
+
+    /// Makes one bubble of two. Only the later one's passing buttons would have shown.
+    pub fn join(&mut self, later: &Self) {
+        if !self.pinned.is_empty() {
+            self.seams.push(Seam { text: self.text.len(), rows: self.pinned.len() });
+        }
+        self.text.extend([JOINT, &later.text]);
+        self.buttons.clone_from(&later.buttons);
+        self.pinned.extend_from_slice(&later.pinned);
+    }
+
+    /// The text between seams, each piece with its pinned rows.
+    pub fn sections(&self) -> impl Iterator<Item = (&str, &[Vec<Button>])> {
+        let end = Seam { text: self.text.len(), rows: self.pinned.len() };
+        let mut from = Seam { text: 0, rows: 0 };
+        self.seams.iter().copied().chain([end]).filter_map(move |to| {
+            let section =
+                (self.text.get(from.text..to.text)?, self.pinned.get(from.rows..to.rows)?);
+            from = Seam { text: to.text + JOINT.len(), ..to };
+            Some(section)
+        })
     }
 
     /// Cuts the message into bubbles that fit, none of them blank, with the buttons on the last.

@@ -19,6 +19,7 @@ mod honesty;
 mod notion;
 mod notion_changes;
 mod openai;
+mod push_budget;
 mod quick_rules;
 mod search;
 mod settings;

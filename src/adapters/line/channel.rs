@@ -37,10 +37,40 @@ pub(super) enum Call {
     Loading,
 }
 
+impl Call {
+    /// Another body needs another retry key, and the same one on every attempt.
+    fn with_another_body(self) -> Self {
+        match self {
+            Self::Push { retry_key } => {
+                Self::Push { retry_key: Uuid::from_u128(retry_key.as_u128() ^ 1) }
+            }
+            other => other,
+        }
+    }
+}
+
 impl LineChannel {
     pub fn new(client: Client, settings: &LineSettings) -> Self {
         let tokens = AccessTokens::new(client.clone(), settings);
         Self { client, base_url: settings.base_url.clone(), tokens }
+    }
+
+    /// A rejection has delivered nothing, so the words of a Flex message go again as plain text.
+    async fn send(
+        &self,
+        call: Call,
+        (field, address): (&str, &str),
+        outgoing: &[Outgoing],
+    ) -> Result<SentIds, SendError> {
+        let body = |messages: &[Value]| json!({ field: address, "messages": messages });
+        let (rich, plain) = (messages::render(outgoing), messages::render_plain(outgoing));
+        match self.call(call, body(&rich)).await {
+            Err(SendError::Rejected(error)) if plain != rich => {
+                tracing::warn!(%error, "a Flex message was rejected, and goes as plain text");
+                self.call(call.with_another_body(), body(&plain)).await
+            }
+            outcome => outcome,
+        }
     }
 
     async fn call(&self, call: Call, body: Value) -> Result<SentIds, SendError> {
@@ -82,8 +112,7 @@ impl ChannelPort for LineChannel {
     }
 
     async fn reply(&self, token: &ReplyToken, outgoing: &[Outgoing]) -> Result<SentIds, SendError> {
-        let body = json!({ "replyToken": token.expose(), "messages": messages::render(outgoing) });
-        self.call(Call::Reply, body).await
+        self.send(Call::Reply, ("replyToken", token.expose()), outgoing).await
     }
 
     async fn push(
@@ -92,8 +121,7 @@ impl ChannelPort for LineChannel {
         retry_key: Uuid,
         outgoing: &[Outgoing],
     ) -> Result<SentIds, SendError> {
-        let body = json!({ "to": chat.id, "messages": messages::render(outgoing) });
-        self.call(Call::Push { retry_key }, body).await
+        self.send(Call::Push { retry_key }, ("to", &chat.id), outgoing).await
     }
 
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError> {

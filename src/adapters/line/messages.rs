@@ -5,6 +5,7 @@
 
 use serde_json::{Value, json};
 
+use super::flex;
 use crate::domain::{
     outgoing::{Button, ButtonAction, Outgoing, SendLimits},
     text,
@@ -15,22 +16,38 @@ const QUICK_REPLIES: usize = 13;
 const LABEL_UNITS: usize = 20;
 const ACTION_UNITS: usize = 300;
 
+/// A message with pinned buttons becomes a Flex message.
 pub fn render(messages: &[Outgoing]) -> Vec<Value> {
+    let render = |message: &Outgoing| match flex::message(message) {
+        Some(flex) => with_quick_replies(flex, message.buttons.iter()),
+        None => text_message(message),
+    };
+    messages.iter().map(render).collect()
+}
+
+/// Without Flex: pinned buttons become quick replies.
+pub fn render_plain(messages: &[Outgoing]) -> Vec<Value> {
     messages.iter().map(text_message).collect()
 }
 
 fn text_message(message: &Outgoing) -> Value {
-    let items: Vec<Value> =
-        message.buttons.iter().filter_map(quick_reply).take(QUICK_REPLIES).collect();
-    if items.is_empty() {
-        json!({ "type": "text", "text": message.text })
-    } else {
-        json!({ "type": "text", "text": message.text, "quickReply": { "items": items } })
+    // Joined messages' buttons look alike once they are away from their own words.
+    let pinned = message.pinned.iter().flatten().filter(|_| message.seams.is_empty());
+    let text = json!({ "type": "text", "text": message.text });
+    with_quick_replies(text, message.buttons.iter().chain(pinned))
+}
+
+fn with_quick_replies<'a>(mut message: Value, buttons: impl Iterator<Item = &'a Button>) -> Value {
+    let item = |action| json!({ "type": "action", "action": action });
+    let items: Vec<Value> = buttons.filter_map(action).map(item).take(QUICK_REPLIES).collect();
+    if let Some(fields) = message.as_object_mut().filter(|_| !items.is_empty()) {
+        fields.insert("quickReply".to_owned(), json!({ "items": items }));
     }
+    message
 }
 
 /// A label may be shortened, but cut data would mean something else, so that button is left out.
-fn quick_reply(button: &Button) -> Option<Value> {
+pub fn action(button: &Button) -> Option<Value> {
     let label = text::one_line(&button.label, LABEL_UNITS);
     let (ButtonAction::Say(payload)
     | ButtonAction::Press(payload)
@@ -38,7 +55,7 @@ fn quick_reply(button: &Button) -> Option<Value> {
     if label.is_empty() || payload.trim().is_empty() || text::utf16_len(payload) > ACTION_UNITS {
         return None;
     }
-    let action = match &button.action {
+    Some(match &button.action {
         ButtonAction::Say(words) => json!({ "type": "message", "label": label, "text": words }),
         ButtonAction::PickTime { data, initial } => json!({
             "type": "datetimepicker",
@@ -53,8 +70,7 @@ fn quick_reply(button: &Button) -> Option<Value> {
             "data": data,
             "displayText": text::one_line(&button.label, ACTION_UNITS),
         }),
-    };
-    Some(json!({ "type": "action", "action": action }))
+    })
 }
 
 #[cfg(test)]

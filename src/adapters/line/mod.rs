@@ -2,6 +2,7 @@
 
 mod channel;
 mod failure;
+mod flex;
 mod json;
 mod messages;
 mod signature;

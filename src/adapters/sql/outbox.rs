@@ -194,6 +194,7 @@ fn bubble_from_row(row: &AnyRow) -> Result<Bubble, StoreError> {
         message: row.json("message")?,
         standing: Standing::from_repr(row.number("standing")?)
             .ok_or_else(|| unreadable("standing"))?,
+        purpose: Purpose::from_repr(row.number("purpose")?).ok_or_else(|| unreadable("purpose"))?,
     })
 }
 

@@ -1,6 +1,7 @@
 //! How answers get to a chat exactly once, and by push only when no free reply will do.
 //! [`plan`] picks the next send, and [`settle`] says what its outcome means.
 
+mod pack;
 mod plan;
 mod settle;
 
@@ -38,6 +39,7 @@ pub struct Bubble {
     pub event_id: EventId,
     pub message: Outgoing,
     pub standing: Standing,
+    pub purpose: Purpose,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,15 +3,14 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
-use super::{Backlog, Bubble, Carried, FreeToken, Route, Sending, Standing};
-use crate::domain::{
-    outgoing::{Outgoing, SendLimits},
-    text::utf16_len,
+use super::{
+    Backlog, Bubble, Carried, FreeToken, Purpose, Route, Sending, Standing,
+    pack::{Load, pack},
 };
+use crate::domain::outgoing::SendLimits;
 
 /// How long a later message's token is left for that message's own answer.
 const TOKEN_RESERVED: TimeDelta = TimeDelta::seconds(45);
-const JOINT: &str = "\n\n";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
@@ -24,6 +23,18 @@ pub enum Step {
 pub fn plan(backlog: &Backlog, limits: SendLimits, now: DateTime<Utc>) -> Step {
     if let Some(due) = backlog.sends.iter().find(|send| send.retry_at <= now) {
         return Step::Retry(due.clone());
+    }
+    // A reminder or a brief has a time to keep, so it waits for no token, turn or other send.
+    let is_timed =
+        |bubble: &Bubble| bubble.standing == Standing::Ready && bubble.purpose != Purpose::Answer;
+    if backlog.bubbles.iter().any(is_timed) {
+        let answers_need_push = backlog.tokens.is_empty() && backlog.sends.is_empty();
+        let bubbles = backlog.bubbles.iter().filter(|bubble| match bubble.standing {
+            Standing::Ready => is_timed(bubble) || answers_need_push,
+            Standing::Held => true,
+            Standing::Doubtful => false,
+        });
+        return start(Route::Push, now, bubbles, limits, now);
     }
     let next_retry = backlog.sends.iter().map(|send| send.retry_at).min();
     let wait = |also: Option<DateTime<Utc>>| {
@@ -72,33 +83,11 @@ fn start<'a>(
     limits: SendLimits,
     now: DateTime<Utc>,
 ) -> Step {
-    let (messages, carried) = pack(&bubbles.collect::<Vec<_>>(), limits);
+    let Load { messages, carried } = pack(bubbles, limits);
     let key = Uuid::new_v4();
     let send =
         Sending { key, route, since, messages, attempts: 0, is_uncertain: false, retry_at: now };
     Step::Start(send, carried)
-}
-
-/// Fits as many bubbles as one send takes, joining the earliest when there are too many.
-fn pack(bubbles: &[&Bubble], limits: SendLimits) -> (Vec<Outgoing>, Vec<Carried>) {
-    let mut surplus = bubbles.len().saturating_sub(limits.bubbles);
-    let (mut messages, mut carried) = (Vec::<Outgoing>::new(), Vec::new());
-    for Bubble { id, message, .. } in bubbles {
-        let has_room = messages.len() < limits.bubbles;
-        let joined_len =
-            |last: &Outgoing| utf16_len(&last.text) + JOINT.len() + utf16_len(&message.text);
-        match messages.last_mut() {
-            Some(last) if surplus > 0 && joined_len(last) <= limits.text_units => {
-                last.text = [last.text.as_str(), &message.text].join(JOINT);
-                last.buttons.clone_from(&message.buttons);
-                surplus -= 1;
-            }
-            _ if has_room => messages.push(message.clone()),
-            _ => break,
-        }
-        carried.push(Carried { bubble: *id, slot: messages.len().saturating_sub(1) });
-    }
-    (messages, carried)
 }
 
 #[cfg(test)]
@@ -107,6 +96,7 @@ mod tests {
     use crate::domain::{
         delivery::BubbleId,
         event::{EventId, ReplyToken},
+        outgoing::{Button, ButtonAction, Outgoing},
     };
 
     const LIMITS: SendLimits = SendLimits { text_units: 8, bubbles: 2 };
@@ -122,6 +112,7 @@ mod tests {
             event_id: EventId::new(*text),
             message: Outgoing::text(*text),
             standing: *standing,
+            purpose: Purpose::Answer,
         };
         let token = |(event, is_answered): &(&str, bool)| FreeToken {
             token: ReplyToken::new(*event),
@@ -167,6 +158,36 @@ mod tests {
         let many =
             backlog(&[("a", Doubtful), ("b", Held), ("c", Held), ("d", Ready)], &[("d", true)]);
         check(&many, 1, "d", &["a\n\nb\n\nc", "d"]);
+    }
+
+    #[test]
+    fn a_reminder_and_a_brief_share_a_push_that_waits_for_nothing() {
+        let mut reply = check(&backlog(&[("z", Ready)], &[("z", true)]), 0, "z", &["z"]);
+        reply.retry_at = at(30);
+        let mut due = backlog(&[("a", Ready), ("brief", Ready), ("r", Ready)], &[("b", false)]);
+        due.bubbles[1].purpose = Purpose::Brief;
+        due.bubbles[2].purpose = Purpose::Reminder;
+        due.sends.push(reply);
+        check(&due, 1, "push", &["brief", "r"]);
+    }
+
+    #[test]
+    fn joined_bubbles_keep_their_pinned_buttons_under_their_own_words() {
+        let row = |data: &str| {
+            vec![vec![Button { label: "Done".into(), action: ButtonAction::Press(data.into()) }]]
+        };
+        let mut held = backlog(&[("a", Held), ("b", Held), ("c", Ready)], &[("c", true)]);
+        held.bubbles[0].message.pinned = row("a");
+        held.bubbles[1].message.pinned = row("b");
+        let send = check(&held, 1, "c", &["a\n\nb", "c"]);
+        let sections: Vec<_> = send.messages[0].sections().collect();
+        assert_eq!(sections, [("a", &row("a")[..]), ("b", &row("b")[..])]);
+    }
+
+    #[test]
+    fn what_is_held_never_crowds_out_the_answer() {
+        let held = [("first", Held), ("second", Held), ("third", Held), ("d", Ready)];
+        check(&backlog(&held, &[("d", true)]), 1, "d", &["first", "d"]);
     }
 
     #[test]

@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::{
     http::{FakeServer, Request, Response},
     line_events::unique,
-    line_rules,
+    line_flex, line_rules,
 };
 
 pub const CHANNEL_ID: &str = "1650000000";
@@ -36,6 +36,8 @@ pub struct Delivery {
     /// `None` for a push.
     pub reply_token: Option<String>,
     pub texts: Vec<String>,
+    /// The label and data of the buttons that stay on its Flex messages.
+    pub buttons: Vec<(String, String)>,
     /// The id that each bubble was given.
     pub ids: Vec<String>,
 }
@@ -50,6 +52,8 @@ pub enum Fault {
     /// A 500 with nothing delivered.
     ServerError,
     RateLimit,
+    /// A 400 that blames the first message.
+    Reject,
 }
 
 #[derive(Default)]
@@ -160,6 +164,9 @@ impl State {
             }
             Some(Fault::Drop) => Response::Drop,
             Some(Fault::ServerError) => error(500, "Internal server error"),
+            Some(Fault::Reject) => {
+                error(400, "A message (messages[0]) in the request body is invalid")
+            }
             Some(Fault::RateLimit) => {
                 error(429, "The API rate limit has been exceeded. Try again later.")
             }
@@ -249,10 +256,11 @@ impl State {
     /// Returns the `sentMessages`.
     fn deliver(&mut self, user: String, reply_token: Option<String>, body: &Value) -> Value {
         let messages = body["messages"].as_array().unwrap();
-        let texts = messages.iter().map(|it| it["text"].as_str().unwrap().to_owned()).collect();
+        let texts = messages.iter().map(line_flex::words).collect();
+        let buttons = messages.iter().flat_map(line_flex::buttons).collect();
         let ids: Vec<String> = messages.iter().map(|_| rand::random::<u64>().to_string()).collect();
         let sent = ids.iter().map(|id| json!({ "id": id, "quoteToken": unique() })).collect();
-        self.deliveries.push(Delivery { user, reply_token, texts, ids });
+        self.deliveries.push(Delivery { user, reply_token, texts, buttons, ids });
         sent
     }
 }

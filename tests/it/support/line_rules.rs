@@ -24,20 +24,69 @@ pub fn is_user_id(id: &Value) -> bool {
 }
 
 fn check_message(message: &Value) -> Checked {
-    require(message["type"] == "text", "type")?;
-    text(message, "text", 5000)?;
+    match message["type"].as_str() {
+        Some("text") => text(message, "text", 5000)?,
+        Some("flex") => check_flex(message)?,
+        _ => return Err("type".to_owned()),
+    }
     let Some(quick_reply) = message.get("quickReply") else {
         return Ok(());
     };
     for item in list(&quick_reply["items"], 13, "quickReply.items")? {
         require(item["type"] == "action", "quickReply.items.type")?;
-        check_action(&item["action"]).map_err(|name| format!("quickReply.items.action.{name}"))?;
+        check_action(&item["action"], 20)
+            .map_err(|name| format!("quickReply.items.action.{name}"))?;
     }
     Ok(())
 }
 
-fn check_action(action: &Value) -> Checked {
-    text(action, "label", 20)?;
+fn check_flex(message: &Value) -> Checked {
+    text(message, "altText", 1500)?;
+    let bubble = &message["contents"];
+    only(bubble, &["type", "body"])?;
+    require(bubble["type"] == "bubble" && bubble.to_string().len() <= 30_000, "contents")?;
+    require(bubble["body"]["type"] == "box", "contents.body")?;
+    check_component(&bubble["body"])
+}
+
+fn check_component(component: &Value) -> Checked {
+    let one_of = |name: &str, values: &[&str]| {
+        require(component.get(name).is_none_or(|it| values.iter().any(|value| it == value)), name)
+    };
+    match component["type"].as_str() {
+        Some("box") => {
+            only(component, &["type", "layout", "spacing", "contents"])?;
+            require(component["layout"].is_string(), "layout")?;
+            one_of("layout", &["horizontal", "vertical"])?;
+            one_of("spacing", &["none", "xs", "sm", "md", "lg", "xl", "xxl"])?;
+            let contents = list(&component["contents"], usize::MAX, "contents")?;
+            contents.iter().try_for_each(check_component)
+        }
+        Some("text") => {
+            only(component, &["type", "text", "wrap"])?;
+            // Without it, all but the start of the first line is hidden.
+            require(component["wrap"] == true, "wrap")?;
+            text(component, "text", usize::MAX)
+        }
+        Some("button") => {
+            only(component, &["type", "style", "height", "adjustMode", "action"])?;
+            one_of("style", &["primary", "secondary", "link"])?;
+            one_of("height", &["sm", "md"])?;
+            one_of("adjustMode", &["shrink-to-fit"])?;
+            check_action(&component["action"], 40)
+        }
+        _ => Err("type".to_owned()),
+    }
+}
+
+/// Flex refuses a property that it does not know.
+fn only(object: &Value, names: &[&str]) -> Checked {
+    let fields = object.as_object().ok_or("contents")?;
+    fields.keys().try_for_each(|name| require(names.contains(&name.as_str()), name))
+}
+
+fn check_action(action: &Value, label_units: usize) -> Checked {
+    text(action, "label", label_units)?;
     if action.get("displayText").is_some() {
         text(action, "displayText", 300)?;
     }

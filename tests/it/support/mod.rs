@@ -6,6 +6,7 @@ pub mod desk;
 pub mod http;
 pub mod line;
 pub mod line_events;
+mod line_flex;
 pub mod line_rules;
 pub mod model;
 pub mod model_anthropic;

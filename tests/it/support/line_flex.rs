@@ -1,0 +1,25 @@
+//! What a user sees of a message, Flex or not.
+
+use serde_json::Value;
+
+pub fn words(message: &Value) -> String {
+    let texts = if message["type"] == "flex" { components(message, "text") } else { vec![message] };
+    texts.iter().map(|it| it["text"].as_str().unwrap()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The label and data of each button that stays on the message.
+pub fn buttons(message: &Value) -> Vec<(String, String)> {
+    let read = |button: &Value| {
+        let field = |name: &str| button["action"][name].as_str().map(str::to_owned);
+        (field("label").unwrap(), field("data").or(field("text")).unwrap())
+    };
+    components(message, "button").into_iter().map(read).collect()
+}
+
+fn components<'a>(node: &'a Value, kind: &str) -> Vec<&'a Value> {
+    match node {
+        Value::Array(nodes) => nodes.iter().flat_map(|node| components(node, kind)).collect(),
+        _ if node["type"] == kind => vec![node],
+        _ => node.get("contents").or(node.get("body")).map_or(vec![], |it| components(it, kind)),
+    }
+}
