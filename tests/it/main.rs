@@ -16,6 +16,7 @@ mod eval;
 mod filing;
 mod gemini;
 mod honesty;
+mod instances;
 mod notion;
 mod notion_changes;
 mod openai;

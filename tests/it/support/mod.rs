@@ -3,6 +3,7 @@
 pub mod app;
 pub mod claude_agent;
 pub mod desk;
+pub mod fleet;
 pub mod http;
 pub mod line;
 pub mod line_events;
@@ -16,5 +17,6 @@ mod model_wire;
 pub mod notion;
 mod notion_rules;
 pub mod notion_workspace;
+pub mod postgres;
 pub mod process;
 pub mod wait;

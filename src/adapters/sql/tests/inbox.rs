@@ -9,6 +9,9 @@ on_both_databases!(
     a_lapsed_lease_is_taken_over_and_the_old_claim_is_void,
     only_failures_count_as_attempts,
     racing_workers_never_share_a_lane,
+    an_overtaken_attempt_can_still_be_given_back,
+    deaths_in_company_are_pardoned_but_not_for_ever,
+    batches_in_opposite_orders_do_not_deadlock,
 );
 
 async fn finish(database: &Database, job: &Job) -> Result<(), StoreError> {
@@ -68,4 +71,32 @@ async fn racing_workers_never_share_a_lane(database: Database) {
 
     let won = claims.into_iter().filter(|next| matches!(next.as_ref().unwrap(), Next::Claimed(_)));
     assert_eq!(won.count(), 1);
+}
+
+async fn an_overtaken_attempt_can_still_be_given_back(database: Database) {
+    database.add(&[event("e1", "a", 0)], at(0)).await.unwrap();
+    let old = claim(&database, 0).await;
+    claim(&database, 20).await;
+    database.release(&old).await.unwrap();
+
+    assert_eq!(database.claim_next(at(21), at(41)).await.unwrap(), Next::NotBefore(at(40)));
+    assert_eq!(claim(&database, 40).await.attempt, 2);
+}
+
+async fn deaths_in_company_are_pardoned_but_not_for_ever(database: Database) {
+    database.add(&[event("e1", "a", 0), event("e2", "b", 0)], at(0)).await.unwrap();
+    for (life, attempt) in (0..).zip([1, 1, 1, 1, 1, 1, 2, 3]) {
+        let process = Database { holder: uuid::Uuid::new_v4(), ..database.clone() };
+        for _ in 0..2 {
+            assert_eq!(claim(&process, life * 20).await.attempt, attempt);
+        }
+    }
+}
+
+async fn batches_in_opposite_orders_do_not_deadlock(database: Database) {
+    let forwards: Vec<_> =
+        (0..20).map(|number| event(&format!("e{number}"), &format!("c{number}"), 0)).collect();
+    let backwards: Vec<_> = forwards.iter().rev().cloned().collect();
+
+    tokio::try_join!(database.add(&forwards, at(0)), database.add(&backwards, at(0))).unwrap();
 }
