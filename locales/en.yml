@@ -79,6 +79,12 @@ access:
   stranger: This is a private secretary. If it is yours, send your pairing code.
   paired: ✅ Paired. I am your secretary from now on.
   greeting: Tell me a task, a note or an expense and I will keep it. Ask, and I will look it up.
+feed:
+  link: "Subscribe to this link in your calendar app. Anyone who has it can see your plans.\n%{link}\nAlso: reset calendar link, stop calendar link"
+  renewed: "The old link no longer works. Subscribe to this one instead:\n%{link}"
+  revoked: "The calendar link is off. Send \"calendar link\" for a new one."
+  local: "This is a local address. Set MISHU_PUBLIC_URL to use it from a phone or Google Calendar."
+  owner_only: "Only the owner can manage the calendar link, in their own chat."
 zone:
   question: Which time zone are you in? Tap one, or send the name of a city.
   set: 🕒 Time zone set to %{zone}. It is %{time} there.

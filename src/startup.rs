@@ -16,9 +16,9 @@ use crate::{
         web_client,
     },
     application::{
-        access::Gatekeeper, consultation::Consultant, delivery::Courier, lanes::Lanes,
-        process_incoming_message::ProcessIncomingMessageUseCase, reminders::Scheduler,
-        wakers::Wakers,
+        access::Gatekeeper, calendar::OwnerCalendar, consultation::Consultant, delivery::Courier,
+        lanes::Lanes, process_incoming_message::ProcessIncomingMessageUseCase,
+        reminders::Scheduler, wakers::Wakers,
     },
     domain::{
         event::ChannelName,
@@ -79,6 +79,14 @@ impl Secretary {
             quotes: Arc::new(database.clone()),
             reminders: Arc::new(database.clone()),
             clock: clock.clone(),
+            calendar: Arc::new(OwnerCalendar {
+                store: Arc::new(database.clone()),
+                memory: memory.clone(),
+                clock: clock.clone(),
+                locale: settings.locale,
+                public_url: settings.public_url.clone(),
+                local_address: (settings.host, settings.port).into(),
+            }),
             trusts_quick_rules: settings.quick,
             consultant: (!settings.engines.is_empty()).then(|| Consultant {
                 llm: llm::build(client.clone(), settings.engines.clone()),

@@ -2,6 +2,7 @@
 
 pub mod access;
 mod actions;
+pub mod calendar;
 mod commands;
 pub mod consultation;
 pub mod delivery;

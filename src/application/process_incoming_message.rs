@@ -7,6 +7,7 @@ use tokio::{sync::Notify, time::Instant};
 use tokio_util::sync::CancellationToken;
 
 use super::{
+    calendar::OwnerCalendar,
     commands,
     consultation::Consultant,
     greetings, reply,
@@ -17,6 +18,7 @@ use crate::{
     domain::{
         command::Command,
         event::{Body, EventId},
+        feed::without_tokens,
         journal::{Change, JournalEntry, Origin},
         notebook::{LocaleDefaults, NotebookId, Preferences},
         outgoing::Outgoing,
@@ -43,6 +45,7 @@ pub struct ProcessIncomingMessageUseCase {
     pub history: Arc<dyn HistoryPort>,
     pub quotes: Arc<dyn QuotePort>,
     pub reminders: Arc<dyn ReminderPort>,
+    pub calendar: Arc<OwnerCalendar>,
     pub clock: Arc<dyn ClockPort>,
     /// Whether phrases that the rules are sure of skip the model.
     pub trusts_quick_rules: bool,
@@ -197,7 +200,7 @@ impl ProcessIncomingMessageUseCase {
                 Some(command) => {
                     commands::run(turn, command, None, &*self.history, &*self.reminders).await?
                 }
-                None => return Ok(None),
+                None => return self.calendar.answer(turn).await,
             },
         }))
     }
@@ -250,7 +253,7 @@ impl ProcessIncomingMessageUseCase {
             event_id: turn.origin.event_id.clone(),
             at: turn.calendar.now,
             text: turn.text.clone(),
-            reply: reply.text.clone(),
+            reply: without_tokens(&reply.text),
             language: turn.calendar.locale.language,
             exit,
             usage,

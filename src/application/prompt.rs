@@ -7,7 +7,7 @@ use super::{
     turn::{Quote, Turn},
 };
 use crate::{
-    domain::{text::shorten, time::rfc3339, turn::TurnRecord},
+    domain::{feed::without_tokens, text::shorten, time::rfc3339, turn::TurnRecord},
     ports::llm::Part,
 };
 
@@ -61,7 +61,10 @@ fn history(turn: &Turn) -> Option<String> {
 fn line(turn: &Turn, earlier: &TurnRecord) -> String {
     let at =
         earlier.at.with_timezone(&turn.calendar.locale.zone).format("%Y-%m-%dT%H:%M").to_string();
-    let (user, app) = (shorten(&earlier.text, QUOTED_UNITS), shorten(&earlier.reply, QUOTED_UNITS));
+    let (user, app) = (
+        shorten(&without_tokens(&earlier.text), QUOTED_UNITS),
+        shorten(&earlier.reply, QUOTED_UNITS),
+    );
     match earlier.subjects().get(..MAX_IDS).unwrap_or(earlier.subjects()) {
         [] => json!({"at": at, "user": user, "app": app}),
         ids => json!({"at": at, "user": user, "app": app, "ids": ids}),

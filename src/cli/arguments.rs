@@ -46,6 +46,8 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t = Format::Jsonl)]
         format: Format,
     },
+    /// Print the secret link that a calendar app can subscribe to
+    Calendar(Calendar),
     /// Print recent turns, oldest first
     Turns {
         /// One JSON object a line
@@ -72,6 +74,16 @@ pub struct Ask {
     /// The message
     #[arg(required = true, allow_negative_numbers = true)]
     pub text: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Calendar {
+    /// Replace the link, so that the old one stops working
+    #[arg(long, conflicts_with = "revoke")]
+    pub renew: bool,
+    /// Turn the feed off
+    #[arg(long)]
+    pub revoke: bool,
 }
 
 #[derive(Args)]
@@ -119,6 +131,8 @@ pub struct Eval {
 pub enum Format {
     /// One JSON object a line
     Jsonl,
+    /// Dated events and open tasks as iCalendar, with their reminders
+    Ics,
 }
 
 fn one_of<T>() -> impl TypedValueParser<Value = T>

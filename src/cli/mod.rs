@@ -2,6 +2,7 @@
 //! failure, or 2 for a wrong call.
 
 mod arguments;
+mod calendar;
 mod conversation;
 mod eval;
 mod pair;
@@ -70,6 +71,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Ask(arguments) => conversation::ask(&secretary, arguments, stop).await,
         Command::Import { file } => transfer::import(&secretary, &file, stop).await,
         Command::Export { format } => transfer::export(&secretary, format, stop).await,
+        Command::Calendar(arguments) => calendar::run(&secretary, arguments).await,
         Command::Turns { json, limit } => turns::run(&secretary, json, limit).await,
         Command::Search(arguments) => search::run(&secretary, arguments, stop).await,
         Command::When(arguments) => when::run(&secretary, arguments).await,

@@ -33,7 +33,14 @@ pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Resu
     let Workers { gatekeeper, lanes, courier, scheduler } = secretary.workers().await?;
     let welcome = welcome(secretary, &gatekeeper, listener.local_addr()?).await?;
     let line_secret = settings.line.as_ref().map(|line| line.channel_secret.clone());
-    let server = http::serve(listener, Routes { line_secret, intake: gatekeeper.clone() })?;
+    let server = http::serve(
+        listener,
+        Routes {
+            feed: secretary.use_case.calendar.clone(),
+            line_secret,
+            intake: gatekeeper.clone(),
+        },
+    )?;
     // A closed stdout is no reason to stop serving.
     io::stdout().write_all(welcome.as_bytes()).ok();
     for name in &settings.ignored {

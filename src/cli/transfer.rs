@@ -72,6 +72,9 @@ pub async fn export(
     stop: CancellationToken,
 ) -> anyhow::Result<()> {
     stop.run_until_cancelled(secretary.load_from_notion()).await;
+    if matches!(format, Format::Ics) {
+        return super::calendar::export(secretary, stop).await;
+    }
     let zone = secretary.owner_locale().await?.zone;
     let (mut output, mut cursor) = (BufWriter::new(io::stdout()), Cursor::default());
     loop {
@@ -84,11 +87,7 @@ pub async fn export(
             break;
         }
         for record in &page.records {
-            match format {
-                Format::Jsonl => {
-                    writeln!(output, "{}", serde_json::to_string(&RecordJson::new(record, zone))?)?
-                }
-            }
+            writeln!(output, "{}", serde_json::to_string(&RecordJson::new(record, zone))?)?;
         }
         cursor = page.next;
     }

@@ -6,6 +6,8 @@ pub mod delivery;
 pub mod edit;
 pub mod eval;
 pub mod event;
+pub mod feed;
+pub mod ics;
 pub mod items;
 pub mod journal;
 pub mod language;
@@ -42,6 +44,7 @@ mod tests {
             claims::sentences(&text);
             command::Command::from_button(&text);
             command::Command::from_text(&text);
+            feed::FeedRequest::from_text(&text);
             language::Language::detect(&text, None, None);
             pairing::PairingCode::parse(&text);
             money::Money::parse(&text, money::Currency::TWD).ok();

@@ -1,6 +1,7 @@
 //! What the application needs from the outside world. Adapters implement these.
 
 pub mod access;
+pub mod calendar;
 pub mod channel;
 pub mod clock;
 pub mod history;

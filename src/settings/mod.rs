@@ -32,6 +32,8 @@ use crate::{
 pub struct Settings {
     pub host: IpAddr,
     pub port: u16,
+    /// Our address from outside.
+    pub public_url: Option<url::Url>,
     pub log_level: LevelFilter,
     pub database: DatabaseLocation,
     pub lease: Duration,
@@ -60,6 +62,7 @@ impl Settings {
                 .parse("MISHU_HOST", "an IP address such as 0.0.0.0", host)?
                 .unwrap_or([127, 0, 0, 1].into()),
             port: values.number("PORT", 0..=u16::MAX)?.unwrap_or(8080),
+            public_url: values.base_url("MISHU_PUBLIC_URL", "")?.parse().ok(),
             log_level: values
                 .parse("MISHU_LOG", "error, warn, info or debug", level)?
                 .unwrap_or(LevelFilter::INFO),

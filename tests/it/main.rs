@@ -6,6 +6,7 @@
 mod access;
 mod anthropic;
 mod buttons;
+mod calendar;
 mod changing;
 mod claude_agent;
 mod commands;

@@ -1,5 +1,6 @@
 //! The HTTP server. Handlers authenticate, parse and hand over; the work is done elsewhere.
 
+mod calendar;
 mod line_webhook;
 
 use std::{io, net::TcpListener, sync::Arc, time::Duration};
@@ -13,6 +14,7 @@ use actix_web::{
 use secrecy::SecretString;
 use tokio::runtime::Handle;
 
+use crate::ports::calendar::FeedPort;
 use crate::ports::intake::IntakePort;
 
 /// Longer than a proxy's usual minute, so that it never reuses a connection as we close it.
@@ -23,6 +25,7 @@ const SHUTDOWN_SECONDS: u64 = 1;
 pub struct Routes {
     /// `None` while LINE is not set up.
     pub line_secret: Option<SecretString>,
+    pub feed: Arc<dyn FeedPort>,
     pub intake: Arc<dyn IntakePort>,
 }
 
@@ -35,6 +38,9 @@ pub fn serve(listener: TcpListener, routes: Routes) -> io::Result<Server> {
         App::new()
             .app_data(routes.clone())
             .app_data(runtime.clone())
+            .service(
+                web::resource("/calendar/{token}.ics").get(calendar::feed).head(calendar::feed),
+            )
             .service(web::resource("/webhook/line").post(line_webhook::receive))
             .service(web::resource("/health").get(health).head(health))
     };

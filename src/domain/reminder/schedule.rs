@@ -100,7 +100,8 @@ impl Schedule<'_> {
         due.into_iter().chain(later.into_iter().flatten())
     }
 
-    fn alarm(&self, occurrence: Moment) -> Option<Alarm> {
+    /// The usual reminder of one occurrence.
+    pub fn alarm(&self, occurrence: Moment) -> Option<Alarm> {
         let (record, zone) = (self.record, self.zone);
         let is_timed = matches!(occurrence, Moment::Instant(_));
         let usual = if is_timed && record.kind == RecordKind::Event {

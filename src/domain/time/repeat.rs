@@ -90,22 +90,22 @@ impl Repeat {
         if is_fixed { self.without(&["BYHOUR", "BYMINUTE"]) } else { self.clone() }
     }
 
-    fn without(&self, names: &[&str]) -> Self {
+    pub fn without(&self, names: &[&str]) -> Self {
         let is_kept =
             |part: &&str| part.split_once('=').is_none_or(|(name, _)| !names.contains(&name));
         Self(self.0.split(';').filter(is_kept).collect::<Vec<_>>().join(";"))
     }
 
-    fn number(&self, name: &str) -> Option<u32> {
+    pub fn number(&self, name: &str) -> Option<u32> {
         self.part(name)?.parse().ok()
     }
 
     /// The value of one part of the rule, such as `BYDAY`.
-    pub(super) fn part(&self, name: &str) -> Option<&str> {
+    pub fn part(&self, name: &str) -> Option<&str> {
         self.0.split(';').find_map(|part| part.strip_prefix(name)?.strip_prefix('='))
     }
 
-    fn until(&self, zone: Tz) -> Option<DateTime<Utc>> {
+    pub fn until(&self, zone: Tz) -> Option<DateTime<Utc>> {
         let text = self.part("UNTIL")?;
         if let Ok(day) = NaiveDate::parse_from_str(text, "%Y%m%d") {
             return Some(Moment::Day(day.succ_opt()?).start(zone) - TimeDelta::seconds(1));

@@ -37,6 +37,7 @@ macro_rules! on_both_databases {
 }
 
 mod access;
+mod calendar;
 mod inbox;
 mod memory;
 mod model_use;
