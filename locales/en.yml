@@ -59,6 +59,13 @@ fault:
   other: the model did not describe it properly
   past: "%{time} has already passed"
   no_such_time: there is no such date or time
+push:
+  held: "⚠️ This was due at %{time}, but could not be pushed:"
+  doubtful: "⚠️ This was due at %{time}, and its push may not have reached you:"
+  more: "More reminders are waiting. Send any message to see them."
+  low: "⚠️ LINE's push quota is running low: %{left} left this month. The morning brief is no longer pushed, to save them for reminders."
+  reserve: "⚠️ LINE's push quota is nearly used up: %{left} left this month. Only reminders are pushed now."
+  spent: "⚠️ LINE's push quota for this month ran out. Reminders that cannot be pushed come with my next reply."
 notice:
   bad_key: "⚠️ The API key for %{engine} was refused. Please put a working key in the settings."
   no_credit: "⚠️ The account behind %{engine} is out of credit. Please top it up."

@@ -59,6 +59,13 @@ fault:
   other: 模型給的資料不正確
   past: "%{time} 已經過了"
   no_such_time: 沒有這個日期或時間
+push:
+  held: "⚠️ 這則原定 %{time} 送出，但當時無法推播："
+  doubtful: "⚠️ 這則原定 %{time} 送出，你可能沒收到推播："
+  more: "還有其他提醒沒送到，隨便傳一則訊息就能看到。"
+  low: "⚠️ 本月的 LINE 推播額度剩 %{left} 則。今日摘要先暫停推播，把額度留給提醒。"
+  reserve: "⚠️ 本月的 LINE 推播額度只剩 %{left} 則，接下來只推播提醒。"
+  spent: "⚠️ 本月的 LINE 推播額度用完了。無法推播的提醒，會在下次回覆你時補上。"
 notice:
   bad_key: ⚠️ %{engine} 的 API 金鑰被拒絕了，請在設定裡換一把可用的金鑰。
   no_credit: ⚠️ %{engine} 的額度用完了，請儲值。

@@ -18,7 +18,7 @@ use crate::{
     application::{
         access::Gatekeeper, calendar::OwnerCalendar, consultation::Consultant, delivery::Courier,
         lanes::Lanes, process_incoming_message::ProcessIncomingMessageUseCase,
-        reminders::Scheduler, wakers::Wakers,
+        push_budget::PushBudget, reminders::Scheduler, wakers::Wakers,
     },
     domain::{
         event::ChannelName,
@@ -134,7 +134,17 @@ impl Secretary {
             clock: clock.clone(),
             wakers: wakers.clone(),
         };
-        let courier = Courier { outbox: database, channels, clock: clock.clone(), lease, wakers };
+        let budget = Arc::new(PushBudget {
+            outbox: database.clone(),
+            notices: database.clone(),
+            gatekeeper: gatekeeper.clone(),
+            use_case: self.use_case.clone(),
+            clock: clock.clone(),
+            wakers: wakers.clone(),
+            meters: Default::default(),
+        });
+        let courier =
+            Courier { budget, outbox: database, channels, clock: clock.clone(), lease, wakers };
         Ok(Workers {
             gatekeeper,
             scheduler: Arc::new(scheduler),

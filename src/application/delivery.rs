@@ -8,10 +8,16 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tracing::instrument;
 
-use super::wakers::Wakers;
+use super::{
+    push_budget::{PushBudget, Verdict},
+    wakers::Wakers,
+};
 use crate::{
     domain::{
-        delivery::{Outcome, Route, Sending, Settlement, Step, plan, settle},
+        delivery::{
+            Backlog, Bubble, BubbleId, Outcome, Purpose, Route, Sending, Settlement, Standing,
+            Step, explain_delays, mention_the_rest, plan, settle,
+        },
         event::Chat,
     },
     ports::{
@@ -27,6 +33,7 @@ const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::seconds(1);
 pub struct Courier {
     pub outbox: Arc<dyn OutboxPort>,
     pub channels: Channels,
+    pub budget: Arc<PushBudget>,
     pub clock: Arc<dyn ClockPort>,
     /// Until another instance may repeat a send whose worker has died.
     pub lease: TimeDelta,
@@ -112,15 +119,36 @@ impl Courier {
             return Ok(None);
         };
         loop {
-            let backlog = self.outbox.backlog(chat, self.clock.now()).await?;
+            let mut backlog = self.live_backlog(chat).await?;
+            let limits = channel.limits();
+            let mut calendar = None;
+            if backlog.bubbles.iter().any(Bubble::is_overdue) {
+                let calendar = calendar.insert(self.budget.calendar().await?);
+                explain_delays(&mut backlog.bubbles, *calendar, limits);
+            }
             let now = self.clock.now();
-            let send = match plan(&backlog, channel.limits(), now) {
+            let send = match plan(&backlog, limits, now) {
                 Step::Rest => return Ok(None),
                 Step::WaitUntil(at) => return Ok(Some(at)),
-                Step::Start(send, bubbles) => {
-                    self.outbox.start(chat, &send, &bubbles, now + self.lease).await?;
+                Step::Start(mut send, bubbles) => {
                     let is_carried = |id| bubbles.iter().any(|carried| carried.bubble == id);
                     let carried = backlog.bubbles.iter().filter(|bubble| is_carried(bubble.id));
+                    if send.route == Route::Push {
+                        let purposes: Vec<_> = carried.clone().filter_map(claim).collect();
+                        match self.budget.judge(chat.channel, &purposes, channel.push_cost(chat)) {
+                            Verdict::Push => {}
+                            Verdict::AskAgainAt(at) => return Ok(Some(at)),
+                            Verdict::Hold => {
+                                tracing::info!("held, to keep the push quota for reminders");
+                                self.outbox.hold(&ids(carried)).await?;
+                                continue;
+                            }
+                        }
+                    }
+                    if let Some(calendar) = calendar {
+                        mention_the_rest(&mut send, &bubbles, &backlog.bubbles, calendar, limits);
+                    }
+                    self.outbox.start(chat, &send, &bubbles, now + self.lease).await?;
                     let event_ids: Vec<&str> =
                         carried.map(|bubble| bubble.event_id.as_str()).collect();
                     tracing::debug!(key = %send.key, ?event_ids, "sending");
@@ -131,8 +159,22 @@ impl Courier {
                     send
                 }
             };
-            self.attempt(&**channel, chat, &send).await?;
+            self.attempt(&**channel, chat, &send, backlog.is_blocked).await?;
         }
+    }
+
+    /// The backlog without what has gone stale. A blocked chat's bubbles are held and left out.
+    async fn live_backlog(&self, chat: &Chat) -> Result<Backlog, StoreError> {
+        let now = self.clock.now();
+        let mut backlog = self.outbox.backlog(chat, now).await?;
+        let stale: Vec<_> = backlog.bubbles.extract_if(.., |bubble| bubble.is_stale(now)).collect();
+        self.outbox.discard(&ids(stale.iter())).await?;
+        if backlog.is_blocked {
+            let bubbles = std::mem::take(&mut backlog.bubbles);
+            let ready = bubbles.iter().filter(|bubble| bubble.standing == Standing::Ready);
+            self.outbox.hold(&ids(ready)).await?;
+        }
+        Ok(backlog)
     }
 
     #[instrument(name = "send", skip_all, fields(key = %send.key, is_push = send.route == Route::Push))]
@@ -141,8 +183,10 @@ impl Courier {
         channel: &dyn ChannelPort,
         chat: &Chat,
         send: &Sending,
+        is_blocked: bool,
     ) -> Result<(), StoreError> {
         let result = match &send.route {
+            _ if is_blocked => Err(SendError::Blocked),
             Route::Reply(token) => channel.reply(token, &send.messages).await,
             Route::Push if send.is_key_forgotten(self.clock.now()) => {
                 Err(SendError::Unknown("the push is too old to repeat safely".into()))
@@ -156,6 +200,16 @@ impl Courier {
             }
             _ => tracing::info!(bubbles = send.messages.len(), "delivered"),
         }
+        match (&send.route, &result) {
+            (Route::Push, Ok(_)) => {
+                self.budget.note_pushed(chat.channel, channel.push_cost(chat)).await
+            }
+            (_, Err(SendError::QuotaSpent)) => self.budget.note_refused(chat.channel).await,
+            _ => {}
+        }
+        if result.is_ok() {
+            self.budget.watch(chat.channel);
+        }
         let given_up = self.outbox.settle(send, settlement, &result.unwrap_or_default()).await?;
         if given_up > 0 {
             tracing::error!(bubbles = given_up, "gave up on what the channel keeps rejecting");
@@ -164,11 +218,23 @@ impl Courier {
     }
 }
 
+/// The claim that a bubble gives its push on the quota. Of those that ride along, only a reminder
+/// has one.
+fn claim(bubble: &Bubble) -> Option<Purpose> {
+    (bubble.standing == Standing::Ready || bubble.purpose == Purpose::Reminder)
+        .then_some(bubble.purpose)
+}
+
+fn ids<'a>(bubbles: impl Iterator<Item = &'a Bubble>) -> Vec<BubbleId> {
+    bubbles.map(|bubble| bubble.id).collect()
+}
+
 fn outcome(result: &Result<SentIds, SendError>) -> Outcome {
     match result {
         Ok(_) => Outcome::Accepted,
         Err(SendError::InvalidToken) => Outcome::InvalidToken,
         Err(SendError::QuotaSpent) => Outcome::QuotaSpent,
+        Err(SendError::Blocked) => Outcome::Blocked,
         Err(SendError::Unavailable { retry_after, .. }) => Outcome::Unavailable {
             retry_after: retry_after.and_then(|wait| TimeDelta::from_std(wait).ok()),
         },

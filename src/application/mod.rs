@@ -14,6 +14,7 @@ mod notices;
 mod phrases;
 pub mod process_incoming_message;
 mod prompt;
+pub mod push_budget;
 mod receipts;
 pub mod reminders;
 mod reply;

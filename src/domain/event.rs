@@ -38,6 +38,8 @@ pub enum Body {
     Unsupported,
     /// The sender added the bot as a friend, or unblocked it.
     Followed,
+    /// The sender blocked the bot. It is stored to hold the chat's messages, and never answered.
+    Unfollowed,
     /// The sender has just become the owner. It stands in for the message with the code.
     Paired,
 }

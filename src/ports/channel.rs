@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use super::BoxError;
 use crate::domain::{
+    delivery::Quota,
     event::{ChannelName, Chat, ReplyToken},
     outgoing::{Outgoing, SendLimits},
 };
@@ -29,6 +30,12 @@ pub trait ChannelPort: Send + Sync {
         messages: &[Outgoing],
     ) -> Result<SentIds, SendError>;
 
+    /// How much of the quota one push to `chat` uses.
+    fn push_cost(&self, chat: &Chat) -> u64;
+
+    /// Asks for this month's push quota and its use, which may lag behind.
+    async fn quota(&self) -> Result<Quota, BoxError>;
+
     /// Shows that an answer is on its way, until the next message.
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError>;
 }
@@ -47,6 +54,8 @@ pub enum SendError {
     InvalidToken,
     #[error("the monthly push quota is spent")]
     QuotaSpent,
+    #[error("the chat has blocked the bot")]
+    Blocked,
     /// Worth trying again unchanged: no connection, a rate limit, bad credentials.
     #[error("the channel is unavailable: {cause}")]
     Unavailable { retry_after: Option<Duration>, cause: BoxError },

@@ -5,8 +5,9 @@ use chrono::{DateTime, Utc};
 
 use super::{StoreError, channel::SentIds};
 use crate::domain::{
-    delivery::{Backlog, Carried, Sending, Settlement},
+    delivery::{Backlog, BubbleId, Carried, Sending, Settlement},
     event::Chat,
+    outgoing::Outgoing,
 };
 
 /// An attempt is committed, as uncertain, before it is made. If the worker dies, the send comes
@@ -17,6 +18,20 @@ pub trait OutboxPort: Send + Sync {
     async fn waiting_chats(&self) -> Result<Vec<Chat>, StoreError>;
 
     async fn backlog(&self, chat: &Chat, now: DateTime<Utc>) -> Result<Backlog, StoreError>;
+
+    /// Makes those of the bubbles that are ready wait for whatever is sent next.
+    async fn hold(&self, bubbles: &[BubbleId]) -> Result<(), StoreError>;
+
+    /// Drops bubbles unsent, and their turns, so that nothing refers to what was never shown.
+    async fn discard(&self, bubbles: &[BubbleId]) -> Result<(), StoreError>;
+
+    /// Holds a warning about the quota, in place of any earlier one that is still held.
+    async fn warn(
+        &self,
+        chat: &Chat,
+        warning: &Outgoing,
+        now: DateTime<Utc>,
+    ) -> Result<(), StoreError>;
 
     /// Freezes a new send, takes its bubbles, spends its token and commits its first attempt.
     async fn start(

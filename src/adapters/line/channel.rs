@@ -3,21 +3,27 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use reqwest::{Client, Response, StatusCode};
-use secrecy::{ExposeSecret, SecretString};
+use reqwest::{Client, RequestBuilder, Response, StatusCode};
+use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::{LineSettings, failure, messages, tokens::AccessTokens};
 use crate::{
+    adapters::web_client,
     domain::{
+        delivery::Quota,
         event::{Chat, ReplyToken},
         outgoing::{Outgoing, SendLimits},
     },
-    ports::channel::{ChannelPort, SendError, SentIds},
+    ports::{
+        BoxError,
+        channel::{ChannelPort, SendError, SentIds},
+    },
 };
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+const QUOTA_BODY_LIMIT: usize = 4 * 1024;
 /// The longest that LINE allows. The animation ends by itself at our next message.
 const LOADING_SECONDS: u8 = 60;
 
@@ -74,34 +80,49 @@ impl LineChannel {
     }
 
     async fn call(&self, call: Call, body: Value) -> Result<SentIds, SendError> {
-        let token = self.tokens.current().await?;
-        let mut response = self.post(call, &token, &body).await?;
-        // A 401 has delivered nothing, so going again with a new token is still one attempt.
-        if response.status() == StatusCode::UNAUTHORIZED
-            && let Some(renewed) = self.tokens.renew(&token).await?
-        {
-            response = self.post(call, &renewed, &body).await?;
-        }
-        failure::outcome(call, response).await
-    }
-
-    async fn post(
-        &self,
-        call: Call,
-        token: &SecretString,
-        body: &Value,
-    ) -> Result<Response, SendError> {
         let path = match call {
             Call::Reply => "message/reply",
             Call::Push { .. } => "message/push",
             Call::Loading => "chat/loading/start",
         };
-        let mut request = self.client.post(format!("{}/v2/bot/{path}", self.base_url));
-        if let Call::Push { retry_key } = call {
-            request = request.header("x-line-retry-key", retry_key.hyphenated().to_string());
+        let request = || {
+            let request = self.client.post(self.url(path)).json(&body);
+            match call {
+                Call::Push { retry_key } => {
+                    request.header("x-line-retry-key", retry_key.hyphenated().to_string())
+                }
+                _ => request,
+            }
+        };
+        failure::outcome(call, self.authorized(request).await?).await
+    }
+
+    async fn read(&self, path: &str) -> Result<Value, BoxError> {
+        let response = self.authorized(|| self.client.get(self.url(path))).await?;
+        if !response.status().is_success() {
+            return Err(format!("LINE answered {}", response.status().as_u16()).into());
         }
-        let request = request.bearer_auth(token.expose_secret()).timeout(REQUEST_TIMEOUT);
-        request.json(body).send().await.map_err(failure::unanswered)
+        Ok(serde_json::from_slice(&web_client::read_body(response, QUOTA_BODY_LIMIT).await?)?)
+    }
+
+    async fn authorized(
+        &self,
+        request: impl Fn() -> RequestBuilder,
+    ) -> Result<Response, SendError> {
+        let send = |token: &str| request().bearer_auth(token).timeout(REQUEST_TIMEOUT).send();
+        let token = self.tokens.current().await?;
+        let response = send(token.expose_secret()).await.map_err(failure::unanswered)?;
+        // A 401 has delivered nothing, so going again with a new token is still one attempt.
+        if response.status() == StatusCode::UNAUTHORIZED
+            && let Some(renewed) = self.tokens.renew(&token).await?
+        {
+            return send(renewed.expose_secret()).await.map_err(failure::unanswered);
+        }
+        Ok(response)
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}/v2/bot/{path}", self.base_url)
     }
 }
 
@@ -122,6 +143,24 @@ impl ChannelPort for LineChannel {
         outgoing: &[Outgoing],
     ) -> Result<SentIds, SendError> {
         self.send(Call::Push { retry_key }, ("to", &chat.id), outgoing).await
+    }
+
+    /// LINE counts recipients, not bubbles, and a private chat has one.
+    fn push_cost(&self, _: &Chat) -> u64 {
+        1
+    }
+
+    async fn quota(&self) -> Result<Quota, BoxError> {
+        let number = |body: &Value, name: &str| {
+            body.get(name).and_then(Value::as_u64).ok_or(format!("LINE's answer has no {name}"))
+        };
+        let plan = self.read("message/quota").await?;
+        if plan.get("type").is_some_and(|kind| kind == "none") {
+            return Ok(Quota::Unlimited);
+        }
+        let limit = number(&plan, "value")?;
+        let used = number(&self.read("message/quota/consumption").await?, "totalUsage")?;
+        Ok(Quota::Limited { limit, used })
     }
 
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError> {

@@ -85,6 +85,7 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
             }),
         },
         "follow" => Body::Followed,
+        "unfollow" => Body::Unfollowed,
         _ => return Ok(None),
     };
     if string(&event, "/source/type")? != "user" {
@@ -94,7 +95,8 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
         id: EventId::new(format!("line-{}", id(&event, "/webhookEventId")?)),
         chat: Chat { channel: ChannelName::Line, id: id(&event, "/source/userId")? },
         occurred_at: timestamp(&event).unwrap_or(now),
-        reply_token: id(&event, "/replyToken").ok().map(ReplyToken::new),
+        reply_token: (id(&event, "/replyToken").ok().map(ReplyToken::new))
+            .filter(|_| body != Body::Unfollowed),
         body,
     }))
 }
@@ -177,6 +179,7 @@ mod tests {
             Body::Followed,
             Body::Unsupported,
             Body::Unsupported,
+            Body::Unfollowed,
             Body::Button { data: "undo:k7m2xq".to_owned(), picked: None },
             Body::text("cut short \u{fffd}"),
         ];

@@ -160,8 +160,8 @@ pub async fn insert(
         .execute(&mut **transaction)
         .await?;
     sqlx::query(
-        "INSERT INTO inbox (event_id, chat, notebook, occurred_at, body, reply_token, received_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
+        "INSERT INTO inbox (event_id, chat, notebook, occurred_at, body, reply_token, received_at, state)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
          ON CONFLICT (event_id) DO UPDATE SET received_at = excluded.received_at
              WHERE inbox.reply_token IS NOT NULL",
     )
@@ -172,6 +172,7 @@ pub async fn insert(
     .bind(to_json(&event.body)?)
     .bind(event.reply_token.as_ref().map(ReplyToken::expose))
     .bind(now.timestamp_millis())
+    .bind(if event.body == Body::Unfollowed { "done" } else { "open" })
     .execute(&mut **transaction)
     .await?;
     quotes::note_received(transaction, admitted).await

@@ -17,7 +17,7 @@ use crate::{
             Backlog, Bubble, BubbleId, Carried, FreeToken, MAX_REFUSALS, Purpose, Route, Sending,
             Settlement, Standing, TOKEN_LIFE,
         },
-        event::{Chat, EventId, ReplyToken},
+        event::{Body, Chat, EventId, ReplyToken},
         outgoing::Outgoing,
     },
     ports::{StoreError, channel::SentIds, outbox::OutboxPort},
@@ -48,11 +48,50 @@ impl OutboxPort for Database {
         let bubbles = bubbles.bind(chat.key()).fetch_all(&mut *connection).await?;
         let sends = sqlx::query("SELECT * FROM sends WHERE chat = $1 ORDER BY since");
         let sends = sends.bind(chat.key()).fetch_all(&mut *connection).await?;
+        // Going by the events' own times, a late or repeated follow or unfollow changes nothing.
+        let unfollow = sqlx::query(
+            "SELECT 1 FROM inbox WHERE body = $2 AND seq =
+                 (SELECT seq FROM inbox WHERE chat = $1 ORDER BY occurred_at DESC, seq DESC LIMIT 1)",
+        );
+        let unfollow = unfollow.bind(chat.key()).bind(to_json(&Body::Unfollowed)?);
+        let is_blocked = unfollow.fetch_optional(&mut *connection).await?.is_some();
         Ok(Backlog {
+            is_blocked,
             sends: sends.iter().map(send_from_row).collect::<Result<_, _>>()?,
             bubbles: bubbles.iter().map(bubble_from_row).collect::<Result<_, _>>()?,
             tokens: tokens.iter().map(token_from_row).collect::<Result<_, _>>()?,
         })
+    }
+
+    async fn hold(&self, bubbles: &[BubbleId]) -> Result<(), StoreError> {
+        let hold =
+            "UPDATE outbox SET standing = 1 WHERE seq = $1 AND standing = 0 AND send_key IS NULL";
+        for_each(self, bubbles, &[hold]).await
+    }
+
+    async fn discard(&self, bubbles: &[BubbleId]) -> Result<(), StoreError> {
+        // A doubtful bubble may have been seen, so its turn stays.
+        let turn = "DELETE FROM turns WHERE event_id IN
+            (SELECT event_id FROM outbox WHERE seq = $1 AND standing < 2 AND send_key IS NULL)";
+        for_each(self, bubbles, &[turn, "DELETE FROM outbox WHERE seq = $1 AND send_key IS NULL"])
+            .await
+    }
+
+    async fn warn(
+        &self,
+        chat: &Chat,
+        warning: &Outgoing,
+        now: DateTime<Utc>,
+    ) -> Result<(), StoreError> {
+        let mut transaction = self.begin().await?;
+        sqlx::query("DELETE FROM outbox WHERE chat = $1 AND purpose = $2 AND send_key IS NULL")
+            .bind(chat.key())
+            .bind(Purpose::Warning as i64)
+            .execute(&mut *transaction)
+            .await?;
+        let bubbles = std::slice::from_ref(warning);
+        queue(&mut transaction, chat, &EventId::random(), bubbles, Purpose::Warning, now).await?;
+        Ok(transaction.commit().await?)
     }
 
     async fn start(
@@ -155,6 +194,24 @@ impl OutboxPort for Database {
     }
 }
 
+/// Runs the statements on each bubble, in one transaction.
+async fn for_each(
+    database: &Database,
+    bubbles: &[BubbleId],
+    statements: &[&'static str],
+) -> Result<(), StoreError> {
+    if bubbles.is_empty() {
+        return Ok(());
+    }
+    let mut transaction = database.begin().await?;
+    for bubble in bubbles {
+        for statement in statements {
+            sqlx::query(*statement).bind(bubble.0).execute(&mut *transaction).await?;
+        }
+    }
+    Ok(transaction.commit().await?)
+}
+
 pub async fn queue(
     transaction: &mut Transaction,
     chat: &Chat,
@@ -163,13 +220,20 @@ pub async fn queue(
     purpose: Purpose,
     now: DateTime<Utc>,
 ) -> Result<(), StoreError> {
+    let standing = if purpose == Purpose::Warning { Standing::Held } else { Standing::Ready };
     for bubble in bubbles {
-        sqlx::query("INSERT INTO outbox (chat, event_id, message, purpose, queued_at) VALUES ($1, $2, $3, $4, $5)")
-            .bind(chat.key())
-            .bind(event.as_str())
-            .bind(to_json(bubble)?).bind(purpose as i64).bind(now.timestamp_millis())
-            .execute(&mut **transaction)
-            .await?;
+        sqlx::query(
+            "INSERT INTO outbox (chat, event_id, message, purpose, queued_at, standing)
+             VALUES ($1, $2, $3, $4, $5, $6)",
+        )
+        .bind(chat.key())
+        .bind(event.as_str())
+        .bind(to_json(bubble)?)
+        .bind(purpose as i64)
+        .bind(now.timestamp_millis())
+        .bind(standing as i64)
+        .execute(&mut **transaction)
+        .await?;
     }
     Ok(())
 }
@@ -195,6 +259,7 @@ fn bubble_from_row(row: &AnyRow) -> Result<Bubble, StoreError> {
         standing: Standing::from_repr(row.number("standing")?)
             .ok_or_else(|| unreadable("standing"))?,
         purpose: Purpose::from_repr(row.number("purpose")?).ok_or_else(|| unreadable("purpose"))?,
+        queued_at: row.instant("queued_at")?,
     })
 }
 

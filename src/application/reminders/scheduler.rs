@@ -12,7 +12,7 @@ use crate::{
         wakers::Wakers,
     },
     domain::{
-        delivery::Purpose,
+        delivery::{BRIEF_LIFE, Purpose},
         notebook::NotebookId,
         outgoing::Outgoing,
         reminder::{Alarm, Brief, Schedule},
@@ -28,8 +28,6 @@ use crate::{
 const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::seconds(1);
 /// How many watches one transaction moves on.
 const BATCH: u32 = 1_000;
-/// After this long, the morning is over and its brief is left out.
-const BRIEF_LIFE: TimeDelta = TimeDelta::hours(3);
 
 pub struct Scheduler {
     pub reminders: Arc<dyn ReminderPort>,

@@ -1,6 +1,8 @@
 //! How answers get to a chat exactly once, and by push only when no free reply will do.
 //! [`plan`] picks the next send, and [`settle`] says what its outcome means.
 
+mod budget;
+mod handover;
 mod pack;
 mod plan;
 mod settle;
@@ -8,6 +10,8 @@ mod settle;
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
+pub use budget::{Level, Meter, Quota, month_of};
+pub use handover::{explain_delays, mention_the_rest};
 pub use plan::{Step, plan};
 pub use settle::{MAX_REFUSALS, Outcome, Settlement, settle};
 
@@ -20,6 +24,8 @@ use crate::domain::{
 pub const TOKEN_LIFE: TimeDelta = TimeDelta::seconds(60);
 /// LINE remembers a retry key for 24 hours.
 const RETRY_KEY_LIFE: TimeDelta = TimeDelta::hours(23);
+/// After this long, the morning is over and its brief is left out.
+pub const BRIEF_LIFE: TimeDelta = TimeDelta::hours(3);
 
 /// Everything that bears on what one chat is sent next.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,6 +36,8 @@ pub struct Backlog {
     pub bubbles: Vec<Bubble>,
     /// Those that are unspent and have not lapsed, newest first.
     pub tokens: Vec<FreeToken>,
+    /// Its person has blocked the bot, so a push would be accepted and never shown.
+    pub is_blocked: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,6 +48,18 @@ pub struct Bubble {
     pub message: Outgoing,
     pub standing: Standing,
     pub purpose: Purpose,
+    pub queued_at: DateTime<Utc>,
+}
+
+impl Bubble {
+    /// Whether it is no longer worth saying. An answer or a reminder always is.
+    pub fn is_stale(&self, now: DateTime<Utc>) -> bool {
+        match self.purpose {
+            Purpose::Answer | Purpose::Reminder => false,
+            Purpose::Brief => now - self.queued_at > BRIEF_LIFE,
+            Purpose::Warning => month_of(self.queued_at) != month_of(now),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +80,8 @@ pub enum Purpose {
     Answer = 0,
     Reminder = 1,
     Brief = 2,
+    /// About the quota itself. It is held from the start, so it never costs a push.
+    Warning = 3,
 }
 
 /// A bubble only ever moves down this list. The numbers are stored.

@@ -113,6 +113,7 @@ mod tests {
             message: Outgoing::text(*text),
             standing: *standing,
             purpose: Purpose::Answer,
+            queued_at: at(0),
         };
         let token = |(event, is_answered): &(&str, bool)| FreeToken {
             token: ReplyToken::new(*event),
@@ -122,6 +123,7 @@ mod tests {
         };
         Backlog {
             sends: Vec::new(),
+            is_blocked: false,
             bubbles: (0..).zip(bubbles).map(bubble).collect(),
             tokens: tokens.iter().map(token).collect(),
         }

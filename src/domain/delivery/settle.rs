@@ -16,7 +16,11 @@ pub enum Outcome {
     Accepted,
     InvalidToken,
     QuotaSpent,
-    Unavailable { retry_after: Option<TimeDelta> },
+    /// Not attempted, since the chat has blocked the bot.
+    Blocked,
+    Unavailable {
+        retry_after: Option<TimeDelta>,
+    },
     Rejected,
     Unknown,
 }
@@ -56,7 +60,9 @@ pub fn settle(send: &Sending, outcome: Outcome, now: DateTime<Utc>) -> Settlemen
         Outcome::InvalidToken if is_uncertain && now - send.since <= TOKEN_SURELY_LIVE => {
             Settlement::Delivered
         }
-        Outcome::InvalidToken | Outcome::QuotaSpent => Settlement::Returned(standing),
+        Outcome::InvalidToken | Outcome::QuotaSpent | Outcome::Blocked => {
+            Settlement::Returned(standing)
+        }
         Outcome::Rejected => Settlement::Refused(standing),
         Outcome::Unavailable { retry_after } => retry(retry_after),
         Outcome::Unknown => retry(None),

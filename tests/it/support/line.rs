@@ -22,6 +22,8 @@ pub const ACCESS_TOKEN: &str = "line-access-token-for-tests";
 pub const REPLY: &str = "/v2/bot/message/reply";
 pub const PUSH: &str = "/v2/bot/message/push";
 pub const LOADING: &str = "/v2/bot/chat/loading/start";
+pub const QUOTA: &str = "/v2/bot/message/quota";
+pub const CONSUMPTION: &str = "/v2/bot/message/quota/consumption";
 pub const MINT: &str = "/oauth2/v3/token";
 
 pub struct FakeLine {
@@ -64,7 +66,9 @@ struct State {
     reply_tokens: HashMap<String, String>,
     /// Each accepted key, with the body that it came with and the messages that it sent.
     retry_keys: HashMap<String, (Value, Value)>,
-    pushes_left: u32,
+    /// `None` on an unlimited plan.
+    push_limit: Option<u32>,
+    pushes_used: u32,
     faults: VecDeque<(&'static str, Fault)>,
     requests: Vec<Request>,
     deliveries: Vec<Delivery>,
@@ -77,7 +81,7 @@ impl FakeLine {
         let state = Arc::new(Mutex::new(State {
             access_tokens: HashSet::from([ACCESS_TOKEN.to_owned()]),
             minted_token_seconds: 900,
-            pushes_left: 200,
+            push_limit: Some(200),
             ..State::default()
         }));
         let shared = state.clone();
@@ -135,7 +139,12 @@ impl FakeLine {
     }
 
     pub fn spend_quota(&self) {
-        self.state().pushes_left = 0;
+        self.set_quota(Some(200), 200);
+    }
+
+    pub fn set_quota(&self, limit: Option<u32>, used: u32) {
+        let mut state = self.state();
+        (state.push_limit, state.pushes_used) = (limit, used);
     }
 
     /// Each call spoils one more request to `path`.
@@ -183,6 +192,16 @@ impl State {
             ("POST", MINT, None) => Ok(self.mint(request)),
             _ if !bearer.is_some_and(|token| self.access_tokens.contains(token)) => {
                 Ok(error(401, "Authentication failed due to the following reason: invalid token."))
+            }
+            ("GET", QUOTA, None) => Ok(Response::json(
+                200,
+                match self.push_limit {
+                    Some(limit) => json!({ "type": "limited", "value": limit }),
+                    None => json!({ "type": "none" }),
+                },
+            )),
+            ("GET", CONSUMPTION, None) => {
+                Ok(Response::json(200, json!({ "totalUsage": self.pushes_used })))
             }
             _ if !is_json => Err("Content-Type".to_owned()),
             ("POST", REPLY, None) => self.reply(&request.json()),
@@ -244,10 +263,10 @@ impl State {
                 ));
             }
         }
-        if self.pushes_left == 0 {
+        if self.push_limit.is_some_and(|limit| self.pushes_used >= limit) {
             return Ok(error(429, "You have reached your monthly limit."));
         }
-        self.pushes_left -= 1;
+        self.pushes_used += 1;
         let sent = self.deliver(user.to_owned(), None, body);
         self.retry_keys.extend(retry_key.map(|key| (key.to_owned(), (body.clone(), sent.clone()))));
         Ok(accepted(&sent))

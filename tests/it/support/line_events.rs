@@ -27,6 +27,13 @@ impl FakeLine {
         self.event(user, "postback", json!({ "data": data }))
     }
 
+    /// The one event here that has no reply token.
+    pub fn unfollow(&self, user: &str) -> Value {
+        let mut event = self.event(user, "unfollow", Value::Null);
+        event.as_object_mut().unwrap().retain(|name, _| name != "replyToken" && name != "unfollow");
+        event
+    }
+
     pub fn message(&self, user: &str, mut message: Value) -> Value {
         message["id"] = json!(rand::random::<u64>().to_string());
         self.event(user, "message", message)

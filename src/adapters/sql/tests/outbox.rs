@@ -13,6 +13,8 @@ on_both_databases!(
     a_held_bubble_goes_with_the_next_reply,
     a_bubble_that_is_always_refused_is_given_up,
     a_redelivery_renews_an_unspent_token,
+    a_chat_is_blocked_while_its_latest_event_is_an_unfollow,
+    held_bubbles_and_the_latest_warning_wait_until_they_are_discarded,
 );
 
 const LIMITS: SendLimits = SendLimits { text_units: 5_000, bubbles: 5 };
@@ -108,4 +110,33 @@ async fn a_redelivery_renews_an_unspent_token(database: Database) {
 
     database.add(&[event("e1", "a", 0)], at(101)).await.unwrap();
     assert_eq!(backlog(&database, 101).await.tokens, []);
+}
+
+async fn a_chat_is_blocked_while_its_latest_event_is_an_unfollow(database: Database) {
+    let mut unfollow = event("u", "a", 5);
+    unfollow.event.body = Body::Unfollowed;
+    for (admitted, is_blocked) in [
+        (unfollow.clone(), true),
+        (event("earlier", "a", 4), true),
+        (event("elsewhere", "b", 6), true),
+        (event("later", "a", 5), false),
+        (unfollow, false),
+    ] {
+        database.add(&[admitted], at(9)).await.unwrap();
+        assert_eq!(backlog(&database, 9).await.is_blocked, is_blocked);
+    }
+}
+
+async fn held_bubbles_and_the_latest_warning_wait_until_they_are_discarded(database: Database) {
+    answer(&database, "e1", 0).await;
+    for warning in ["low", "spent"] {
+        database.warn(&chat("a"), &Outgoing::text(warning), at(0)).await.unwrap();
+    }
+    let bubbles = backlog(&database, 0).await.bubbles;
+    assert_eq!(bubbles.iter().map(|it| &it.message.text).collect::<Vec<_>>(), ["e1", "spent"]);
+
+    database.hold(&[bubbles[0].id]).await.unwrap();
+    assert_eq!(database.waiting_chats().await.unwrap(), []);
+    database.discard(&[bubbles[0].id]).await.unwrap();
+    assert_eq!(backlog(&database, 0).await.bubbles, bubbles[1..]);
 }
