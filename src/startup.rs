@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use chrono::TimeDelta;
-
+use secrecy::SecretString;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -12,13 +12,14 @@ use crate::{
         line::LineChannel,
         llm,
         notion::NotionMemoryAdapter,
+        qstash::QStash,
         sql::{Database, SqlMemory, Topic},
         web_client,
     },
     application::{
         access::Gatekeeper, calendar::OwnerCalendar, consultation::Consultant, delivery::Courier,
         lanes::Lanes, process_incoming_message::ProcessIncomingMessageUseCase,
-        push_budget::PushBudget, reminders::Scheduler, wakers::Wakers,
+        push_budget::PushBudget, reminders::Scheduler, sleep::Watchman, wakers::Wakers,
     },
     domain::{
         event::ChannelName,
@@ -48,6 +49,7 @@ pub struct Workers {
     pub lanes: Arc<Lanes>,
     pub courier: Arc<Courier>,
     pub scheduler: Arc<Scheduler>,
+    pub watchman: Arc<Watchman>,
 }
 
 impl Secretary {
@@ -127,13 +129,13 @@ impl Secretary {
             lease,
             wakers: wakers.clone(),
         };
-        let scheduler = Scheduler {
+        let scheduler = Arc::new(Scheduler {
             reminders: database.clone(),
             use_case: self.use_case.clone(),
             gatekeeper: gatekeeper.clone(),
             clock: clock.clone(),
             wakers: wakers.clone(),
-        };
+        });
         let budget = Arc::new(PushBudget {
             outbox: database.clone(),
             notices: database.clone(),
@@ -143,14 +145,16 @@ impl Secretary {
             wakers: wakers.clone(),
             meters: Default::default(),
         });
-        let courier =
-            Courier { budget, outbox: database, channels, clock: clock.clone(), lease, wakers };
-        Ok(Workers {
-            gatekeeper,
-            scheduler: Arc::new(scheduler),
-            lanes: Arc::new(lanes),
-            courier: Arc::new(courier),
-        })
+        let courier = Arc::new(Courier {
+            budget,
+            outbox: database,
+            channels,
+            clock: clock.clone(),
+            lease,
+            wakers,
+        });
+        let watchman = Arc::new(self.watchman(scheduler.clone(), courier.clone()).await?);
+        Ok(Workers { gatekeeper, scheduler, lanes: Arc::new(lanes), courier, watchman })
     }
 
     /// Wakes the workers for what other processes write, until `stop`.
@@ -167,6 +171,41 @@ impl Secretary {
             Topic::Records => notion.iter().for_each(|notion| notion.wake()),
         };
         async move { database.watch(&wake, &stop).await }
+    }
+
+    async fn watchman(
+        &self,
+        scheduler: Arc<Scheduler>,
+        courier: Arc<Courier>,
+    ) -> Result<Watchman, StoreError> {
+        let qstash = match self.settings.qstash.clone() {
+            Some(settings) => Some(QStash {
+                client: self.client.clone(),
+                settings,
+                admin_token: self.admin_token().await?,
+            }),
+            None => None,
+        };
+        Ok(Watchman {
+            settings: self.settings.sleep,
+            log: Arc::new(self.database.clone()),
+            wake_ups: qstash.map(|qstash| Arc::new(qstash) as _),
+            mirror: self.notion.clone().map(|notion| notion as _),
+            wakers: scheduler.wakers.clone(),
+            scheduler,
+            courier,
+            clock: self.clock.clone(),
+            started_at: self.clock.now(),
+            ticks: Default::default(),
+            memo: Default::default(),
+        })
+    }
+
+    pub async fn admin_token(&self) -> Result<SecretString, StoreError> {
+        match &self.settings.admin_token {
+            Some(token) => Ok(token.clone()),
+            None => self.database.admin_token().await,
+        }
     }
 
     /// The owner's locale when there is no message to go by.

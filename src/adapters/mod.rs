@@ -5,6 +5,7 @@ pub mod http;
 pub mod line;
 pub mod llm;
 pub mod notion;
+pub mod qstash;
 pub mod sql;
 pub mod text_file;
 pub mod web_client;

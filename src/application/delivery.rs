@@ -78,6 +78,7 @@ impl Courier {
                 running.count().await;
                 return;
             }
+            self.wakers.watchman.notify_one();
             tokio::select! {
                 () = shutdown.cancelled() => {}
                 () = self.wakers.courier.notified() => {}

@@ -61,6 +61,7 @@ impl Lanes {
                     Some(now + PAUSE_AFTER_FAILURE)
                 }
             };
+            self.wakers.watchman.notify_one();
             tokio::select! {
                 () = shutdown.cancelled() => {}
                 () = self.wakers.lanes.notified() => {}

@@ -20,6 +20,7 @@ pub mod reminders;
 mod reply;
 mod rules;
 mod series;
+pub mod sleep;
 mod tools;
 mod totals;
 mod turn;

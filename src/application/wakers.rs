@@ -7,4 +7,6 @@ pub struct Wakers {
     pub lanes: Notify,
     pub courier: Notify,
     pub reminders: Notify,
+    /// Told whenever a worker has looked at the store, since it may now be safe to sleep.
+    pub watchman: Notify,
 }

@@ -61,6 +61,8 @@ pub enum Command {
     Eval(Eval),
     /// Print a code that makes whoever sends it the owner
     Pair,
+    /// Print the admin token, which POST /tick asks for
+    Token,
 }
 
 #[derive(Args)]

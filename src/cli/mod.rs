@@ -9,6 +9,7 @@ mod pair;
 mod process;
 mod search;
 mod serve;
+mod token;
 mod transfer;
 mod turns;
 mod when;
@@ -61,12 +62,16 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
     if let Command::Eval(arguments) = command {
         return eval::run(settings, arguments, stop).await;
     }
+    // A host holds the request that woke us until the port is open, and the database may be slow.
+    let listener = matches!(command, Command::Serve)
+        .then(|| serve::bind((settings.host, settings.port).into()))
+        .transpose()?;
     let Some(secretary) = stop.run_until_cancelled(Secretary::open(settings)).await.transpose()?
     else {
         return Ok(());
     };
     let result = match command {
-        Command::Serve => serve::run(&secretary, stop).await,
+        Command::Serve => serve::run(&secretary, listener.expect("bound above"), stop).await,
         Command::Chat => conversation::chat(&secretary, stop).await,
         Command::Ask(arguments) => conversation::ask(&secretary, arguments, stop).await,
         Command::Import { file } => transfer::import(&secretary, &file, stop).await,
@@ -77,6 +82,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::When(arguments) => when::run(&secretary, arguments).await,
         Command::Eval(_) => unreachable!("eval has returned above"),
         Command::Pair => pair::run(&secretary).await,
+        Command::Token => token::run(&secretary).await,
     };
     // Closing folds SQLite's log into the file, but nothing is lost if that cannot be done.
     tokio::time::timeout(Duration::from_secs(1), secretary.database.close()).await.ok();

@@ -1,8 +1,9 @@
-//! `serve`: runs the server until a signal, then stops it from the outside in.
+//! `serve`: runs the server until a signal or until it may sleep, then stops it from the outside in.
 
 use std::{
     io::{self, Write},
     net::{SocketAddr, TcpListener},
+    sync::Arc,
     time::Duration,
 };
 
@@ -15,7 +16,10 @@ use crate::{
         http::{self, Routes},
         sql::DatabaseLocation,
     },
-    application::access::{CODE_LIFE, Gatekeeper, issue_code},
+    application::{
+        access::{CODE_LIFE, Gatekeeper, issue_code},
+        sleep::Watchman,
+    },
     domain::event::ChannelName,
     startup::{Secretary, Workers},
 };
@@ -23,24 +27,28 @@ use crate::{
 /// For the last replies and rows. What misses it is on disk, and goes out at the next start.
 const LAST_SENDS: Duration = Duration::from_secs(2);
 
-pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Result<()> {
+pub fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address)
+        .with_context(|| format!("cannot listen on {address}; choose another PORT or MISHU_HOST"))
+}
+
+pub async fn run(
+    secretary: &Secretary,
+    listener: TcpListener,
+    stop: CancellationToken,
+) -> anyhow::Result<()> {
     let settings = &secretary.settings;
-    let address = SocketAddr::new(settings.host, settings.port);
-    let listener = TcpListener::bind(address).with_context(|| {
-        format!("cannot listen on {address}; choose another PORT or MISHU_HOST")
-    })?;
     let _only_server = secretary.database.become_server().await?;
-    let Workers { gatekeeper, lanes, courier, scheduler } = secretary.workers().await?;
+    let Workers { gatekeeper, lanes, courier, scheduler, watchman } = secretary.workers().await?;
     let welcome = welcome(secretary, &gatekeeper, listener.local_addr()?).await?;
     let line_secret = settings.line.as_ref().map(|line| line.channel_secret.clone());
-    let server = http::serve(
-        listener,
-        Routes {
-            feed: secretary.use_case.calendar.clone(),
-            line_secret,
-            intake: gatekeeper.clone(),
-        },
-    )?;
+    let routes = Arc::new(Routes {
+        admin_token: secretary.admin_token().await?,
+        ticks: watchman.clone(),
+        feed: secretary.use_case.calendar.clone(),
+        line_secret,
+        intake: gatekeeper.clone(),
+    });
     // A closed stdout is no reason to stop serving.
     io::stdout().write_all(welcome.as_bytes()).ok();
     for name in &settings.ignored {
@@ -57,20 +65,43 @@ pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Resu
         let stop_sending = stop_sending.clone();
         senders.spawn(async move { notion.run(stop_sending).await });
     }
-    let (handle, stopping) = (server.handle(), stop.clone());
-    tokio::spawn(async move {
-        stopping.cancelled().await;
-        tracing::info!("stopping");
-        handle.stop(true).await;
-    });
 
-    let served = server.await;
+    let served = listen(listener, routes, &watchman, &stop).await;
     stop.cancel();
     lanes.await?;
     stop_sending.cancel();
     senders.close();
     timeout(LAST_SENDS, senders.wait()).await.ok();
-    served.context("the HTTP server failed")
+    watchman.book_parting_call().await;
+    served
+}
+
+/// Serves until `stop`, or until it is safe to sleep. The last look comes after the last request
+/// has been answered, so whatever was acknowledged is seen, and anything later is refused.
+async fn listen(
+    mut listener: TcpListener,
+    routes: Arc<Routes>,
+    watchman: &Watchman,
+    stop: &CancellationToken,
+) -> anyhow::Result<()> {
+    let address = listener.local_addr()?;
+    loop {
+        let server = http::serve(listener, routes.clone())?;
+        let handle = server.handle();
+        let mut serving = tokio::spawn(server);
+        tokio::select! {
+            served = &mut serving => return served?.context("the HTTP server failed"),
+            () = stop.cancelled() => tracing::info!("stopping"),
+            () = watchman.until_sleepy() => tracing::info!("idle, so closing the port"),
+        }
+        handle.stop(true).await;
+        serving.await?.context("the HTTP server failed")?;
+        if stop.run_until_cancelled(watchman.may_sleep()).await != Some(false) {
+            return Ok(());
+        }
+        listener = bind(address)?;
+        tracing::info!("something came in, so the port is open again");
+    }
 }
 
 /// Says where things are and how to talk to the secretary. The pairing code is printed rather

@@ -21,6 +21,7 @@ pub mod record;
 pub mod record_json;
 pub mod reminder;
 pub mod search;
+pub mod sleep;
 pub mod tags;
 pub mod text;
 pub mod time;

@@ -14,6 +14,7 @@ pub mod outbox;
 pub mod quotes;
 pub mod reminders;
 pub mod tool;
+pub mod wake;
 
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 

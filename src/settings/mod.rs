@@ -4,11 +4,13 @@ mod engines;
 mod names;
 mod sources;
 mod values;
+mod wake;
 
 use std::{net::IpAddr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, bail};
 use chrono_tz::Tz;
+use secrecy::SecretString;
 use tracing::level_filters::LevelFilter;
 
 use self::values::Values;
@@ -17,9 +19,10 @@ use crate::{
         line::{LineCredentials, LineSettings},
         llm::EngineSettings,
         notion::{NotionId, NotionSettings},
+        qstash::QStashSettings,
         sql::DatabaseLocation,
     },
-    application::consultation::TurnBudget,
+    application::{consultation::TurnBudget, sleep::SleepSettings},
     domain::{
         event::{ChannelName, Chat},
         money::Currency,
@@ -46,6 +49,10 @@ pub struct Settings {
     /// Whether phrases that the rules are sure of skip the model.
     pub quick: bool,
     pub notion: Option<NotionSettings>,
+    /// `None` means the one in the store.
+    pub admin_token: Option<SecretString>,
+    pub sleep: SleepSettings,
+    pub qstash: Option<QStashSettings>,
     /// Names that are set but have no effect.
     pub ignored: Vec<&'static str>,
 }
@@ -75,6 +82,9 @@ impl Settings {
             engines,
             quick: values.flag("MISHU_QUICK")?.unwrap_or(true),
             notion: notion(&values)?,
+            admin_token: values.secret("MISHU_ADMIN_TOKEN")?,
+            sleep: wake::sleep(&values)?,
+            qstash: wake::qstash(&values)?,
             ignored: names::check_reserved(&values)?,
         })
     }

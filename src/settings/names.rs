@@ -12,6 +12,7 @@ const IN_USE: &[&str] = &[
     "LINE_CHANNEL_ACCESS_TOKEN",
     "LINE_CHANNEL_ID",
     "LINE_CHANNEL_SECRET",
+    "MISHU_ADMIN_TOKEN",
     "MISHU_AGENT__DAILY_TOKENS",
     "MISHU_AGENT__DEADLINE_SECONDS",
     "MISHU_AGENT__MAX_ROUNDS",
@@ -22,6 +23,7 @@ const IN_USE: &[&str] = &[
     "MISHU_DATABASE_URL",
     "MISHU_GEMINI__BASE_URL",
     "MISHU_HOST",
+    "MISHU_IDLE_EXIT_SECONDS",
     "MISHU_LANGUAGE",
     "MISHU_LEASE_SECONDS",
     "MISHU_LINE__BASE_URL",
@@ -32,31 +34,30 @@ const IN_USE: &[&str] = &[
     "MISHU_NOTION__DATABASE",
     "MISHU_OPENAI__BASE_URL",
     "MISHU_PUBLIC_URL",
+    "MISHU_QSTASH__BASE_URL",
     "MISHU_QUICK",
     "MISHU_TIMEZONE",
+    "MISHU_WAKE__HEARTBEAT_SECONDS",
     "NOTION_TOKEN",
     "OPENAI_API_KEY",
     "PORT",
+    "QSTASH_TOKEN",
 ];
 
 /// Part of mishu's interface, and so never a typing mistake, but without effect in this version.
 const RESERVED: &[&str] = &[
-    "MISHU_ADMIN_TOKEN",
     "MISHU_EXTRAS",
     "MISHU_FETCH__ALLOW_HOSTS",
-    "MISHU_IDLE_EXIT_SECONDS",
     "MISHU_LINE__DATA_URL",
     "MISHU_NOTION__PULL_SECONDS",
     "MISHU_NOTION__SCAN_SECONDS",
     "MISHU_NOTION__WEBHOOK_TOKEN",
-    "MISHU_QSTASH__BASE_URL",
     "MISHU_SHELL__ALLOW",
     "MISHU_SKILLS_DIR",
     "MISHU_TELEGRAM__BASE_URL",
     "MISHU_TELEGRAM__OWNER",
     "MISHU_TELEGRAM__WEBHOOK_SECRET",
     "MISHU_TRANSCRIBE",
-    "MISHU_WAKE__HEARTBEAT_SECONDS",
 ];
 
 pub fn find(name: &str) -> Option<&'static str> {

@@ -25,6 +25,7 @@ mod push_budget;
 mod quick_rules;
 mod search;
 mod settings;
+mod sleep;
 mod structure;
 mod support;
 mod webhook;

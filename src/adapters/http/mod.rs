@@ -1,7 +1,9 @@
 //! The HTTP server. Handlers authenticate, parse and hand over; the work is done elsewhere.
 
+mod admin;
 mod calendar;
 mod line_webhook;
+mod tick;
 
 use std::{io, net::TcpListener, sync::Arc, time::Duration};
 
@@ -14,8 +16,8 @@ use actix_web::{
 use secrecy::SecretString;
 use tokio::runtime::Handle;
 
-use crate::ports::calendar::FeedPort;
-use crate::ports::intake::IntakePort;
+pub use self::tick::CALL_HEADER;
+use crate::ports::{calendar::FeedPort, intake::IntakePort, wake::TickPort};
 
 /// Longer than a proxy's usual minute, so that it never reuses a connection as we close it.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
@@ -23,6 +25,8 @@ const KEEP_ALIVE: Duration = Duration::from_secs(75);
 const SHUTDOWN_SECONDS: u64 = 1;
 
 pub struct Routes {
+    pub admin_token: SecretString,
+    pub ticks: Arc<dyn TickPort>,
     /// `None` while LINE is not set up.
     pub line_secret: Option<SecretString>,
     pub feed: Arc<dyn FeedPort>,
@@ -31,8 +35,8 @@ pub struct Routes {
 
 /// Must be called on the main runtime. The server runs while it is polled, until it is stopped
 /// through its handle: signals are the caller's business.
-pub fn serve(listener: TcpListener, routes: Routes) -> io::Result<Server> {
-    let routes = web::Data::new(routes);
+pub fn serve(listener: TcpListener, routes: Arc<Routes>) -> io::Result<Server> {
+    let routes = web::Data::from(routes);
     let runtime = web::Data::new(Handle::try_current().map_err(io::Error::other)?);
     let app = move || {
         App::new()
@@ -42,6 +46,7 @@ pub fn serve(listener: TcpListener, routes: Routes) -> io::Result<Server> {
                 web::resource("/calendar/{token}.ics").get(calendar::feed).head(calendar::feed),
             )
             .service(web::resource("/webhook/line").post(line_webhook::receive))
+            .service(web::resource("/tick").post(tick::receive))
             .service(web::resource("/health").get(health).head(health))
     };
     Ok(HttpServer::new(app)

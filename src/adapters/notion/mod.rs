@@ -40,6 +40,7 @@ use crate::{
         StoreError,
         clock::ClockPort,
         memory::{Cursor, MemoryPort, Page},
+        wake::MirrorPort,
     },
 };
 
@@ -108,6 +109,21 @@ impl NotionMemoryAdapter {
         if *notebook == NotebookId::owner() {
             self.worker.wake();
         }
+    }
+}
+
+#[async_trait]
+impl MirrorPort for NotionMemoryAdapter {
+    fn wake(&self) {
+        self.worker.wake();
+    }
+
+    async fn is_behind(&self) -> Result<bool, StoreError> {
+        self.worker.is_behind().await
+    }
+
+    async fn caught_up(&self) {
+        self.worker.caught_up().await;
     }
 }
 

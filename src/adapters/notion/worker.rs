@@ -3,6 +3,7 @@
 
 use std::{
     mem::{Discriminant, discriminant},
+    sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
@@ -35,6 +36,9 @@ pub struct Worker {
     mirror: Mirror,
     name: String,
     woken: Notify,
+    /// The server's last pass left nothing to do, and nobody has woken it since.
+    is_resting: AtomicBool,
+    caught_up: Notify,
     /// The kind of failure last logged, until the mirror has caught up.
     trouble: Mutex<Option<Discriminant<NotionError>>>,
 }
@@ -53,11 +57,29 @@ enum Rest {
 impl Worker {
     pub fn new(mirror: Mirror) -> Self {
         let name = Uuid::new_v4().to_string();
-        Self { mirror, name, woken: Notify::new(), trouble: Mutex::default() }
+        Self {
+            mirror,
+            name,
+            woken: Notify::new(),
+            is_resting: AtomicBool::new(false),
+            caught_up: Notify::new(),
+            trouble: Mutex::default(),
+        }
     }
 
     pub fn wake(&self) {
+        self.is_resting.store(false, Ordering::Relaxed);
         self.woken.notify_one();
+    }
+
+    /// The store is asked as well, since another process may have written to it.
+    pub async fn is_behind(&self) -> Result<bool, StoreError> {
+        Ok(!self.is_resting.load(Ordering::Relaxed)
+            || !matches!(self.mirror.next(&Errand::new(Scope::Upload)).await?, Next::Nothing))
+    }
+
+    pub async fn caught_up(&self) {
+        self.caught_up.notified().await;
     }
 
     pub async fn wait_for_load(&self) {
@@ -77,6 +99,11 @@ impl Worker {
             let rest = self.pass(&mut errand, shutdown, GRACE).await;
             if errand.jobs_done > done_before {
                 backoff = FIRST_BACKOFF;
+            }
+            let is_caught_up = matches!(rest, Rest::CaughtUp);
+            self.is_resting.store(is_caught_up, Ordering::Relaxed);
+            if is_caught_up {
+                self.caught_up.notify_one();
             }
             let pause = match rest {
                 Rest::CaughtUp | Rest::Stopped => idle,

@@ -22,6 +22,7 @@ mod sqlite_file;
 mod terms;
 #[cfg(test)]
 pub mod tests;
+mod wake;
 mod watch;
 
 pub use database::{Database, DatabaseLocation};

@@ -53,6 +53,7 @@ impl Scheduler {
                 tracing::error!(%error, "cannot look for reminders");
                 Some(self.clock.now() + PAUSE_AFTER_FAILURE)
             });
+            self.wakers.watchman.notify_one();
             tokio::select! {
                 () = shutdown.cancelled() => {}
                 () = self.wakers.reminders.notified() => {}

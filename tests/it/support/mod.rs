@@ -19,4 +19,5 @@ mod notion_rules;
 pub mod notion_workspace;
 pub mod postgres;
 pub mod process;
+pub mod qstash;
 pub mod wait;

@@ -46,6 +46,7 @@ mod opening;
 mod outbox;
 mod quotes;
 mod search;
+mod wake;
 
 pub async fn sqlite() -> (Database, TempDir) {
     let folder = TempDir::new().unwrap();
