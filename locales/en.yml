@@ -125,6 +125,8 @@ reminder:
   late: "%{line} (late: this reminder was due at %{time})"
   brief: "☀️ Today, %{agenda}"
   promise: "Reminder: %{time}"
+  type_a_time: "When? Send a time, such as “%{n}in 30 minutes” or “%{n}tomorrow 9am”."
+  type_a_change: "Send the new time, as in “move it to 4pm tomorrow”."
   on_the_day: "%{time} that day"
   never: "No reminder"
   passed: "Today's reminder time has passed. Give me a time if you want one."

@@ -125,6 +125,8 @@ reminder:
   late: "%{line}（晚到了，原訂 %{time} 提醒）"
   brief: "☀️ 今天 %{agenda}"
   promise: "%{time} 提醒你"
+  type_a_time: "想什麼時候再提醒？例如傳「%{n}30分鐘後」或「%{n}明天早上九點」。"
+  type_a_change: "請傳新的時間，例如「改成明天四點」。"
   on_the_day: "當天 %{time}"
   never: "這筆不會提醒"
   passed: "今天的提醒時間已過，要提醒請告訴我幾點"

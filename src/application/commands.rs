@@ -2,16 +2,21 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{actions, greetings, receipts, reminders::answers, rules, turn::Turn};
+use super::{
+    actions, greetings, receipts,
+    reminders::{self, answers},
+    rules,
+    turn::Turn,
+};
 use crate::{
     domain::{
-        command::{Command, TurnAction, is_label},
+        command::{Command, ReminderAction, TurnAction, is_label},
         edit::{self, Edit, When},
         event::EventId,
         journal::{Change, Progress},
         notebook::Preferences,
         outgoing::Outgoing,
-        quick::{self, Operation},
+        quick::{self, Operation, ReminderAnswer, Target},
         record::{Content, Record, RecordKind},
         text::fold,
         time::{phrase, rfc3339},
@@ -22,8 +27,13 @@ use crate::{
     ports::{StoreError, history::HistoryPort, reminders::ReminderPort},
 };
 
+/// The command that the words are, and the time that they give for it.
+pub fn typed(turn: &Turn) -> Option<(Command, Option<DateTime<Utc>>)> {
+    without_time(turn).map(|command| (command, None)).or_else(|| reminders::typed::command(turn))
+}
+
 /// Some words are a command only as the answer to the turn before.
-pub fn typed(turn: &Turn) -> Option<Command> {
+fn without_time(turn: &Turn) -> Option<Command> {
     Command::from_text(&turn.text).or_else(|| {
         let last = turn.recent.last()?;
         let on_last = |action| Command::OnTurn(action, Some(last.event_id.clone()));
@@ -32,6 +42,9 @@ pub fn typed(turn: &Turn) -> Option<Command> {
             && matches!(operation_of(turn, last), Some(Operation::Total(_)));
         let zone = || greetings::asks_for_zone(last).then(|| zones::find(&turn.text)).flatten();
         (position.map(TurnAction::Pick).or(wants_items.then_some(TurnAction::Itemize)).map(on_last))
+            .or_else(|| {
+                is_label(&turn.text, "button.reschedule").then(|| on_last(TurnAction::Reschedule))
+            })
             .or_else(|| zone().map(|zone| Command::SetZone(Some(zone))))
     })
 }
@@ -58,6 +71,15 @@ pub async fn run(
             return Ok(receipts::for_turn(turn).await);
         }
         Command::OnTurn(TurnAction::Undo, event) => return rules::undo(turn, event.as_ref()).await,
+        Command::OnWholeReminder(action, event) => {
+            let reply = match history.of_event(&turn.notebook, &event).await? {
+                Some(earlier) => {
+                    answers::run(turn, (action, None), time, &earlier, reminders).await?
+                }
+                None => None,
+            };
+            return Ok(reply.unwrap_or_else(|| Outgoing::text(say!(language, "target.nothing"))));
+        }
         Command::OnTurn(action, event) => (action, event),
     };
     let earlier = match &event {
@@ -73,7 +95,7 @@ pub async fn run(
     let reply = match (action, earlier) {
         (_, None) => None,
         (TurnAction::Reminder(action, position), Some(earlier)) => {
-            answers::run(turn, (action, position), time, &earlier, reminders).await?
+            answers::run(turn, (action, Some(position)), time, &earlier, reminders).await?
         }
         (TurnAction::Reschedule, Some(earlier)) => reschedule(turn, time, &earlier).await?,
         (_, Some(earlier)) => on_turn(turn, action, &earlier).await?,
@@ -157,6 +179,12 @@ async fn reschedule(
     time: Option<DateTime<Utc>>,
     earlier: &TurnRecord,
 ) -> Result<Option<Outgoing>, StoreError> {
+    if time.is_none() && !turn.text.is_empty() {
+        return Ok(Some(Outgoing::text(say!(
+            turn.calendar.locale.language,
+            "reminder.type_a_change"
+        ))));
+    }
     let records = turn.records(&earlier.records).await?;
     let (Some(time), [record]) = (time, records.as_slice()) else { return Ok(None) };
     let when = When::Phrase(rfc3339(time, turn.calendar.locale.zone));
@@ -183,6 +211,12 @@ fn is_fresh(turn: &Turn, earlier: &TurnRecord) -> bool {
 }
 
 fn operation_of(turn: &Turn, earlier: &TurnRecord) -> Option<Operation> {
-    quick::parse(&earlier.text, Calendar { now: earlier.at, ..turn.calendar })
-        .map(|parsed| parsed.operation)
+    let calendar = Calendar { now: earlier.at, ..turn.calendar };
+    // 「好了」 means "done" only after a reminder, so the rules do not know it.
+    match ReminderAnswer::parse(&earlier.text, calendar) {
+        Some(ReminderAnswer { action: ReminderAction::Done, position: None, .. }) => {
+            Some(Operation::Finish(Target::That))
+        }
+        _ => quick::parse(&earlier.text, calendar).map(|parsed| parsed.operation),
+    }
 }

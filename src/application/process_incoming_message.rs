@@ -198,8 +198,8 @@ impl ProcessIncomingMessageUseCase {
             },
             Body::Text { .. } if turn.text.is_empty() => greeting(None),
             Body::Text { .. } => match commands::typed(turn) {
-                Some(command) => {
-                    commands::run(turn, command, None, &*self.history, &*self.reminders).await?
+                Some((command, time)) => {
+                    commands::run(turn, command, time, &*self.history, &*self.reminders).await?
                 }
                 None => return self.calendar.answer(turn).await,
             },

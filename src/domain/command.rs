@@ -20,6 +20,8 @@ const ZONE_WORDS: [&str; 5] = ["時區", "时区", "タイムゾーン", "timezo
 pub enum Command {
     /// Acts on the turn of this event or, when typed, on the last turn.
     OnTurn(TurnAction, Option<EventId>),
+    /// Answers the reminder of this event without naming one of its records.
+    OnWholeReminder(ReminderAction, EventId),
     /// `None` if the name that was given is no zone.
     SetZone(Option<Tz>),
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::domain::text::fold;
+use crate::domain::{quick::LeadClause, text::fold};
 
 const NUMBER: &str = "[0-9零〇一二兩两三四五六七八九十]+";
 const PART_OF_DAY: &str = "(?:[上下中]午|[早晚]上|凌晨|傍晚|午[前後]|朝|夜)";
@@ -54,7 +54,8 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 /// At least one.
 pub fn count(text: &str) -> usize {
     let Patterns { clock, day, amount, clause_break, item_break, opener } = &*PATTERNS;
-    let text = fold(text);
+    // "Remind me the day before at 8" is neither an item nor the time of one.
+    let text = fold(&LeadClause::find(text).map_or_else(|| text.to_owned(), |lead| lead.rest()));
     let timeless = day.replace_all(&clock.replace_all(&text, "\u{1}"), "\u{1}").into_owned();
     let says_something = |piece: &&str| piece.chars().filter(|c| c.is_alphabetic()).count() >= 2;
     let dated_clauses = clause_break

@@ -23,6 +23,7 @@ mod notion_changes;
 mod openai;
 mod push_budget;
 mod quick_rules;
+mod reminder_words;
 mod search;
 mod settings;
 mod sleep;

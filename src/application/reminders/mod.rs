@@ -4,5 +4,6 @@ pub(super) mod answers;
 mod message;
 pub(super) mod promise;
 mod scheduler;
+pub(super) mod typed;
 
 pub use scheduler::Scheduler;

@@ -6,7 +6,7 @@ mod lists;
 mod targets;
 
 pub use lists::{agenda, itemize};
-pub use targets::is_question;
+pub use targets::{is_question, which};
 
 use self::targets::Resolved;
 use super::{
@@ -143,6 +143,9 @@ fn edit_for(operation: &Operation, record: &Record) -> Option<Edit> {
         Operation::Amend(_, Amendment::When(phrase) | Amendment::FollowUp(phrase)) => {
             Some(at(phrase.clone()))
         }
+        Operation::Amend(_, Amendment::Remind(lead)) => {
+            Some(Edit { remind: Some(*lead), ..Edit::default() })
+        }
         Operation::Amend(_, Amendment::Amount(amount, currency))
             if record.money.is_some() || record.kind.moves_money() =>
         {
@@ -182,6 +185,7 @@ fn to_record(turn: &Turn, draft: &Draft) -> Result<Record, RecordError> {
     let when = draft.when.clone().transpose().map_err(|cause| edit::unread(&turn.text, cause))?;
     let mut record = Record::new(draft.kind, Content::parse(&draft.content)?, turn.calendar.now);
     (record.money, record.tags) = (draft.money, Tags::parse(&draft.tags)?);
+    record.remind = draft.remind;
     edit::schedule(record, when.as_ref(), turn.calendar)
 }
 

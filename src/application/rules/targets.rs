@@ -113,6 +113,9 @@ fn suits(record: &Record, operation: &Operation) -> bool {
                 && record.status != Some(Status::Done)
         }
         Operation::Amend(_, Amendment::Amount(..)) => edit_for(operation, record).is_some(),
+        Operation::Amend(_, Amendment::Remind(_)) => {
+            matches!(record.kind, RecordKind::Task | RecordKind::Event) && record.due.is_some()
+        }
         _ => true,
     }
 }
@@ -194,7 +197,7 @@ fn one_or_ask(turn: &Turn, records: Vec<Record>) -> Resolved {
     }
 }
 
-fn which(turn: &Turn, records: &[Record]) -> Outgoing {
+pub fn which(turn: &Turn, records: &[Record]) -> Outgoing {
     let choices = records.get(..MAX_CHOICES).unwrap_or(records);
     let heading = say!(turn.calendar.locale.language, "target.which");
     let mut question =

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{arguments::Arguments, done, not_changed, refuse};
+use super::{arguments::Arguments, done, lead, not_changed, refuse};
 use crate::{
     application::{
         phrases::phrase,
         turn::{Quote, Turn},
     },
     domain::{
-        edit::{Edit, When},
+        edit::{self, Edit, When},
         journal::Change,
         quick,
         record::{Content, Record, RecordError, RecordId, RecordKind, Status},
         tags::Tags,
         text::one_line,
+        time,
         turn::TurnRecord,
     },
     ports::{StoreError, tool::ToolResult},
@@ -27,7 +28,9 @@ pub async fn update(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult,
     };
     let (round, content) = (arguments.round, record.content.as_str());
     turn.supersede_refusal(content, round);
-    match parse(&arguments).and_then(|edit| edit.apply(&record, turn.latest_calendar())) {
+    match parse(&turn, &arguments, &record)
+        .and_then(|edit| edit.apply(&record, turn.latest_calendar()))
+    {
         Ok(Some(change)) => commit(&turn, &arguments, change).await,
         Ok(None) => {
             turn.log().found.push(record);
@@ -78,15 +81,31 @@ async fn target(turn: &Turn, arguments: &Arguments) -> Result<Result<Record, Str
     Ok(if is_meant || was_looked_up { Ok(record) } else { Err(phrase("not_the_quoted_one", &[])) })
 }
 
-fn parse(arguments: &Arguments) -> Result<Edit, RecordError> {
+fn parse(turn: &Turn, arguments: &Arguments, record: &Record) -> Result<Edit, RecordError> {
+    let own = lead::in_message(turn);
+    let (mut given, left_in_when) = lead::split_when(arguments, turn.calendar);
+    // A message that gives a lead and no time must not move the record.
+    let context = edit::time_context(record.kind, turn.calendar);
+    given.take_if(|given| {
+        own.as_ref().is_some_and(|own| {
+            let rest = own.rest();
+            rest.is_empty()
+                || quick::read_lead(given) == Some(own.lead)
+                || (time::phrase::find(&rest, context).is_empty() && !rest.contains(given.as_str()))
+        })
+    });
+    let remind = match own.map(|own| own.lead).or(left_in_when) {
+        None => lead::given(turn, arguments, record.due)?,
+        lead => lead,
+    };
     let when = |phrase: String| {
         if phrase.eq_ignore_ascii_case("never") { When::Never } else { When::Phrase(phrase) }
     };
     Ok(Edit {
         kind: arguments.text("type").as_deref().map(RecordKind::parse).transpose()?,
         content: arguments.text("content").as_deref().map(Content::parse).transpose()?,
-        when: arguments.text("when").map(when),
-        remind: None,
+        when: given.map(when),
+        remind,
         snooze: None,
         occurrence: None,
         status: arguments.text("status").as_deref().map(Status::parse).transpose()?,

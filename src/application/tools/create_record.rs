@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{arguments::Arguments, refuse, when::reconcile};
+use super::{arguments::Arguments, lead, refuse, when::reconcile};
 use crate::{
     application::{phrases::phrase, turn::Turn},
     domain::{
@@ -25,6 +25,9 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
     // Small models answer a question by filing it. The user wanted nothing saved, so is not warned.
     if quick::only_asks(&turn.text, turn.calendar) {
         return Ok(ToolResult::error(phrase("not_saved", &[("fault", &phrase("only_asks", &[]))])));
+    }
+    if quick::brief_request(&turn.text).is_some() {
+        return Ok(ToolResult::error(phrase("not_saved", &[("fault", &phrase("is_brief", &[]))])));
     }
     let (round, content) = (arguments.round, arguments.text("content").unwrap_or_default());
     turn.supersede_refusal(&content, round);
@@ -88,7 +91,22 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<(Record, Option<Moment>),
     record.keywords =
         Tags::parse(arguments.list("keywords").unwrap_or_default()).unwrap_or_default();
 
-    let when = reconcile(turn, arguments.text("when").as_deref(), kind, calendar)?;
+    let own =
+        lead::in_message(turn).filter(|own| own.is_anchored(edit::time_context(kind, calendar)));
+    let (mut given, left_in_when) = lead::split_when(arguments, calendar);
+    given.take_if(|given| own.is_some() && quick::read_lead(given).is_some());
+    let text = own.as_ref().map_or_else(|| turn.text.clone(), quick::LeadClause::rest);
+    let when = reconcile(turn, &text, given.as_deref(), kind, calendar)?;
+    if matches!(kind, RecordKind::Task | RecordKind::Event) {
+        record.remind = match own.map(|own| own.lead).or(left_in_when) {
+            None => lead::given(turn, arguments, when.as_ref().map(|when| when.start))?,
+            lead => lead,
+        };
+        let bare = quick::LeadClause::find(record.content.as_str())
+            .filter(|it| Some(it.lead) == record.remind);
+        record.content =
+            bare.and_then(|it| Content::parse(&it.rest()).ok()).unwrap_or(record.content);
+    }
     Ok((edit::schedule(record, when.as_ref(), calendar)?, when.and_then(|when| when.alternative)))
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod change_record;
 mod create_record;
+mod lead;
 mod query_records;
 mod set_preference;
 mod undo;

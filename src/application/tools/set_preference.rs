@@ -1,11 +1,11 @@
-//! Sets the notebook's time zone, language or currency.
+//! Sets the notebook's time zone, language, currency or morning brief.
 
 use std::sync::Arc;
 
 use super::{arguments::Arguments, done, not_changed};
 use crate::{
     application::{actions, phrases::phrase, turn::Turn},
-    domain::{money::Currency, notebook::Preferences, text::one_line, zones},
+    domain::{money::Currency, notebook::Preferences, quick, text::one_line, zones},
     ports::{StoreError, tool::ToolResult},
 };
 
@@ -27,7 +27,7 @@ fn parse(arguments: &Arguments) -> Result<Preferences, String> {
         zone: choice(arguments, "timezone", zones::find)?,
         language: choice(arguments, "language", |tag| tag.parse().ok())?,
         currency: choice(arguments, "currency", |code| Currency::parse(code).ok())?,
-        brief: None,
+        brief: choice(arguments, "brief", quick::read_brief)?,
     })
 }
 

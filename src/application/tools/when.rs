@@ -39,18 +39,20 @@ const RECKONED: [&str; 17] = [
 ];
 
 /// Where the message holds exactly one time, and the model's reading contradicts code's, code wins.
+/// `text` is the message without its lead.
 pub fn reconcile(
     turn: &Turn,
+    text: &str,
     given: Option<&str>,
     kind: RecordKind,
     calendar: Calendar,
 ) -> Result<Option<Reading>, RecordError> {
     let context = time_context(kind, calendar);
-    let mentions = phrase::find(&turn.text, context);
+    let mentions = phrase::find(text, context);
     let spans = mentions.iter().flat_map(|mention| &mention.spans);
-    let words_of_time: Vec<&str> = spans.filter_map(|span| turn.text.get(span.clone())).collect();
+    let words_of_time: Vec<&str> = spans.filter_map(|span| text.get(span.clone())).collect();
     let rest =
-        fold(&words_of_time.iter().fold(turn.text.clone(), |text, words| text.replace(words, " ")));
+        fold(&words_of_time.iter().fold(text.to_owned(), |text, words| text.replace(words, " ")));
     // A model that has looked something up, or has several items, may have its time from elsewhere.
     let has_other_source = !turn.log().found.is_empty()
         || items::count(&turn.text) > 1

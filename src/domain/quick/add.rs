@@ -25,6 +25,7 @@ impl Draft {
             kind,
             content: content.typed().to_owned(),
             when: None,
+            remind: None,
             money: None,
             tags: Vec::new(),
         }

@@ -3,12 +3,19 @@
 mod add;
 mod amend;
 mod amount;
+mod answer;
 mod ask;
+mod brief;
 mod close;
 mod control;
 mod label;
+mod lead;
+mod lead_clause;
+mod length;
 mod message;
 mod operation;
+#[cfg(test)]
+mod reminder_tests;
 mod request;
 mod spending;
 mod table;
@@ -18,9 +25,12 @@ mod timed;
 mod vocabulary;
 mod words;
 
+pub use answer::ReminderAnswer;
+pub use brief::{brief_request, read_brief};
+pub use lead_clause::{LeadClause, read_lead, speaks_of_reminding};
 pub use operation::{Amendment, Certainty, Draft, Listing, Operation, Parsed, Tally, Target};
 
-use crate::domain::wording::Calendar;
+use crate::domain::{notebook::Preferences, wording::Calendar};
 use message::Message;
 use words::Words;
 
@@ -29,6 +39,14 @@ const MAX_CHARACTERS: usize = 400;
 
 /// The rules are tried from the most explicit to the loosest, and the first that fits decides.
 pub fn parse(text: &str, calendar: Calendar) -> Option<Parsed> {
+    let prefer =
+        |brief| Operation::Prefer(Preferences { brief: Some(brief), ..Preferences::default() });
+    (brief_request(text).map(prefer).map(message::sure))
+        .or_else(|| lead::parse(text, calendar))
+        .or_else(|| parse_without_lead(text, calendar))
+}
+
+fn parse_without_lead(text: &str, calendar: Calendar) -> Option<Parsed> {
     let whole = Words::new(text);
     if is_long(text) {
         return label::long_note(&whole);

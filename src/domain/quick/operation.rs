@@ -4,6 +4,7 @@ use crate::domain::{
     money::Money,
     notebook::Preferences,
     record::RecordKind,
+    reminder::Lead,
     time::{
         Period,
         phrase::{Reading, Unread},
@@ -46,6 +47,7 @@ pub struct Draft {
     pub content: String,
     /// An error if there is a time that could not be read in full.
     pub when: Option<Result<Reading, Unread>>,
+    pub remind: Option<Lead>,
     pub money: Option<Money>,
     pub tags: Vec<String>,
 }
@@ -84,6 +86,7 @@ pub enum Amendment {
     When(String),
     /// A message that is a time and nothing else, which can only follow on from the one before.
     FollowUp(String),
+    Remind(Lead),
     /// Major units, and the currency if one was named.
     Amount(String, Option<crate::domain::money::Currency>),
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::domain::{language::Language, money::Currency, notebook::Locale, time::Period};
 
-fn calendar() -> Calendar {
+pub(super) fn calendar() -> Calendar {
     Calendar {
         locale: Locale { zone: Taipei, language: Language::Chinese, currency: Currency::TWD },
         now: "2027-02-23T02:00:00Z".parse().unwrap(),

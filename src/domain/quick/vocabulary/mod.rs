@@ -10,5 +10,6 @@ pub mod controls;
 pub mod labels;
 pub mod manner;
 pub mod money;
+pub mod reminding;
 
 use super::table::Table;
