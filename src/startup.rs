@@ -228,3 +228,6 @@ impl Secretary {
         }
     }
 }
+
+#[cfg(test)]
+mod reminder_tests;

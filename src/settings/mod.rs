@@ -60,7 +60,18 @@ pub struct Settings {
 impl Settings {
     /// An error names the setting, where it was set, and the fix, but never shows a secret.
     pub fn load() -> anyhow::Result<Self> {
-        let values = sources::read()?;
+        Self::from_values(sources::read()?)
+    }
+
+    /// These settings and no others.
+    #[cfg(test)]
+    pub fn of(settings: &[(&'static str, &str)]) -> Self {
+        let mut values = Values::default();
+        settings.iter().for_each(|(name, text)| values.set(name, text, "a test"));
+        Self::from_values(values).unwrap()
+    }
+
+    fn from_values(values: Values) -> anyhow::Result<Self> {
         let engines = engines::read(&values)?;
         let host = |text: &str| text.replace("localhost", "127.0.0.1").parse().ok();
         let level = |text: &str| text.parse().ok();

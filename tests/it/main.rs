@@ -24,6 +24,7 @@ mod openai;
 mod push_budget;
 mod quick_rules;
 mod reminder_words;
+mod reminders;
 mod search;
 mod settings;
 mod sleep;

@@ -55,6 +55,11 @@ pub async fn sqlite() -> (Database, TempDir) {
 }
 
 async fn postgres() -> Database {
+    Database::open(&DatabaseLocation::Postgres(postgres_url().await.into())).await.unwrap()
+}
+
+/// That of a new, empty schema.
+pub async fn postgres_url() -> String {
     let url = std::env::var("TEST_POSTGRES_URL").unwrap();
     let schema = format!("test_{}", uuid::Uuid::new_v4().simple());
     let mut connection = PgConnection::connect(&url).await.unwrap();
@@ -62,7 +67,7 @@ async fn postgres() -> Database {
     create.execute(&mut connection).await.unwrap();
     let mut url = url::Url::parse(&url).unwrap();
     url.query_pairs_mut().append_pair("options[search_path]", &schema);
-    Database::open(&DatabaseLocation::Postgres(url.as_str().into())).await.unwrap()
+    url.into()
 }
 
 fn at(seconds: i64) -> DateTime<Utc> {
