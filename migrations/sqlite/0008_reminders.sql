@@ -29,6 +29,7 @@ CREATE TABLE reminders_sent (
     slot       TEXT NOT NULL, -- its scheduled time
     occurrence TEXT,          -- the record's time that it was about
     event_id   TEXT NOT NULL, -- its turn
+    outdated   BIGINT NOT NULL DEFAULT 0, -- 1 once its record has moved on, or reminded again
     PRIMARY KEY (notebook, record_id, slot)
 );
 CREATE INDEX reminders_sent_by_event ON reminders_sent (event_id);

@@ -123,7 +123,7 @@ impl Courier {
             let mut backlog = self.live_backlog(chat).await?;
             let limits = channel.limits();
             let mut calendar = None;
-            if backlog.bubbles.iter().any(Bubble::is_overdue) {
+            if backlog.bubbles.iter().any(|bubble| bubble.is_late(self.clock.now())) {
                 let calendar = calendar.insert(self.budget.calendar().await?);
                 explain_delays(&mut backlog.bubbles, *calendar, limits);
             }

@@ -47,6 +47,7 @@ on_both_databases!(
     a_reminder_follows_its_record,
     done_finishes_one_occurrence_however_often_it_is_pressed,
     a_snooze_reminds_again_and_leaves_the_time,
+    a_snooze_to_the_start_or_a_move_reminds_again,
     a_change_of_zone_moves_what_follows_the_wall_clock,
     the_brief_comes_only_on_days_with_something_in_them,
 );
@@ -194,6 +195,18 @@ async fn a_snooze_reminds_again_and_leaves_the_time(desk: Desk) {
     let again = desk.live_until("01-20").await;
     assert_eq!((again.len(), again[0].at), (1, at("01-13 15:00")));
     assert_eq!(again[0].reply, "⏰ 1/12（二）15:00 跟宥辰視訊");
+}
+
+async fn a_snooze_to_the_start_or_a_move_reminds_again(desk: Desk) {
+    desk.say("明天下午三點跟宥辰視訊").await;
+    desk.live_until("01-12 14:45").await;
+    desk.say("あと15分").await;
+    assert_eq!(desk.times_until("01-12 16:00").await, ["01-12 15:00"]);
+
+    desk.say("明天下午三點看牙醫，前一天晚上八點提醒").await;
+    assert_eq!(desk.times_until("01-12 21:00").await, ["01-12 20:00"]);
+    desk.say("改成五點").await;
+    assert_eq!(desk.times_until("01-14").await, ["01-13 17:00"]);
 }
 
 async fn a_change_of_zone_moves_what_follows_the_wall_clock(desk: Desk) {

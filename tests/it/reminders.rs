@@ -124,3 +124,18 @@ async fn the_buttons_work_after_a_restart() {
     assert_eq!(app.mishu.field("status").await, ["done"]);
     app.until_sql("SELECT count(*) = 0 FROM reminders").await;
 }
+
+#[tokio::test]
+async fn a_held_reminder_goes_with_its_record() {
+    let app = start().await;
+    app.line.spend_quota();
+    set(&app, now(), "繳電費").await;
+    app.until_sql("SELECT count(*) > 0 FROM outbox WHERE standing = 1 AND purpose = 1").await;
+
+    app.mishu.ask("刪除 繳電費").await;
+    app.send(OWNER, "午餐 120").await;
+    app.drain().await;
+
+    let seen = app.line.texts().concat();
+    assert!(seen.contains("午餐") && !seen.contains("繳電費"), "{seen}");
+}

@@ -148,6 +148,11 @@ pub async fn follow_record(
     after: Option<&Record>,
     now: DateTime<Utc>,
 ) -> Result<(), StoreError> {
+    if let Some(before) =
+        before.filter(|before| after.is_none_or(|after| !reminds_alike(before, after)))
+    {
+        withdraw(transaction, notebook, before.id.as_str()).await?;
+    }
     let (statement, record) = match (before, after) {
         // What is owed stays owed, but a message that is being made from the old words is stale.
         (Some(before), Some(after)) if reminds_alike(before, after) => (
@@ -167,6 +172,27 @@ pub async fn follow_record(
         .bind(record.id.as_str())
         .execute(&mut **transaction)
         .await?;
+    Ok(())
+}
+
+/// Outdates the record's earlier reminders, and takes those that are still held out of the outbox
+/// unless they are also about another record.
+async fn withdraw(
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    key: &str,
+) -> Result<(), StoreError> {
+    let events = sqlx::query_scalar::<_, String>(
+        "UPDATE reminders_sent SET outdated = 1 WHERE notebook = $1 AND record_id = $2 AND outdated = 0
+         RETURNING event_id",
+    );
+    for event in events.bind(notebook.as_str()).bind(key).fetch_all(&mut **transaction).await? {
+        let held = sqlx::query(
+            "DELETE FROM outbox WHERE event_id = $1 AND send_key IS NULL
+               AND NOT EXISTS (SELECT 1 FROM reminders_sent WHERE event_id = $1 AND outdated = 0)",
+        );
+        held.bind(event).execute(&mut **transaction).await?;
+    }
     Ok(())
 }
 
@@ -215,6 +241,7 @@ async fn move_on(
     };
     ensure_matched(step.execute(&mut **transaction).await?)?;
     if let Some((alarm, event)) = sent {
+        withdraw(transaction, notebook, key(watch)).await?;
         on_watch(
             "INSERT INTO reminders_sent (notebook, record_id, slot, occurrence, event_id)
              VALUES ($1, $2, $3, $4, $5)",

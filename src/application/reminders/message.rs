@@ -8,7 +8,7 @@ use crate::{
         command::{ReminderAction, TurnAction},
         outgoing::{Button, Outgoing},
         record::{Record, RecordKind},
-        reminder::Alarm,
+        reminder::{Alarm, ON_TIME},
         text::one_line,
         time::{Moment, Period},
         wording::{Calendar, say},
@@ -16,8 +16,6 @@ use crate::{
     ports::StoreError,
 };
 
-/// A reminder that is queued later than this says so.
-const ON_TIME: TimeDelta = TimeDelta::seconds(60);
 const LINES_PER_BUBBLE: usize = 10;
 /// With the brief, that fills the five bubbles of one LINE push.
 const MAX_LINES: usize = 4 * LINES_PER_BUBBLE;

@@ -102,12 +102,14 @@ impl Scheduler {
         let brief = turn.memory.preferences(notebook).await?.brief.unwrap_or(Brief::Off);
         let (mut advances, mut owed, mut messages) = (Vec::new(), Vec::new(), Vec::new());
         for mut watch in watches {
-            let (mut alarm, next) = owed_and_next(&watch, brief, until, &turn);
+            let (candidates, next) = owed_and_next(&watch, brief, until, &turn);
             watch.through = watch.through.max(until);
-            if let Some(due) = &alarm
-                && self.reminders.was_sent(notebook, &watch, due).await?
-            {
-                alarm = None;
+            let mut alarm = None;
+            for candidate in candidates {
+                if alarm.is_none() && !self.reminders.was_sent(notebook, &watch, &candidate).await?
+                {
+                    alarm = Some(candidate);
+                }
             }
             let sent = match (alarm, &watch.record) {
                 (Some(alarm), Some(record)) => {
@@ -180,17 +182,17 @@ fn owed_and_next(
     brief: Brief,
     until: DateTime<Utc>,
     turn: &Turn,
-) -> (Option<Alarm>, Option<Alarm>) {
+) -> (Vec<Alarm>, Option<Alarm>) {
     let (zone, after) = (turn.calendar.locale.zone, watch.through.max(until));
     match &watch.record {
         Some(record) => {
             let schedule = Schedule { record, armed_at: watch.armed_at, zone };
-            (schedule.last_within(watch.through, until), schedule.first_after(after))
+            (schedule.within(watch.through, until), schedule.first_after(after))
         }
         None => {
             let so_far = brief.alarms(watch.through, zone).take_while(|alarm| alarm.at <= until);
             let next = brief.alarms(after, zone).find(|alarm| alarm.at > after);
-            (so_far.last().filter(|alarm| alarm.at > watch.through), next)
+            (so_far.last().filter(|alarm| alarm.at > watch.through).into_iter().collect(), next)
         }
     }
 }

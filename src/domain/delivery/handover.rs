@@ -1,14 +1,22 @@
 //! What is said about reminders that are handed over late.
 
+use chrono::{DateTime, Utc};
+
 use super::{Bubble, Carried, Purpose, Sending, Standing};
 use crate::domain::{
     outgoing::SendLimits,
+    reminder::ON_TIME,
     text::utf16_len,
     time::Moment,
     wording::{Calendar, say},
 };
 
 impl Bubble {
+    /// One that is still ready can have been queued just before the server went down.
+    pub fn is_late(&self, now: DateTime<Utc>) -> bool {
+        self.is_overdue() || (self.purpose == Purpose::Reminder && now - self.queued_at > ON_TIME)
+    }
+
     /// Whether it had a time to keep and has missed it.
     pub fn is_overdue(&self) -> bool {
         self.standing != Standing::Ready
@@ -18,7 +26,7 @@ impl Bubble {
 
 /// Puts each overdue bubble under a line with the time at which it should have been pushed.
 pub fn explain_delays(bubbles: &mut [Bubble], calendar: Calendar, limits: SendLimits) {
-    for bubble in bubbles.iter_mut().filter(|bubble| bubble.is_overdue()) {
+    for bubble in bubbles.iter_mut().filter(|bubble| bubble.is_late(calendar.now)) {
         let is_doubtful = bubble.standing == Standing::Doubtful;
         let key = if is_doubtful { "push.doubtful" } else { "push.held" };
         let time = calendar.briefly(Moment::Instant(bubble.queued_at), calendar.today());

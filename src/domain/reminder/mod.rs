@@ -6,4 +6,4 @@ mod schedule;
 
 pub use brief::Brief;
 pub use lead::Lead;
-pub use schedule::{Alarm, MORNING, Schedule, may_remind, reminds_alike};
+pub use schedule::{Alarm, MORNING, ON_TIME, Schedule, may_remind, reminds_alike};

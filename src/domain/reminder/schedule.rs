@@ -1,5 +1,7 @@
 //! The times at which one record reminds.
 
+use std::cmp::Reverse;
+
 use chrono::{DateTime, Days, NaiveTime, TimeDelta, Utc};
 use chrono_tz::{Tz, UTC};
 
@@ -11,6 +13,8 @@ use crate::domain::{
 
 /// When a whole day reminds.
 pub const MORNING: NaiveTime = NaiveTime::from_hms_opt(9, 0, 0).expect("a time of day");
+/// A reminder that is later than this says so.
+pub const ON_TIME: TimeDelta = TimeDelta::seconds(60);
 const EVENT_LEAD: Lead = Lead::Minutes(15);
 
 /// One reminder of one record.
@@ -58,11 +62,13 @@ impl Schedule<'_> {
         self.special().chain(regular).filter(|alarm| alarm.at > after).min_by_key(|alarm| alarm.at)
     }
 
-    /// Only the last, so that a series is not replayed after downtime.
-    pub fn last_within(&self, after: DateTime<Utc>, until: DateTime<Utc>) -> Option<Alarm> {
+    /// Latest first. Of a series it has only the last, so that none is replayed after downtime.
+    pub fn within(&self, after: DateTime<Utc>, until: DateTime<Utc>) -> Vec<Alarm> {
         let regular = self.regular().take_while(|alarm| alarm.at <= until).last();
         let is_within = |alarm: &Alarm| after < alarm.at && alarm.at <= until;
-        self.special().chain(regular).filter(is_within).max_by_key(|alarm| alarm.at)
+        let mut alarms: Vec<Alarm> = self.special().chain(regular).filter(is_within).collect();
+        alarms.sort_by_key(|alarm| Reverse(alarm.at));
+        alarms
     }
 
     fn regular(&self) -> impl Iterator<Item = Alarm> {
@@ -122,10 +128,8 @@ impl Schedule<'_> {
                 )
             }
         };
-        let slot = match is_timed && record.repeat.is_none() {
-            true => rfc3339(at, UTC),
-            false => Moment::Instant(at).wall(zone).to_string(),
-        };
+        let clock = if is_timed && record.repeat.is_none() { UTC } else { zone };
+        let slot = format!("{} for {}", Moment::Instant(at).wall(clock), occurrence.wall(clock));
         Some(Alarm { at, occurrence: Some(occurrence), slot })
     }
 

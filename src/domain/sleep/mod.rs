@@ -51,7 +51,9 @@ pub enum StayUp {
 impl Situation {
     /// `None` if it is safe to exit.
     pub fn reason_to_stay_up(&self) -> Option<StayUp> {
-        let is_called = self.is_called_by(self.latest_call());
+        // A call that is about to come could meet the closing port.
+        let is_called = self.is_called_by(self.latest_call())
+            && !self.is_called_by(Some(self.now + SHORTEST_SLEEP));
         // Two periods, so that one beat may be missed.
         let beats =
             self.heartbeat.filter(|beat| (self.now - beat.seen_at).abs() <= beat.period * 2);

@@ -68,9 +68,9 @@ fn only_the_last_of_a_missed_series_is_owed() {
         record(json!({"type": "task", "due": "2027-02-01T09:00", "repeat": "FREQ=DAILY"}), Taipei);
     let armed_at = at("2027-01-31", Taipei);
     let schedule = Schedule { record: &record, armed_at, zone: Taipei };
-    let owed = schedule.last_within(armed_at, at("2027-02-09T08:00", Taipei)).unwrap();
-    assert_eq!(owed.at, at("2027-02-08T09:00", Taipei));
-    assert_eq!(schedule.last_within(owed.at, at("2027-02-09T08:00", Taipei)), None);
+    let owed = schedule.within(armed_at, at("2027-02-09T08:00", Taipei));
+    assert_eq!((owed.len(), owed[0].at), (1, at("2027-02-08T09:00", Taipei)));
+    assert_eq!(schedule.within(owed[0].at, at("2027-02-09T08:00", Taipei)), []);
 }
 
 #[test]
