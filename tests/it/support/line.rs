@@ -49,6 +49,8 @@ pub struct Delivery {
 pub enum Fault {
     AcceptThenDrop,
     AcceptThenHang,
+    /// No answer, and nothing delivered.
+    Hang,
     /// The connection drops with nothing delivered.
     Drop,
     /// A 500 with nothing delivered.
@@ -171,6 +173,7 @@ impl State {
                 self.answer(request);
                 Response::hang()
             }
+            Some(Fault::Hang) => Response::hang(),
             Some(Fault::Drop) => Response::Drop,
             Some(Fault::ServerError) => error(500, "Internal server error"),
             Some(Fault::Reject) => {
