@@ -40,7 +40,8 @@ fn a_heartbeat_counts_if_it_is_fresh_and_may_miss_a_beat() {
 
 #[test]
 fn a_call_counts_if_it_is_still_to_come_and_early_enough() {
-    for call in [1, 940] {
+    assert_eq!(waiting(1_000, Some(1)).reason_to_stay_up(), Some(NoWakerForReminder));
+    for call in [11, 940] {
         let covered = waiting(1_000, Some(call));
         assert_eq!((covered.reason_to_stay_up(), covered.call_to_book()), (None, None));
     }
