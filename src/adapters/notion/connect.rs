@@ -6,7 +6,7 @@ use super::{
     discovery::Discovery,
     error::NotionError,
     mirror::{Errand, Mirror, Scope, next_look},
-    table::Table,
+    table::{Layout, Table},
 };
 use crate::{
     domain::{notebook::NotebookId, zones},
@@ -48,6 +48,12 @@ impl Mirror {
             self.ledger.set_load_from(None).await?;
         }
         Ok(())
+    }
+
+    /// `None` until the present settings have been bound.
+    pub async fn layout(&self) -> Result<Option<Layout>, StoreError> {
+        let binding = self.ledger.binding(&self.target.to_string()).await?;
+        Ok(binding.and_then(|binding| serde_json::from_str(&binding.layout).ok()))
     }
 
     /// The table as it is now, if that differs from what was known.

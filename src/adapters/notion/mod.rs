@@ -7,6 +7,7 @@ mod connect;
 mod discovery;
 mod error;
 mod field;
+mod layout;
 mod limiter;
 mod link;
 mod load;

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use strum::VariantArray;
 
+pub use super::layout::Layout;
 use super::{
     client::{items_at, text_at},
     field::Field,
 };
-use crate::domain::{language::Language, text::fold};
+use crate::domain::{language::Language, record::RecordKind, text::fold};
 
 /// Columns are held by id, which survives a rename.
 pub type Columns = BTreeMap<Field, String>;
@@ -23,6 +24,9 @@ pub struct Table {
     language: String,
     /// Notion refuses an option that differs from one of these only in case.
     pub tag_options: Vec<String>,
+    /// The kinds whose own setting names this table.
+    #[serde(default)]
+    kinds: Vec<String>,
 }
 
 impl Table {
@@ -35,6 +39,7 @@ impl Table {
             columns: Columns::new(),
             language: language.tag().to_owned(),
             tag_options: Vec::new(),
+            kinds: Vec::new(),
         };
         let by_id = |field, column: &Column| known.get(&field).is_some_and(|id| id == column.id);
         let by_name = |field: Field, column: &Column| {
@@ -65,6 +70,15 @@ impl Table {
             let names = options.filter_map(|option| text_at(option, "/name"));
             self.tag_options = names.map(str::to_owned).collect();
         }
+    }
+
+    pub fn is_named_for(&self, kind: RecordKind) -> bool {
+        self.kinds.iter().any(|named| named == kind.as_str())
+    }
+
+    /// Whether it holds the kinds that have no table of their own.
+    pub fn takes_the_rest(&self) -> bool {
+        self.kinds.is_empty()
     }
 
     pub fn language(&self) -> Language {
