@@ -27,10 +27,16 @@ pub struct FakeNotion {
 pub enum Fault {
     Status(u16, &'static str),
     Html(u16),
-    RateLimit { seconds: u64 },
+    RateLimit {
+        seconds: u64,
+    },
     Hang,
     SaveThenDrop,
     SaveThenHang,
+    /// Saves, and answers 503 with `committed_resource_id`.
+    SaveThenTimeOut,
+    /// Saves, and the edge proxy answers with a page of HTML.
+    SaveThenHtml(u16),
 }
 
 #[derive(Default)]
@@ -41,6 +47,9 @@ struct State {
     outage: Option<Fault>,
     requests: Vec<(Instant, String)>,
     paused_until: Option<Instant>,
+    /// How many requests drew a 429 by coming too soon.
+    hasty: usize,
+    is_haste_excused: bool,
     /// Requests that broke the API's rules.
     violations: Vec<String>,
 }
@@ -71,6 +80,29 @@ impl FakeNotion {
 
     pub fn set_outage(&self, outage: Option<Fault>) {
         self.state().outage = outage;
+    }
+
+    /// Ends the outage and drops the faults that have not struck.
+    pub fn heal(&self) {
+        let mut state = self.state();
+        state.outage = None;
+        state.faults.clear();
+    }
+
+    /// A request that comes too soon still draws a 429, but no longer fails the test: a process
+    /// that is killed cannot tell the next one what it has spent.
+    pub fn excuse_haste(&self) {
+        self.state().is_haste_excused = true;
+    }
+
+    /// How many requests were over the budget, or did not wait for `Retry-After`.
+    pub fn hasty_requests(&self) -> usize {
+        self.state().hasty
+    }
+
+    /// The method and target of every request so far.
+    pub fn requests(&self) -> Vec<String> {
+        self.state().requests.iter().map(|(_, line)| line.clone()).collect()
     }
 
     /// How many requests began with this method and path.
@@ -104,19 +136,21 @@ impl State {
         let now = Instant::now();
         let line = format!("{} {}", request.method, request.target);
         self.requests.push((now, line.clone()));
-        let recent = self.requests.iter().filter(|(at, _)| (now - *at).as_secs() < 60).count();
-        if recent > REQUESTS_A_MINUTE || self.paused_until.is_some_and(|until| now < until) {
-            self.violations.push(format!("{line}: too soon"));
-            return rate_limited(1);
+        let oldest_in_budget = self.requests.iter().rev().nth(REQUESTS_A_MINUTE);
+        let renewed_at = oldest_in_budget.map(|(at, _)| *at + Duration::from_secs(60));
+        if let Some(until) = renewed_at.max(self.paused_until).filter(|until| now < *until) {
+            self.hasty += 1;
+            if !self.is_haste_excused {
+                self.violations.push(format!("{line}: too soon"));
+            }
+            return rate_limited((until - now).as_secs() + 1);
         }
         let whole = format!("{line} {}", String::from_utf8_lossy(&request.body));
         let planned = self.faults.iter().position(|(text, _)| whole.contains(text));
         match self.outage.or_else(|| planned.map(|at| self.faults.remove(at).1)) {
             None => self.serve(request),
             Some(Fault::Status(status, code)) => error(status, code, &whole),
-            Some(Fault::Html(status)) => {
-                Response::text(status, "text/html", "<h1>Oops</h1>".into())
-            }
+            Some(Fault::Html(status)) => html(status),
             Some(Fault::RateLimit { seconds }) => {
                 self.paused_until = Some(now + Duration::from_secs(seconds));
                 rate_limited(seconds)
@@ -130,6 +164,17 @@ impl State {
                 self.serve(request);
                 Response::hang()
             }
+            Some(Fault::SaveThenHtml(status)) => {
+                self.serve(request);
+                html(status)
+            }
+            Some(Fault::SaveThenTimeOut) => {
+                let mut details = json!({"retry_guidance": ["Look before you send it again."]});
+                if let (Ok(page), "/v1/pages") = (self.apply(request), request.target.as_str()) {
+                    details["committed_resource_id"] = page["id"].clone();
+                }
+                detailed_error(503, "service_unavailable", "Timed out.", Some(details))
+            }
         }
     }
 
@@ -137,15 +182,25 @@ impl State {
         if request.header("authorization") != Some(&format!("Bearer {TOKEN}")) {
             return error(401, "unauthorized", "API token is invalid.");
         }
-        match check_envelope(request).and_then(|body| self.workspace.route(request, &body)) {
+        match self.apply(request) {
             Ok(body) => Response::json(200, body),
             Err(Refusal::NotFound) => error(404, "object_not_found", "Could not find it."),
-            Err(Refusal::Conflicts(why)) => error(400, "validation_error", &why),
-            Err(Refusal::Invalid(why)) => {
-                self.violations.push(format!("{} {}: {why}", request.method, request.target));
+            Err(Refusal::OutOfBlocks) => {
+                let details = json!({"block_limit": "block_creation"});
+                detailed_error(403, "restricted_resource", "No blocks are left.", Some(details))
+            }
+            Err(Refusal::Conflicts(why) | Refusal::Invalid(why)) => {
                 error(400, "validation_error", &why)
             }
         }
+    }
+
+    fn apply(&mut self, request: &Request) -> Result<Value, Refusal> {
+        let outcome = check_envelope(request).and_then(|body| self.workspace.route(request, &body));
+        if let Err(Refusal::Invalid(why)) = &outcome {
+            self.violations.push(format!("{} {}: {why}", request.method, request.target));
+        }
+        outcome
     }
 }
 
@@ -163,6 +218,17 @@ fn rate_limited(seconds: u64) -> Response {
 }
 
 fn error(status: u16, code: &str, message: &str) -> Response {
-    let body = json!({"object": "error", "status": status, "code": code, "message": message});
+    detailed_error(status, code, message, None)
+}
+
+fn detailed_error(status: u16, code: &str, message: &str, details: Option<Value>) -> Response {
+    let mut body = json!({"object": "error", "status": status, "code": code, "message": message});
+    if let Some(details) = details {
+        body["additional_data"] = details;
+    }
     Response::json(status, body)
+}
+
+fn html(status: u16) -> Response {
+    Response::text(status, "text/html", "<h1>Oops</h1>".into()).with_header("cf-ray", "8f3a-TPE")
 }

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 #[derive(Debug)]
 pub enum Refusal {
     NotFound,
+    /// A free workspace has used its 1,000 blocks.
+    OutOfBlocks,
     /// Well formed, but at odds with a workspace that the client could not know in advance.
     Conflicts(String),
     /// The client's own fault.
@@ -37,10 +39,18 @@ pub fn stored(column: &mut Value, written: &Value) -> Result<Value, Refusal> {
     match kind.as_str() {
         "title" | "rich_text" => rich_text(value),
         "multi_select" => list(value)?.iter().map(|one| option(&mut column[&kind], one)).collect(),
+        "checkbox" => refuse(!value.is_boolean(), "not a boolean").map(|()| value.clone()),
         _ if value.is_null() => Ok(Value::Null),
         "select" => option(&mut column[&kind], value),
         "date" => date(value),
-        _ => refuse(!value.is_number(), "a number was expected").map(|()| value.clone()),
+        "status" => known_option(&column[&kind], value)?
+            .ok_or(Refusal::Conflicts("a write never adds a status option".into())),
+        "number" => refuse(!value.is_number(), "not a number").map(|()| value.clone()),
+        "url" => {
+            let is_wrong = value.as_str().is_none_or(|url| !(1..=2_000).contains(&url.len()));
+            refuse(is_wrong, "not a URL").map(|()| value.clone())
+        }
+        _ => Err(Refusal::Invalid(format!("a {kind} cell is not ours to write"))),
     }
 }
 
@@ -60,22 +70,35 @@ fn list(value: &Value) -> Result<&Vec<Value>, Refusal> {
     Ok(value.as_array().unwrap())
 }
 
-pub fn option(config: &mut Value, written: &Value) -> Result<Value, Refusal> {
-    only_keys(written, &["name", "color"])?;
+/// The column's option of this name or id, if it has one.
+pub fn known_option(config: &Value, written: &Value) -> Result<Option<Value>, Refusal> {
+    only_keys(written, &["id", "name", "color", "description", "group"])?;
+    let mut options = config["options"].as_array().unwrap().iter();
+    if let Some(id) = written.get("id") {
+        let known = options.find(|known| known["id"] == *id).cloned();
+        return known.map(Some).ok_or(Refusal::Conflicts("no option has this id".into()));
+    }
+    refuse(!written["name"].is_string(), "an option needs a name or an id")?;
     let name = written["name"].as_str().unwrap();
     refuse(name.contains(','), "commas are not allowed in options")?;
     refuse(!(1..=100).contains(&name.encode_utf16().count()), "an option's length is wrong")?;
-    let options = config["options"].as_array_mut().unwrap();
-    let is_like = |known: &&Value| known["name"].as_str().unwrap().eq_ignore_ascii_case(name);
-    match options.iter().find(is_like) {
-        Some(known) if known["name"] == name => Ok(known.clone()),
-        Some(_) => Err(Refusal::Conflicts("options must differ in more than case".into())),
-        None => {
-            let new = json!({"id": format!("o{}", options.len()), "name": name, "color": "gray"});
-            options.push(new.clone());
-            Ok(new)
+    let lower = name.to_lowercase();
+    match options.find(|known| known["name"].as_str().unwrap().to_lowercase() == lower) {
+        Some(known) if known["name"] != name => {
+            Err(Refusal::Conflicts("options must differ in more than case".into()))
         }
+        known => Ok(known.cloned()),
     }
+}
+
+/// As [`known_option`], but an unknown name is added to the column.
+pub fn option(config: &mut Value, written: &Value) -> Result<Value, Refusal> {
+    Ok(known_option(config, written)?.unwrap_or_else(|| {
+        let id = format!("o{:x}", rand::random::<u32>());
+        let new = json!({"id": id, "name": written["name"], "color": "gray"});
+        config["options"].as_array_mut().unwrap().push(new.clone());
+        new
+    }))
 }
 
 fn date(written: &Value) -> Result<Value, Refusal> {
