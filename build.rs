@@ -1,13 +1,38 @@
-//! Tells Cargo about inputs that it would not otherwise watch.
+//! Lists the migrations, and tells Cargo about inputs that it would not otherwise watch.
 
-fn main() {
+use std::{env, error::Error, fs, path::Path};
+
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=locales");
     println!("cargo::rerun-if-changed=migrations");
+    list_migrations("sqlite")?;
+    list_migrations("postgres")?;
 
     // Without a server, the PostgreSQL half of the store suite shows as ignored, not as passed.
     println!("cargo::rerun-if-env-changed=TEST_POSTGRES_URL");
     println!("cargo::rustc-check-cfg=cfg(postgres_tests)");
-    if std::env::var_os("TEST_POSTGRES_URL").is_some() {
+    if env::var_os("TEST_POSTGRES_URL").is_some() {
         println!("cargo::rustc-cfg=postgres_tests");
     }
+    Ok(())
+}
+
+/// `sqlx::migrate!` would do this, but only by compiling sqlx, SQLite and rustls a second time.
+fn list_migrations(dialect: &str) -> Result<(), Box<dyn Error>> {
+    let mut migrations = Vec::new();
+    for entry in fs::read_dir(Path::new("migrations").join(dialect))? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let Some((version, title)) =
+            name.strip_suffix(".sql").and_then(|stem| stem.split_once('_'))
+        else {
+            continue;
+        };
+        // A Windows checkout must give the same checksums.
+        let sql = fs::read_to_string(entry.path())?.replace("\r\n", "\n");
+        migrations.push((version.parse::<i64>()?, title.replace('_', " "), sql));
+    }
+    migrations.sort();
+    let list = Path::new(&env::var("OUT_DIR")?).join(format!("{dialect}_migrations.rs"));
+    Ok(fs::write(list, format!("&{migrations:?}"))?)
 }

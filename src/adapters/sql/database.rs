@@ -2,21 +2,14 @@
 
 use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use secrecy::{ExposeSecret, SecretString};
-use sqlx::{
-    Any, AnyPool, Executor,
-    any::AnyPoolOptions,
-    migrate::{MigrateError, Migrator},
-};
+use sqlx::{Any, AnyPool, Executor, any::AnyPoolOptions};
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use super::{postgres, sqlite_file, terms};
+use super::{migrations, postgres, sqlite_file, terms};
 use crate::ports::StoreError;
-
-static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
-static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 
 /// `synchronous = FULL` is what makes a commit, and so a 200, survive a power cut.
 const SQLITE_PRAGMAS: &str =
@@ -65,7 +58,7 @@ impl Database {
                 let open = async {
                     let (url, _opening) = sqlite_file::prepare(path).await?;
                     let writer = pool().max_connections(1).connect(&url).await?;
-                    migrate(&SQLITE_MIGRATIONS, &writer).await?;
+                    migrations::apply(migrations::SQLITE, &writer).await?;
                     anyhow::Ok((pool().max_connections(3).connect_lazy(&url)?, writer))
                 };
                 open.await
@@ -75,7 +68,7 @@ impl Database {
                 let pool = |size| postgres::quiet_pool(pool(), &used).max_connections(size);
                 let writer = (pool(2).connect(url.expose_secret()).await)
                     .context("cannot connect to the PostgreSQL server in MISHU_DATABASE_URL")?;
-                migrate(&POSTGRES_MIGRATIONS, &writer).await?;
+                migrations::apply(migrations::POSTGRES, &writer).await?;
                 (pool(4).connect_lazy(url.expose_secret())?, writer)
             }
         };
@@ -150,15 +143,6 @@ async fn begin_whole(pool: &AnyPool, statement: &'static str) -> sqlx::Result<Tr
     let pool = pool.clone();
     let begun = tokio::spawn(async move { pool.begin_with(statement).await });
     begun.await.unwrap_or(Err(sqlx::Error::WorkerCrashed))
-}
-
-async fn migrate(migrations: &Migrator, pool: &AnyPool) -> anyhow::Result<()> {
-    migrations.run(pool).await.map_err(|error| match error {
-        MigrateError::VersionMissing(_) => {
-            anyhow!("the database was written by a newer mishu; upgrade this one to open it")
-        }
-        other => anyhow!(other).context("cannot bring the database up to date"),
-    })
 }
 
 impl From<sqlx::Error> for StoreError {

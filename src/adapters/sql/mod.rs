@@ -8,6 +8,7 @@ mod history;
 mod inbox;
 mod journal;
 mod memory;
+mod migrations;
 mod notices;
 mod notion;
 mod notion_rows;
