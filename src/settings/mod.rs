@@ -2,6 +2,7 @@
 
 mod engines;
 mod names;
+mod notion_tables;
 mod sources;
 mod values;
 mod wake;
@@ -18,7 +19,7 @@ use crate::{
     adapters::{
         line::{LineCredentials, LineSettings},
         llm::EngineSettings,
-        notion::{NotionId, NotionSettings},
+        notion::NotionSettings,
         qstash::QStashSettings,
         sql::DatabaseLocation,
     },
@@ -181,10 +182,9 @@ fn named_owners(values: &Values) -> anyhow::Result<Vec<Chat>> {
 
 fn notion(values: &Values) -> anyhow::Result<Option<NotionSettings>> {
     let base_url = values.base_url("MISHU_NOTION__BASE_URL", "https://api.notion.com")?;
-    let Some(link) = values.text("MISHU_NOTION__DATABASE") else {
+    let Some(target) = notion_tables::targets(values)? else {
         return Ok(None);
     };
-    let target = NotionId::parse(link).context("MISHU_NOTION__DATABASE is not usable")?;
     let token = values
         .secret("NOTION_TOKEN")?
         .context("MISHU_NOTION__DATABASE is set, so set NOTION_TOKEN too")?;

@@ -20,6 +20,7 @@ mod honesty;
 mod instances;
 mod notion;
 mod notion_changes;
+mod notion_tables;
 mod openai;
 mod push_budget;
 mod quick_rules;

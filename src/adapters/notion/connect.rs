@@ -1,12 +1,14 @@
-//! Binds the store to a table in Notion, and creates the database at most once.
+//! Binds the store to its tables in Notion, and creates each database at most once.
 
 use serde_json::json;
 
 use super::{
     discovery::Discovery,
     error::NotionError,
+    link::Link,
     mirror::{Errand, Mirror, Scope, next_look},
     table::{Layout, Table},
+    targets::Target,
 };
 use crate::{
     domain::{notebook::NotebookId, zones},
@@ -17,34 +19,51 @@ impl Mirror {
     pub async fn connect(&self, errand: &mut Errand) -> Result<(), NotionError> {
         let first = self.ledger.first_record().await?;
         let words = first.as_ref().map_or("", |record| record.content.as_str());
-        let discovery =
-            Discovery { client: &self.client, language: self.locale(words).await?.language };
+        let earlier = self.ledger.last_layout().await?;
+        let earlier: Option<Layout> = earlier.and_then(|text| serde_json::from_str(&text).ok());
+        let discovery = Discovery {
+            client: &self.client,
+            language: self.locale(words).await?.language,
+            targets: &self.target,
+            earlier: earlier.as_ref(),
+        };
 
         let looked_at = self.clock.now();
-        if let Some(table) = discovery.find(self.target).await? {
-            tracing::info!(data_source = table.data_source, "found the Notion database");
-            return Ok(self.bind(&table).await?);
+        let mut layout = Layout { tables: Vec::new() };
+        let mut bare_pages = Vec::new();
+        for target in self.target.as_slice() {
+            match discovery.find(target, &layout).await? {
+                Some(table) => layout.add(table, target),
+                None => bare_pages.push(target),
+            }
         }
-        if errand.scope == Scope::Load || (first.is_none() && !self.knows_language().await?) {
+        let is_all_new = layout.tables.is_empty();
+        if is_all_new
+            && (errand.scope == Scope::Load || (first.is_none() && !self.knows_language().await?))
+        {
             errand.page_is_bare = true;
             if errand.scope != Scope::Load {
                 tracing::info!("the Notion database will be created with the first record");
             }
             return Ok(());
         }
-        let earlier_attempt = self.ledger.creating_since().await?;
-        errand.next_connect = earlier_attempt.and_then(|sent_at| next_look(sent_at, looked_at));
-        if errand.next_connect.is_some() {
-            return Ok(());
+        if !bare_pages.is_empty() {
+            let earlier_attempt = self.ledger.creating_since().await?;
+            errand.next_connect = earlier_attempt.and_then(|sent_at| next_look(sent_at, looked_at));
+            if errand.next_connect.is_some() {
+                return Ok(());
+            }
+        }
+        for target in bare_pages {
+            let Some(table) = self.create_database(&discovery, target, &layout).await? else {
+                return Ok(());
+            };
+            layout.add(table, target);
         }
 
-        self.ledger.set_creating_since(Some(self.clock.now())).await?;
-        let outcome = discovery.create(self.target).await;
-        let may_exist = outcome.as_ref().err().is_none_or(NotionError::may_have_saved);
-        self.ledger.set_creating_since(may_exist.then(|| self.clock.now())).await?;
-        if let Some(table) = discovery.find(outcome?).await? {
-            tracing::info!(data_source = table.data_source, "created the Notion database");
-            self.bind(&table).await?;
+        self.bind(&layout).await?;
+        tracing::info!("connected to Notion\n{}", layout.describe());
+        if is_all_new {
             self.ledger.set_load_from(None).await?;
         }
         Ok(())
@@ -58,18 +77,39 @@ impl Mirror {
 
     /// The table as it is now, if that differs from what was known.
     pub async fn refresh(&self, table: &Table) -> Result<Option<Table>, NotionError> {
-        let discovery = Discovery { client: &self.client, language: table.language() };
+        let (client, targets) = (&self.client, &self.target);
+        let discovery = Discovery { client, language: table.language(), targets, earlier: None };
         let fresh = discovery.refresh(table).await?;
         if fresh == *table {
             return Ok(None);
         }
-        self.bind(&fresh).await?;
+        if let Some(mut layout) = self.layout().await? {
+            let stored = layout.tables.iter_mut();
+            for stored in stored.filter(|stored| stored.data_source == fresh.data_source) {
+                stored.clone_from(&fresh);
+            }
+            self.bind(&layout).await?;
+        }
         Ok(Some(fresh))
     }
 
-    async fn bind(&self, table: &Table) -> Result<(), StoreError> {
-        let layout = json!(table).to_string();
-        self.ledger.bind(&self.target.to_string(), &table.data_source, &layout).await
+    async fn create_database(
+        &self,
+        discovery: &Discovery<'_>,
+        target: &Target,
+        found: &Layout,
+    ) -> Result<Option<Table>, NotionError> {
+        self.ledger.set_creating_since(Some(self.clock.now())).await?;
+        let outcome = discovery.create(target).await;
+        let may_exist = outcome.as_ref().err().is_none_or(NotionError::may_have_saved);
+        self.ledger.set_creating_since(may_exist.then(|| self.clock.now())).await?;
+        let created = Target { link: Link { id: outcome?, view: None }, ..target.clone() };
+        discovery.find(&created, found).await
+    }
+
+    async fn bind(&self, layout: &Layout) -> Result<(), StoreError> {
+        let sources: Vec<&str> = layout.tables.iter().map(|table| &*table.data_source).collect();
+        self.ledger.bind(&self.target.to_string(), &sources, &json!(layout).to_string()).await
     }
 
     /// A container's zone is merely UTC, and says nothing of its owner's language.

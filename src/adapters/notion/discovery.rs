@@ -10,8 +10,10 @@ use super::{
     error::NotionError,
     field::{Field, database_name},
     link::NotionId,
-    row::columns_named_in,
-    table::{Columns, Table},
+    row::known_from,
+    schema::{Column, Schema},
+    table::{Known, Layout, Table},
+    targets::{Target, Targets},
 };
 use crate::domain::language::Language;
 
@@ -23,6 +25,9 @@ pub struct Discovery<'a> {
     pub client: &'a Client,
     /// For the columns that have to be made.
     pub language: Language,
+    pub targets: &'a Targets,
+    /// What the store was bound to under other settings.
+    pub earlier: Option<&'a Layout>,
 }
 
 /// A data source as it was found, perhaps without some of our columns.
@@ -32,33 +37,46 @@ struct Candidate {
 }
 
 impl Discovery<'_> {
-    /// `None` if the link is a page that holds no database of ours.
-    pub async fn find(&self, link: NotionId) -> Result<Option<Table>, NotionError> {
-        let found = if let Some(database) = self.object("databases", link).await? {
-            let mut sources = self.sources_of(&database).await?;
-            // The sort is stable, so without one of ours the first is taken.
-            sources.sort_by_key(|source| !source.table.is_ours());
-            Some(sources.into_iter().next().ok_or(NotionError::LinkedView)?)
+    /// `None` if the link is a page that holds no database of ours but those in `found`.
+    pub async fn find(
+        &self,
+        target: &Target,
+        found: &Layout,
+    ) -> Result<Option<Table>, NotionError> {
+        let link = target.link.id;
+        let candidate = if let Some(database) = self.object("databases", link).await? {
+            Some(self.source_meant(target, self.sources_of(&database).await?).await?)
         } else if let Some(page) = self.object("pages", link).await? {
-            self.ours_at(link, &page).await?
+            self.ours_at(link, &page, found).await?
         } else {
-            match self.inspect(&link.to_string(), &Columns::new()).await {
+            match self.inspect(&link.to_string()).await {
                 Err(NotionError::Refused(_)) => return Err(NotionError::LinkedView),
                 source => Some(source?),
             }
         };
-        match found {
-            Some(candidate) => self.complete(candidate).await.map(Some),
-            None => Ok(None),
+        let Some(Candidate { mut table, schema }) = candidate else { return Ok(None) };
+        let mut asked = target.asked.clone();
+        if let Some(same) = found.of_source(&table.data_source) {
+            asked.extend(same.known().asked);
+            table = same.clone();
         }
+        self.complete(Candidate { table: table.obey(&asked, &schema)?, schema }).await.map(Some)
     }
 
-    /// Creates the database and returns its id.
-    pub async fn create(&self, page: NotionId) -> Result<NotionId, NotionError> {
-        let column = |field: &Field| (field.name(self.language), field.schema(self.language));
+    /// Creates the database on the target's page and returns its id.
+    pub async fn create(&self, target: &Target) -> Result<NotionId, NotionError> {
+        let column = |field: &Field| {
+            let name = target.asked.get(field).cloned();
+            (name.unwrap_or_else(|| field.name(self.language)), field.schema(self.language))
+        };
         let properties: Map<String, Value> = Field::VARIANTS.iter().map(column).collect();
+        if properties.len() < Field::VARIANTS.len() {
+            return Err(NotionError::Mapping(
+                "a field is given the name of another's column".into(),
+            ));
+        }
         let request = json!({
-            "parent": {"type": "page_id", "page_id": page.to_string()},
+            "parent": {"type": "page_id", "page_id": target.link.id.to_string()},
             "title": rich_text(&database_name(self.language)),
             "initial_data_source": {"properties": properties},
         });
@@ -68,7 +86,30 @@ impl Discovery<'_> {
 
     /// Reads the schema again, and replaces any column that was deleted or given another type.
     pub async fn refresh(&self, table: &Table) -> Result<Table, NotionError> {
-        self.complete(self.inspect(&table.data_source, &table.columns).await?).await
+        let schema = self.schema(&table.data_source).await?;
+        self.complete(Candidate { table: table.reread(&schema), schema }).await
+    }
+
+    /// Of a database's data sources: the one in use, that of the link's view, one that holds the
+    /// target's kind, or else the first.
+    async fn source_meant(
+        &self,
+        target: &Target,
+        sources: Vec<Candidate>,
+    ) -> Result<Candidate, NotionError> {
+        let mut shown = None;
+        if let Some(view) = target.link.view.filter(|_| sources.len() > 1) {
+            let view = self.object("views", view).await?.unwrap_or_default();
+            shown = text_at(&view, "/data_source_id").map(str::to_owned);
+        }
+        // With several links to one database, several of its sources are ours.
+        let is_shared = self.targets.count_at(target.link.id) > 1;
+        let best = sources.into_iter().min_by_key(|Candidate { table, .. }| {
+            let is_shown = shown.as_ref() == Some(&table.data_source);
+            let fits = table.usual_kind().is_some_and(|kind| target.kinds.contains(&kind));
+            (!is_shared && !table.is_ours(), !is_shown, !fits, !table.is_ours())
+        });
+        best.ok_or(NotionError::LinkedView)
     }
 
     /// `None` if the id is not of this kind, or is not shared.
@@ -81,15 +122,22 @@ impl Discovery<'_> {
         }
     }
 
-    /// Our table if the page is one of its rows, or holds it.
-    async fn ours_at(&self, id: NotionId, page: &Value) -> Result<Option<Candidate>, NotionError> {
+    /// Our table if the page is one of its rows, or holds it. The page may also hold the user's
+    /// own tables, which have our columns too once a setting has named them.
+    async fn ours_at(
+        &self,
+        id: NotionId,
+        page: &Value,
+        found: &Layout,
+    ) -> Result<Option<Candidate>, NotionError> {
         if let Some(source) = text_at(page, "/parent/data_source_id") {
-            match self.inspect(source, &Columns::new()).await {
+            match self.inspect(source).await {
                 Ok(source) if source.table.is_ours() => return Ok(Some(source)),
                 Ok(_) | Err(NotionError::NotFound) => {}
                 Err(error) => return Err(error),
             }
         }
+        let mut adopted = None;
         for (id, title) in self.databases_in(id).await? {
             let has_our_name =
                 Language::VARIANTS.iter().any(|tongue| database_name(*tongue) == title);
@@ -99,12 +147,17 @@ impl Discovery<'_> {
                 Err(NotionError::Refused(_) | NotionError::NotFound) if !has_our_name => continue,
                 database => database?,
             };
-            let sources = self.sources_of(&database).await?;
-            if let Some(ours) = sources.into_iter().find(|source| source.table.is_ours()) {
-                return Ok(Some(ours));
+            for source in self.sources_of(&database).await? {
+                if !source.table.is_ours() || found.of_source(&source.table.data_source).is_some() {
+                    continue;
+                }
+                if has_our_name || source.table.usual_kind().is_none() {
+                    return Ok(Some(source));
+                }
+                adopted.get_or_insert(source);
             }
         }
-        Ok(None)
+        Ok(adopted)
     }
 
     /// The ids and titles of the databases on a page.
@@ -138,7 +191,7 @@ impl Discovery<'_> {
     async fn sources_of(&self, database: &Value) -> Result<Vec<Candidate>, NotionError> {
         let mut sources = Vec::new();
         for id in items_at(database, "/data_sources").iter().filter_map(NotionId::of) {
-            match self.inspect(&id.to_string(), &Columns::new()).await {
+            match self.inspect(&id.to_string()).await {
                 Err(NotionError::Trashed) => {}
                 source => sources.push(source?),
             }
@@ -146,25 +199,57 @@ impl Discovery<'_> {
         Ok(sources)
     }
 
-    async fn inspect(&self, source: &str, known: &Columns) -> Result<Candidate, NotionError> {
+    async fn schema(&self, source: &str) -> Result<Value, NotionError> {
         let schema = self.client.get(&format!("data_sources/{source}")).await?;
         if is_trashed(&schema) {
             return Err(NotionError::Trashed);
         }
-        let mut table = Table::read(source, &schema, known, self.language);
-        if !table.columns.contains_key(&Field::Title) {
-            return Err(NotionError::lacks("the columns"));
+        let has_title = Schema::new(&schema).of_type("title").next().is_some();
+        if has_title { Ok(schema) } else { Err(NotionError::lacks("the columns")) }
+    }
+
+    async fn inspect(&self, source: &str) -> Result<Candidate, NotionError> {
+        let schema = self.schema(source).await?;
+        if let Some(table) = self.earlier.and_then(|layout| layout.of_source(source)) {
+            return Ok(Candidate { table: table.reread(&schema), schema });
         }
-        if known.is_empty() && !table.is_complete() {
-            // The columns may have been renamed, and then only the rows can tell.
-            let newest = json!([{"timestamp": "created_time", "direction": "descending"}]);
-            let request = json!({"sorts": newest, "page_size": 10});
-            let rows = self.client.query(source, &request).await?.results;
-            if let Some(known) = rows.iter().find_map(columns_named_in) {
-                table = Table::read(source, &schema, &known, self.language);
-            }
+        let mut table = Table::read(source, &schema, &Known::default(), self.language);
+        let is_as_made = table.is_complete()
+            && Schema::new(&schema).columns.len() == table.columns.len()
+            && table.columns.keys().all(|f| f.language_of(&table.column_name(*f)).is_some());
+        if is_as_made {
+            table.forget_usual_kind();
+        } else if let Some(known) = self.known_from_rows(&table, &schema).await? {
+            table = Table::read(source, &schema, &known, self.language);
         }
         Ok(Candidate { table, schema })
+    }
+
+    /// Columns may have been renamed or added, and then only a row of ours can tell which is which.
+    async fn known_from_rows(
+        &self,
+        table: &Table,
+        schema: &Value,
+    ) -> Result<Option<Known>, NotionError> {
+        let holds_data = |column: Column| json!({"property": column.id, "rich_text": {"contains": "captured_at"}});
+        let filters: Vec<Value> =
+            Schema::new(schema).of_type("rich_text").map(holds_data).take(100).collect();
+        if filters.is_empty() {
+            return Ok(None);
+        }
+        let newest = json!([{"timestamp": "created_time", "direction": "descending"}]);
+        let request = json!({"sorts": newest, "page_size": 10});
+        let rows = self.client.query(&table.data_source, &request).await?;
+        let known = rows.results.iter().find_map(known_from);
+        if known.is_some() || rows.next_cursor.is_none() {
+            return Ok(known);
+        }
+        // The newest rows were all typed in Notion.
+        let request = json!({"filter": {"or": filters}, "sorts": newest, "page_size": 10});
+        match self.client.query(&table.data_source, &request).await {
+            Err(NotionError::Refused(_)) => Ok(None),
+            rows => Ok(rows?.results.iter().find_map(known_from)),
+        }
     }
 
     async fn complete(&self, Candidate { table, schema }: Candidate) -> Result<Table, NotionError> {
@@ -175,7 +260,7 @@ impl Discovery<'_> {
         tracing::info!(count = missing.len(), "adding columns to the Notion database");
         let path = format!("data_sources/{}", table.data_source);
         let schema = self.client.patch(&path, &json!({"properties": missing})).await?;
-        let table = Table::read(&table.data_source, &schema, &table.columns, table.language());
+        let table = table.reread(&schema);
         if table.is_complete() { Ok(table) } else { Err(NotionError::lacks("the new columns")) }
     }
 }

@@ -47,6 +47,8 @@ pub enum NotionError {
          original database, or of a page"
     )]
     LinkedView,
+    #[error("[notion.columns] in mishu.toml does not fit the Notion database: {0}")]
+    Mapping(String),
     #[error(transparent)]
     Store(#[from] StoreError),
 }

@@ -45,7 +45,7 @@ pub enum Field {
 }
 
 impl Field {
-    /// Notion's name for the type of this column.
+    /// Notion's name for the type of this column, where we make it.
     pub fn column_type(self) -> &'static str {
         match self {
             Self::Title => "title",
@@ -54,6 +54,16 @@ impl Field {
             Self::Amount => "number",
             Self::Tags => "multi_select",
             Self::Repeat | Self::FullText | Self::Key | Self::Exact => "rich_text",
+        }
+    }
+
+    /// Its key under `[notion.columns]`.
+    pub fn setting(self) -> &'static str {
+        match self {
+            Self::Kind => "type",
+            Self::Key => "id",
+            Self::Exact => "data",
+            other => other.into(),
         }
     }
 

@@ -15,11 +15,28 @@ pub struct NotionId(Uuid);
 )]
 pub struct NotALink;
 
+/// What a pasted link points at.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Link {
+    pub id: NotionId,
+    /// Tells which of a database's data sources was on the screen.
+    pub view: Option<NotionId>,
+}
+
+impl Link {
+    pub fn parse(link: &str) -> Result<Self, NotALink> {
+        let view = link.split(['?', '&', '#']).find_map(|pair| pair.strip_prefix("v="));
+        Ok(Self { id: NotionId::parse(link)?, view: view.and_then(|id| NotionId::parse(id).ok()) })
+    }
+}
+
 impl NotionId {
     /// Takes the id that ends the link's path. Those in its query name a view or an open row.
     pub fn parse(link: &str) -> Result<Self, NotALink> {
+        // A Markdown link's label may hold anything.
+        let link = link.rsplit("](").next().unwrap_or_default();
         let path = link.split(['?', '#']).next().unwrap_or_default();
-        let path = path.trim_end_matches(|c: char| c.is_whitespace() || "/\"'>".contains(c));
+        let path = path.trim_end_matches(|c: char| !c.is_alphanumeric());
         let ending = |length| path.get(path.len().checked_sub(length)?..);
         let mut spellings = [36, 32].into_iter().filter_map(ending);
         spellings.find_map(|id| Uuid::try_parse(id).ok()).map(Self).ok_or(NotALink)
@@ -53,6 +70,9 @@ mod tests {
             format!("www.notion.so/my_space/{id}?v={other}&p={other}"),
             format!("https://app.notion.com/p/space/我的祕書{id}#{other}"),
             format!("notion://app.notion.com/%E7%A5%95-{DASHED}/"),
+            format!("[Which? #1](https://notion.com/a_b-{id})"),
+            format!("「https://app.notion.so/{id}」\u{200b}"),
+            format!("collection://{DASHED}"),
             format!("<https://me.notion.site/{id}>"),
         ] {
             assert_eq!(NotionId::parse(&link).unwrap().to_string(), DASHED, "{link}");

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
-    client::Client, error::NotionError, link::NotionId, load::Scan, load_progress::LoadProgress,
-    table::Table,
+    client::Client, error::NotionError, load::Scan, load_progress::LoadProgress, table::Table,
 };
 use crate::{
     adapters::sql::{NotionLedger, SqlMemory, TrackedRecord},
@@ -20,7 +19,7 @@ const LOOKS: [i64; 3] = [2, 10, 30];
 
 pub struct Mirror {
     pub client: Client,
-    pub target: NotionId,
+    pub target: super::Targets,
     pub local: Arc<SqlMemory>,
     pub ledger: NotionLedger,
     pub locale: LocaleDefaults,

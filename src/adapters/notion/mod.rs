@@ -2,11 +2,13 @@
 //! notebook just behind them. docs/notion.md says what is and is not synced.
 
 mod cell;
+mod choice;
 mod client;
 mod connect;
 mod discovery;
 mod error;
 mod field;
+mod guess;
 mod layout;
 mod limiter;
 mod link;
@@ -15,8 +17,11 @@ mod load_progress;
 mod mirror;
 mod revise;
 mod row;
+mod schema;
 mod table;
+mod targets;
 mod upload;
+mod vocabulary;
 mod worker;
 
 use std::{sync::Arc, time::Duration};
@@ -26,8 +31,8 @@ use chrono::{DateTime, Utc};
 use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
-pub use self::link::NotionId;
 use self::{client::Client, load_progress::LoadProgress, mirror::Mirror, worker::Worker};
+pub use self::{link::Link, targets::Targets};
 use crate::{
     adapters::sql::{Database, NotionLedger, SqlMemory},
     domain::{
@@ -53,8 +58,8 @@ pub struct NotionMemoryAdapter {
 #[derive(Debug, Clone)]
 pub struct NotionSettings {
     pub token: SecretString,
-    /// A database, or a page to create one in.
-    pub target: NotionId,
+    /// The databases, or pages to create them in.
+    pub target: Targets,
     /// Scheme and host, without a trailing slash.
     pub base_url: String,
 }

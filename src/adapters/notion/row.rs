@@ -1,18 +1,22 @@
-//! A record as a row, and back.
+//! A row as a record.
+
+mod write;
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use self::write::Exact;
+pub use self::write::properties;
 use super::{
-    cell::{DateCell, plain_text, rich_text, tag_options},
+    cell::{DateCell, plain_text, tag_options},
     client::text_at,
     discovery::is_trashed,
-    field::{Field, option_name, option_named},
+    field::Field,
     link::NotionId,
-    table::{Columns, Table},
+    table::{DoneAs, Known, Table},
+    vocabulary::TRANSFER,
 };
 use crate::domain::{
     money::{Currency, Money},
@@ -23,61 +27,10 @@ use crate::domain::{
     time::{Moment, Repeat},
 };
 
-const MAX_TITLE_UNITS: usize = 200;
-
-/// The `properties` of a request that creates or updates the record's row.
-pub fn properties(record: &Record, table: &Table, zone: Tz) -> Value {
-    let content = record.content.as_str();
-    let title = shorten(content.lines().next().unwrap_or(content), MAX_TITLE_UNITS);
-    let option = |word| json!({"name": option_name(word, table.language())});
-    let tag = |tag: String| {
-        let known = table.tag_options.iter().find(|known| fold(known) == fold(&tag));
-        json!({"name": known.unwrap_or(&tag)})
-    };
-    let cell = |field| match field {
-        Field::Title => rich_text(&title),
-        Field::FullText => rich_text(if title == content { "" } else { content }),
-        Field::Kind => option(record.kind.as_str()),
-        Field::Status => json!(record.status.map(|status| option(status.as_str()))),
-        Field::Date => json!(date_cell(record, zone).map(|date| date.to_json(zone))),
-        Field::Amount => json!(record.money.map(Money::major_units)),
-        Field::Currency => json!(record.money.map(|money| json!({"name": money.currency.code()}))),
-        Field::Tags => tag_options(&record.tags).into_iter().map(tag).collect(),
-        Field::Repeat => rich_text(record.repeat.as_ref().map_or("", Repeat::as_str)),
-        Field::Captured => captured_cell(record.captured_at, zone).to_json(zone),
-        Field::Key => rich_text(record.id.as_str()),
-        Field::Exact => rich_text(&json!(Exact::new(record, table, zone)).to_string()),
-    };
-    let columns = table.columns.iter();
-    columns.map(|(field, id)| (id.clone(), json!({field.column_type(): cell(*field)}))).collect()
-}
-
-/// What Notion would round or clean, and the ids of the columns, by which an empty store finds
-/// them after they were renamed. A value counts only while its visible cell still agrees with it.
-#[derive(Serialize, Deserialize)]
-struct Exact {
-    record: RecordJson,
-    columns: Columns,
-}
-
-impl Exact {
-    fn new(record: &Record, table: &Table, zone: Tz) -> Self {
-        let record = RecordJson {
-            id: None,
-            content: String::new(),
-            repeat: None,
-            amount: None,
-            currency: None,
-            ..RecordJson::new(record, zone)
-        };
-        Self { record, columns: table.columns.clone() }
-    }
-}
-
-/// The columns that this row was written to, if it was written by us.
-pub fn columns_named_in(page: &Value) -> Option<Columns> {
+/// What was known of the table when this row was written, if it was written by us.
+pub fn known_from(page: &Value) -> Option<Known> {
     let mut texts = cells(page).filter_map(|cell| cell.get("rich_text")).map(plain_text);
-    texts.find_map(|text| serde_json::from_str(&text).ok()).map(|exact: Exact| exact.columns)
+    texts.find_map(|text| serde_json::from_str(&text).ok()).map(|exact: Exact| exact.table)
 }
 
 /// The id for a row that has none of its own. It is the same at every load.
@@ -110,13 +63,14 @@ impl<'a> Row<'a> {
         let exact = exact.as_ref();
         let date = self.read(Field::Date, |cell| DateCell::read(cell, zone));
         let money = self.money(defaults.currency);
-        let status = self.read(Field::Status, |cell| {
-            option_named(text_at(cell, "/name")?).or_else(|| exact?.status)
-        });
-        let kind = (self.cell(Field::Kind))
-            .and_then(|cell| option_named(text_at(cell, "/name")?))
+        let status = self.status(exact);
+        let kind = (self.named_kind())
             .or(exact.map(|exact| exact.kind))
-            .unwrap_or_else(|| evident_kind(status, date, money));
+            .unwrap_or_else(|| self.evident_kind(status, date, money));
+        // A checkbox or a status column is never empty, so there "open" says nothing of a note.
+        let can_be_open = self.table.done_as() == DoneAs::Select
+            || exact.is_some_and(|exact| exact.status.is_some());
+        let status = status.filter(|status| can_be_open || *status == Status::Done);
         let amount = || Content::parse(&money?.display(defaults.currency)).ok();
 
         let captured_at = self.captured_at(exact, defaults);
@@ -133,7 +87,97 @@ impl<'a> Row<'a> {
         record.money = money;
         record.tags = self.tags(exact);
         record.keywords = exact.map(|exact| exact.keywords.clone()).unwrap_or_default();
+        if let Some(exact) = exact {
+            self.restore_lost_cells(&mut record, exact);
+        }
         Some(record)
+    }
+
+    /// Deleting a column is not clearing its cells, though its successor starts out empty.
+    fn restore_lost_cells(&self, record: &mut Record, exact: &Record) {
+        let written_to = known_from(self.page).unwrap_or_default().columns;
+        let is_lost = |field| {
+            let is_blank = self.cell(field).is_none();
+            is_blank && written_to.get(&field).is_some_and(|id| !self.still_holds(field, id))
+        };
+        if is_lost(Field::Status) {
+            record.status = exact.status.or(record.status);
+        }
+        if is_lost(Field::Date) {
+            (record.due, record.end) = (exact.due, exact.end);
+        }
+        if is_lost(Field::Repeat) {
+            record.repeat.clone_from(&exact.repeat);
+        }
+        if is_lost(Field::Tags) {
+            record.tags = exact.tags.clone();
+        }
+        if is_lost(Field::Amount) {
+            record.money = exact.money;
+        } else if let Some(written) = exact.money.filter(|_| is_lost(Field::Currency)) {
+            let amount = self.cell(Field::Amount).map(Value::to_string);
+            record.money = amount.and_then(|amount| Money::parse(&amount, written.currency).ok());
+        }
+    }
+
+    /// Whether the column is the field's, and is on the row with the type that it had.
+    fn still_holds(&self, field: Field, id: &str) -> bool {
+        let cell = cells(self.page).find(|cell| text_at(cell, "/id") == Some(id));
+        self.table.columns.get(&field).is_some_and(|present| present == id)
+            && cell.is_some_and(|cell| cell.get(self.table.column_type(field)).is_some())
+    }
+
+    /// Whether the row shows that the schema has changed: a column of ours is gone or of another
+    /// type, or its status is an option whose group is not known.
+    pub fn outdates_table(&self) -> bool {
+        let is_new = |option| self.table.meaning_of(Field::Status, option).is_none();
+        self.table.columns.iter().any(|(field, id)| !self.still_holds(*field, id))
+            || (self.table.done_as() == DoneAs::Status
+                && self.cell(Field::Status).is_some_and(is_new))
+    }
+
+    fn status(&self, exact: Option<&Record>) -> Option<Status> {
+        let cell = self.cell(Field::Status)?;
+        if let Some(is_ticked) = cell.as_bool() {
+            return Some(if is_ticked { Status::Done } else { Status::Open });
+        }
+        match self.table.meaning_of(Field::Status, cell) {
+            Some(word) => Status::parse(word).ok(),
+            None if self.table.has_option_for(Field::Status, Status::Done.as_str()) => {
+                Some(Status::Open)
+            }
+            // The option for done has been given a name that says nothing to us.
+            None => exact?.status,
+        }
+    }
+
+    fn named_kind(&self) -> Option<RecordKind> {
+        let option = self.cell(Field::Kind)?;
+        match self.table.meaning_of(Field::Kind, option) {
+            Some(word) => RecordKind::parse(word).ok(),
+            // It must count towards neither total.
+            None => TRANSFER.has(text_at(option, "/name")?).then_some(RecordKind::Note),
+        }
+    }
+
+    fn evident_kind(
+        &self,
+        status: Option<Status>,
+        date: Option<DateCell>,
+        money: Option<Money>,
+    ) -> RecordKind {
+        let is_mixed = self.table.takes_the_rest();
+        match (self.table.usual_kind(), status, money, date) {
+            (Some(RecordKind::Note | RecordKind::Event), None, Some(_), _) if is_mixed => {
+                RecordKind::Expense
+            }
+            (Some(RecordKind::Note), Some(_), _, Some(_)) if is_mixed => RecordKind::Task,
+            (Some(RecordKind::Event), _, _, None) if is_mixed => RecordKind::Note,
+            (Some(usual), ..) => usual,
+            (None, None, Some(_), _) => RecordKind::Expense,
+            (None, None, None, None) => RecordKind::Note,
+            (None, ..) => RecordKind::Task,
+        }
     }
 
     fn exact(&self, defaults: Defaults) -> Option<Record> {
@@ -143,21 +187,17 @@ impl<'a> Row<'a> {
     }
 
     fn content(&self) -> Option<Content> {
-        let (title, full_text) = (self.text(Field::Title), self.text(Field::FullText));
-        let stem = title.strip_suffix('…').unwrap_or(&title).trim_end();
-        let text = if full_text.is_empty() || !full_text.starts_with(stem) {
-            format!("{title}\n{full_text}")
-        } else {
-            full_text
-        };
+        let text = joined(&self.text(Field::Title), &self.text(Field::FullText));
         Content::parse(&shorten(text.trim(), MAX_CONTENT_UNITS)).ok()
     }
 
     fn money(&self, home: Currency) -> Option<Money> {
         self.read(Field::Amount, |amount| {
             let currency = match self.cell(Field::Currency) {
-                Some(option) => Currency::parse(text_at(option, "/name")?).ok()?,
-                None => home,
+                Some(option) => {
+                    Currency::parse(self.table.meaning_of(Field::Currency, option)?).ok()?
+                }
+                None => self.table.currency(home),
             };
             Money::parse(&amount.to_string(), currency).ok()
         })
@@ -205,19 +245,16 @@ impl<'a> Row<'a> {
         let cell = cells(self.page).find(|cell| text_at(cell, "/id") == Some(id))?;
         let is_empty =
             |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
-        cell.get(field.column_type()).filter(|value| !is_empty(value))
+        cell.get(self.table.column_type(field)).filter(|value| !is_empty(value))
     }
 }
 
-fn evident_kind(
-    status: Option<Status>,
-    date: Option<DateCell>,
-    money: Option<Money>,
-) -> RecordKind {
-    match (status, money, date) {
-        (None, Some(_), _) => RecordKind::Expense,
-        (None, None, None) => RecordKind::Note,
-        _ => RecordKind::Task,
+/// The text column holds either all of the words, or those after the title.
+fn joined(title: &str, text: &str) -> String {
+    let stem = title.strip_suffix('…').unwrap_or(title).trim_end();
+    match !text.is_empty() && text.starts_with(stem) {
+        true => text.to_owned(),
+        false => format!("{title}\n{text}"),
     }
 }
 

@@ -1,5 +1,7 @@
 //! A data source in Notion, and which of its columns holds each field.
 
+mod mapping;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -8,15 +10,34 @@ use strum::VariantArray;
 
 pub use super::layout::Layout;
 use super::{
-    client::{items_at, text_at},
-    field::Field,
+    choice::{Choice, is_last_resort, meaning},
+    client::text_at,
+    field::{Field, option_name},
+    guess::ANY_DOLLAR,
+    schema::Schema,
+    targets::{Asked, Target},
 };
-use crate::domain::{language::Language, record::RecordKind, text::fold};
+use crate::domain::{language::Language, money::Currency, record::RecordKind, text::fold};
 
 /// Columns are held by id, which survives a rename.
 pub type Columns = BTreeMap<Field, String>;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// What a schema cannot tell once its columns have been renamed or added to. Every row that we
+/// write carries a copy, from which an empty store learns it again.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Known {
+    pub columns: Columns,
+    /// The kind of a row that names none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    usual: Option<String>,
+    /// The names in the settings by which some of `columns` were found.
+    #[serde(default, skip_serializing_if = "Asked::is_empty")]
+    pub asked: Asked,
+}
+
+/// The defaults describe a table that an earlier version stored.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Table {
     pub data_source: String,
     pub columns: Columns,
@@ -25,51 +46,47 @@ pub struct Table {
     /// Notion refuses an option that differs from one of these only in case.
     pub tag_options: Vec<String>,
     /// The kinds whose own setting names this table.
-    #[serde(default)]
     kinds: Vec<String>,
+    /// It is the main database as well as that of `kinds`.
+    is_also_main: bool,
+    usual: Option<String>,
+    asked: Asked,
+    title: String,
+    names: BTreeMap<Field, String>,
+    done_as: DoneAs,
+    choices: BTreeMap<Field, Vec<Choice>>,
+    /// What the amount column says of its currency.
+    currency: Option<String>,
+}
+
+/// The type of the column that says whether a row is done.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DoneAs {
+    #[default]
+    Select,
+    Status,
+    Checkbox,
 }
 
 impl Table {
-    /// Maps a data source's columns: by the ids in `known`, and then by type and name. Its
-    /// language is that of its columns, or else `language`.
-    pub fn read(data_source: &str, schema: &Value, known: &Columns, language: Language) -> Self {
-        let present = columns_of(schema);
-        let mut table = Self {
-            data_source: data_source.to_owned(),
-            columns: Columns::new(),
-            language: language.tag().to_owned(),
-            tag_options: Vec::new(),
-            kinds: Vec::new(),
-        };
-        let by_id = |field, column: &Column| known.get(&field).is_some_and(|id| id == column.id);
-        let by_name = |field: Field, column: &Column| {
-            field == Field::Title || field.language_of(column.name).is_some()
-        };
-        for matches in [&by_id as &dyn Fn(Field, &Column) -> bool, &by_name] {
-            for &field in Field::VARIANTS {
-                for column in &present {
-                    if column.column_type == field.column_type() && matches(field, column) {
-                        table.claim(field, column);
-                    }
-                }
-            }
+    pub fn known(&self) -> Known {
+        Known {
+            columns: self.columns.clone(),
+            usual: self.usual.clone(),
+            asked: self.asked.clone(),
         }
-        table
     }
 
-    fn claim(&mut self, field: Field, column: &Column) {
-        if self.columns.contains_key(&field) || self.columns.values().any(|id| id == column.id) {
-            return;
-        }
-        self.columns.insert(field, column.id.to_owned());
-        if let (Field::Kind, Some(language)) = (field, field.language_of(column.name)) {
-            language.tag().clone_into(&mut self.language);
-        }
-        if field == Field::Tags {
-            let options = items_at(column.schema, "/multi_select/options").iter();
-            let names = options.filter_map(|option| text_at(option, "/name"));
-            self.tag_options = names.map(str::to_owned).collect();
-        }
+    /// Makes it the table of the target's kinds.
+    pub fn serve(&mut self, target: &Target) {
+        self.kinds = target.kinds.iter().map(|kind| kind.as_str().to_owned()).collect();
+        self.is_also_main = target.takes_the_rest && !self.kinds.is_empty();
+    }
+
+    /// A table that we made mixes every kind, whatever its owner has called it since.
+    pub fn forget_usual_kind(&mut self) {
+        self.usual = None;
     }
 
     pub fn is_named_for(&self, kind: RecordKind) -> bool {
@@ -78,11 +95,71 @@ impl Table {
 
     /// Whether it holds the kinds that have no table of their own.
     pub fn takes_the_rest(&self) -> bool {
-        self.kinds.is_empty()
+        self.kinds.is_empty() || self.is_also_main
+    }
+
+    /// The kind of a row that names none. The settings know better than the schema.
+    pub fn usual_kind(&self) -> Option<RecordKind> {
+        let evident = self.usual.as_deref().and_then(|kind| RecordKind::parse(kind).ok());
+        if self.takes_the_rest() || evident.is_some_and(|kind| self.is_named_for(kind)) {
+            return evident;
+        }
+        RecordKind::VARIANTS.iter().copied().find(|kind| self.is_named_for(*kind))
     }
 
     pub fn language(&self) -> Language {
         self.language.parse().unwrap_or(Language::English)
+    }
+
+    pub fn done_as(&self) -> DoneAs {
+        self.done_as
+    }
+
+    /// Notion's name for the type of the field's column.
+    pub fn column_type(&self, field: Field) -> &'static str {
+        match (field, self.done_as) {
+            (Field::Status, DoneAs::Status) => "status",
+            (Field::Status, DoneAs::Checkbox) => "checkbox",
+            _ => field.column_type(),
+        }
+    }
+
+    pub fn column_name(&self, field: Field) -> String {
+        self.names.get(&field).cloned().unwrap_or_else(|| field.name(self.language()))
+    }
+
+    /// The option to write for a kind, status or currency code. Writing a new one to a select adds
+    /// it, which spares us sending `options` and so removing any that we have not seen.
+    pub fn option_for(&self, field: Field, word: &str) -> String {
+        let can_add = self.column_type(field) == "select";
+        let mut choices = self.choices.get(&field).into_iter().flatten();
+        match choices.find(|choice| choice.means == word) {
+            Some(choice) if !(can_add && is_last_resort(&choice.name)) => choice.name.clone(),
+            _ if field == Field::Currency => word.to_owned(),
+            _ => option_name(word, self.language()),
+        }
+    }
+
+    /// The kind, status or currency code that a cell's option stands for.
+    pub fn meaning_of(&self, field: Field, option: &Value) -> Option<&str> {
+        let (id, name) = (text_at(option, "/id"), text_at(option, "/name")?);
+        let mut choices = self.choices.get(&field).into_iter().flatten();
+        let known = choices.find(|choice| Some(choice.id.as_str()) == id || choice.name == name);
+        known.map(|choice| choice.means.as_str()).or(meaning(field, name))
+    }
+
+    pub fn has_option_for(&self, field: Field, word: &str) -> bool {
+        self.choices.get(&field).into_iter().flatten().any(|choice| choice.means == word)
+    }
+
+    /// The currency of an amount that names none.
+    pub fn currency(&self, home: Currency) -> Currency {
+        let is_dollar = ["TWD", "HKD", "SGD", "AUD", "CAD", "NZD"].contains(&home.code());
+        match self.currency.as_deref() {
+            Some(ANY_DOLLAR) if !is_dollar => Currency::USD,
+            Some(code) => Currency::parse(code).unwrap_or(home),
+            None => home,
+        }
     }
 
     /// Whether it has a column that nobody else would have made.
@@ -97,8 +174,9 @@ impl Table {
     /// The columns to add. Their names are new to `schema`, since a request that names an
     /// existing column would change its type.
     pub fn missing_columns(&self, schema: &Value) -> Map<String, Value> {
+        let columns = Schema::new(schema).columns;
         let taken: Vec<String> =
-            columns_of(schema).iter().map(|column| fold(column.name)).collect();
+            columns.iter().flat_map(|column| [column.name.trim(), column.id]).map(fold).collect();
         let missing = Field::VARIANTS.iter().filter(|field| !self.columns.contains_key(field));
         let describe = |field: &Field| {
             let plain = field.name(self.language());
@@ -108,53 +186,25 @@ impl Table {
         };
         missing.filter_map(describe).collect()
     }
-}
 
-struct Column<'a> {
-    id: &'a str,
-    name: &'a str,
-    column_type: &'a str,
-    schema: &'a Value,
-}
-
-fn columns_of(schema: &Value) -> Vec<Column<'_>> {
-    let properties = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
-    properties
-        .filter_map(|(name, schema)| {
-            let (id, column_type) = (text_at(schema, "/id")?, text_at(schema, "/type")?);
-            Some(Column { id, name, column_type, schema })
-        })
-        .collect()
+    /// The mapping for a person to read: a heading, and then a line for each field.
+    pub fn describe(&self) -> String {
+        let rest = self.takes_the_rest().then_some(match self.kinds.is_empty() {
+            true => "every type without its own database",
+            false => "every other type",
+        });
+        let holds: Vec<&str> = self.kinds.iter().map(String::as_str).chain(rest).collect();
+        let title = if self.title.is_empty() { &self.data_source } else { &self.title };
+        let mut lines = vec![format!("{title}: {}", holds.join(", "))];
+        lines.extend(self.columns.keys().map(|&field| {
+            let (name, column_type) = (self.column_name(field), self.column_type(field));
+            format!("  {} → {name} ({column_type})", field.setting())
+        }));
+        let usual = self.usual_kind();
+        lines.extend(usual.map(|kind| format!("  a row without a type → {}", kind.as_str())));
+        lines.join("\n")
+    }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use serde_json::json;
-
-    #[test]
-    fn a_known_id_wins_over_a_name() {
-        let schema = json!({"properties": {
-            "日期": {"id": "theirs", "type": "date"},
-            "Deadline": {"id": "ours", "type": "date"},
-            "種類": {"id": "kind", "type": "select"},
-        }});
-        let known = Columns::from([(Field::Date, "ours".to_owned())]);
-        let table = Table::read("source", &schema, &known, Language::English);
-        assert_eq!(json!(table.columns), json!({"kind": "kind", "date": "ours"}));
-        assert_eq!(table.language(), Language::Japanese);
-    }
-
-    #[test]
-    fn a_column_of_another_type_keeps_its_name() {
-        let schema = json!({"properties": {
-            "Task": {"id": "title", "type": "title"},
-            "status": {"id": "theirs", "type": "status"},
-        }});
-        let table = Table::read("source", &schema, &Columns::new(), Language::English);
-        let missing = table.missing_columns(&schema);
-        assert_eq!(missing.len(), Field::VARIANTS.len() - 1);
-        assert!(missing.contains_key("Status (mishu)"));
-        assert_eq!(Field::Status.language_of("Status (mishu)"), Some(Language::English));
-    }
-}
+mod tests;

@@ -37,24 +37,38 @@ impl NotionLedger {
         Ok(Some(Binding { layout: row.text("layout")?, load_from: row.try_get("load_from")? }))
     }
 
-    /// With another data source than before, every record needs a row again, and a load is owed
-    /// to find those that have one there already.
+    /// The layout that was bound last, whatever the settings were.
+    pub async fn last_layout(&self) -> Result<Option<String>, StoreError> {
+        let query = sqlx::query_scalar("SELECT layout FROM notion_mirror");
+        Ok(query.fetch_one(&self.database.readers).await?)
+    }
+
+    /// With other data sources than before, a load is owed to find the records that have a row
+    /// there already. If one is gone, every link is forgotten and that load makes them anew.
     pub async fn bind(
         &self,
         target: &str,
-        data_source: &str,
+        data_sources: &[&str],
         layout: &str,
     ) -> Result<(), StoreError> {
         let mut transaction = self.database.begin().await?;
-        let moved = sqlx::query(
-            "UPDATE notion_mirror SET data_source = $1, load_from = ''
-             WHERE COALESCE(data_source, '') <> $1",
-        );
-        if transaction.execute(moved.bind(data_source)).await?.rows_affected() > 0 {
+        let before = sqlx::query_as("SELECT data_source, target FROM notion_mirror");
+        let (before, earlier_target): (Option<String>, Option<String>) =
+            before.fetch_one(&mut *transaction).await?;
+        let before: Vec<&str> = before.iter().flat_map(|sources| sources.split(',')).collect();
+        let has_lost_one = before.iter().any(|source| !data_sources.contains(source));
+        if has_lost_one {
             transaction.execute("DELETE FROM notion_rows").await?;
-            transaction
-                .execute("UPDATE records SET notion_version = 0 WHERE notion_version > 0")
-                .await?;
+        }
+        if has_lost_one || before.len() != data_sources.len() {
+            let moved = sqlx::query("UPDATE notion_mirror SET data_source = $1, load_from = ''");
+            transaction.execute(moved.bind(data_sources.join(","))).await?;
+        }
+        if has_lost_one || earlier_target.as_deref() != Some(target) {
+            // A kind that had no table may have one now.
+            let unlinked = "UPDATE records SET notion_version = 0 WHERE notion_version > 0
+                 AND id NOT IN (SELECT record_id FROM notion_rows)";
+            transaction.execute(unlinked).await?;
         }
         let bound =
             sqlx::query("UPDATE notion_mirror SET target = $1, layout = $2, creating_since = NULL");

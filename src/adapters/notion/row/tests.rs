@@ -1,14 +1,19 @@
 //! Records written as rows and read back.
 
 use chrono_tz::Asia::Taipei;
+use serde_json::json;
 use strum::VariantArray;
 
 use super::*;
-use crate::domain::{language::Language, record_json::example, text::utf16_len};
+use crate::{
+    adapters::notion::cell::rich_text,
+    domain::{language::Language, record_json::example, text::utf16_len},
+};
 
 fn table() -> Table {
-    let mut table = Table::read("source", &json!({}), &Columns::new(), Language::Chinese);
+    let mut table = Table::read("source", &json!({}), &Known::default(), Language::Chinese);
     table.columns = Field::VARIANTS.iter().map(|field| (*field, format!("{field:?}"))).collect();
+    table.forget_usual_kind();
     table
 }
 
@@ -62,6 +67,29 @@ fn cells_keep_to_notions_limits() {
     assert_eq!(row["Tags"]["multi_select"], json!([{"name": "a b"}]));
     assert_eq!(row["Date"]["date"], json!({"start": "2027-02-01", "end": "2027-02-03"}));
     assert_eq!(row["Kind"]["select"], json!({"name": "行程"}));
+}
+
+#[test]
+fn the_largest_record_fits_one_request_with_its_text_whole() {
+    let long: Vec<String> = (0..50).map(|number| format!("{number}{}", "長".repeat(998))).collect();
+    let content = "祕".repeat(100_000);
+    let row = written(json!({"type": "note", "content": content, "tags": long, "keywords": long}));
+    assert!(row.to_string().len() < 499_000);
+    assert_eq!(read(row).unwrap().content.as_str(), content);
+}
+
+#[test]
+fn a_deleted_column_takes_nothing_from_the_record_but_a_cleared_cell_does() {
+    let record = json!({"id": "k1", "type": "task", "content": "x", "status": "done", "tags": ["a"],
+        "due": "2027-02-01", "repeat": "FREQ=DAILY", "amount": 5, "currency": "JPY"});
+    for column in ["Status", "Date", "Repeat", "Tags", "Amount", "Currency"] {
+        let mut row = written(record.clone());
+        row.as_object_mut().unwrap().remove(column);
+        assert_eq!(read(row), Some(example(record.clone())), "{column}");
+    }
+    let mut row = written(record);
+    row["Date"]["date"] = Value::Null;
+    assert_eq!(read(row).unwrap().due, None);
 }
 
 #[test]

@@ -85,18 +85,18 @@ async fn another_data_source_needs_a_load_and_every_record_again(database: Datab
     let ledger = ledger(&database).await;
     ledger.set_creating_since(Some(at(0))).await.unwrap();
     assert_eq!(ledger.creating_since().await.unwrap(), Some(at(0)));
-    ledger.bind("page", "source", "{}").await.unwrap();
+    ledger.bind("page", &["source"], "{}").await.unwrap();
     assert_eq!(ledger.creating_since().await.unwrap(), None);
     ledger.set_creating_since(None).await.unwrap();
     ledger.link_loaded(&[(id("a"), "page-a".to_owned())]).await.unwrap();
     ledger.set_load_from(None).await.unwrap();
 
-    ledger.bind("database", "source", "{}").await.unwrap();
+    ledger.bind("database", &["source"], "{}").await.unwrap();
     assert_eq!(ledger.binding("page").await.unwrap(), None);
     assert_eq!(ledger.binding("database").await.unwrap().unwrap().load_from, None);
     assert_eq!(next(&ledger, 0).await.record.id, id("b"));
 
-    ledger.bind("elsewhere", "other source", "{}").await.unwrap();
+    ledger.bind("elsewhere", &["other source"], "{}").await.unwrap();
     assert_eq!(ledger.binding("elsewhere").await.unwrap().unwrap().load_from.unwrap(), "");
     let again = next(&ledger, 0).await;
     assert_eq!((again.record.id, again.page_id), (id("a"), None));
@@ -119,7 +119,7 @@ async fn a_deleted_record_is_tracked_until_its_row_is_trashed_or_gone(database: 
 
 async fn only_an_empty_notebook_owes_a_load(database: Database) {
     let owes_load = async |ledger: NotionLedger| {
-        ledger.bind("page", "source", "{}").await.unwrap();
+        ledger.bind("page", &["source"], "{}").await.unwrap();
         ledger.set_load_from(None).await.unwrap();
         ledger.owe_load_if_empty().await.unwrap();
         ledger.binding("page").await.unwrap().unwrap().load_from.is_some()
