@@ -17,6 +17,7 @@ mod model_wire;
 pub mod notion;
 mod notion_api;
 mod notion_columns;
+pub mod notion_pair;
 mod notion_person;
 mod notion_query;
 mod notion_rules;

@@ -1,0 +1,260 @@
+//! What a person does in Notion reaching the store, and meeting what was done in the chat.
+
+use std::time::{Duration, Instant};
+
+use chrono::TimeDelta;
+use serde_json::{Value, json};
+
+use crate::{
+    notion::{CREATE_ROW, import},
+    support::{
+        model::{calls, says},
+        notion::Fault,
+        notion_pair::{Pair, sorted},
+        wait::until,
+    },
+};
+
+const DOWN: Option<Fault> = Some(Fault::Status(503, "service_unavailable"));
+
+#[tokio::test]
+async fn a_server_follows_rows_that_are_added_ticked_trashed_and_restored() {
+    let mut pair = Pair::mirrored(&["a", "b"]).await;
+    let _server = pair.serve().await;
+
+    pair.notion.with(|space| {
+        space.edit("a", &json!({"Status": "Done", "Date": "2027-03-01", "Tags": ["home"]}));
+        space.databases[0].add(&json!({"Content": "c"}));
+        space.trash("b");
+    });
+    pair.until_contents(&["a", "c"]).await;
+    let a = pair.record("a").await;
+    assert_eq!(json!([a["status"], a["due"], a["tags"]]), json!(["done", "2027-03-01", ["home"]]));
+
+    pair.notion.with(|space| space.restore("b"));
+    pair.until_contents(&["a", "b", "c"]).await;
+    assert_eq!(pair.record("b").await["content"], "b");
+    assert_eq!(pair.notion.count(CREATE_ROW), 2);
+}
+
+#[tokio::test]
+async fn two_edits_in_one_minute_both_arrive_though_queries_lag() {
+    let mut pair = Pair::mirrored(&["a"]).await;
+    let _server = pair.serve().await;
+    let minute = pair.notion.with(|space| {
+        space.lag = Duration::from_secs(2);
+        space.row("a").edited
+    });
+
+    for (old, new) in [("a", "second"), ("second", "third")] {
+        pair.notion.with(|space| {
+            space.edit(old, &json!({"Content": new}));
+            space.row(new).edited = minute;
+        });
+        pair.until_contents(&[new]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_query_that_lags_does_not_take_back_an_edit_from_the_chat() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.act("update_record", json!({"id": "a", "content": "old"})).await;
+    let written = Instant::now();
+    pair.sync().await;
+    pair.notion.with(|space| space.lag = written.elapsed());
+
+    pair.act("update_record", json!({"id": "a", "content": "new"})).await;
+    pair.sync().await;
+
+    assert_eq!(pair.contents().await, ["new"]);
+    assert_eq!(pair.notion.titles(), ["new"]);
+}
+
+#[tokio::test]
+async fn edits_to_different_fields_merge_and_on_the_same_field_notion_wins() {
+    let pair = Pair::mirrored(&["a", "b", "c"]).await;
+    pair.notion.set_outage(DOWN);
+    pair.act("update_record", json!({"id": "a", "content": "ours", "tags": ["x"]})).await;
+    pair.act("update_record", json!({"id": "b", "content": "ours too", "status": "done"})).await;
+    pair.act("update_record", json!({"id": "c", "content": "in vain"})).await;
+    pair.notion.with(|space| {
+        space.edit("a", &json!({"Status": "Done", "Tags": ["y"]}));
+        space.edit("b", &json!({"Content": "theirs"}));
+        space.trash("c");
+    });
+
+    pair.notion.heal();
+    pair.sync().await;
+
+    assert_eq!(pair.contents().await, ["ours", "theirs"]);
+    assert_eq!(pair.notion.titles(), ["ours", "theirs"]);
+    for (id, title) in [("a", "ours"), ("b", "theirs")] {
+        assert_eq!(pair.record(id).await["status"], "done");
+        assert_eq!(pair.notion.with(|space| space.read(title))["Status"], "Done");
+    }
+    let tags = |tags: &Value| sorted(serde_json::from_value::<Vec<String>>(tags.clone()).unwrap());
+    assert_eq!(tags(&pair.record("a").await["tags"]), ["x", "y"]);
+    assert_eq!(tags(&pair.notion.with(|space| space.read("ours"))["Tags"]), ["x", "y"]);
+}
+
+#[tokio::test]
+async fn a_body_is_searchable_and_a_duplicated_row_is_a_record_of_its_own() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| {
+        let copy = space.duplicate("a");
+        space.edit(&copy, &json!({"Content": "copy"}));
+        space.write_body("a", "護照放在書房抽屜");
+    });
+
+    pair.sync().await;
+
+    assert_eq!(pair.contents().await, ["a", "copy"]);
+    assert_eq!(pair.mishu.json_lines(&["search", "--json", "護照"]).await[0]["id"], "a");
+    pair.act("update_record", json!({"id": "a", "content": "original"})).await;
+    assert_eq!(pair.catch_up().await, ["original", "copy"]);
+}
+
+#[tokio::test]
+async fn renaming_a_column_or_adding_a_data_source_breaks_nothing() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| {
+        space.databases[0].rename_column("Status", "How far");
+        space.edit("a", &json!({"How far": "Done"}));
+        space.add_source(0, "Recipes", &json!({"Dish": {"title": {}}}));
+    });
+
+    pair.act("create_record", json!({"type": "note", "content": "b"})).await;
+    pair.sync().await;
+
+    assert_eq!(pair.record("a").await["status"], "done");
+    assert_eq!(pair.newcomer().records().await, pair.mishu.records().await);
+    pair.notion.with(|space| {
+        assert_eq!((space.databases[0].columns.len(), space.databases[1].rows.len()), (1, 2));
+    });
+}
+
+#[tokio::test]
+async fn rows_vanishing_en_masse_or_an_unshared_database_delete_nothing() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| {
+        for number in 0..40 {
+            space.databases[0].add(&json!({"Content": format!("row {number}")}));
+        }
+    });
+    pair.sync().await;
+
+    pair.notion.with(|space| space.databases[0].is_shared = false);
+    assert_eq!(pair.mishu.run(&["sync"]).await.code, Some(1));
+    assert_eq!(pair.contents().await.len(), 41);
+
+    pair.notion.with(|space| {
+        space.databases[0].is_shared = true;
+        space.databases[0].rows.truncate(1);
+    });
+    pair.mishu.run(&["sync"]).await;
+    assert_eq!(pair.contents().await.len(), 41);
+}
+
+#[tokio::test]
+async fn a_long_note_a_comma_and_a_trashed_page_leave_later_writes_flowing() {
+    let pair = Pair::mirrored(&["trashed"]).await;
+    // The 2,000th UTF-16 unit is the first half of an emoji.
+    let long = format!("a{}", "🍎".repeat(4_499));
+    pair.notion.with(|space| space.trash("trashed"));
+
+    pair.act("update_record", json!({"id": "trashed", "status": "done"})).await;
+    pair.act("create_record", json!({"type": "note", "content": long})).await;
+    pair.act("create_record", json!({"type": "note", "content": "tagged", "tags": ["a,b"]})).await;
+    pair.act("create_record", json!({"type": "note", "content": "later"})).await;
+    pair.sync().await;
+
+    let titles = pair.notion.titles();
+    assert_eq!(titles[1..], ["tagged", "later"]);
+    assert_eq!(pair.notion.with(|space| space.read(&titles[0]))["Full text"], long);
+    assert_eq!(pair.notion.with(|space| space.read("tagged"))["Tags"], json!(["a b"]));
+    assert_eq!(pair.contents().await, [long.as_str(), "later", "tagged"]);
+}
+
+#[tokio::test]
+async fn expenses_made_in_notion_are_all_totalled_by_currency() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| {
+        for (amount, currency) in std::iter::repeat_n((10, "TWD"), 230).chain([(500, "JPY")]) {
+            space.databases[0].add(&json!({"Content": "tea", "Type": "Expense", "Amount": amount,
+                "Currency": currency, "Date": "2026-11-05"}));
+        }
+    });
+    let _server = pair.mishu.serve().await;
+    pair.until_contents(&[&["a"][..], &["tea"; 231]].concat()).await;
+
+    let november = json!({"type": "expense", "when": "last month"});
+    pair.model.then(calls("query_records", november)).then(says("That is all."));
+    let answer = pair.mishu.ask_at("2026-12-10T12:00:00+08:00", "what did I spend?").await;
+
+    let reply = answer["reply"].as_str().unwrap();
+    assert!(["$2,300", "¥500", "231"].iter().all(|part| reply.contains(part)), "{reply}");
+}
+
+#[tokio::test]
+async fn an_idle_pull_costs_one_request() {
+    let mut pair = Pair::mirrored(&["a", "b"]).await;
+    pair.notion.with(|space| {
+        space.databases[0].rows.iter_mut().for_each(|row| row.edited -= TimeDelta::minutes(2));
+    });
+    pair.sync().await;
+    let _server = pair.mishu.set("MISHU_NOTION__PULL_SECONDS", "1").serve().await;
+    let queries = || pair.notion.count("POST /v1/data_sources");
+    let settled = queries() + 3;
+    until("the first pulls", || queries() >= settled).await;
+
+    let (before, started) = (pair.notion.count(""), Instant::now());
+    until("four more", || queries() >= settled + 4).await;
+
+    let requests = pair.notion.requests().split_off(before);
+    assert!(requests.iter().all(|line| line.ends_with("/query")), "{requests:?}");
+    assert!(requests.len() as u64 <= started.elapsed().as_secs() + 1, "{requests:?}");
+}
+
+#[tokio::test]
+async fn a_burst_of_100_records_draws_no_429() {
+    let mut pair = Pair::mirrored(&["a"]).await;
+    let _server = pair.serve().await;
+    let note = |number| json!({"type": "note", "content": format!("note {number}")});
+
+    import(&pair.mishu, &(0..100).map(note).collect::<Vec<_>>()).await;
+    pair.notion.until_rows(51).await;
+    pair.notion.until_rows(101).await;
+
+    assert_eq!((pair.notion.hasty_requests(), pair.notion.count(CREATE_ROW)), (0, 101));
+}
+
+#[tokio::test]
+async fn a_create_that_is_saved_but_times_out_makes_one_row() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.fail_once("named", Fault::SaveThenTimeOut);
+    pair.notion.fail_once("unnamed", Fault::SaveThenHtml(504));
+
+    pair.act("create_record", json!({"type": "note", "content": "named"})).await;
+    pair.act("create_record", json!({"type": "note", "content": "unnamed"})).await;
+
+    assert_eq!(pair.catch_up().await, ["a", "named", "unnamed"]);
+    pair.sync().await;
+    assert_eq!(pair.contents().await, ["a", "named", "unnamed"]);
+}
+
+#[tokio::test]
+async fn a_workspace_out_of_blocks_still_takes_edits_and_catches_up_later() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| space.is_out_of_blocks = true);
+
+    pair.act("create_record", json!({"type": "note", "content": "b"})).await;
+    pair.act("update_record", json!({"id": "a", "content": "edited"})).await;
+    pair.notion.with(|space| space.databases[0].add(&json!({"Content": "typed"})).id.clone());
+    pair.mishu.run(&["sync"]).await;
+    assert_eq!(pair.notion.titles(), ["edited", "typed"]);
+    assert_eq!(pair.contents().await, ["b", "edited", "typed"]);
+
+    pair.notion.with(|space| space.is_out_of_blocks = false);
+    pair.sync().await;
+    assert_eq!(pair.notion.titles(), ["edited", "typed", "b"]);
+}
