@@ -18,14 +18,14 @@ use crate::{
     },
     application::{
         access::Gatekeeper, calendar::OwnerCalendar, consultation::Consultant, delivery::Courier,
-        lanes::Lanes, process_incoming_message::ProcessIncomingMessageUseCase,
+        herald::Herald, lanes::Lanes, process_incoming_message::ProcessIncomingMessageUseCase,
         push_budget::PushBudget, reminders::Scheduler, sleep::Watchman, wakers::Wakers,
     },
     domain::{
         event::ChannelName,
         notebook::{Locale, NotebookId},
     },
-    ports::{StoreError, channel::Channels, clock::ClockPort, memory::MemoryPort},
+    ports::{StoreError, channel::Channels, clock::ClockPort, memory::MemoryPort, news::Which},
     settings::Settings,
 };
 
@@ -122,6 +122,7 @@ impl Secretary {
             stranger_replies: Default::default(),
         });
         let lanes = Lanes {
+            herald: self.herald(),
             inbox: database.clone(),
             use_case: self.use_case.clone(),
             channels: channels.clone(),
@@ -130,6 +131,9 @@ impl Secretary {
             wakers: wakers.clone(),
         };
         let scheduler = Arc::new(Scheduler {
+            mirror: self.notion.clone().map(|notion| notion as _),
+            herald: self.herald(),
+            started_at: clock.now(),
             reminders: database.clone(),
             use_case: self.use_case.clone(),
             gatekeeper: gatekeeper.clone(),
@@ -199,6 +203,22 @@ impl Secretary {
             ticks: Default::default(),
             memo: Default::default(),
         })
+    }
+
+    fn herald(&self) -> Option<Arc<Herald>> {
+        let news = Arc::new(self.database.clone());
+        self.notion.is_some().then(|| Arc::new(Herald { news, use_case: self.use_case.clone() }))
+    }
+
+    /// Takes the news about Notion, unless the owner has a chat that it will go to.
+    pub async fn news_for_terminal(&self) -> anyhow::Result<Option<String>> {
+        if let Some(herald) = self.herald()
+            && herald.has(Which::All).await?
+            && self.workers().await?.gatekeeper.chat_of(&NotebookId::owner()).await?.is_none()
+        {
+            return Ok(herald.take().await?);
+        }
+        Ok(None)
     }
 
     pub async fn admin_token(&self) -> Result<SecretString, StoreError> {

@@ -10,11 +10,15 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::{Instrument, instrument};
 
 use super::{
+    herald::Herald,
     process_incoming_message::{Answer, IncomingMessage, ProcessIncomingMessageUseCase},
     wakers::Wakers,
 };
 use crate::{
-    domain::journal::{Claim, Origin},
+    domain::{
+        journal::{Claim, Origin},
+        notebook::NotebookId,
+    },
     ports::{
         StoreError,
         channel::{ChannelPort, Channels},
@@ -34,6 +38,8 @@ pub struct Lanes {
     pub use_case: Arc<ProcessIncomingMessageUseCase>,
     pub channels: Channels,
     pub clock: Arc<dyn ClockPort>,
+    /// `None` without Notion.
+    pub herald: Option<Arc<Herald>>,
     pub lease: TimeDelta,
     pub wakers: Arc<Wakers>,
 }
@@ -149,6 +155,12 @@ impl Lanes {
              never = show_typing(channel, job, &message.slow) => match never {},
             }
         };
+        if let Some(herald) = &self.herald
+            && job.notebook == NotebookId::owner()
+            && let Err(error) = herald.go_with_reply(&job.event.chat).await
+        {
+            tracing::warn!(%error, "the news about Notion is left for a later reply");
+        }
         self.inbox
             .finish(job, &turn, &reply.into_bubbles(channel.limits()), self.clock.now())
             .await?;

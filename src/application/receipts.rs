@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use super::{reminders::promise, totals, turn::Turn};
+use super::{notion_rows, reminders::promise, totals, turn::Turn};
 use crate::domain::{
     command::TurnAction,
     journal::Change,
@@ -76,6 +76,12 @@ pub async fn for_turn(turn: &Turn) -> Outgoing {
     }
     if changes.iter().any(|change| !matches!(change, Change::Undone(_))) {
         buttons.push(TurnAction::Undo.button(event, say!(language, "button.undo")));
+    }
+    // A new record has no row yet, and its receipt does not wait for one.
+    if let [Change::Updated { after, .. }] = changes.as_slice()
+        && let Ok(Some(row)) = turn.memory.notion_row(&turn.notebook, &after.id).await
+    {
+        buttons.push(notion_rows::link(turn, row.url, None));
     }
     Outgoing { text: lines.join("\n"), buttons, ..Outgoing::default() }
 }

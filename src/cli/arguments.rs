@@ -48,6 +48,8 @@ pub enum Command {
     },
     /// Print the secret link that a calendar app can subscribe to
     Calendar(Calendar),
+    /// Bring Notion and the local store level, and print what moved and what is parked
+    Sync(SyncArguments),
     /// Print recent turns, oldest first
     Turns {
         /// One JSON object a line
@@ -99,6 +101,16 @@ pub struct Search {
     /// Plain words or a question; quotes and operators are just text
     #[arg(required = true, allow_negative_numbers = true)]
     pub text: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct SyncArguments {
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Also delete here the rows that have vanished from Notion in great numbers
+    #[arg(long)]
+    pub accept_deletions: bool,
 }
 
 #[derive(Args)]

@@ -14,7 +14,7 @@ use crate::{
         event::{Body, EventId},
         journal::Origin,
         notebook::NotebookId,
-        outgoing::Outgoing,
+        outgoing::{Button, ButtonAction, Outgoing},
         time::Moment,
     },
     ports::history::HistoryPort,
@@ -93,16 +93,23 @@ pub async fn answer(
         cancel: stop.clone(),
         slow: Default::default(),
     };
-    let answer = secretary.use_case.process(&message).await?;
+    let mut answer = secretary.use_case.process(&message).await?;
     // What was saved is saved, so the receipt is still owed.
     if let Err(error) = secretary.database.append(&message.notebook, &answer.turn).await {
         tracing::error!(%error, "cannot add the turn to the history");
+    }
+    match secretary.news_for_terminal().await {
+        Ok(news) => answer.reply.add_line(&news.unwrap_or_default()),
+        Err(error) => tracing::error!(%error, "cannot read the news about Notion"),
     }
     Ok(answer)
 }
 
 fn print(reply: &Outgoing) -> io::Result<()> {
-    let buttons: String =
-        reply.buttons.iter().map(|button| format!("  [{}]", button.label)).collect();
+    let shown = |button: &Button| match &button.action {
+        ButtonAction::Open(url) => format!("  [{}: {url} ]", button.label),
+        _ => format!("  [{}]", button.label),
+    };
+    let buttons: String = reply.buttons.iter().map(shown).collect();
     writeln!(io::stdout(), "{}", printable(&format!("{}{buttons}", reply.text)))
 }

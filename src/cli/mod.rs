@@ -9,6 +9,7 @@ mod pair;
 mod process;
 mod search;
 mod serve;
+mod sync;
 mod token;
 mod transfer;
 mod turns;
@@ -81,6 +82,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Search(arguments) => search::run(&secretary, arguments, stop).await,
         Command::When(arguments) => when::run(&secretary, arguments).await,
         Command::Eval(_) => unreachable!("eval has returned above"),
+        Command::Sync(arguments) => sync::run(&secretary, arguments, stop).await,
         Command::Pair => pair::run(&secretary).await,
         Command::Token => token::run(&secretary).await,
     };

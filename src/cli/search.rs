@@ -7,12 +7,23 @@ use tokio_util::sync::CancellationToken;
 use super::{arguments::Search, process::printable};
 use crate::{
     domain::{
-        notebook::NotebookId, query::RecordQuery, record_json::RecordJson, wording::Calendar,
+        notebook::NotebookId, query::RecordQuery, record_json::RecordJson, search::excerpt,
+        wording::Calendar,
     },
     startup::Secretary,
 };
 
 const CONTENT_UNITS: usize = 300;
+
+#[derive(serde::Serialize)]
+struct Hit {
+    #[serde(flatten)]
+    record: RecordJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page_text: Option<String>,
+}
 
 pub async fn run(
     secretary: &Secretary,
@@ -30,10 +41,14 @@ pub async fn run(
     };
     let found = secretary.memory.query(&NotebookId::owner(), &query).await?;
     for record in &found.records {
+        let row = secretary.memory.notion_row(&NotebookId::owner(), &record.id).await?;
+        let page_text = row.as_ref().and_then(|row| excerpt(&row.body, &query, CONTENT_UNITS));
         let line = if arguments.json {
-            serde_json::to_string(&RecordJson::new(record, calendar.locale.zone))?
+            let record = RecordJson::new(record, calendar.locale.zone);
+            serde_json::to_string(&Hit { record, url: row.map(|row| row.url), page_text })?
         } else {
-            printable(&format!("{}  {}", record.id, calendar.describe(record, CONTENT_UNITS)))
+            let body = page_text.map(|text| format!("\n    {text}")).unwrap_or_default();
+            printable(&format!("{}  {}{body}", record.id, calendar.describe(record, CONTENT_UNITS)))
         };
         writeln!(io::stdout(), "{line}")?;
     }

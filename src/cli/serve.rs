@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     adapters::{
-        http::{self, Routes},
+        http::{self, NotionHook, Routes},
         sql::DatabaseLocation,
     },
     application::{
@@ -47,6 +47,8 @@ pub async fn run(
         ticks: watchman.clone(),
         feed: secretary.use_case.calendar.clone(),
         line_secret,
+        notion: (secretary.notion.clone())
+            .map(|notion| NotionHook::new(settings.notion_webhook_token.clone(), notion)),
         intake: gatekeeper.clone(),
     });
     // A closed stdout is no reason to stop serving.

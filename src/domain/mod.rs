@@ -12,6 +12,7 @@ pub mod items;
 pub mod journal;
 pub mod language;
 pub mod money;
+pub mod news;
 pub mod notebook;
 pub mod outgoing;
 pub mod pairing;

@@ -43,6 +43,8 @@ pub enum ButtonAction {
     Press(String),
     /// Likewise, with a time that the user picks on their wall clock, starting from `initial`.
     PickTime { data: String, initial: NaiveDateTime },
+    /// Opens this address.
+    Open(String),
 }
 
 /// How much a channel takes at once.

@@ -9,7 +9,7 @@ use crate::domain::{
     journal::{Change, JournalEntry, Origin, Progress, Undoing},
     notebook::{NotebookId, Preferences},
     query::{Found, RecordQuery},
-    record::Record,
+    record::{Record, RecordId},
 };
 
 /// Every call names its notebook and can reach no other.
@@ -59,6 +59,27 @@ pub trait MemoryPort: Send + Sync {
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError>;
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError>;
+
+    /// The record's row in Notion, if it is known to have one. Never waits for Notion.
+    async fn notion_row(
+        &self,
+        _notebook: &NotebookId,
+        _id: &RecordId,
+    ) -> Result<Option<NotionRow>, StoreError> {
+        Ok(None)
+    }
+
+    /// The records that are gone because their rows were deleted in Notion, newest first.
+    async fn deleted_in_notion(&self, _notebook: &NotebookId) -> Result<Vec<Record>, StoreError> {
+        Ok(Vec::new())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NotionRow {
+    pub url: String,
+    /// The text on the row's page.
+    pub body: String,
 }
 
 /// A position among a notebook's records. The default is before the first.

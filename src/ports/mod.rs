@@ -9,6 +9,7 @@ pub mod inbox;
 pub mod intake;
 pub mod llm;
 pub mod memory;
+pub mod news;
 pub mod notices;
 pub mod outbox;
 pub mod quotes;

@@ -1,9 +1,12 @@
 //! Being woken from outside, and what must be known before going to sleep.
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::{BoxError, StoreError};
+use crate::domain::record::RecordId;
 
 /// A service that sends one tick at a given time.
 #[async_trait]
@@ -61,7 +64,17 @@ pub struct WakeLog {
 pub trait MirrorPort: Send + Sync {
     fn wake(&self);
 
-    /// Rows that the other side has refused for good do not count.
+    /// Asks for a pull ahead of its time, and for a look at this page. Calls share their pulls.
+    fn pull_soon(&self, page: Option<&str>);
+
+    /// Returns once the pull of the start, and any that was asked for since, has been tried.
+    async fn pulled(&self);
+
+    /// Has these rows read again, and waits for that until `patience` after they were asked for.
+    async fn reread(&self, ids: &[RecordId], patience: Duration);
+
+    /// Whether rows wait to be sent, or [`Self::pulled`] would wait. Periodic pulls do not count,
+    /// nor do rows that the other side has refused for good.
     async fn is_behind(&self) -> Result<bool, StoreError>;
 
     /// Returns when the worker has run out of work, or at once if it has since the last call.

@@ -50,6 +50,7 @@ pub struct Settings {
     /// Whether phrases that the rules are sure of skip the model.
     pub quick: bool,
     pub notion: Option<NotionSettings>,
+    pub notion_webhook_token: Option<SecretString>,
     /// `None` means the one in the store.
     pub admin_token: Option<SecretString>,
     pub sleep: SleepSettings,
@@ -94,6 +95,7 @@ impl Settings {
             engines,
             quick: values.flag("MISHU_QUICK")?.unwrap_or(true),
             notion: notion(&values)?,
+            notion_webhook_token: values.secret("MISHU_NOTION__WEBHOOK_TOKEN")?,
             admin_token: values.secret("MISHU_ADMIN_TOKEN")?,
             sleep: wake::sleep(&values)?,
             qstash: wake::qstash(&values)?,

@@ -24,6 +24,7 @@ mod notion_tables;
 mod notion_random;
 mod notion_recovery;
 mod notion_two_way;
+mod notion_owner;
 mod openai;
 mod push_budget;
 mod quick_rules;

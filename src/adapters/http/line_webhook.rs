@@ -40,7 +40,7 @@ pub async fn receive(
     Ok(plain(StatusCode::OK, "ok"))
 }
 
-async fn read_body(payload: web::Payload) -> Result<web::Bytes, Refusal> {
+pub async fn read_body(payload: web::Payload) -> Result<web::Bytes, Refusal> {
     timeout(BODY_TIMEOUT, payload.to_bytes_limited(BODY_LIMIT))
         .await
         .map_err(|_| Refusal::Incomplete)?

@@ -3,6 +3,7 @@
 mod admin;
 mod calendar;
 mod line_webhook;
+mod notion_webhook;
 mod tick;
 
 use std::{io, net::TcpListener, sync::Arc, time::Duration};
@@ -16,7 +17,7 @@ use actix_web::{
 use secrecy::SecretString;
 use tokio::runtime::Handle;
 
-pub use self::tick::CALL_HEADER;
+pub use self::{notion_webhook::NotionHook, tick::CALL_HEADER};
 use crate::ports::{calendar::FeedPort, intake::IntakePort, wake::TickPort};
 
 /// Longer than a proxy's usual minute, so that it never reuses a connection as we close it.
@@ -29,6 +30,8 @@ pub struct Routes {
     pub ticks: Arc<dyn TickPort>,
     /// `None` while LINE is not set up.
     pub line_secret: Option<SecretString>,
+    /// `None` while Notion is not set up.
+    pub notion: Option<NotionHook>,
     pub feed: Arc<dyn FeedPort>,
     pub intake: Arc<dyn IntakePort>,
 }
@@ -46,6 +49,7 @@ pub fn serve(listener: TcpListener, routes: Arc<Routes>) -> io::Result<Server> {
                 web::resource("/calendar/{token}.ics").get(calendar::feed).head(calendar::feed),
             )
             .service(web::resource("/webhook/line").post(line_webhook::receive))
+            .service(web::resource("/webhook/notion").post(notion_webhook::receive))
             .service(web::resource("/tick").post(tick::receive))
             .service(web::resource("/health").get(health).head(health))
     };

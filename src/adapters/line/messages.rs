@@ -51,12 +51,14 @@ pub fn action(button: &Button) -> Option<Value> {
     let label = text::one_line(&button.label, LABEL_UNITS);
     let (ButtonAction::Say(payload)
     | ButtonAction::Press(payload)
+    | ButtonAction::Open(payload)
     | ButtonAction::PickTime { data: payload, .. }) = &button.action;
     if label.is_empty() || payload.trim().is_empty() || text::utf16_len(payload) > ACTION_UNITS {
         return None;
     }
     Some(match &button.action {
         ButtonAction::Say(words) => json!({ "type": "message", "label": label, "text": words }),
+        ButtonAction::Open(url) => json!({ "type": "uri", "label": label, "uri": url }),
         ButtonAction::PickTime { data, initial } => json!({
             "type": "datetimepicker",
             "label": label,

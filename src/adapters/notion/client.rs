@@ -127,6 +127,9 @@ fn interpret(status: u16, body: &[u8]) -> Result<Value, NotionError> {
     match status {
         200..300 => Ok(body),
         401 => Err(NotionError::BadToken),
+        403 if body.pointer("/additional_data/block_limit").is_some() => {
+            Err(NotionError::OutOfBlocks)
+        }
         403 => Err(NotionError::Forbidden),
         404 => Err(NotionError::NotFound),
         400 | 413 | 422 => Err(NotionError::Refused(summary)),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::ports::StoreError;
+use crate::{domain::news::Trouble, ports::StoreError};
 
 /// Notion's own messages can quote a record, so only their codes are kept.
 #[derive(Debug, thiserror::Error)]
@@ -27,11 +27,13 @@ pub enum NotionError {
          one if it has expired, and restart"
     )]
     BadToken,
-    #[error(
-        "Notion denies access. Let the connection read, insert and update content; a free \
-         workspace with several members may also have used up its blocks"
-    )]
+    #[error("Notion denies access. Let the connection read, insert and update content")]
     Forbidden,
+    #[error(
+        "the free Notion workspace has used up its blocks. Make its other members guests, or \
+         upgrade it"
+    )]
+    OutOfBlocks,
     #[error(
         "Notion cannot find the page or database. Check MISHU_NOTION__DATABASE, then open the \
          page and choose ••• → Connections to add the connection"
@@ -56,6 +58,20 @@ pub enum NotionError {
 impl NotionError {
     pub fn lacks(what: &str) -> Self {
         Self::Unanswered(format!("it lacks {what}"))
+    }
+
+    /// What the owner would be told. A pause, or a fault of our own store, is no trouble of Notion's.
+    pub fn trouble(&self) -> Option<Trouble> {
+        Some(match self {
+            Self::Busy(_) | Self::Store(_) => return None,
+            Self::BadToken => Trouble::Token,
+            Self::Forbidden => Trouble::Capability,
+            Self::OutOfBlocks => Trouble::Blocks,
+            Self::NotFound => Trouble::Sharing,
+            Self::Trashed => Trouble::Trashed,
+            Self::LinkedView => Trouble::LinkedView,
+            _ => Trouble::Unreachable,
+        })
     }
 
     /// Whether a create that failed in this way may have been saved all the same.

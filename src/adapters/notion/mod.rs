@@ -22,6 +22,7 @@ mod table;
 mod targets;
 mod upload;
 mod vocabulary;
+mod wishes;
 mod worker;
 
 use std::{sync::Arc, time::Duration};
@@ -31,6 +32,7 @@ use chrono::{DateTime, Utc};
 use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
+pub use self::worker::SyncReport;
 use self::{client::Client, load_progress::LoadProgress, mirror::Mirror, worker::Worker};
 pub use self::{link::Link, targets::Targets};
 use crate::{
@@ -40,18 +42,19 @@ use crate::{
         journal::{Change, JournalEntry, Origin, Progress, Undoing},
         notebook::{LocaleDefaults, NotebookId, Preferences},
         query::{Found, RecordQuery},
-        record::Record,
+        record::{Record, RecordId},
     },
     ports::{
         StoreError,
         clock::ClockPort,
-        memory::{Cursor, MemoryPort, Page},
+        memory::{Cursor, MemoryPort, NotionRow, Page},
         wake::MirrorPort,
     },
 };
 
 pub struct NotionMemoryAdapter {
     local: Arc<SqlMemory>,
+    ledger: NotionLedger,
     worker: Worker,
 }
 
@@ -77,12 +80,16 @@ impl NotionMemoryAdapter {
             client: Client::new(client, settings.base_url, settings.token),
             target: settings.target,
             local: local.clone(),
-            ledger: NotionLedger::new(database),
+            ledger: NotionLedger::new(database.clone()),
             locale,
             clock,
             progress: LoadProgress::default(),
         };
-        Arc::new(Self { local, worker: Worker::new(mirror) })
+        Arc::new(Self {
+            local,
+            ledger: NotionLedger::new(database),
+            worker: Worker::new(mirror, settings.pull_every),
+        })
     }
 
     /// The server's worker. After `shutdown` the request in hand has two seconds to finish.
@@ -105,6 +112,20 @@ impl NotionMemoryAdapter {
         self.worker.flush(limit).await;
     }
 
+    /// A full pass, taking turns with any server. `show` is told the rows moved and those left.
+    pub async fn sync(
+        &self,
+        stop: &CancellationToken,
+        show: &dyn Fn(u64, u64),
+    ) -> Result<SyncReport, StoreError> {
+        self.worker.sync(stop, show).await
+    }
+
+    /// Lets the next scan delete here however many rows have vanished.
+    pub async fn accept_deletions(&self) -> Result<(), StoreError> {
+        self.ledger.accept_deletions().await
+    }
+
     async fn wait_for_load(&self, notebook: &NotebookId) {
         if *notebook == NotebookId::owner() {
             self.worker.wait_for_load().await;
@@ -122,6 +143,18 @@ impl NotionMemoryAdapter {
 impl MirrorPort for NotionMemoryAdapter {
     fn wake(&self) {
         self.worker.wake();
+    }
+
+    fn pull_soon(&self, page: Option<&str>) {
+        self.worker.pull_soon(page);
+    }
+
+    async fn pulled(&self) {
+        self.worker.pulled().await;
+    }
+
+    async fn reread(&self, ids: &[RecordId], patience: Duration) {
+        self.worker.reread(ids, patience).await;
     }
 
     async fn is_behind(&self) -> Result<bool, StoreError> {
@@ -189,5 +222,26 @@ impl MemoryPort for NotionMemoryAdapter {
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {
         self.local.preferences(notebook).await
+    }
+
+    async fn notion_row(
+        &self,
+        notebook: &NotebookId,
+        id: &RecordId,
+    ) -> Result<Option<NotionRow>, StoreError> {
+        if *notebook != NotebookId::owner() {
+            return Ok(None);
+        }
+        Ok(self.ledger.page_of(id).await?.map(|(page_id, body)| NotionRow {
+            url: format!("https://www.notion.so/{}", page_id.replace('-', "")),
+            body,
+        }))
+    }
+
+    async fn deleted_in_notion(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError> {
+        if *notebook != NotebookId::owner() {
+            return Ok(Vec::new());
+        }
+        self.ledger.deleted_there().await
     }
 }

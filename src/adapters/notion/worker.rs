@@ -1,9 +1,13 @@
 //! Drives the mirror for the server and for commands. A lease in the store lets one process at
 //! a time talk to Notion, so that they neither double each other's work nor add up their rates.
 
+mod full_pass;
+mod health;
+mod requests;
+
 use std::{
     mem::{Discriminant, discriminant},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::atomic::AtomicBool,
     time::Duration,
 };
 
@@ -15,9 +19,11 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
+pub use self::full_pass::SyncReport;
 use super::{
     error::NotionError,
     mirror::{Errand, Job, Mirror, Next, Scope},
+    wishes::Wishes,
 };
 use crate::ports::StoreError;
 
@@ -36,8 +42,12 @@ pub struct Worker {
     mirror: Mirror,
     name: String,
     woken: Notify,
-    /// The server's last pass left nothing to do, and nobody has woken it since.
-    is_resting: AtomicBool,
+    /// Like `woken`, but it also cuts short the pause after a failure.
+    urged: Notify,
+    wishes: Wishes,
+    pull_every: Duration,
+    /// A job has succeeded since the last failure.
+    is_working: AtomicBool,
     caught_up: Notify,
     /// The kind of failure last logged, until the mirror has caught up.
     trouble: Mutex<Option<Discriminant<NotionError>>>,
@@ -50,32 +60,33 @@ enum Rest {
     Until(DateTime<Utc>),
     /// Another process is at work, or Notion has asked for a pause.
     Barred,
-    Failed,
+    Failed(NotionError),
     Stopped,
 }
 
 impl Worker {
-    pub fn new(mirror: Mirror) -> Self {
+    pub fn new(mirror: Mirror, pull_every: Duration) -> Self {
         let name = Uuid::new_v4().to_string();
         Self {
             mirror,
             name,
             woken: Notify::new(),
-            is_resting: AtomicBool::new(false),
+            urged: Notify::new(),
+            wishes: Wishes::default(),
+            pull_every,
+            is_working: AtomicBool::new(false),
             caught_up: Notify::new(),
             trouble: Mutex::default(),
         }
     }
 
     pub fn wake(&self) {
-        self.is_resting.store(false, Ordering::Relaxed);
         self.woken.notify_one();
     }
 
     /// The store is asked as well, since another process may have written to it.
     pub async fn is_behind(&self) -> Result<bool, StoreError> {
-        Ok(!self.is_resting.load(Ordering::Relaxed)
-            || !matches!(self.mirror.next(&Errand::new(Scope::Upload)).await?, Next::Nothing))
+        Ok(self.wishes.owes_pull() || self.mirror.ledger.pending().await? > 0)
     }
 
     pub async fn caught_up(&self) {
@@ -100,22 +111,25 @@ impl Worker {
             if errand.jobs_done > done_before {
                 backoff = FIRST_BACKOFF;
             }
-            let is_caught_up = matches!(rest, Rest::CaughtUp);
-            self.is_resting.store(is_caught_up, Ordering::Relaxed);
-            if is_caught_up {
+            if !matches!(rest, Rest::Barred) {
+                self.wishes.note_pull_tried();
+            }
+            if matches!(self.is_behind().await, Ok(false)) {
                 self.caught_up.notify_one();
             }
             let pause = match rest {
                 Rest::CaughtUp | Rest::Stopped => idle,
                 Rest::Until(due) => idle.min(self.time_until(due)),
                 Rest::Barred => ASK_FOR_LEASE_EVERY,
-                Rest::Failed => backoff,
+                Rest::Failed(_) => backoff,
             };
-            let has_failed = matches!(rest, Rest::Failed);
+            let pause = self.wishes.pull_due_in().map_or(pause, |due| due.min(pause));
+            let has_failed = matches!(rest, Rest::Failed(_));
             backoff = if has_failed { LONGEST_BACKOFF.min(backoff * 2) } else { FIRST_BACKOFF };
             tokio::select! {
                 () = sleep(pause) => {}
                 () = self.woken.notified(), if !has_failed => {}
+                () = self.urged.notified() => {}
                 () = shutdown.cancelled() => {}
             }
         }
@@ -187,20 +201,20 @@ impl Worker {
             Ok(rest) => rest,
             Err(NotionError::Busy(pause)) => {
                 tracing::info!(seconds = pause.as_secs(), "Notion has asked for a pause");
+                self.wishes.note_pull_tried();
                 Rest::Barred
             }
             Err(error) => {
                 self.log_once(&error).await;
-                Rest::Failed
+                self.or_log(self.note_failure(&error).await).await;
+                Rest::Failed(error)
             }
         };
-        if errand.scope == Scope::Everything {
-            if !matches!(rest, Rest::Barred) {
-                self.mirror.progress.stopped();
-            }
-            if matches!(rest, Rest::CaughtUp) && self.trouble.lock().await.take().is_some() {
-                tracing::info!("Notion has caught up");
-            }
+        if errand.scope == Scope::Everything && !matches!(rest, Rest::Barred) {
+            self.mirror.progress.stopped();
+        }
+        if matches!(rest, Rest::CaughtUp | Rest::Until(_)) {
+            self.or_log(self.note_rest().await).await;
         }
         rest
     }
@@ -212,6 +226,20 @@ impl Worker {
         holds_lease: &mut bool,
     ) -> Result<Rest, NotionError> {
         loop {
+            if errand.scope == Scope::Everything {
+                self.grant_pull().await?;
+            }
+            if let Some(id) = self.wishes.next_row().filter(|_| !stop.is_cancelled()) {
+                if !self.take_lease().await? {
+                    return Ok(Rest::Barred);
+                }
+                *holds_lease = true;
+                tokio::select! {
+                    outcome = self.read_again(&id) => outcome?,
+                    lost = self.keep_lease() => return Ok(lost.map(|()| Rest::Barred)?),
+                }
+                continue;
+            }
             let job = match self.mirror.next(errand).await? {
                 Next::Now(_) if stop.is_cancelled() => return Ok(Rest::Stopped),
                 Next::Now(job) => job,
@@ -234,6 +262,7 @@ impl Worker {
                 lost = self.keep_lease() => return Ok(lost.map(|()| Rest::Barred)?),
             }
             errand.jobs_done += 1;
+            self.note_success().await?;
             if !is_upload && errand.scope != Scope::Upload {
                 self.mirror.progress.moved();
             }

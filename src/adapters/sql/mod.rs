@@ -11,6 +11,8 @@ mod memory;
 mod migrations;
 mod notices;
 mod notion;
+mod notion_news;
+mod notion_pages;
 mod notion_rows;
 mod outbox;
 mod postgres;

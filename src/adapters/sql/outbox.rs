@@ -220,7 +220,8 @@ pub async fn queue(
     purpose: Purpose,
     now: DateTime<Utc>,
 ) -> Result<(), StoreError> {
-    let standing = if purpose == Purpose::Warning { Standing::Held } else { Standing::Ready };
+    let is_held = matches!(purpose, Purpose::Warning | Purpose::News);
+    let standing = if is_held { Standing::Held } else { Standing::Ready };
     for bubble in bubbles {
         sqlx::query(
             "INSERT INTO outbox (chat, event_id, message, purpose, queued_at, standing)

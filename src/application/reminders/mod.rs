@@ -3,6 +3,7 @@
 pub(super) mod answers;
 mod message;
 pub(super) mod promise;
+mod recheck;
 mod scheduler;
 pub(super) mod typed;
 

@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 use super::message;
 use crate::{
     application::{
-        access::Gatekeeper, process_incoming_message::ProcessIncomingMessageUseCase, turn::Turn,
-        wakers::Wakers,
+        access::Gatekeeper, herald::Herald,
+        process_incoming_message::ProcessIncomingMessageUseCase, turn::Turn, wakers::Wakers,
     },
     domain::{
         delivery::{BRIEF_LIFE, Purpose},
@@ -21,7 +21,9 @@ use crate::{
     ports::{
         StoreError,
         clock::{ClockPort, sleep_until},
+        news::Which,
         reminders::{Advance, ReminderPort, Unprompted, Watch},
+        wake::MirrorPort,
     },
 };
 
@@ -35,19 +37,23 @@ pub struct Scheduler {
     pub gatekeeper: Arc<Gatekeeper>,
     pub clock: Arc<dyn ClockPort>,
     pub wakers: Arc<Wakers>,
+    /// Both are `None` without Notion.
+    pub mirror: Option<Arc<dyn MirrorPort>>,
+    pub herald: Option<Arc<Herald>>,
+    pub started_at: DateTime<Utc>,
 }
 
 impl Scheduler {
     /// May be dropped at any point: each step is one transaction.
     pub async fn run(self: Arc<Self>, shutdown: CancellationToken) {
-        let mut knows_zones = false;
+        let (mut knows_zones, mut rechecked_for) = (false, None);
         while !shutdown.is_cancelled() {
             let pass = async {
                 if !knows_zones {
                     self.follow_settings().await?;
                     knows_zones = true;
                 }
-                self.queue_due().await
+                self.recheck_ahead(self.queue_due().await?, &mut rechecked_for).await
             };
             let next_at = pass.await.unwrap_or_else(|error| {
                 tracing::error!(%error, "cannot look for reminders");
@@ -65,12 +71,21 @@ impl Scheduler {
     /// Queues all that is due, and returns when the next reminder is. Safe to call from several
     /// tasks and instances at once.
     pub async fn queue_due(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
+        self.queue_alerts().await?;
+        let mut is_rechecked = false;
         loop {
             let now = self.clock.now();
             let (notebook, at) = match self.reminders.earliest().await? {
                 Some((notebook, at)) if at <= now => (notebook, at),
                 later => return Ok(later.map(|(_, at)| at)),
             };
+            if at != DateTime::UNIX_EPOCH && !is_rechecked {
+                self.recheck_due(&notebook).await?;
+                is_rechecked = notebook == NotebookId::owner();
+                if is_rechecked && self.mirror.is_some() {
+                    continue;
+                }
+            }
             // Every time is worked out before any fires, so that those due together go together.
             let until = if at == DateTime::UNIX_EPOCH { at } else { now };
             match self.advance(&notebook, until, now).await {
@@ -78,6 +93,17 @@ impl Scheduler {
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    async fn queue_alerts(&self) -> Result<(), StoreError> {
+        if let Some(herald) = &self.herald
+            && herald.has(Which::Urgent).await?
+            && let Some(chat) = self.gatekeeper.chat_of(&NotebookId::owner()).await?
+        {
+            herald.alert(&chat).await?;
+            self.wakers.courier.notify_one();
+        }
+        Ok(())
     }
 
     /// The zone in the settings may have changed since the last run.

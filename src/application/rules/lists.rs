@@ -1,15 +1,18 @@
 //! Lists, searches and totals that the quick rules ask for.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Days, NaiveDate, Utc};
 
 use crate::{
-    application::{receipts::CONTENT_UNITS, series, totals, turn::Turn},
+    application::{notion_rows, receipts::CONTENT_UNITS, series, totals, turn::Turn},
     domain::{
         command::TurnAction,
         outgoing::Outgoing,
         query::{Found, Order, RecordQuery},
         quick::{Listing, Tally},
         record::{Record, RecordKind, Status},
+        search::excerpt,
         text::one_line,
         time::{Moment, Period},
         wording::{Calendar, say},
@@ -37,16 +40,26 @@ pub async fn list(turn: &Turn, listing: Listing) -> Result<Outgoing, StoreError>
 pub async fn search(turn: &Turn, text: String) -> Result<Outgoing, StoreError> {
     let nothing =
         say!(turn.calendar.locale.language, "list.nothing_found", text = one_line(&text, 40));
-    let Found { records, count, .. } = find(
-        turn,
-        &RecordQuery { text: Some(text), limit: SEARCH_LENGTH, ..RecordQuery::default() },
-    )
-    .await?;
-    Ok(if count == 0 {
-        Outgoing::text(nothing)
-    } else {
-        numbered(turn, None, &records, count, in_full)
-    })
+    let query = RecordQuery { text: Some(text), limit: SEARCH_LENGTH, ..RecordQuery::default() };
+    let Found { records, count, .. } = find(turn, &query).await?;
+    let deleted = notion_rows::say_deleted(turn, &query).await?;
+    if count == 0 {
+        return Ok(Outgoing::text(deleted.unwrap_or(nothing)));
+    }
+    let (mut bodies, mut links) = (HashMap::new(), Vec::new());
+    for (position, record) in (1..).zip(&records) {
+        if let Some(row) = turn.memory.notion_row(&turn.notebook, &record.id).await? {
+            bodies.extend(excerpt(&row.body, &query, FOUND_UNITS).map(|text| (&record.id, text)));
+            links.push(notion_rows::link(turn, row.url, (count > 1).then_some(position)));
+        }
+    }
+    let mut reply = numbered(turn, None, &records, count, |record, calendar| {
+        let body = bodies.get(&record.id).map(|text| format!("\n   {text}"));
+        in_full(record, calendar) + &body.unwrap_or_default()
+    });
+    reply.add_line(&deleted.unwrap_or_default());
+    reply.buttons = links;
+    Ok(reply)
 }
 
 pub async fn total(turn: &Turn, tally: Tally) -> Result<Outgoing, StoreError> {

@@ -5,7 +5,10 @@ use strum::VariantArray;
 
 use super::{Outcome, edit_for, lists};
 use crate::{
-    application::turn::{Quote, Turn},
+    application::{
+        notion_rows,
+        turn::{Quote, Turn},
+    },
     domain::{
         command::{TurnAction, keep_button},
         language::{Language, is_han},
@@ -60,7 +63,13 @@ pub async fn resolve(
         let Some(list) = list else { return Ok(stuck("target.no_list")) };
         let ids: Option<Vec<RecordId>> =
             positions.iter().map(|at| list.listed.get(at.checked_sub(1)?).cloned()).collect();
-        let records = turn.records(&ids.unwrap_or_default()).await?;
+        let ids = ids.unwrap_or_default();
+        let records = turn.records(&ids).await?;
+        if records.is_empty()
+            && let Some(answer) = deleted_there(turn, &notion_rows::by_ids(&ids)).await?
+        {
+            return Ok(answer);
+        }
         return Ok(match records.is_empty() {
             true => Resolved::Instead(Outcome::Replied(Outgoing::text(say!(
                 language,
@@ -76,7 +85,8 @@ pub async fn resolve(
     let mut records = turn.records(&ids).await?;
     records.retain(|record| suits(record, operation));
     Ok(match records.as_slice() {
-        [] => stuck("target.nothing"),
+        [] => (deleted_there(turn, &notion_rows::by_ids(&ids)).await?)
+            .unwrap_or_else(|| stuck("target.nothing")),
         old if is_stale => Resolved::Instead(Outcome::Replied(which(turn, old))),
         _ => one_or_ask(turn, records),
     })
@@ -156,6 +166,9 @@ async fn by_name(turn: &Turn, name: &str, operation: &Operation) -> Result<Resol
         return Ok(one_or_ask(turn, matches));
     }
 
+    if let Some(answer) = deleted_there(turn, &query).await? {
+        return Ok(answer);
+    }
     let mut near = search(&RecordQuery { whole_match: false, ..query }).await?;
     // Finishing is harmless enough to do on a name that differs only in grammar: 「名刺発注」 for
     // 「名刺を発注する」.
@@ -179,6 +192,11 @@ async fn by_name(turn: &Turn, name: &str, operation: &Operation) -> Result<Resol
     };
     reply.buttons.push(keep_button(&turn.origin.event_id, language));
     Ok(Resolved::Instead(Outcome::Stuck(reply)))
+}
+
+async fn deleted_there(turn: &Turn, query: &RecordQuery) -> Result<Option<Resolved>, StoreError> {
+    let text = notion_rows::say_deleted(turn, query).await?;
+    Ok(text.map(|text| Resolved::Instead(Outcome::Replied(Outgoing::text(text)))))
 }
 
 /// The days in "cancel tomorrow's dentist", which pick among records of that name.

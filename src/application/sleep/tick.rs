@@ -13,6 +13,7 @@ use crate::ports::{
 
 /// Within the 30 seconds that cron services commonly wait. The workers carry on afterwards.
 const LIMIT: Duration = Duration::from_secs(15);
+const PULL_LIMIT: Duration = Duration::from_secs(5);
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
@@ -21,6 +22,7 @@ impl TickPort for Watchman {
     async fn tick(&self, tick: Tick) -> Result<(), StoreError> {
         let in_hand = self.ticks.in_hand.token();
         self.ticks.first_at.get_or_init(|| self.clock.now());
+        self.mirror.iter().for_each(|mirror| mirror.pull_soon(None));
         self.wake_workers();
         let finished = timeout(LIMIT, self.finish_what_is_due(tick)).await;
         drop(in_hand);
@@ -38,6 +40,11 @@ impl Watchman {
             self.log.note_tick(tick, self.clock.now()).await?;
         }
         self.scheduler.queue_due().await?;
+        // Some hosts stop the CPU with the answer, and the pull may bring a reminder that is due.
+        if let Some(mirror) = &self.mirror {
+            timeout(PULL_LIMIT, mirror.pulled()).await.ok();
+            self.scheduler.queue_due().await?;
+        }
         // The store is asked, not the courier, since another instance may be the one to send.
         let mut pause = FIRST_PAUSE;
         while self.has_sends().await? {

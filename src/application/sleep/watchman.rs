@@ -147,11 +147,12 @@ impl Watchman {
     async fn observe(&self) -> Result<(Situation, Activity), StoreError> {
         let address = self.wake_ups.as_ref().map_or("", |wake_ups| wake_ups.address());
         let log = self.log.read(address, self.clock.now()).await?;
-        let next_reminder = self.scheduler.queue_due().await?;
-        let mut has_work = log.has_open_events || self.has_sends().await?;
+        let mut has_work = log.has_open_events;
         if let Some(mirror) = &self.mirror {
             has_work = has_work || mirror.is_behind().await?;
         }
+        let next_reminder = self.scheduler.queue_due().await?;
+        has_work = has_work || self.has_sends().await?;
         let heartbeat = self.settings.heartbeat.zip(log.last_heartbeat);
         let situation = Situation {
             now: self.clock.now(),

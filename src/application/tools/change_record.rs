@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{arguments::Arguments, done, lead, not_changed, refuse};
 use crate::{
     application::{
+        notion_rows,
         phrases::phrase,
         turn::{Quote, Turn},
     },
@@ -66,8 +67,11 @@ async fn target(turn: &Turn, arguments: &Arguments) -> Result<Result<Record, Str
         return Ok(Err(phrase("only_asks", &[])));
     }
     let given = arguments.text("id").unwrap_or_default();
-    let Some(record) = turn.records(RecordId::parse(&given).ok().as_slice()).await?.pop() else {
-        return Ok(Err(phrase("no_such_record", &[("id", &one_line(&given, 40))])));
+    let id = RecordId::parse(&given).ok();
+    let Some(record) = turn.records(id.as_slice()).await?.pop() else {
+        return Ok(
+            Err(notion_rows::why_missing(turn, id.as_slice(), &one_line(&given, 40)).await?),
+        );
     };
     // With a quote, "it" is the quoted record. Another must at least have been looked up.
     let is_meant = match &turn.quote {

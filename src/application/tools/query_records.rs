@@ -1,6 +1,6 @@
 //! Looks records up. Code counts and adds; the model only reads.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use chrono::Days;
 use serde_json::{Map, Value, json};
@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::{arguments::Arguments, when::is_the_clock};
 use crate::{
     application::{
+        notion_rows,
         phrases::phrase,
         series, totals,
         turn::{ShownTotal, Turn},
@@ -17,6 +18,7 @@ use crate::{
         query::{Found, RecordQuery, Total},
         record::{Record, RecordError, RecordId, RecordKind, Status},
         record_json::RecordJson,
+        search::excerpt,
         text::shorten,
         time::{self, Moment, Period, phrase::Leaning},
     },
@@ -31,6 +33,7 @@ const MAX_IDS: usize = 500;
 const MAX_TAG_TOTALS: usize = 30;
 const MAX_REPEATS: usize = 20;
 const CONTENT_UNITS_IN_BRIEF: usize = 60;
+const BODY_UNITS: usize = 1_000;
 const NEAR_MISSES: u32 = 5;
 const PAGE_SIZE: u32 = 20;
 /// A page stays well inside the 32 KiB that a tool result may have.
@@ -45,14 +48,22 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
     };
     let known = turn.records(&query.ids).await?;
     if let Some(id) = query.ids.iter().find(|id| known.iter().all(|record| record.id != **id)) {
-        return Ok(ToolResult::error(phrase("no_such_record", &[("id", id.as_str())])));
+        let why = notion_rows::why_missing(&turn, std::slice::from_ref(id), id.as_str()).await?;
+        return Ok(ToolResult::error(why));
     }
     let mut found = turn.memory.query(&turn.notebook, &query).await?;
     let repeats = match query.period.filter(|_| query.offset == 0) {
         Some(period) => series::occurrences(&turn, &query, period).await?,
         None => Vec::new(),
     };
-    let mut page = page(&turn, &found, query.offset);
+    let mut page = page(&turn, &found, &query).await?;
+    let deleted = notion_rows::deleted(&turn, &query).await?;
+    if !deleted.is_empty() {
+        let brief = |record| turn.calendar.describe(record, CONTENT_UNITS_IN_BRIEF);
+        let records: Vec<String> = deleted.iter().map(brief).collect();
+        let note = phrase("deleted_in_notion", &[]);
+        page.insert("deleted_in_notion".to_owned(), json!({"note": note, "records": records}));
+    }
     let repeats: Vec<Record> = repeats
         .into_iter()
         .filter(|repeat| !found.records.contains(repeat))
@@ -91,7 +102,7 @@ async fn by_words_alone(turn: &Turn, query: RecordQuery) -> Result<Option<Value>
     };
     let found = turn.memory.query(&turn.notebook, &words).await?;
     turn.log().found.extend(found.records.iter().cloned());
-    Ok(page(turn, &found, 0).remove("records").filter(|_| found.count > 0))
+    Ok(page(turn, &found, &words).await?.remove("records").filter(|_| found.count > 0))
 }
 
 fn parse(turn: &Turn, arguments: &Arguments) -> Result<RecordQuery, RecordError> {
@@ -150,7 +161,17 @@ fn is_about_money(found: &Found) -> bool {
     !found.totals.is_empty() && found.records.iter().all(|record| record.kind.moves_money())
 }
 
-fn page(turn: &Turn, found: &Found, offset: u32) -> Map<String, Value> {
+async fn page(
+    turn: &Turn,
+    found: &Found,
+    query: &RecordQuery,
+) -> Result<Map<String, Value>, StoreError> {
+    let mut bodies = HashMap::new();
+    for record in &found.records {
+        let row = turn.memory.notion_row(&turn.notebook, &record.id).await?;
+        let text = row.and_then(|row| excerpt(&row.body, query, BODY_UNITS));
+        bodies.extend(text.map(|text| (&record.id, text)));
+    }
     let zone = turn.calendar.locale.zone;
     let row = |record: &Record| {
         let mut row = RecordJson::new(record, zone);
@@ -165,7 +186,11 @@ fn page(turn: &Turn, found: &Found, offset: u32) -> Map<String, Value> {
         };
         row.due = record.due.map(with_weekday);
         row.end = record.end.map(last).map(with_weekday);
-        json!(row)
+        let mut row = json!(row);
+        if let Some((fields, text)) = row.as_object_mut().zip(bodies.get(&record.id)) {
+            fields.insert("page_text".to_owned(), text.as_str().into());
+        }
+        row
     };
     let mut bytes = 0;
     let fits = |row: &Value| {
@@ -176,7 +201,7 @@ fn page(turn: &Turn, found: &Found, offset: u32) -> Map<String, Value> {
     let records: Vec<Value> = found.records.iter().map(row).take_while(fits).collect();
     let total = |Total { kind, sum, count }: &Total| json!({"type": kind.as_str(), "amount": sum.major_units(), "currency": sum.currency.code(), "count": count});
 
-    let next_offset = u64::from(offset) + records.len() as u64;
+    let next_offset = u64::from(query.offset) + records.len() as u64;
     let mut page = Map::from_iter([("count".to_owned(), found.count.into())]);
     if !found.totals.is_empty() {
         page.insert("totals".to_owned(), found.totals.iter().map(total).collect());
@@ -196,5 +221,5 @@ fn page(turn: &Turn, found: &Found, offset: u32) -> Map<String, Value> {
         page.insert("next_offset".to_owned(), next_offset.into());
     }
     page.insert("records".to_owned(), records.into());
-    page
+    Ok(page)
 }

@@ -47,8 +47,8 @@ impl Quota {
         let reserve = limit.div_ceil(10).min(MAX_RESERVE);
         let kept = match purpose {
             Purpose::Reminder => return true,
-            Purpose::Answer => reserve,
-            Purpose::Brief | Purpose::Warning => 2 * reserve,
+            Purpose::Answer | Purpose::Alert => reserve,
+            Purpose::Brief | Purpose::Warning | Purpose::News => 2 * reserve,
         };
         limit.saturating_sub(used) >= cost.saturating_add(kept)
     }

@@ -55,7 +55,7 @@ impl Bubble {
     /// Whether it is no longer worth saying. An answer or a reminder always is.
     pub fn is_stale(&self, now: DateTime<Utc>) -> bool {
         match self.purpose {
-            Purpose::Answer | Purpose::Reminder => false,
+            Purpose::Answer | Purpose::Reminder | Purpose::Alert | Purpose::News => false,
             Purpose::Brief => now - self.queued_at > BRIEF_LIFE,
             Purpose::Warning => month_of(self.queued_at) != month_of(now),
         }
@@ -82,6 +82,10 @@ pub enum Purpose {
     Brief = 2,
     /// About the quota itself. It is held from the start, so it never costs a push.
     Warning = 3,
+    /// Trouble with Notion, or its end. It has the claim of a late answer.
+    Alert = 4,
+    /// About Notion, and held from the start.
+    News = 5,
 }
 
 /// A bubble only ever moves down this list. The numbers are stored.

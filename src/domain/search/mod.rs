@@ -6,6 +6,7 @@ mod grammar;
 mod han;
 mod rank;
 mod tokens;
+mod unindexed;
 mod wording;
 
 use std::collections::BTreeSet;
@@ -14,6 +15,7 @@ use sha2::{Digest, Sha512};
 
 pub use self::rank::{Postings, Search};
 use self::tokens::{Token, pairs, tokens};
+pub use self::unindexed::{excerpt, whole_matches};
 use crate::domain::{
     record::{Record, base32},
     text::fold,

@@ -92,6 +92,10 @@ fn check_action(action: &Value, label_units: usize) -> Checked {
     }
     match action["type"].as_str() {
         Some("message") => text(action, "text", 300),
+        Some("uri") => {
+            require(action["uri"].as_str().is_some_and(|uri| uri.starts_with("https://")), "uri")?;
+            text(action, "uri", 1000)
+        }
         Some("postback") => text(action, "data", 300),
         Some("datetimepicker") => {
             require(action["mode"] == "datetime", "mode")?;

@@ -1,0 +1,16 @@
+-- What the owner has yet to be told about Notion. It is worded when it is handed over.
+CREATE TABLE notion_news (
+    seq       BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    news      TEXT NOT NULL, -- JSON
+    is_urgent BIGINT NOT NULL
+);
+
+-- When the present run of failures began.
+ALTER TABLE notion_mirror ADD COLUMN failing_since BIGINT;
+
+-- The scheduler hands urgent news over.
+CREATE TRIGGER announce AFTER INSERT ON notion_news
+    FOR EACH ROW WHEN (NEW.is_urgent = 1) EXECUTE FUNCTION announce_work('reminders');
+
+-- Searches also look among the rows that were deleted in Notion.
+CREATE INDEX records_deleted_there ON records (notebook, seq) WHERE deleted = 2;

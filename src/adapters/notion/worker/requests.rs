@@ -1,0 +1,50 @@
+//! How the worker takes and serves what others want of it.
+
+use std::time::Duration;
+
+use super::Worker;
+use crate::{
+    adapters::notion::{error::NotionError, link::NotionId},
+    domain::record::RecordId,
+    ports::StoreError,
+};
+
+impl Worker {
+    pub fn pull_soon(&self, page: Option<&str>) {
+        let page = page.and_then(|page| NotionId::parse(page).ok());
+        self.wishes.ask_for_pull(page.map(|page| page.to_string()));
+        self.urged.notify_one();
+    }
+
+    pub async fn pulled(&self) {
+        self.wishes.pull_tried().await;
+    }
+
+    pub async fn reread(&self, ids: &[RecordId], patience: Duration) {
+        if let Some(asked_at) = self.wishes.ask_for_rows(ids) {
+            self.urged.notify_one();
+            self.wishes.rows_read(ids, asked_at + patience).await;
+        }
+    }
+
+    /// Puts a wanted pull into the store, where the choice of jobs will find it.
+    pub(super) async fn grant_pull(&self) -> Result<(), StoreError> {
+        let Some(pages) = self.wishes.grant_pull() else { return Ok(()) };
+        for page in pages {
+            self.wishes.ask_for_rows(self.mirror.ledger.record_id_of(&page).await?.as_slice());
+        }
+        self.mirror.ledger.request_pull().await
+    }
+
+    /// Only a pause is passed on. Any other failure will meet the next job too, if it matters.
+    pub(super) async fn read_again(&self, id: &RecordId) -> Result<(), NotionError> {
+        let outcome = self.mirror.reread(id).await;
+        self.wishes.note_tried(id);
+        match outcome {
+            Err(busy @ NotionError::Busy(_)) => return Err(busy),
+            Err(error) => tracing::info!(%error, "a row could not be read again"),
+            Ok(_) => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Hands news about Notion to the owner, once. News is no turn, so "that one" and "2 done" go on
+//! meaning what they did.
+
+use std::sync::Arc;
+
+use super::process_incoming_message::ProcessIncomingMessageUseCase;
+use crate::{
+    domain::{
+        delivery::Purpose,
+        event::Chat,
+        news::{News, digest},
+        notebook::NotebookId,
+        outgoing::Outgoing,
+    },
+    ports::{
+        StoreError,
+        news::{NewsPort, Post, Which},
+    },
+};
+
+pub struct Herald {
+    pub news: Arc<dyn NewsPort>,
+    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+}
+
+impl Herald {
+    pub async fn has(&self, which: Which) -> Result<bool, StoreError> {
+        Ok(!self.news.untold(which).await?.is_empty())
+    }
+
+    /// Queues what is urgent, to be pushed if the quota has room.
+    pub async fn alert(&self, chat: &Chat) -> Result<(), StoreError> {
+        self.hand_over(Which::Urgent, Some((chat, Purpose::Alert))).await.map(drop)
+    }
+
+    /// Queues everything, to go with the reply that is about to be queued.
+    pub async fn go_with_reply(&self, chat: &Chat) -> Result<(), StoreError> {
+        self.hand_over(Which::All, Some((chat, Purpose::News))).await.map(drop)
+    }
+
+    /// For a caller that shows the text itself.
+    pub async fn take(&self) -> Result<Option<String>, StoreError> {
+        self.hand_over(Which::All, None).await
+    }
+
+    async fn hand_over(
+        &self,
+        which: Which,
+        address: Option<(&Chat, Purpose)>,
+    ) -> Result<Option<String>, StoreError> {
+        let (numbers, news): (Vec<i64>, Vec<News>) =
+            self.news.untold(which).await?.into_iter().unzip();
+        if news.is_empty() {
+            return Ok(None);
+        }
+        let at = self.use_case.clock.now();
+        let turn = self.use_case.unprompted_turn(&NotebookId::owner(), at).await?;
+        let text = digest(&news, turn.calendar.locale.language);
+        let post = address.map(|(chat, purpose)| Post {
+            chat,
+            message: Outgoing::text(&text),
+            purpose,
+            at,
+        });
+        match self.news.strike_off(&numbers, post).await {
+            Err(StoreError::ClaimLost) => Ok(None),
+            outcome => outcome.map(|()| Some(text)),
+        }
+    }
+}
