@@ -21,3 +21,4 @@ notion.option.expense: { zh-TW: 支出, ja: 支出, en: Expense }
 notion.option.income: { zh-TW: 收入, ja: 収入, en: Income }
 notion.option.open: { zh-TW: 未完成, ja: 未完了, en: Open }
 notion.option.done: { zh-TW: 已完成, ja: 完了, en: Done }
+notion.trash: { zh-TW: 垃圾桶, ja: ゴミ箱, en: Trash }

@@ -48,7 +48,7 @@ pub async fn run(
 }
 
 fn as_json(report: &SyncReport, news: Option<String>) -> String {
-    let SyncReport { moved, parked, pending, failure } = report;
+    let SyncReport { moved, parked, pending, unread_bodies, failure } = report;
     let parked = parked.iter().map(
         |(record, why)| json!({"id": record.id, "content": record.content.as_str(), "why": why}),
     );
@@ -58,6 +58,7 @@ fn as_json(report: &SyncReport, news: Option<String>) -> String {
         "from_notion":
             {"added": moved.added_here, "changed": moved.changed_here, "removed": moved.removed_here},
         "pending": pending,
+        "unread_bodies": unread_bodies,
         "parked": parked.collect::<Vec<_>>(),
         "error": failure,
         "news": news,
@@ -66,7 +67,7 @@ fn as_json(report: &SyncReport, news: Option<String>) -> String {
 }
 
 fn as_text(report: &SyncReport, news: Option<String>) -> String {
-    let SyncReport { moved, parked, pending, .. } = report;
+    let SyncReport { moved, parked, pending, unread_bodies, .. } = report;
     let mut lines = vec![
         format!(
             "To Notion:   {} created, {} updated, {} trashed",
@@ -78,6 +79,9 @@ fn as_text(report: &SyncReport, news: Option<String>) -> String {
         ),
     ];
     lines.extend((*pending > 0).then(|| format!("Waiting:     {pending}")));
+    lines.extend((*unread_bodies > 0).then(|| {
+        format!("Bodies:      {unread_bodies} left for the server, or the next sync, to read")
+    }));
     lines.extend((!parked.is_empty()).then(|| format!("Parked:      {}", parked.len())));
     lines.extend(parked.iter().map(|(record, why)| {
         format!("  {}  {}: {why}", record.id, one_line(record.content.as_str(), CONTENT_UNITS))

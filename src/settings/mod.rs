@@ -184,11 +184,15 @@ fn named_owners(values: &Values) -> anyhow::Result<Vec<Chat>> {
 
 fn notion(values: &Values) -> anyhow::Result<Option<NotionSettings>> {
     let base_url = values.base_url("MISHU_NOTION__BASE_URL", "https://api.notion.com")?;
+    let pull_every =
+        values.seconds("MISHU_NOTION__PULL_SECONDS")?.unwrap_or(Duration::from_mins(1));
+    let scan_every =
+        values.seconds("MISHU_NOTION__SCAN_SECONDS")?.unwrap_or(Duration::from_mins(15));
     let Some(target) = notion_tables::targets(values)? else {
         return Ok(None);
     };
     let token = values
         .secret("NOTION_TOKEN")?
         .context("MISHU_NOTION__DATABASE is set, so set NOTION_TOKEN too")?;
-    Ok(Some(NotionSettings { token, target, base_url }))
+    Ok(Some(NotionSettings { token, target, base_url, pull_every, scan_every }))
 }

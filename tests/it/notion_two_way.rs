@@ -84,7 +84,8 @@ async fn edits_to_different_fields_merge_and_on_the_same_field_notion_wins() {
     });
 
     pair.notion.heal();
-    pair.sync().await;
+    let report = pair.sync().await;
+    assert!(report.contains("instead of “ours too”"), "{report}");
 
     assert_eq!(pair.contents().await, ["ours", "theirs"]);
     assert_eq!(pair.notion.titles(), ["ours", "theirs"]);
@@ -137,7 +138,7 @@ async fn renaming_a_column_or_adding_a_data_source_breaks_nothing() {
 async fn rows_vanishing_en_masse_or_an_unshared_database_delete_nothing() {
     let pair = Pair::mirrored(&["a"]).await;
     pair.notion.with(|space| {
-        for number in 0..40 {
+        for number in 0..12 {
             space.databases[0].add(&json!({"Content": format!("row {number}")}));
         }
     });
@@ -145,14 +146,66 @@ async fn rows_vanishing_en_masse_or_an_unshared_database_delete_nothing() {
 
     pair.notion.with(|space| space.databases[0].is_shared = false);
     assert_eq!(pair.mishu.run(&["sync"]).await.code, Some(1));
-    assert_eq!(pair.contents().await.len(), 41);
+    assert_eq!(pair.contents().await.len(), 13);
 
     pair.notion.with(|space| {
         space.databases[0].is_shared = true;
         space.databases[0].rows.truncate(1);
     });
-    pair.mishu.run(&["sync"]).await;
-    assert_eq!(pair.contents().await.len(), 41);
+    assert!(pair.sync().await.contains("12 rows have vanished"));
+    assert_eq!(pair.contents().await.len(), 13);
+
+    assert_eq!(pair.mishu.run(&["sync", "--accept-deletions"]).await.code, Some(0));
+    assert_eq!(pair.contents().await, ["a"]);
+}
+
+#[tokio::test]
+async fn an_update_whose_answer_is_lost_does_not_beat_the_next_one() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.fail_once("PATCH /v1/pages", Fault::SaveThenDrop);
+
+    pair.act("update_record", json!({"id": "a", "content": "first"})).await;
+    pair.act("update_record", json!({"id": "a", "content": "second"})).await;
+
+    assert!(!pair.sync().await.contains("also changed"));
+    assert_eq!(pair.notion.titles(), ["second"]);
+    assert_eq!(pair.contents().await, ["second"]);
+}
+
+#[tokio::test]
+async fn a_row_that_turns_up_after_its_create_was_repeated_is_trashed() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.fail_once(CREATE_ROW, Fault::SaveThenDrop);
+    pair.notion.with(|space| space.lag = Duration::from_hours(1));
+    pair.act("create_record", json!({"type": "note", "content": "b"})).await;
+    let long_ago = "UPDATE notion_rows SET sent_at = 0, retry_at = 0 WHERE sent_at IS NOT NULL";
+    sqlx::query(long_ago).execute(&mut pair.mishu.database().await).await.unwrap();
+    assert_eq!(pair.catch_up().await, ["a", "b", "b"]);
+
+    pair.notion.with(|space| space.lag = Duration::ZERO);
+    pair.sync().await;
+
+    assert_eq!(pair.notion.titles(), ["a", "b"]);
+    assert_eq!(pair.contents().await, ["a", "b"]);
+}
+
+#[tokio::test]
+async fn a_row_typed_in_notion_is_watched_only_if_its_time_is_to_come() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| {
+        space.databases[0].add(&json!({"Content": "past", "Date": "2020-03-01"}));
+        space.databases[0].add(&json!({"Content": "coming", "Date": "2099-03-01"}));
+    });
+    let watched = async || {
+        pair.sync().await;
+        let query = "SELECT content FROM reminders JOIN records ON id = record_id";
+        let contents = sqlx::query_scalar::<_, String>(query);
+        contents.fetch_all(&mut pair.mishu.database().await).await.unwrap()
+    };
+    assert_eq!(watched().await, ["coming"]);
+
+    pair.notion.with(|space| space.edit("coming", &json!({"Status": "Done"})));
+    assert_eq!(watched().await, [""; 0]);
 }
 
 #[tokio::test]

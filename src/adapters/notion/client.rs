@@ -1,8 +1,14 @@
 //! A thin client for Notion's API. It sends each request once; the mirror decides what to retry.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    sync::atomic::{AtomicU32, Ordering},
+    time::{Duration, SystemTime},
+};
 
-use reqwest::{Method, Response, header::RETRY_AFTER};
+use reqwest::{
+    Method, Response,
+    header::{DATE, RETRY_AFTER},
+};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
@@ -19,11 +25,18 @@ pub struct Client {
     base_url: String,
     token: SecretString,
     limiter: Limiter,
+    /// In seconds, by the last answer.
+    clock_lag: AtomicU32,
 }
 
 impl Client {
     pub fn new(http: reqwest::Client, base_url: String, token: SecretString) -> Self {
-        Self { http, base_url, token, limiter: Limiter::default() }
+        Self { http, base_url, token, limiter: Limiter::default(), clock_lag: AtomicU32::new(0) }
+    }
+
+    /// How far Notion's clock is behind ours.
+    pub fn clock_lag(&self) -> Duration {
+        Duration::from_secs(self.clock_lag.load(Ordering::Relaxed).into())
     }
 
     pub async fn get(&self, path: &str) -> Result<Value, NotionError> {
@@ -57,7 +70,10 @@ impl Client {
         }
         self.limiter.wait_turn().await;
         match request.send().await {
-            Ok(response) => read(response).await,
+            Ok(response) => {
+                self.clock_lag.store(age(&response).unwrap_or(0), Ordering::Relaxed);
+                read(response).await
+            }
             Err(error) if error.is_connect() || error.is_builder() => {
                 Err(NotionError::Unreachable(describe(error)))
             }
@@ -94,6 +110,12 @@ pub fn text_at<'a>(value: &'a Value, pointer: &str) -> Option<&'a str> {
 
 pub fn items_at<'a>(value: &'a Value, pointer: &str) -> &'a [Value] {
     value.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// How many seconds ago the answer says that it was made.
+fn age(response: &Response) -> Option<u32> {
+    let made_at = httpdate::parse_http_date(response.headers().get(DATE)?.to_str().ok()?).ok()?;
+    made_at.elapsed().ok()?.as_secs().try_into().ok()
 }
 
 async fn read(response: Response) -> Result<Value, NotionError> {

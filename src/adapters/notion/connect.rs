@@ -64,6 +64,7 @@ impl Mirror {
         self.bind(&layout).await?;
         tracing::info!("connected to Notion\n{}", layout.describe());
         if is_all_new {
+            self.ledger.note_fresh_start(self.clock.now()).await?;
             self.ledger.set_load_from(None).await?;
         }
         Ok(())

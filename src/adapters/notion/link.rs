@@ -5,7 +5,7 @@ use std::fmt;
 use uuid::Uuid;
 
 /// The id of a page, a database or a data source.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NotionId(Uuid);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

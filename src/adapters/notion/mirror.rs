@@ -1,14 +1,15 @@
 //! Derives the next piece of work from the store, and does it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 
 use super::{
-    client::Client, error::NotionError, load::Scan, load_progress::LoadProgress, table::Table,
+    client::Client, error::NotionError, load_progress::LoadProgress, scan::Scan, table::Layout,
+    walk::Walk,
 };
 use crate::{
-    adapters::sql::{NotionLedger, SqlMemory, TrackedRecord},
+    adapters::sql::{DueBody, NotionLedger, SqlMemory, TrackedRecord},
     domain::notebook::{Locale, LocaleDefaults, NotebookId},
     ports::{StoreError, clock::ClockPort, memory::MemoryPort},
 };
@@ -16,6 +17,11 @@ use crate::{
 /// Seconds after a create of unknown outcome at which it is looked for. Notion's queries lag its
 /// writes, so only the last look can show that nothing was saved.
 const LOOKS: [i64; 3] = [2, 10, 30];
+/// Writes go first, but a long backlog lets a due read in after this many.
+const UPLOADS_IN_A_ROW: u32 = 10;
+/// A mark further ahead than this was made by a clock that was wrong.
+const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(1);
+const LONG_AGO: DateTime<Utc> = DateTime::UNIX_EPOCH;
 
 pub struct Mirror {
     pub client: Client,
@@ -25,6 +31,10 @@ pub struct Mirror {
     pub locale: LocaleDefaults,
     pub clock: Arc<dyn ClockPort>,
     pub progress: LoadProgress,
+    pub pull_every: Duration,
+    pub scan_every: Duration,
+    /// The store may be an old backup, so nothing is sent without a pull since this time.
+    pub started_at: DateTime<Utc>,
 }
 
 /// How much a caller wants done.
@@ -41,7 +51,19 @@ pub struct Errand {
     /// The page was seen to hold no database, and it was not the time to create one.
     pub page_is_bare: bool,
     pub next_connect: Option<DateTime<Utc>>,
-    pub scan: Scan,
+    pub load: Option<Walk>,
+    pub pull: Option<Walk>,
+    pub scan: Option<Scan>,
+    /// Present until a pull that began after this time is complete.
+    pub pull_wanted_at: Option<DateTime<Utc>>,
+    /// The pauses count from the ends, so that a slow pull or scan leaves time for other work.
+    pub pull_ended_at: DateTime<Utc>,
+    pub scan_ended_at: DateTime<Utc>,
+    /// A database was found in the trash, and has not been seen out of it.
+    pub met_trash: bool,
+    pub creates_from: DateTime<Utc>,
+    pub why_no_creates: Option<String>,
+    uploads_in_a_row: u32,
     pub jobs_done: u64,
 }
 
@@ -53,25 +75,43 @@ pub enum Next {
 
 pub enum Job {
     Connect,
-    Load { table: Table, from: String },
-    Upload { table: Table, item: Box<TrackedRecord> },
+    Load { layout: Layout, bookmark: String },
+    Upload { layout: Layout, item: Box<TrackedRecord> },
+    Pull { layout: Layout, pulled_at: DateTime<Utc> },
+    Scan { layout: Layout },
+    Body { layout: Layout, due: DueBody },
 }
 
 impl Errand {
     pub fn new(scope: Scope) -> Self {
-        Self { scope, page_is_bare: false, next_connect: None, scan: Scan::default(), jobs_done: 0 }
+        Self {
+            scope,
+            page_is_bare: false,
+            next_connect: None,
+            load: None,
+            pull: None,
+            scan: None,
+            pull_wanted_at: None,
+            pull_ended_at: LONG_AGO,
+            scan_ended_at: LONG_AGO,
+            met_trash: false,
+            creates_from: LONG_AGO,
+            why_no_creates: None,
+            uploads_in_a_row: 0,
+            jobs_done: 0,
+        }
     }
 }
 
 impl Mirror {
     /// A load comes before any upload, since it may find the rows that would be doubled.
-    pub async fn next(&self, errand: &Errand) -> Result<Next, StoreError> {
+    pub async fn next(&self, errand: &mut Errand) -> Result<Next, StoreError> {
         let now = self.clock.now();
         let binding = self.ledger.binding(&self.target.to_string()).await?;
         let bound = binding.and_then(|binding| {
             Some((serde_json::from_str(&binding.layout).ok()?, binding.load_from))
         });
-        let Some((table, load_from)) = bound else {
+        let Some((layout, load_from)) = bound else {
             let is_pointless = match errand.scope {
                 Scope::Load => errand.page_is_bare,
                 Scope::Upload => self.ledger.first_record().await?.is_none(),
@@ -85,31 +125,75 @@ impl Mirror {
                 _ => Next::Now(Job::Connect),
             });
         };
-        if let Some(from) = load_from {
-            let is_pointless =
-                errand.scope == Scope::Upload && self.ledger.next_upload(now).await?.is_none();
-            return Ok(if is_pointless {
-                Next::Nothing
-            } else {
-                Next::Now(Job::Load { table, from })
-            });
-        }
-        if errand.scope == Scope::Load {
-            return Ok(Next::Nothing);
-        }
-        Ok(match self.ledger.next_upload(now).await? {
-            Some(item) => Next::Now(Job::Upload { table, item: Box::new(item) }),
-            None => self.ledger.next_retry().await?.map_or(Next::Nothing, Next::At),
+        Ok(match (load_from, errand.scope) {
+            (_, Scope::Upload) if self.ledger.pending().await? == 0 => Next::Nothing,
+            (Some(bookmark), _) => Next::Now(Job::Load { layout, bookmark }),
+            (None, Scope::Load) => Next::Nothing,
+            (None, _) => self.next_once_loaded(layout, errand).await?,
         })
+    }
+
+    async fn next_once_loaded(
+        &self,
+        layout: Layout,
+        errand: &mut Errand,
+    ) -> Result<Next, StoreError> {
+        let (now, marks) = (self.clock.now(), self.ledger.marks().await?);
+        let [pulled_at, scanned_at, scan_wanted_at] =
+            [marks.pulled_at, marks.scanned_at, marks.scan_wanted_at]
+                .map(|mark| if mark > now + CLOCK_SLACK { LONG_AGO } else { mark });
+        // Another process may have done the same work since.
+        errand.pull.take_if(|walk| walk.began_at < pulled_at);
+        errand.scan.take_if(|scan| scan.began_at() < scanned_at);
+        errand.pull_wanted_at.take_if(|at| at.trunc_subsecs(3) <= pulled_at);
+
+        let upload = self.ledger.next_upload(now, errand.creates_from).await?;
+        if upload.is_some() && pulled_at < self.started_at.min(now).trunc_subsecs(3) {
+            return Ok(Next::Now(Job::Pull { layout, pulled_at }));
+        }
+        let reads = errand.scope == Scope::Everything;
+        let pull_at = pulled_at.max(errand.pull_ended_at) + self.pull_every;
+        let scan_at = scanned_at.max(errand.scan_ended_at) + self.scan_every;
+        let pulls = reads && (pull_at <= now || errand.pull_wanted_at.is_some());
+        let scans = reads && (scan_at <= now || scanned_at < scan_wanted_at);
+        let must_yield = (pulls || scans) && errand.uploads_in_a_row >= UPLOADS_IN_A_ROW;
+        if let Some(item) = upload.filter(|_| !must_yield) {
+            return Ok(Next::Now(Job::Upload { layout, item: Box::new(item) }));
+        } else if pulls {
+            return Ok(Next::Now(Job::Pull { layout, pulled_at }));
+        } else if scans {
+            return Ok(Next::Now(Job::Scan { layout }));
+        }
+        let retry_at = self.ledger.next_retry(errand.creates_from).await?;
+        if !reads {
+            return Ok(retry_at.map_or(Next::Nothing, Next::At));
+        }
+        if let Some(due) = self.ledger.next_body(now).await? {
+            return Ok(Next::Now(Job::Body { layout, due }));
+        }
+        let later = retry_at.into_iter().chain(self.ledger.next_body_at().await?);
+        Ok(Next::At(later.fold(pull_at.min(scan_at), Ord::min)))
     }
 
     /// The caller must hold the lease.
     pub async fn perform(&self, job: Job, errand: &mut Errand) -> Result<(), NotionError> {
-        match job {
+        let in_a_row = std::mem::take(&mut errand.uploads_in_a_row);
+        let outcome = match job {
             Job::Connect => self.connect(errand).await,
-            Job::Load { table, from } => self.load_page(&table, from, &mut errand.scan).await,
-            Job::Upload { table, item } => self.upload(table, &item).await,
-        }
+            Job::Load { layout, bookmark } => self.load_page(&layout, &bookmark, errand).await,
+            Job::Upload { layout, item } => {
+                let outcome = self.upload(&layout, &item, errand).await;
+                // Writes that keep failing must not keep reads from their turn.
+                errand.uploads_in_a_row =
+                    if outcome.is_ok() { in_a_row.saturating_add(1) } else { UPLOADS_IN_A_ROW };
+                outcome
+            }
+            Job::Pull { layout, pulled_at } => self.pull_page(&layout, pulled_at, errand).await,
+            Job::Scan { layout } => self.scan_step(&layout, errand).await,
+            Job::Body { layout, due } => self.read_body(&layout, &due).await,
+        };
+        errand.met_trash |= matches!(outcome, Err(NotionError::Trashed));
+        outcome
     }
 
     /// The owner's locale, where `text` decides the language if nothing else does.

@@ -1,6 +1,8 @@
-//! Notion behind the memory port. Reads and writes are local, and a worker mirrors the owner's
-//! notebook just behind them. docs/notion.md says what is and is not synced.
+//! Notion behind the memory port. Reads and writes are local, and a worker keeps the owner's
+//! notebook and Notion equal just behind them. docs/notion.md says what is and is not synced.
 
+mod adopt;
+mod body;
 mod cell;
 mod choice;
 mod client;
@@ -12,16 +14,20 @@ mod guess;
 mod layout;
 mod limiter;
 mod link;
-mod load;
 mod load_progress;
+mod merge;
 mod mirror;
+mod pull;
+mod reconcile;
 mod revise;
 mod row;
+mod scan;
 mod schema;
 mod table;
 mod targets;
 mod upload;
 mod vocabulary;
+mod walk;
 mod wishes;
 mod worker;
 
@@ -65,6 +71,10 @@ pub struct NotionSettings {
     pub target: Targets,
     /// Scheme and host, without a trailing slash.
     pub base_url: String,
+    /// The pause between pulls of edited rows.
+    pub pull_every: Duration,
+    /// The pause between scans for deleted rows.
+    pub scan_every: Duration,
 }
 
 impl NotionMemoryAdapter {
@@ -82,14 +92,13 @@ impl NotionMemoryAdapter {
             local: local.clone(),
             ledger: NotionLedger::new(database.clone()),
             locale,
+            pull_every: settings.pull_every,
+            scan_every: settings.scan_every,
+            started_at: clock.now(),
             clock,
             progress: LoadProgress::default(),
         };
-        Arc::new(Self {
-            local,
-            ledger: NotionLedger::new(database),
-            worker: Worker::new(mirror, settings.pull_every),
-        })
+        Arc::new(Self { local, ledger: NotionLedger::new(database), worker: Worker::new(mirror) })
     }
 
     /// The server's worker. After `shutdown` the request in hand has two seconds to finish.

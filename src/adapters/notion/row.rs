@@ -234,7 +234,7 @@ impl<'a> Row<'a> {
     fn read<T>(&self, field: Field, parse: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
         let value = parse(self.cell(field)?);
         if value.is_none() {
-            tracing::warn!(row = %self.id, ?field, "a cell in Notion cannot be read and is left out");
+            tracing::debug!(row = %self.id, ?field, "a cell in Notion cannot be read and is left out");
         }
         value
     }

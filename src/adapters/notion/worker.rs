@@ -45,7 +45,6 @@ pub struct Worker {
     /// Like `woken`, but it also cuts short the pause after a failure.
     urged: Notify,
     wishes: Wishes,
-    pull_every: Duration,
     /// A job has succeeded since the last failure.
     is_working: AtomicBool,
     caught_up: Notify,
@@ -65,7 +64,7 @@ enum Rest {
 }
 
 impl Worker {
-    pub fn new(mirror: Mirror, pull_every: Duration) -> Self {
+    pub fn new(mirror: Mirror) -> Self {
         let name = Uuid::new_v4().to_string();
         Self {
             mirror,
@@ -73,7 +72,6 @@ impl Worker {
             woken: Notify::new(),
             urged: Notify::new(),
             wishes: Wishes::default(),
-            pull_every,
             is_working: AtomicBool::new(false),
             caught_up: Notify::new(),
             trouble: Mutex::default(),
@@ -227,7 +225,7 @@ impl Worker {
     ) -> Result<Rest, NotionError> {
         loop {
             if errand.scope == Scope::Everything {
-                self.grant_pull().await?;
+                self.grant_pull(errand).await?;
             }
             if let Some(id) = self.wishes.next_row().filter(|_| !stop.is_cancelled()) {
                 if !self.take_lease().await? {
@@ -240,14 +238,20 @@ impl Worker {
                 }
                 continue;
             }
-            let job = match self.mirror.next(errand).await? {
+            let next = self.mirror.next(errand).await?;
+            if errand.pull_wanted_at.is_none() {
+                self.wishes.note_pull_tried();
+            }
+            let job = match next {
                 Next::Now(_) if stop.is_cancelled() => return Ok(Rest::Stopped),
                 Next::Now(job) => job,
                 Next::At(due) => return Ok(Rest::Until(due)),
                 Next::Nothing => return Ok(Rest::CaughtUp),
             };
             let is_upload = matches!(job, Job::Upload { .. });
-            if is_upload {
+            let is_body = matches!(job, Job::Body { .. });
+            let is_load = matches!(job, Job::Connect | Job::Load { .. });
+            if !is_load {
                 self.mirror.progress.stopped();
             }
             if !self.take_lease().await? {
@@ -262,9 +266,16 @@ impl Worker {
                 lost = self.keep_lease() => return Ok(lost.map(|()| Rest::Barred)?),
             }
             errand.jobs_done += 1;
-            self.note_success().await?;
-            if !is_upload && errand.scope != Scope::Upload {
+            if is_load && errand.scope != Scope::Upload {
                 self.mirror.progress.moved();
+            }
+            // Bodies can take hours, and nothing that waits for the end of a pass needs them.
+            if is_body {
+                return Ok(Rest::Until(self.mirror.clock.now()));
+            }
+            // A read that works says nothing of writes that fail.
+            if is_upload || is_load || self.mirror.ledger.pending().await? == 0 {
+                self.note_success().await?;
             }
         }
     }

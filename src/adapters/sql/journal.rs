@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// A stored record names all of these itself.
-const UNUSED_DEFAULTS: Defaults =
+pub const UNUSED_DEFAULTS: Defaults =
     Defaults { zone: UTC, currency: Currency::USD, now: DateTime::UNIX_EPOCH };
 
 pub async fn append(

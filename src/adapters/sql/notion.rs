@@ -44,7 +44,7 @@ impl NotionLedger {
     }
 
     /// With other data sources than before, a load is owed to find the records that have a row
-    /// there already. If one is gone, every link is forgotten and that load makes them anew.
+    /// there already. If one is gone, every link is set aside and that load makes them anew.
     pub async fn bind(
         &self,
         target: &str,
@@ -58,7 +58,12 @@ impl NotionLedger {
         let before: Vec<&str> = before.iter().flat_map(|sources| sources.split(',')).collect();
         let has_lost_one = before.iter().any(|source| !data_sources.contains(source));
         if has_lost_one {
+            let set_aside = "INSERT INTO notion_former_rows (page_id, record_id, base)
+                 SELECT page_id, record_id, base FROM notion_rows WHERE page_id IS NOT NULL
+                 ON CONFLICT (page_id) DO UPDATE SET record_id = excluded.record_id, base = excluded.base";
+            transaction.execute(set_aside).await?;
             transaction.execute("DELETE FROM notion_rows").await?;
+            transaction.execute("UPDATE notion_mirror SET deletions = 'followed'").await?;
         }
         if has_lost_one || before.len() != data_sources.len() {
             let moved = sqlx::query("UPDATE notion_mirror SET data_source = $1, load_from = ''");

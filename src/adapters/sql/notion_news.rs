@@ -44,13 +44,6 @@ impl NewsPort for Database {
 }
 
 impl NotionLedger {
-    /// News that is still waiting is not added again.
-    pub async fn add_news(&self, news: &News) -> Result<(), StoreError> {
-        let mut transaction = self.database.begin().await?;
-        add(&mut transaction, news).await?;
-        Ok(transaction.commit().await?)
-    }
-
     /// Returns when the present run of failures began.
     pub async fn note_failure(&self, now: DateTime<Utc>) -> Result<DateTime<Utc>, StoreError> {
         if let Some(since) = self.failing_since().await? {
@@ -113,7 +106,8 @@ impl NotionLedger {
     }
 }
 
-async fn add(transaction: &mut Transaction, news: &News) -> Result<(), StoreError> {
+/// News that is still waiting is not added again.
+pub async fn add(transaction: &mut Transaction, news: &News) -> Result<(), StoreError> {
     let json = to_json(news)?;
     transaction.execute(sqlx::query("DELETE FROM notion_news WHERE news = $1").bind(&json)).await?;
     let insert = sqlx::query("INSERT INTO notion_news (news, is_urgent) VALUES ($1, $2)");

@@ -13,13 +13,13 @@ impl NotionLedger {
     /// The id of the record's page, and the text of its body.
     pub async fn page_of(&self, id: &RecordId) -> Result<Option<(String, String)>, StoreError> {
         let query = sqlx::query(
-            "SELECT page_id, COALESCE(records.body, '') AS text
+            "SELECT page_id, body
              FROM records JOIN notion_rows ON record_id = records.id
              WHERE notebook = $1 AND records.id = $2 AND page_id IS NOT NULL",
         );
         let query = query.bind(self.notebook.as_str()).bind(id.as_str());
         let row = query.fetch_optional(&self.database.readers).await?;
-        row.map(|row| Ok((row.text("page_id")?, row.text("text")?))).transpose()
+        row.map(|row| Ok((row.text("page_id")?, row.text("body")?))).transpose()
     }
 
     pub async fn record_id_of(&self, page_id: &str) -> Result<Option<RecordId>, StoreError> {

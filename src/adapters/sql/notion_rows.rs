@@ -1,39 +1,82 @@
 //! Where each record stands with Notion. Nothing is queued: the work is read off the versions.
 
 use chrono::{DateTime, Utc};
+use chrono_tz::UTC;
 use sqlx::{
     Any, Executor, Row,
     any::{AnyArguments, AnyRow},
     query::Query,
 };
 
-use super::{columns::Columns, notion::NotionLedger, records};
+use super::{
+    columns::{Columns, to_json},
+    journal::UNUSED_DEFAULTS,
+    notion::NotionLedger,
+    notion_bodies::{self, Edit},
+    notion_marks::{self, Move},
+    notion_news, records,
+};
 use crate::{
-    domain::record::{Record, RecordId},
+    domain::{
+        news::News,
+        record::{Record, RecordId},
+        record_json::RecordJson,
+    },
     ports::StoreError,
 };
 
-const FIRST_VERSION: i64 = 1;
-
-/// A record, and how far it has got on its way to Notion.
+/// A record, and where it stands with its row.
 #[derive(Debug, PartialEq, Eq)]
 pub struct TrackedRecord {
     pub record: Record,
     pub version: i64,
+    /// The last version that needs no upload, or 0.
+    pub synced_version: i64,
     pub is_deleted: bool,
+    pub is_deleted_there: bool,
     pub page_id: Option<String>,
-    /// Whether we have asked Notion to trash the row, and have not restored it since.
+    /// Whether the row went to the trash with its record, and has not been seen out of it since.
     pub may_be_trashed: bool,
-    /// The time and version of a create whose outcome is unknown.
-    pub sending: Option<(DateTime<Utc>, i64)>,
+    /// The time of a create whose outcome is unknown.
+    pub sent_at: Option<DateTime<Utc>>,
+    /// When a create was taken for lost.
+    pub lost_at: Option<DateTime<Utc>>,
     pub postponed: u32,
+    pub is_parked: bool,
+    /// The row as it was last read, or as its create was sent.
+    pub base: Option<Record>,
+    /// What an update of unknown outcome held.
+    pub attempt: Option<Record>,
+    /// When the row was last written, or read by its id.
+    pub confirmed_at: DateTime<Utc>,
+    /// That of the row's last [`Edit`].
+    pub stamp: String,
+}
+
+impl TrackedRecord {
+    pub fn is_ahead(&self) -> bool {
+        self.version > self.synced_version
+    }
+
+    /// Whether it was deleted in the chat, and its row has yet to follow.
+    pub fn owes_trashing(&self) -> bool {
+        self.is_deleted && (self.is_ahead() || self.is_parked)
+    }
+}
+
+/// A row as our write has left it.
+pub struct Written<'a> {
+    pub page_id: &'a str,
+    pub base: &'a Record,
+    pub edit: Edit,
 }
 
 macro_rules! tracked_records_where {
     ($condition:literal) => {
         concat!(
-            "SELECT records.*, page_id, sent_at, COALESCE(sent_version, 0) AS sent_version,
-                 COALESCE(postponed, 0) AS postponed, COALESCE(trashed, 0) AS trashed
+            "SELECT records.*, page_id, sent_at, lost_at, base, attempt, COALESCE(stamp, '') AS stamp,
+                 COALESCE(postponed, 0) AS postponed, COALESCE(trashed, 0) AS trashed,
+                 COALESCE(parked, 0) AS parked, COALESCE(confirmed_at, 0) AS confirmed_at
              FROM records LEFT JOIN notion_rows ON record_id = records.id
              WHERE notebook = $1 AND ",
             $condition
@@ -42,27 +85,47 @@ macro_rules! tracked_records_where {
 }
 
 impl NotionLedger {
-    /// The oldest record that is ahead of Notion and is not waiting for a later time.
+    /// The oldest record that is ahead of Notion and is not waiting for a later time. None that
+    /// needs a new row is due before `creates_from`.
     pub async fn next_upload(
         &self,
         now: DateTime<Utc>,
+        creates_from: DateTime<Utc>,
     ) -> Result<Option<TrackedRecord>, StoreError> {
         let query = sqlx::query(tracked_records_where!(
-            "version > notion_version AND COALESCE(retry_at, 0) <= $2 ORDER BY seq LIMIT 1"
+            "version > notion_version AND COALESCE(retry_at, 0) <= $2
+             AND (page_id IS NOT NULL OR $3 <= $2) ORDER BY seq LIMIT 1"
         ));
         let query = query.bind(self.notebook.as_str()).bind(now.timestamp_millis());
+        let query = query.bind(creates_from.timestamp_millis());
         query.fetch_optional(&self.database.readers).await?.as_ref().map(from_row).transpose()
     }
 
-    pub async fn next_retry(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
+    pub async fn next_retry(
+        &self,
+        creates_from: DateTime<Utc>,
+    ) -> Result<Option<DateTime<Utc>>, StoreError> {
         let query = sqlx::query_scalar(
-            "SELECT MIN(COALESCE(retry_at, 0))
+            "SELECT MIN(CASE WHEN page_id IS NULL AND COALESCE(retry_at, 0) < $2 THEN $2
+                             ELSE COALESCE(retry_at, 0) END)
              FROM records LEFT JOIN notion_rows ON record_id = records.id
              WHERE notebook = $1 AND version > notion_version",
         );
-        let millis: Option<i64> =
-            query.bind(self.notebook.as_str()).fetch_one(&self.database.readers).await?;
+        let query = query.bind(self.notebook.as_str()).bind(creates_from.timestamp_millis());
+        let millis: Option<i64> = query.fetch_one(&self.database.readers).await?;
         Ok(millis.and_then(DateTime::from_timestamp_millis))
+    }
+
+    /// How many records are ahead of Notion.
+    pub async fn pending(&self) -> Result<u64, StoreError> {
+        let query = sqlx::query(
+            "SELECT COUNT(*) AS pending FROM records WHERE notebook = $1 AND version > notion_version",
+        );
+        query
+            .bind(self.notebook.as_str())
+            .fetch_one(&self.database.readers)
+            .await?
+            .number("pending")
     }
 
     pub async fn record(&self, id: &RecordId) -> Result<Option<TrackedRecord>, StoreError> {
@@ -79,9 +142,12 @@ impl NotionLedger {
         row.as_ref().map(records::from_row).transpose()
     }
 
-    pub async fn knows_page(&self, page_id: &str) -> Result<bool, StoreError> {
-        let query = sqlx::query("SELECT record_id FROM notion_rows WHERE page_id = $1");
-        Ok(query.bind(page_id).fetch_optional(&self.database.readers).await?.is_some())
+    pub async fn record_at(&self, page_id: &str) -> Result<Option<TrackedRecord>, StoreError> {
+        let query = sqlx::query(tracked_records_where!(
+            "records.id = (SELECT record_id FROM notion_rows WHERE page_id = $2)"
+        ));
+        let query = query.bind(self.notebook.as_str()).bind(page_id);
+        query.fetch_optional(&self.database.readers).await?.as_ref().map(from_row).transpose()
     }
 
     /// False if the record has a row or may have one, so that only one caller ever sends it.
@@ -91,13 +157,13 @@ impl NotionLedger {
         now: DateTime<Utc>,
     ) -> Result<bool, StoreError> {
         let begun = sqlx::query(
-            "INSERT INTO notion_rows (record_id, sent_at, sent_version) VALUES ($1, $2, $3)
-             ON CONFLICT (record_id) DO UPDATE SET sent_at = $2, sent_version = $3
+            "INSERT INTO notion_rows (record_id, sent_at, base) VALUES ($1, $2, $3)
+             ON CONFLICT (record_id) DO UPDATE SET sent_at = $2, base = $3
              WHERE notion_rows.page_id IS NULL AND notion_rows.sent_at IS NULL",
         )
         .bind(item.record.id.as_str())
         .bind(now.timestamp_millis())
-        .bind(item.version)
+        .bind(copy_of(&item.record)?)
         .execute(&self.database.writer)
         .await?;
         Ok(begun.rows_affected() > 0)
@@ -128,26 +194,66 @@ impl NotionLedger {
         Ok(())
     }
 
+    pub async fn take_for_lost(&self, id: &RecordId, now: DateTime<Utc>) -> Result<(), StoreError> {
+        let row =
+            sqlx::query("UPDATE notion_rows SET sent_at = NULL, lost_at = $1 WHERE record_id = $2");
+        row.bind(now.timestamp_millis()).bind(id.as_str()).execute(&self.database.writer).await?;
+        Ok(())
+    }
+
+    pub async fn begin_update(&self, record: &Record) -> Result<(), StoreError> {
+        let row = sqlx::query("UPDATE notion_rows SET attempt = $1 WHERE record_id = $2");
+        row.bind(copy_of(record)?).bind(record.id.as_str()).execute(&self.database.writer).await?;
+        Ok(())
+    }
+
     pub async fn mirrored(
         &self,
-        id: &RecordId,
-        page_id: &str,
-        version: i64,
+        item: &TrackedRecord,
+        kind: Move,
+        Written { page_id, base, edit }: Written<'_>,
+        now: DateTime<Utc>,
     ) -> Result<(), StoreError> {
+        let id = &item.record.id;
         let row = sqlx::query(
-            "UPDATE notion_rows SET page_id = $1, sent_at = NULL, retry_at = 0, postponed = 0, parked = 0
-             WHERE record_id = $2",
+            "UPDATE notion_rows SET page_id = $1, base = $2, confirmed_at = $3, attempt = NULL,
+                 sent_at = NULL, retry_at = 0, postponed = 0, parked = 0
+             WHERE record_id = $4",
         );
+        let row = row.bind(page_id).bind(copy_of(base)?).bind(now.timestamp_millis());
         let mut transaction = self.database.begin().await?;
-        transaction.execute(row.bind(page_id).bind(id.as_str())).await?;
-        transaction.execute(self.settle(id, version)).await?;
+        transaction.execute(row.bind(id.as_str())).await?;
+        transaction.execute(notion_bodies::stamp(id, &edit)).await?;
+        transaction.execute(self.settle(id, item.version)).await?;
+        notion_marks::count(&mut transaction, kind, 1).await?;
         Ok(transaction.commit().await?)
     }
 
-    pub async fn set_trashed(&self, id: &RecordId, is_trashed: bool) -> Result<(), StoreError> {
-        let row = sqlx::query("UPDATE notion_rows SET trashed = $1 WHERE record_id = $2");
-        row.bind(i64::from(is_trashed)).bind(id.as_str()).execute(&self.database.writer).await?;
+    pub async fn set_trashed(&self, id: &RecordId) -> Result<(), StoreError> {
+        let row = sqlx::query("UPDATE notion_rows SET trashed = 1 WHERE record_id = $1");
+        row.bind(id.as_str()).execute(&self.database.writer).await?;
         Ok(())
+    }
+
+    pub async fn note_trashed(&self, item: &TrackedRecord) -> Result<(), StoreError> {
+        let row = sqlx::query(
+            "UPDATE notion_rows SET postponed = 0, parked = 0, body_due = NULL, stamp = '' WHERE record_id = $1",
+        );
+        let mut transaction = self.database.begin().await?;
+        transaction.execute(row.bind(item.record.id.as_str())).await?;
+        transaction.execute(self.settle(&item.record.id, item.version)).await?;
+        notion_marks::count(&mut transaction, Move::Trashed, 1).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn note_restored(&self, id: &RecordId, now: DateTime<Utc>) -> Result<(), StoreError> {
+        let row = sqlx::query(
+            "UPDATE notion_rows SET trashed = 0, confirmed_at = $1 WHERE record_id = $2",
+        );
+        let mut transaction = self.database.begin().await?;
+        transaction.execute(row.bind(now.timestamp_millis()).bind(id.as_str())).await?;
+        notion_marks::count(&mut transaction, Move::Updated, 1).await?;
+        Ok(transaction.commit().await?)
     }
 
     /// For a row that is gone for good. Its record stays ahead, as one that never had a row.
@@ -157,46 +263,52 @@ impl NotionLedger {
         Ok(())
     }
 
-    /// For a deleted record that has no row. Restoring it puts it ahead again.
+    /// For a deleted record that has no row, or one of a kind that has no table.
     pub async fn needs_no_row(&self, item: &TrackedRecord) -> Result<(), StoreError> {
-        self.settle(&item.record.id, item.version).execute(&self.database.writer).await?;
-        Ok(())
+        let id = &item.record.id;
+        let row = sqlx::query("UPDATE notion_rows SET parked = 0 WHERE record_id = $1");
+        let mut transaction = self.database.begin().await?;
+        transaction.execute(row.bind(id.as_str())).await?;
+        transaction.execute(self.settle(id, item.version)).await?;
+        Ok(transaction.commit().await?)
     }
 
-    /// Sets the record aside until it changes, or until [`Self::retry_parked`].
-    pub async fn park(&self, item: &TrackedRecord) -> Result<(), StoreError> {
-        let row = sqlx::query("UPDATE notion_rows SET parked = 1 WHERE record_id = $1");
+    /// Sets the record aside until it changes, or until [`Self::retry_parked`]. The owner is told
+    /// the first time.
+    pub async fn park(&self, item: &TrackedRecord, why: &str) -> Result<(), StoreError> {
+        let row = sqlx::query(
+            "UPDATE notion_rows SET parked = 1, parked_why = $1, postponed = 0, retry_at = 0 WHERE record_id = $2",
+        );
         let mut transaction = self.database.begin().await?;
-        transaction.execute(row.bind(item.record.id.as_str())).await?;
+        transaction.execute(row.bind(why).bind(item.record.id.as_str())).await?;
         transaction.execute(self.settle(&item.record.id, item.version)).await?;
+        if !item.is_parked {
+            let (content, why) = (item.record.content.as_str().to_owned(), why.to_owned());
+            notion_news::add(&mut transaction, &News::Parked { content, why }).await?;
+        }
         Ok(transaction.commit().await?)
+    }
+
+    /// Each with the reason.
+    pub async fn parked(&self) -> Result<Vec<(Record, String)>, StoreError> {
+        let query = sqlx::query(
+            "SELECT records.*, parked_why FROM notion_rows
+             JOIN records ON notebook = $1 AND id = record_id WHERE parked = 1 ORDER BY seq",
+        );
+        let rows = query.bind(self.notebook.as_str()).fetch_all(&self.database.readers).await?;
+        rows.iter().map(|row| Ok((records::from_row(row)?, row.text("parked_why")?))).collect()
     }
 
     pub async fn retry_parked(&self) -> Result<(), StoreError> {
         let records = sqlx::query(
-            "UPDATE records SET notion_version = 0
+            "UPDATE records SET notion_version = version - 1
              WHERE notebook = $1 AND id IN (SELECT record_id FROM notion_rows WHERE parked = 1)",
         );
         records.bind(self.notebook.as_str()).execute(&self.database.writer).await?;
         Ok(())
     }
 
-    /// Notes that these records have these pages, and so need no upload.
-    pub async fn link_loaded(&self, links: &[(RecordId, String)]) -> Result<(), StoreError> {
-        let mut transaction = self.database.begin().await?;
-        for (id, page_id) in links {
-            let row = sqlx::query(
-                "INSERT INTO notion_rows (record_id, page_id) VALUES ($1, $2)
-                 ON CONFLICT (record_id) DO UPDATE SET page_id = $2, sent_at = NULL",
-            );
-            transaction.execute(row.bind(id.as_str()).bind(page_id)).await?;
-            // A record that was edited or deleted here is still ahead, and the row will follow it.
-            transaction.execute(self.settle(id, FIRST_VERSION)).await?;
-        }
-        Ok(transaction.commit().await?)
-    }
-
-    fn settle(&self, id: &RecordId, version: i64) -> Query<'static, Any, AnyArguments> {
+    pub(super) fn settle(&self, id: &RecordId, version: i64) -> Query<'static, Any, AnyArguments> {
         sqlx::query("UPDATE records SET notion_version = $1 WHERE notebook = $2 AND id = $3")
             .bind(version)
             .bind(self.notebook.as_str())
@@ -204,17 +316,37 @@ impl NotionLedger {
     }
 }
 
+/// A record in the form of a base copy.
+pub fn copy_of(record: &Record) -> Result<String, StoreError> {
+    to_json(&RecordJson::new(record, UTC))
+}
+
+/// A copy that cannot be read is as good as none.
+pub fn copy_from(row: &AnyRow, column: &str) -> Result<Option<Record>, StoreError> {
+    let json = row.optional(column, |text| serde_json::from_str::<RecordJson>(text))?;
+    Ok(json.and_then(|json| json.to_record(UNUSED_DEFAULTS).ok()))
+}
+
 fn from_row(row: &AnyRow) -> Result<TrackedRecord, StoreError> {
-    let sent_at: Option<i64> = row.try_get("sent_at")?;
+    let instant = |column: &str| {
+        let millis = row.try_get::<Option<i64>, _>(column);
+        millis.map(|millis| millis.and_then(DateTime::from_timestamp_millis))
+    };
     Ok(TrackedRecord {
         record: records::from_row(row)?,
         version: row.number("version")?,
+        synced_version: row.number("notion_version")?,
         is_deleted: row.flag("deleted")?,
+        is_deleted_there: row.number::<i64>("deleted")? == 2,
         page_id: row.try_get("page_id")?,
         may_be_trashed: row.flag("trashed")?,
-        sending: sent_at
-            .and_then(DateTime::from_timestamp_millis)
-            .zip(Some(row.number("sent_version")?)),
+        sent_at: instant("sent_at")?,
+        lost_at: instant("lost_at")?,
         postponed: row.number("postponed")?,
+        is_parked: row.flag("parked")?,
+        base: copy_from(row, "base")?,
+        attempt: copy_from(row, "attempt")?,
+        confirmed_at: row.instant("confirmed_at")?,
+        stamp: row.text("stamp")?,
     })
 }

@@ -33,7 +33,7 @@ pub async fn insert(
                              amount, currency, tags, captured_at, whole_day, filed_at, filed_until, keywords,
                              remind, snoozed_until)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
-         ON CONFLICT (notebook, id) DO NOTHING RETURNING seq";
+         ON CONFLICT (notebook, id) DO NOTHING RETURNING seq, body";
     store(database, transaction, statement, notebook, record).await
 }
 
@@ -65,7 +65,7 @@ pub async fn replace(
                  due_end = $7, repeat_rule = $8, amount = $9, currency = $10, tags = $11, captured_at = $12,
                  whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16, remind = $17,
                  snoozed_until = $18
-             WHERE notebook = $1 AND id = $2 RETURNING seq";
+             WHERE notebook = $1 AND id = $2 RETURNING seq, body";
         store(database, transaction, statement, notebook, record).await?;
     } else {
         let seq: i64 = row.number("seq")?;
@@ -93,7 +93,7 @@ async fn store(
     // Money counts in one month only, however long the stay that it paid for.
     let filed_until = record.end.filter(|_| !record.kind.moves_money()).map(millis);
     let amount = record.money.map(|money| i64::try_from(money.minor_units)).transpose();
-    let seq: Option<i64> = sqlx::query_scalar(statement)
+    let stored: Option<(i64, String)> = sqlx::query_as(statement)
         .bind(notebook.as_str())
         .bind(record.id.as_str())
         .bind(record.kind.as_str())
@@ -115,10 +115,9 @@ async fn store(
         .fetch_optional(&mut **transaction)
         .await?;
 
-    if let Some(seq) = seq {
-        terms::index(database, transaction, seq, record).await?;
-    }
-    Ok(seq)
+    let Some((seq, body)) = stored else { return Ok(None) };
+    terms::index(database, transaction, seq, record, &body).await?;
+    Ok(Some(seq))
 }
 
 pub fn from_row(row: &AnyRow) -> Result<Record, StoreError> {

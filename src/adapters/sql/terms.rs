@@ -18,12 +18,13 @@ use crate::{
 /// Small enough that a server beside us never waits long for the write lock.
 const REFRESH_BATCH: i64 = 500;
 
-/// Makes the record findable by its present words, in place of any that it had.
+/// Makes the record findable by its present words and its row's body, in place of any that it had.
 pub async fn index(
     database: &Database,
     transaction: &mut Transaction,
     seq: i64,
     record: &Record,
+    body: &str,
 ) -> Result<(), StoreError> {
     let statement = if database.is_sqlite() {
         "INSERT OR REPLACE INTO record_terms (rowid, terms) VALUES ($1, $2)"
@@ -31,7 +32,7 @@ pub async fn index(
         "INSERT INTO record_terms (seq, terms) VALUES ($1, string_to_array($2, ' '))
          ON CONFLICT (seq) DO UPDATE SET terms = excluded.terms"
     };
-    let terms = Vec::from_iter(search::record_terms(record)).join(" ");
+    let terms = Vec::from_iter(search::terms_with_body(record, body)).join(" ");
     sqlx::query(statement).bind(seq).bind(terms).execute(&mut **transaction).await?;
     Ok(())
 }
@@ -91,7 +92,8 @@ pub async fn refresh_stale(database: &Database) -> Result<(), StoreError> {
                 .fetch_optional(&mut *transaction)
                 .await?;
             if let Some(row) = row {
-                index(database, &mut transaction, seq, &records::from_row(&row)?).await?;
+                let (record, body) = (records::from_row(&row)?, row.text("body")?);
+                index(database, &mut transaction, seq, &record, &body).await?;
             }
         }
         transaction.commit().await?;

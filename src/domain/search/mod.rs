@@ -24,8 +24,13 @@ use crate::domain::{
 /// Every term of the record. Terms hold no spaces, quotes or other punctuation. Stored terms are
 /// not worked out again, so a change to them needs a migration that fills `stale_terms`.
 pub fn record_terms(record: &Record) -> BTreeSet<String> {
+    terms_with_body(record, "")
+}
+
+/// With those of a further text by which the record is found.
+pub fn terms_with_body(record: &Record, body: &str) -> BTreeSet<String> {
     let labels = record.tags.as_slice().iter().chain(record.keywords.as_slice());
-    let texts = labels.map(String::as_str).chain([record.content.as_str()]);
+    let texts = labels.map(String::as_str).chain([record.content.as_str(), body]);
     let mut terms = BTreeSet::new();
     for token in texts.flat_map(tokens) {
         match token {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chrono::SubsecRound;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
@@ -19,12 +20,15 @@ use crate::{
 const TRIES: u32 = 3;
 /// For a wait in which nothing moves and nobody is at work. It outlasts Notion's usual pause.
 const PATIENCE: Duration = Duration::from_secs(75);
+/// Each body costs a request, so those of a large table are left to the server or a later pass.
+const TIME_FOR_BODIES: Duration = Duration::from_secs(15);
 
 pub struct SyncReport {
     pub moved: Moved,
     /// Each with the reason.
     pub parked: Vec<(Record, String)>,
     pub pending: u64,
+    pub unread_bodies: u64,
     /// Why the pass did not finish.
     pub failure: Option<String>,
 }
@@ -52,6 +56,7 @@ impl Worker {
             moved: since(&before, &ledger.moved().await?),
             parked: ledger.parked().await?,
             pending: ledger.pending().await?,
+            unread_bodies: ledger.bodies_owed().await?,
             failure,
         })
     }
@@ -59,7 +64,9 @@ impl Worker {
     async fn see_through(&self, stop: &CancellationToken) -> Result<Option<String>, StoreError> {
         let ledger = &self.mirror.ledger;
         ledger.owe_load_if_empty().await?;
-        let wanted = ledger.request_full_pass().await?;
+        let wanted = self.mirror.clock.now().trunc_subsecs(3);
+        ledger.request_full_pass(wanted).await?;
+        let mut level_at = None;
         let mut errand = Errand::new(Scope::Everything);
         let (mut failures, mut progress, mut moved_at) = (0, 0, Instant::now());
         while !stop.is_cancelled() {
@@ -69,13 +76,22 @@ impl Worker {
                 (failures, moved_at) = (0, Instant::now());
             }
             // An empty page and an empty store have no table to pass over.
-            let is_passed = ledger.full_passes_done().await? >= wanted
-                || (matches!(rest, Rest::CaughtUp) && errand.page_is_bare);
-            if is_passed && ledger.pending().await? == 0 {
+            if matches!(rest, Rest::CaughtUp) && errand.page_is_bare {
                 return Ok(None);
+            }
+            let binding = ledger.binding(&self.mirror.target.to_string()).await?;
+            let is_passed = binding.is_some_and(|binding| binding.load_from.is_none())
+                && ledger.marks().await?.scanned_at >= wanted;
+            let is_sent = ledger.pending().await? == 0;
+            if is_passed && (is_sent || errand.why_no_creates.is_some()) {
+                let is_late = level_at.get_or_insert_with(Instant::now).elapsed() > TIME_FOR_BODIES;
+                if is_late || ledger.bodies_owed().await? == 0 {
+                    return Ok(errand.why_no_creates.filter(|_| !is_sent));
+                }
             }
             let mut pause = ASK_FOR_LEASE_EVERY;
             match rest {
+                Rest::Until(due) if self.time_until(due).is_zero() => pause = Duration::ZERO,
                 Rest::Failed(error) => {
                     failures += 1;
                     let may_pass = error.trouble().is_none_or(|it| it == Trouble::Unreachable);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Worker;
 use crate::{
-    adapters::notion::{error::NotionError, link::NotionId},
+    adapters::notion::{error::NotionError, link::NotionId, mirror::Errand},
     domain::record::RecordId,
     ports::StoreError,
 };
@@ -27,13 +27,14 @@ impl Worker {
         }
     }
 
-    /// Puts a wanted pull into the store, where the choice of jobs will find it.
-    pub(super) async fn grant_pull(&self) -> Result<(), StoreError> {
+    /// Puts a wanted pull into the errand, where the choice of jobs will find it.
+    pub(super) async fn grant_pull(&self, errand: &mut Errand) -> Result<(), StoreError> {
         let Some(pages) = self.wishes.grant_pull() else { return Ok(()) };
         for page in pages {
             self.wishes.ask_for_rows(self.mirror.ledger.record_id_of(&page).await?.as_slice());
         }
-        self.mirror.ledger.request_pull().await
+        errand.pull_wanted_at = Some(self.mirror.clock.now());
+        Ok(())
     }
 
     /// Only a pause is passed on. Any other failure will meet the next job too, if it matters.
@@ -43,7 +44,7 @@ impl Worker {
         match outcome {
             Err(busy @ NotionError::Busy(_)) => return Err(busy),
             Err(error) => tracing::info!(%error, "a row could not be read again"),
-            Ok(_) => {}
+            Ok(()) => {}
         }
         Ok(())
     }

@@ -3,8 +3,11 @@ use sqlx::Executor;
 
 use super::*;
 use crate::{
-    adapters::sql::{NotionLedger, SqlMemory, TrackedRecord},
-    domain::{record::RecordId, record_json::example},
+    adapters::sql::{
+        Arrival, Deletions, Edit, Intake, Move, Moved, NotionLedger, SqlMemory, TrackedRecord,
+        Written,
+    },
+    domain::{query::RecordQuery, record::RecordId, record_json::example},
     ports::memory::MemoryPort,
 };
 
@@ -15,6 +18,8 @@ on_both_databases!(
     another_data_source_needs_a_load_and_every_record_again,
     a_deleted_record_is_tracked_until_its_row_is_trashed_or_gone,
     only_an_empty_notebook_owes_a_load,
+    a_row_is_adopted_edited_removed_and_revived_with_its_body,
+    a_hold_on_deletions_lasts_until_a_scan_ends_it,
     the_lease_has_one_holder_and_keeps_a_pause,
 );
 
@@ -32,18 +37,73 @@ fn id(text: &str) -> RecordId {
 }
 
 async fn next(ledger: &NotionLedger, seconds: i64) -> TrackedRecord {
-    ledger.next_upload(at(seconds)).await.unwrap().expect("a record should be due")
+    ledger.next_upload(at(seconds), at(0)).await.unwrap().expect("a record should be due")
+}
+
+fn edit() -> Edit {
+    Edit { stamp: "stamp".to_owned(), noticed_at: at(0), settles_at: at(60), body_due: at(5) }
+}
+
+async fn created(ledger: &NotionLedger, item: &TrackedRecord) {
+    let written = Written { page_id: "page-a", base: &item.record, edit: edit() };
+    ledger.mirrored(item, Move::Created, written, at(0)).await.unwrap();
+}
+
+async fn a_row_is_adopted_edited_removed_and_revived_with_its_body(database: Database) {
+    let (ledger, memory) = (NotionLedger::new(database.clone()), SqlMemory::new(database));
+    let note = |content| example(json!({"id": "a", "type": "note", "content": content}));
+    let item = async || ledger.record_at("page").await.unwrap().unwrap();
+    let hits = async |text: &str| {
+        let query = RecordQuery { text: Some(text.to_owned()), ..RecordQuery::default() };
+        memory.query(&NotebookId::owner(), &query).await.unwrap().count
+    };
+    let new = note("new");
+    let intake =
+        || Intake { record: &new, base: &new, is_level: true, is_confirmed: false, news: &[] };
+
+    let arrival = Arrival { record: note("old"), page_id: "page".to_owned(), edit: edit() };
+    ledger.adopt(&[arrival], at(0)).await.unwrap();
+    assert_eq!(ledger.next_body(at(4)).await.unwrap(), None);
+    assert_eq!(ledger.next_body(at(5)).await.unwrap().unwrap().page_id, "page");
+    ledger.keep_body(&id("a"), Some("passport"), None).await.unwrap();
+    assert_eq!(ledger.next_body_at().await.unwrap(), None);
+
+    let stale = item().await;
+    assert_eq!(ledger.take_in(&stale, intake(), at(1)).await.unwrap(), Some(2));
+    assert_eq!(ledger.take_in(&stale, intake(), at(1)).await.unwrap(), None);
+    assert_eq!([hits("old").await, hits("new").await, hits("passport").await], [0, 1, 1]);
+    assert_eq!(ledger.expected_pages(at(1)).await.unwrap(), ["page"]);
+
+    ledger.remove_here(&item().await, None, at(2)).await.unwrap();
+    assert_eq!((hits("passport").await, ledger.deleted_there().await.unwrap().len()), (0, 1));
+    ledger.take_in(&item().await, intake(), at(3)).await.unwrap();
+    assert_eq!((hits("passport").await, ledger.pending().await.unwrap()), (1, 0));
+    let moved = Moved { added_here: 2, changed_here: 1, removed_here: 1, ..Moved::default() };
+    assert_eq!(ledger.moved().await.unwrap(), moved);
+}
+
+async fn a_hold_on_deletions_lasts_until_a_scan_ends_it(database: Database) {
+    let ledger = NotionLedger::new(database);
+    let deletions = async || ledger.marks().await.unwrap().deletions;
+    ledger.request_full_pass(at(0)).await.unwrap();
+    ledger.hold_deletions(at(1), 40).await.unwrap();
+    assert_eq!(deletions().await, Deletions::Held);
+    ledger.accept_deletions().await.unwrap();
+    ledger.note_scanned(at(2), Deletions::Held).await.unwrap();
+    assert_eq!(deletions().await, Deletions::Accepted);
+    ledger.note_scanned(at(3), Deletions::Accepted).await.unwrap();
+    assert_eq!((deletions().await, ledger.bodies_owed().await.unwrap()), (Deletions::Followed, 0));
 }
 
 async fn only_the_owners_records_need_notion_and_only_while_they_are_ahead(database: Database) {
     let ledger = ledger(&database).await;
     let first = next(&ledger, 0).await;
     assert!(ledger.begin_sending(&first, at(0)).await.unwrap());
-    ledger.mirrored(&id("a"), "page-a", first.version).await.unwrap();
-    ledger.link_loaded(&[(id("b"), "page-b".to_owned())]).await.unwrap();
-    assert_eq!(ledger.next_upload(at(0)).await.unwrap(), None);
-    assert_eq!(ledger.next_retry().await.unwrap(), None);
-    assert!(ledger.knows_page("page-b").await.unwrap());
+    created(&ledger, &first).await;
+    ledger.link(&id("b"), "page-b", None, 1).await.unwrap();
+    assert_eq!(ledger.next_upload(at(0), at(0)).await.unwrap(), None);
+    assert_eq!(ledger.next_retry(at(0)).await.unwrap(), None);
+    assert!(ledger.record_at("page-b").await.unwrap().is_some());
     assert!(!ledger.begin_sending(&first, at(0)).await.unwrap());
 
     database.writer.execute("UPDATE records SET version = 2 WHERE id = 'a'").await.unwrap();
@@ -59,9 +119,9 @@ async fn a_record_is_sent_by_one_caller_and_waits_its_turn_after_that(database: 
     assert!(!ledger.begin_sending(&first, at(1)).await.unwrap());
     ledger.postpone(&id("a"), at(10)).await.unwrap();
     assert_eq!(next(&ledger, 9).await.record.id, id("b"));
-    ledger.link_loaded(&[(id("b"), "page-b".to_owned())]).await.unwrap();
-    assert_eq!(ledger.next_retry().await.unwrap(), Some(at(10)));
-    assert_eq!(next(&ledger, 10).await.sending, Some((at(0), 1)));
+    ledger.link(&id("b"), "page-b", None, 1).await.unwrap();
+    assert_eq!(ledger.next_retry(at(0)).await.unwrap(), Some(at(10)));
+    assert_eq!(next(&ledger, 10).await.sent_at, Some(at(0)));
 
     ledger.set_sent_at(&id("a"), None).await.unwrap();
     assert!(ledger.begin_sending(&first, at(11)).await.unwrap());
@@ -71,12 +131,13 @@ async fn a_parked_record_holds_up_no_other_and_can_be_retried(database: Database
     let ledger = ledger(&database).await;
     let first = next(&ledger, 0).await;
     ledger.begin_sending(&first, at(0)).await.unwrap();
-    ledger.park(&first).await.unwrap();
+    ledger.park(&first, "400").await.unwrap();
+    assert_eq!(ledger.parked().await.unwrap(), [(first.record.clone(), "400".to_owned())]);
     assert_eq!(next(&ledger, 0).await.record.id, id("b"));
     ledger.retry_parked().await.unwrap();
     assert_eq!(next(&ledger, 0).await.record.id, id("a"));
 
-    ledger.mirrored(&id("a"), "page-a", 1).await.unwrap();
+    created(&ledger, &first).await;
     ledger.retry_parked().await.unwrap();
     assert_eq!(next(&ledger, 0).await.record.id, id("b"));
 }
@@ -88,7 +149,7 @@ async fn another_data_source_needs_a_load_and_every_record_again(database: Datab
     ledger.bind("page", &["source"], "{}").await.unwrap();
     assert_eq!(ledger.creating_since().await.unwrap(), None);
     ledger.set_creating_since(None).await.unwrap();
-    ledger.link_loaded(&[(id("a"), "page-a".to_owned())]).await.unwrap();
+    ledger.link(&id("a"), "page-a", None, 1).await.unwrap();
     ledger.set_load_from(None).await.unwrap();
 
     ledger.bind("database", &["source"], "{}").await.unwrap();
@@ -105,8 +166,8 @@ async fn another_data_source_needs_a_load_and_every_record_again(database: Datab
 async fn a_deleted_record_is_tracked_until_its_row_is_trashed_or_gone(database: Database) {
     let ledger = ledger(&database).await;
     database.writer.execute("UPDATE records SET version = 2, deleted = 1").await.unwrap();
-    ledger.link_loaded(&[(id("a"), "page-a".to_owned())]).await.unwrap();
-    ledger.set_trashed(&id("a"), true).await.unwrap();
+    ledger.link(&id("a"), "page-a", None, 1).await.unwrap();
+    ledger.set_trashed(&id("a")).await.unwrap();
     let trashed = next(&ledger, 0).await;
     assert!(trashed.is_deleted && trashed.may_be_trashed);
 
