@@ -101,7 +101,7 @@ async fn lesser_news_goes_with_the_next_reply_in_one_bubble() {
          SELECT json_object('parked', json_object('content', 'row ' || i, 'why', '400')), 0 FROM n",
     )
     .await;
-    app.send(OWNER, "help").await;
+    app.send(OWNER, "todo: milk").await;
     app.drain().await;
 
     let deliveries = app.line.deliveries();

@@ -143,6 +143,8 @@ impl Run {
         let (id, name) = (&record["id"], name_of(&text(&record["content"])).to_owned());
         println!("{step}: the chat does {act} to {name}");
         match act {
+            // It would be no change, and the model would be asked again.
+            1 if record["status"] == "done" => {}
             0..4 => {
                 let value = self.new_value(&name, act, Side::Chat, step);
                 let key = ["content", "status", "when", "tags"][act];

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use serde_json::json;
 
 use crate::{
-    notion::CREATE_ROW,
+    notion::{CREATE_ROW, import},
     support::{
         notion_pair::{Pair, sorted},
         notion_workspace::PAGE,
@@ -14,9 +14,10 @@ use crate::{
 
 #[tokio::test]
 async fn an_empty_store_gets_back_repeats_reminders_and_rows_typed_in_notion() {
-    let pair = Pair::mirrored(&["a", "gone"]).await;
-    let weekly = json!({"id": "a", "when": "every Monday at 9am", "remind": "2 hours"});
-    pair.act("update_record", weekly).await;
+    let pair = Pair::mirrored(&["gone"]).await;
+    let weekly = json!({"id": "a", "type": "task", "content": "a", "repeat": "FREQ=WEEKLY",
+        "due": "2099-03-02T09:00:00+08:00", "remind": "2h"});
+    import(&pair.mishu, &[weekly]).await;
     pair.act("delete_record", json!({"id": "gone"})).await;
     pair.notion.with(|space| {
         space.databases[0].add(&json!({"Content": "typed", "Date": "2027-03-01"}));

@@ -173,6 +173,20 @@ async fn an_update_whose_answer_is_lost_does_not_beat_the_next_one() {
 }
 
 #[tokio::test]
+async fn an_update_that_keeps_failing_holds_up_no_other() {
+    let pair = Pair::mirrored(&["a", "b"]).await;
+    for _ in 0..100 {
+        pair.notion.fail_once("poison", Fault::Status(500, "internal_server_error"));
+    }
+    pair.act("update_record", json!({"id": "a", "content": "poison"})).await;
+    pair.act("update_record", json!({"id": "b", "content": "fine"})).await;
+
+    let _server = pair.mishu.serve().await;
+
+    until("the other update", || pair.notion.titles() == ["a", "fine"]).await;
+}
+
+#[tokio::test]
 async fn a_row_that_turns_up_after_its_create_was_repeated_is_trashed() {
     let pair = Pair::mirrored(&["a"]).await;
     pair.notion.fail_once(CREATE_ROW, Fault::SaveThenDrop);

@@ -64,6 +64,8 @@ pub struct Errand {
     pub creates_from: DateTime<Utc>,
     pub why_no_creates: Option<String>,
     uploads_in_a_row: u32,
+    /// The place of the last row whose update failed. Those after it go before it is tried again.
+    failed_seq: i64,
     pub jobs_done: u64,
 }
 
@@ -98,6 +100,7 @@ impl Errand {
             creates_from: LONG_AGO,
             why_no_creates: None,
             uploads_in_a_row: 0,
+            failed_seq: 0,
             jobs_done: 0,
         }
     }
@@ -147,7 +150,11 @@ impl Mirror {
         errand.scan.take_if(|scan| scan.began_at() < scanned_at);
         errand.pull_wanted_at.take_if(|at| at.trunc_subsecs(3) <= pulled_at);
 
-        let upload = self.ledger.next_upload(now, errand.creates_from).await?;
+        let mut upload =
+            self.ledger.next_upload(now, errand.creates_from, errand.failed_seq).await?;
+        if upload.is_none() && std::mem::take(&mut errand.failed_seq) > 0 {
+            upload = self.ledger.next_upload(now, errand.creates_from, 0).await?;
+        }
         if upload.is_some() && pulled_at < self.started_at.min(now).trunc_subsecs(3) {
             return Ok(Next::Now(Job::Pull { layout, pulled_at }));
         }
@@ -183,6 +190,9 @@ impl Mirror {
             Job::Load { layout, bookmark } => self.load_page(&layout, &bookmark, errand).await,
             Job::Upload { layout, item } => {
                 let outcome = self.upload(&layout, &item, errand).await;
+                if outcome.is_err() && item.page_id.is_some() {
+                    errand.failed_seq = item.seq;
+                }
                 // Writes that keep failing must not keep reads from their turn.
                 errand.uploads_in_a_row =
                     if outcome.is_ok() { in_a_row.saturating_add(1) } else { UPLOADS_IN_A_ROW };

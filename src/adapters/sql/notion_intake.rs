@@ -12,7 +12,7 @@ use super::{
     notion_bodies::{self, Edit},
     notion_marks::{self, Move},
     notion_news,
-    notion_rows::{TrackedRecord, copy_from, copy_of},
+    notion_tracked::{TrackedRecord, copy_from, copy_of},
     records, reminders,
 };
 use crate::{

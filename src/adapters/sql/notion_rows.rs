@@ -1,68 +1,24 @@
 //! Where each record stands with Notion. Nothing is queued: the work is read off the versions.
 
 use chrono::{DateTime, Utc};
-use chrono_tz::UTC;
-use sqlx::{
-    Any, Executor, Row,
-    any::{AnyArguments, AnyRow},
-    query::Query,
-};
+use sqlx::{Any, Executor, any::AnyArguments, query::Query};
 
 use super::{
-    columns::{Columns, to_json},
-    journal::UNUSED_DEFAULTS,
+    columns::Columns,
     notion::NotionLedger,
     notion_bodies::{self, Edit},
     notion_marks::{self, Move},
-    notion_news, records,
+    notion_news,
+    notion_tracked::{TrackedRecord, copy_of, from_row},
+    records,
 };
 use crate::{
     domain::{
         news::News,
         record::{Record, RecordId},
-        record_json::RecordJson,
     },
     ports::StoreError,
 };
-
-/// A record, and where it stands with its row.
-#[derive(Debug, PartialEq, Eq)]
-pub struct TrackedRecord {
-    pub record: Record,
-    pub version: i64,
-    /// The last version that needs no upload, or 0.
-    pub synced_version: i64,
-    pub is_deleted: bool,
-    pub is_deleted_there: bool,
-    pub page_id: Option<String>,
-    /// Whether the row went to the trash with its record, and has not been seen out of it since.
-    pub may_be_trashed: bool,
-    /// The time of a create whose outcome is unknown.
-    pub sent_at: Option<DateTime<Utc>>,
-    /// When a create was taken for lost.
-    pub lost_at: Option<DateTime<Utc>>,
-    pub postponed: u32,
-    pub is_parked: bool,
-    /// The row as it was last read, or as its create was sent.
-    pub base: Option<Record>,
-    /// What an update of unknown outcome held.
-    pub attempt: Option<Record>,
-    /// When the row was last written, or read by its id.
-    pub confirmed_at: DateTime<Utc>,
-    /// That of the row's last [`Edit`].
-    pub stamp: String,
-}
-
-impl TrackedRecord {
-    pub fn is_ahead(&self) -> bool {
-        self.version > self.synced_version
-    }
-
-    /// Whether it was deleted in the chat, and its row has yet to follow.
-    pub fn owes_trashing(&self) -> bool {
-        self.is_deleted && (self.is_ahead() || self.is_parked)
-    }
-}
 
 /// A row as our write has left it.
 pub struct Written<'a> {
@@ -85,19 +41,20 @@ macro_rules! tracked_records_where {
 }
 
 impl NotionLedger {
-    /// The oldest record that is ahead of Notion and is not waiting for a later time. None that
-    /// needs a new row is due before `creates_from`.
+    /// The oldest record past `after_seq` that is ahead of Notion and is not waiting for a later
+    /// time. None that needs a new row is due before `creates_from`.
     pub async fn next_upload(
         &self,
         now: DateTime<Utc>,
         creates_from: DateTime<Utc>,
+        after_seq: i64,
     ) -> Result<Option<TrackedRecord>, StoreError> {
         let query = sqlx::query(tracked_records_where!(
             "version > notion_version AND COALESCE(retry_at, 0) <= $2
-             AND (page_id IS NOT NULL OR $3 <= $2) ORDER BY seq LIMIT 1"
+             AND (page_id IS NOT NULL OR $3 <= $2) AND seq > $4 ORDER BY seq LIMIT 1"
         ));
         let query = query.bind(self.notebook.as_str()).bind(now.timestamp_millis());
-        let query = query.bind(creates_from.timestamp_millis());
+        let query = query.bind(creates_from.timestamp_millis()).bind(after_seq);
         query.fetch_optional(&self.database.readers).await?.as_ref().map(from_row).transpose()
     }
 
@@ -314,39 +271,4 @@ impl NotionLedger {
             .bind(self.notebook.as_str())
             .bind(id.as_str())
     }
-}
-
-/// A record in the form of a base copy.
-pub fn copy_of(record: &Record) -> Result<String, StoreError> {
-    to_json(&RecordJson::new(record, UTC))
-}
-
-/// A copy that cannot be read is as good as none.
-pub fn copy_from(row: &AnyRow, column: &str) -> Result<Option<Record>, StoreError> {
-    let json = row.optional(column, |text| serde_json::from_str::<RecordJson>(text))?;
-    Ok(json.and_then(|json| json.to_record(UNUSED_DEFAULTS).ok()))
-}
-
-fn from_row(row: &AnyRow) -> Result<TrackedRecord, StoreError> {
-    let instant = |column: &str| {
-        let millis = row.try_get::<Option<i64>, _>(column);
-        millis.map(|millis| millis.and_then(DateTime::from_timestamp_millis))
-    };
-    Ok(TrackedRecord {
-        record: records::from_row(row)?,
-        version: row.number("version")?,
-        synced_version: row.number("notion_version")?,
-        is_deleted: row.flag("deleted")?,
-        is_deleted_there: row.number::<i64>("deleted")? == 2,
-        page_id: row.try_get("page_id")?,
-        may_be_trashed: row.flag("trashed")?,
-        sent_at: instant("sent_at")?,
-        lost_at: instant("lost_at")?,
-        postponed: row.number("postponed")?,
-        is_parked: row.flag("parked")?,
-        base: copy_from(row, "base")?,
-        attempt: copy_from(row, "attempt")?,
-        confirmed_at: row.instant("confirmed_at")?,
-        stamp: row.text("stamp")?,
-    })
 }

@@ -37,7 +37,7 @@ fn id(text: &str) -> RecordId {
 }
 
 async fn next(ledger: &NotionLedger, seconds: i64) -> TrackedRecord {
-    ledger.next_upload(at(seconds), at(0)).await.unwrap().expect("a record should be due")
+    ledger.next_upload(at(seconds), at(0), 0).await.unwrap().expect("a record should be due")
 }
 
 fn edit() -> Edit {
@@ -101,7 +101,7 @@ async fn only_the_owners_records_need_notion_and_only_while_they_are_ahead(datab
     assert!(ledger.begin_sending(&first, at(0)).await.unwrap());
     created(&ledger, &first).await;
     ledger.link(&id("b"), "page-b", None, 1).await.unwrap();
-    assert_eq!(ledger.next_upload(at(0), at(0)).await.unwrap(), None);
+    assert_eq!(ledger.next_upload(at(0), at(0), 0).await.unwrap(), None);
     assert_eq!(ledger.next_retry(at(0)).await.unwrap(), None);
     assert!(ledger.record_at("page-b").await.unwrap().is_some());
     assert!(!ledger.begin_sending(&first, at(0)).await.unwrap());
