@@ -9,7 +9,7 @@ use sha2::Sha256;
 use crate::{
     notion::import,
     support::{
-        app::TestApp,
+        app::{TestApp, files_task},
         http::client,
         line_events::OWNER,
         notion::{FakeNotion, Fault},
@@ -94,14 +94,15 @@ async fn an_outage_is_told_only_once_it_has_lasted() {
 
 #[tokio::test]
 async fn lesser_news_goes_with_the_next_reply_in_one_bubble() {
-    let (_notion, app) = on_line().await;
+    let notion = FakeNotion::start().await;
+    let app = TestApp::spawn_with([files_task("milk")], |mishu| connect(&notion, mishu)).await;
     app.execute(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 40)
          INSERT INTO notion_news (news, is_urgent)
          SELECT json_object('parked', json_object('content', 'row ' || i, 'why', '400')), 0 FROM n",
     )
     .await;
-    app.send(OWNER, "todo: milk").await;
+    app.send(OWNER, "remind me about milk").await;
     app.drain().await;
 
     let deliveries = app.line.deliveries();

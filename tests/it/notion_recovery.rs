@@ -16,7 +16,7 @@ use crate::{
 async fn an_empty_store_gets_back_repeats_reminders_and_rows_typed_in_notion() {
     let pair = Pair::mirrored(&["gone"]).await;
     let weekly = json!({"id": "a", "type": "task", "content": "a", "repeat": "FREQ=WEEKLY",
-        "due": "2099-03-02T09:00:00+08:00", "remind": "2h"});
+        "due": "2099-03-02T09:00:00+08:00", "remind": "120m"});
     import(&pair.mishu, &[weekly]).await;
     pair.act("delete_record", json!({"id": "gone"})).await;
     pair.notion.with(|space| {
