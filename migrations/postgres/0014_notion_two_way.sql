@@ -7,6 +7,8 @@ ALTER TABLE notion_rows ADD COLUMN base TEXT;
 ALTER TABLE notion_rows ADD COLUMN attempt TEXT;
 -- When the row was last written or read by its id. Queries may show it as it was before that.
 ALTER TABLE notion_rows ADD COLUMN confirmed_at BIGINT NOT NULL DEFAULT 0;
+-- The fields whose columns have been replaced since the base was read, each after a space.
+ALTER TABLE notion_rows ADD COLUMN replaced TEXT NOT NULL DEFAULT '';
 -- When a create was taken for lost. Its row may yet turn up.
 ALTER TABLE notion_rows ADD COLUMN lost_at BIGINT;
 ALTER TABLE notion_rows ADD COLUMN parked_why TEXT NOT NULL DEFAULT '';

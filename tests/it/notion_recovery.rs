@@ -61,6 +61,21 @@ async fn an_empty_store_gets_back_more_than_10000_rows() {
 }
 
 #[tokio::test]
+async fn a_minute_with_more_rows_than_one_query_gives_is_read_from_both_ends() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| {
+        space.query_cap = Some(150);
+        let minute = space.row("a").created;
+        for number in 0..230 {
+            space.databases[0].add(&json!({"Content": format!("row {number}")})).created = minute;
+        }
+    });
+
+    let export = pair.newcomer().run(&["export"]).await;
+    assert_eq!(export.stdout.lines().count(), 231, "{}", export.stderr);
+}
+
+#[tokio::test]
 async fn a_restored_old_backup_pulls_before_it_sends_or_creates_anything() {
     let mut pair = Pair::mirrored(&["a", "b"]).await;
     pair.mishu.unset("NOTION_TOKEN").unset("MISHU_NOTION__DATABASE");

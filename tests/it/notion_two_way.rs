@@ -135,6 +135,25 @@ async fn renaming_a_column_or_adding_a_data_source_breaks_nothing() {
 }
 
 #[tokio::test]
+async fn deleting_a_column_clears_no_record() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.with(|space| {
+        space.databases[0].add(&json!({"Content": "typed", "Date": "2099-03-01"}));
+        space.edit("a", &json!({"Date": "2099-04-01"}));
+    });
+    pair.sync().await;
+    let before = pair.mishu.records().await;
+
+    pair.notion.with(|space| space.databases[0].columns.retain(|column| column["name"] != "Date"));
+    pair.sync().await;
+    pair.sync().await;
+    assert_eq!(pair.mishu.records().await, before);
+
+    pair.act("update_record", json!({"id": "a", "status": "done"})).await;
+    assert_eq!(pair.notion.with(|space| space.read("a"))["Date"], "2099-04-01");
+}
+
+#[tokio::test]
 async fn rows_vanishing_en_masse_or_an_unshared_database_delete_nothing() {
     let pair = Pair::mirrored(&["a"]).await;
     pair.notion.with(|space| {

@@ -84,6 +84,11 @@ impl Mirror {
         if fresh == *table {
             return Ok(None);
         }
+        for (field, id) in &table.columns {
+            if fresh.columns.get(field) != Some(id) {
+                self.ledger.note_column_replaced(field.setting()).await?;
+            }
+        }
         if let Some(mut layout) = self.layout().await? {
             let stored = layout.tables.iter_mut();
             for stored in stored.filter(|stored| stored.data_source == fresh.data_source) {

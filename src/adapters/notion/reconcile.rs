@@ -6,6 +6,7 @@ use chrono::{DateTime, TimeDelta};
 use chrono_tz::UTC;
 use rust_i18n::t;
 use serde_json::Value;
+use strum::VariantArray;
 
 use super::{
     client::text_at,
@@ -67,6 +68,20 @@ impl<'a> Sighting<'a> {
         };
         Record { id: item.record.id.clone(), ..theirs }
     }
+
+    /// The parts whose cells are blank only because their columns are new.
+    fn unfilled(&self, item: &TrackedRecord) -> Vec<Part> {
+        let row = Row::new(self.page, self.table);
+        let is_blank = |field: &Field| row.as_ref().is_some_and(|row| row.is_blank(*field));
+        // A blank type or status is inferred from the other cells, and would change with them.
+        let is_affected = |field: &Field| match field {
+            Field::Kind | Field::Status => !item.replaced.is_empty(),
+            _ => item.replaced.iter().any(|name| name == field.setting()),
+        };
+        let is_unfilled = |field: &Field| is_affected(field) && is_blank(field);
+        let parts = Part::VARIANTS.iter().copied();
+        parts.filter(|part| part.fields().iter().any(is_unfilled)).collect()
+    }
 }
 
 impl Mirror {
@@ -124,7 +139,7 @@ impl Mirror {
         let is_as_known = item.base.as_ref().is_some_and(|it| differences(it, &theirs).is_empty());
         // A row that was found for a record may settle it, even if it is as it was sent.
         let may_settle = item.synced_version == 0 && item.confirmed_at == DateTime::UNIX_EPOCH;
-        if is_as_known && !item.is_deleted && !may_settle {
+        if is_as_known && item.replaced.is_empty() && !item.is_deleted && !may_settle {
             return Ok(self.note_edit(item, seen.page).await?);
         }
         let may_be_stale = item.is_deleted
@@ -148,6 +163,12 @@ impl Mirror {
         table: &Table,
     ) -> Result<Option<i64>, NotionError> {
         let table = self.table_for(table, std::slice::from_ref(page)).await?;
+        // Finding a column replaced leaves a note on every record.
+        let noted = match table {
+            Cow::Owned(_) => self.ledger.record(&item.record.id).await?,
+            Cow::Borrowed(_) => None,
+        };
+        let item = noted.as_ref().filter(|noted| noted.version == item.version).unwrap_or(item);
         let seen = Sighting::new(page, &table, self.defaults(&table).await?);
         Ok(self.take(item, &seen, true).await?)
     }
@@ -219,7 +240,7 @@ impl Mirror {
         is_confirmed: bool,
     ) -> Result<Option<i64>, StoreError> {
         let theirs = seen.as_state_of(item);
-        let Merged { record, conflicts } = reconcile(item, &theirs);
+        let Merged { record, conflicts } = reconcile(item, &theirs, seen.unfilled(item));
         let name = |word: &str| option_name(word, seen.table.language());
         let tell = |part: Part| {
             let field = part.fields().first().filter(|field| **field != Field::Captured)?;
@@ -238,9 +259,10 @@ impl Mirror {
     }
 }
 
-fn reconcile(item: &TrackedRecord, theirs: &Record) -> Merged {
+fn reconcile(item: &TrackedRecord, theirs: &Record, unfilled: Vec<Part>) -> Merged {
     let ours = &item.record;
-    let mut merged = match (&item.base, &item.attempt) {
+    let base = item.base.as_ref().map(|base| overlay(base, theirs, unfilled));
+    let mut merged = match (&base, &item.attempt) {
         _ if item.is_deleted => return Merged { record: theirs.clone(), conflicts: Vec::new() },
         (Some(base), Some(attempt)) => merge(&with_saved(base, attempt, theirs), ours, theirs),
         (Some(base), None) => merge(base, ours, theirs),

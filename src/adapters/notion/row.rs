@@ -52,6 +52,10 @@ impl<'a> Row<'a> {
         (!is_trashed(page)).then_some(Self { id, page, table })
     }
 
+    pub fn is_blank(&self, field: Field) -> bool {
+        self.cell(field).is_none()
+    }
+
     pub fn key(&self) -> Option<RecordId> {
         RecordId::parse(&self.text(Field::Key)).ok()
     }
@@ -97,8 +101,8 @@ impl<'a> Row<'a> {
     fn restore_lost_cells(&self, record: &mut Record, exact: &Record) {
         let written_to = known_from(self.page).unwrap_or_default().columns;
         let is_lost = |field| {
-            let is_blank = self.cell(field).is_none();
-            is_blank && written_to.get(&field).is_some_and(|id| !self.still_holds(field, id))
+            self.is_blank(field)
+                && written_to.get(&field).is_some_and(|id| !self.still_holds(field, id))
         };
         if is_lost(Field::Status) {
             record.status = exact.status.or(record.status);

@@ -117,8 +117,8 @@ impl NotionLedger {
             version += 1;
         }
         let row = sqlx::query(
-            "UPDATE notion_rows SET base = $1, attempt = NULL, trashed = 0, parked = parked * $2,
-                 postponed = postponed * $2, confirmed_at = COALESCE($3, confirmed_at)
+            "UPDATE notion_rows SET base = $1, attempt = NULL, replaced = '', trashed = 0,
+                 parked = parked * $2, postponed = postponed * $2, confirmed_at = COALESCE($3, confirmed_at)
              WHERE record_id = $4",
         )
         .bind(copy_of(intake.base)?)
@@ -161,6 +161,12 @@ impl NotionLedger {
             notion_news::add(&mut transaction, news).await?;
         }
         Ok(transaction.commit().await?)
+    }
+
+    pub async fn note_column_replaced(&self, field: &str) -> Result<(), StoreError> {
+        let rows = sqlx::query("UPDATE notion_rows SET replaced = replaced || ' ' || $1");
+        rows.bind(field).execute(&self.database.writer).await?;
+        Ok(())
     }
 
     /// The pages that a scan which began at `began_at` ought to have seen.

@@ -32,7 +32,8 @@ macro_rules! tracked_records_where {
         concat!(
             "SELECT records.*, page_id, sent_at, lost_at, base, attempt, COALESCE(stamp, '') AS stamp,
                  COALESCE(postponed, 0) AS postponed, COALESCE(trashed, 0) AS trashed,
-                 COALESCE(parked, 0) AS parked, COALESCE(confirmed_at, 0) AS confirmed_at
+                 COALESCE(parked, 0) AS parked, COALESCE(confirmed_at, 0) AS confirmed_at,
+                 COALESCE(replaced, '') AS replaced
              FROM records LEFT JOIN notion_rows ON record_id = records.id
              WHERE notebook = $1 AND ",
             $condition

@@ -36,6 +36,8 @@ pub struct TrackedRecord {
     pub is_parked: bool,
     /// The row as it was last read, or as its create was sent.
     pub base: Option<Record>,
+    /// The fields whose columns have been replaced since then.
+    pub replaced: Vec<String>,
     /// What an update of unknown outcome held.
     pub attempt: Option<Record>,
     /// When the row was last written, or read by its id.
@@ -85,6 +87,7 @@ pub fn from_row(row: &AnyRow) -> Result<TrackedRecord, StoreError> {
         postponed: row.number("postponed")?,
         is_parked: row.flag("parked")?,
         base: copy_from(row, "base")?,
+        replaced: row.text("replaced")?.split_whitespace().map(str::to_owned).collect(),
         attempt: copy_from(row, "attempt")?,
         confirmed_at: row.instant("confirmed_at")?,
         stamp: row.text("stamp")?,
