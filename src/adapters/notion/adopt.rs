@@ -43,6 +43,7 @@ impl Mirror {
         let mut arrivals: Vec<Arrival> = Vec::new();
         for page in pages.iter().filter(|page| page.get("properties").is_some()) {
             let Some(row) = Row::new(page, &table) else { continue };
+            self.progress.moved_if_running();
             let page_id = row.id.to_string();
             let seen = Sighting::new(page, &table, defaults);
             if let Some(item) = self.ledger.record_at(&page_id).await? {

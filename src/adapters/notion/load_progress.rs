@@ -19,6 +19,13 @@ impl LoadProgress {
         self.0.send_replace(Some(Instant::now()));
     }
 
+    /// Like [`Self::moved`], for work that is only sometimes part of a load.
+    pub fn moved_if_running(&self) {
+        if self.0.borrow().is_some() {
+            self.moved();
+        }
+    }
+
     pub fn stopped(&self) {
         self.0.send_replace(None);
     }
