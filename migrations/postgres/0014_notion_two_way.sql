@@ -32,6 +32,8 @@ CREATE TABLE notion_former_rows (
 ALTER TABLE notion_mirror ADD COLUMN pulled_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE notion_mirror ADD COLUMN scanned_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE notion_mirror ADD COLUMN scan_wanted_at BIGINT NOT NULL DEFAULT 0;
+-- Handed on with the lease, so that processes keep to one rate between them.
+ALTER TABLE notion_mirror ADD COLUMN rate_settled_at BIGINT NOT NULL DEFAULT 0;
 -- 'held' after a mass disappearance, and 'accepted' once the owner has said that it was meant.
 ALTER TABLE notion_mirror ADD COLUMN deletions TEXT NOT NULL DEFAULT 'followed';
 

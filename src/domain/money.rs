@@ -51,6 +51,11 @@ impl Money {
         Ok(Self { minor_units, currency })
     }
 
+    /// For a number from a program that knows nothing of minor units.
+    pub fn nearest(major: f64, currency: Currency) -> Result<Self, MoneyError> {
+        Self::parse(&format!("{major:.*}", usize::from(currency.decimal_places())), currency)
+    }
+
     /// The amount in major units as a JSON number, without a fraction where there is none.
     pub fn major_units(self) -> serde_json::Number {
         let (sign, whole, fraction) = self.digits();

@@ -64,8 +64,11 @@ pub struct WakeLog {
 pub trait MirrorPort: Send + Sync {
     fn wake(&self);
 
-    /// Asks for a pull ahead of its time, and for a look at this page. Calls share their pulls.
-    fn pull_soon(&self, page: Option<&str>);
+    /// Asks for a pull ahead of its time. Calls share their pulls.
+    fn pull_soon(&self);
+
+    /// Likewise, with a scan for rows that have left.
+    fn scan_soon(&self);
 
     /// Returns once the pull of the start, and any that was asked for since, has been tried.
     async fn pulled(&self);

@@ -49,9 +49,11 @@ pub async fn receive(
     let Ok(event) = serde_json::from_slice::<Value>(&body) else {
         return plain(StatusCode::BAD_REQUEST, "the body is not JSON");
     };
-    let text = |pointer| event.pointer(pointer).and_then(Value::as_str);
-    let is_unseen = text("/type").is_some_and(|kind| UNSEEN_BY_PULL.contains(&kind));
-    hook.mirror.pull_soon(text("/entity/id").filter(|_| is_unseen));
+    match event.get("type").and_then(Value::as_str) {
+        // Looking at that row alone could not tell one deletion from the first of many.
+        Some(kind) if UNSEEN_BY_PULL.contains(&kind) => hook.mirror.scan_soon(),
+        _ => hook.mirror.pull_soon(),
+    }
     plain(StatusCode::OK, "ok")
 }
 

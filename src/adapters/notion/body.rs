@@ -62,8 +62,7 @@ impl Mirror {
     /// Our own write leaves the body alone, but may hide an edit in the same minute.
     pub fn own_edit(&self, reply: &Value) -> Edit {
         let edit = self.edit_of(reply);
-        let body_due = self.next_reading(self.clock.now(), edit.noticed_at, edit.settles_at);
-        Edit { body_due, ..edit }
+        Edit { body_due: edit.settles_at, ..edit }
     }
 
     /// Ever less often while the edit's minute lasts, and once when it is over.

@@ -24,7 +24,7 @@ pub struct Client {
     http: reqwest::Client,
     base_url: String,
     token: SecretString,
-    limiter: Limiter,
+    pub limiter: Limiter,
     /// In seconds, by the last answer.
     clock_lag: AtomicU32,
 }

@@ -3,7 +3,7 @@
 
 use super::{
     choice::{choices, meaning},
-    field::Field,
+    field::{Field, option_name},
     schema::{Column, Schema},
     table::Columns,
     vocabulary::{self as words, KINDS, NUMBER_FORMATS, Words},
@@ -182,9 +182,14 @@ pub fn usual_kind(schema: &Schema, columns: &Columns) -> Option<RecordKind> {
     // The columns that we add to every table say nothing about this one.
     let was_completed = column(Field::Key).or(column(Field::Exact)).is_some();
     let may_be_ours = |field: Field, column: &Column| {
+        let has_our_options = |language| {
+            let ours = [Status::Open, Status::Done].map(|it| option_name(it.as_str(), language));
+            column.options().all(|(_, name)| ours.iter().any(|ours| ours == name))
+        };
         was_completed
             && column.column_type == field.column_type()
-            && field.language_of(column.name).is_some()
+            && (field.language_of(column.name))
+                .is_some_and(|language| field != Field::Status || has_our_options(language))
     };
     let theirs = |field| column(field).filter(|column| !may_be_ours(field, column));
     let is_ledger = column(Field::Amount).is_some()

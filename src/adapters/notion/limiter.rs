@@ -26,6 +26,18 @@ impl Limiter {
         sleep_until(now + (next - now).saturating_sub(INTERVAL * BURST)).await;
         *settled_at = Some(next);
     }
+
+    /// How long until the requests made so far are paid for.
+    pub async fn debt(&self) -> Duration {
+        let settled_at = *self.settled_at.lock().await;
+        settled_at.map_or(Duration::ZERO, |at| at.saturating_duration_since(Instant::now()))
+    }
+
+    /// Takes on another process's debt. More than a burst can only come from a wrong clock.
+    pub async fn inherit(&self, debt: Duration) {
+        let mut settled_at = self.settled_at.lock().await;
+        *settled_at = (*settled_at).max(Some(Instant::now() + debt.min(INTERVAL * BURST)));
+    }
 }
 
 #[cfg(test)]
@@ -44,5 +56,17 @@ mod tests {
         }
         assert!(times[9] - times[0] < INTERVAL);
         assert!(times.windows(181).all(|run| run[180] - run[0] > Duration::from_secs(60)));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn processes_that_take_turns_share_one_rate() {
+        let (began, mut debt) = (Instant::now(), Duration::ZERO);
+        for _ in 0..181 {
+            let limiter = Limiter::default();
+            limiter.inherit(debt).await;
+            limiter.wait_turn().await;
+            debt = limiter.debt().await;
+        }
+        assert!(began.elapsed() > Duration::from_secs(60));
     }
 }

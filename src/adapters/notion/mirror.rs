@@ -19,6 +19,8 @@ use crate::{
 const LOOKS: [i64; 3] = [2, 10, 30];
 /// Writes go first, but a long backlog lets a due read in after this many.
 const UPLOADS_IN_A_ROW: u32 = 10;
+/// Likewise, pulls and scans that are always due let a body in after this many steps.
+const READS_IN_A_ROW: u32 = 3;
 /// A mark further ahead than this was made by a clock that was wrong.
 const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(1);
 const LONG_AGO: DateTime<Utc> = DateTime::UNIX_EPOCH;
@@ -64,6 +66,7 @@ pub struct Errand {
     pub creates_from: DateTime<Utc>,
     pub why_no_creates: Option<String>,
     uploads_in_a_row: u32,
+    reads_in_a_row: u32,
     /// The place of the last row whose update failed. Those after it go before it is tried again.
     failed_seq: i64,
     pub jobs_done: u64,
@@ -100,6 +103,7 @@ impl Errand {
             creates_from: LONG_AGO,
             why_no_creates: None,
             uploads_in_a_row: 0,
+            reads_in_a_row: 0,
             failed_seq: 0,
             jobs_done: 0,
         }
@@ -166,6 +170,12 @@ impl Mirror {
         let must_yield = (pulls || scans) && errand.uploads_in_a_row >= UPLOADS_IN_A_ROW;
         if let Some(item) = upload.filter(|_| !must_yield) {
             return Ok(Next::Now(Job::Upload { layout, item: Box::new(item) }));
+        } else if reads
+            && errand.reads_in_a_row >= READS_IN_A_ROW
+            && errand.pull_wanted_at.is_none()
+            && let Some(due) = self.ledger.next_body(now).await?
+        {
+            return Ok(Next::Now(Job::Body { layout, due }));
         } else if pulls {
             return Ok(Next::Now(Job::Pull { layout, pulled_at }));
         } else if scans {
@@ -185,6 +195,11 @@ impl Mirror {
     /// The caller must hold the lease.
     pub async fn perform(&self, job: Job, errand: &mut Errand) -> Result<(), NotionError> {
         let in_a_row = std::mem::take(&mut errand.uploads_in_a_row);
+        errand.reads_in_a_row = match job {
+            Job::Pull { .. } | Job::Scan { .. } => errand.reads_in_a_row.saturating_add(1),
+            Job::Body { .. } => 0,
+            _ => errand.reads_in_a_row,
+        };
         let outcome = match job {
             Job::Connect => self.connect(errand).await,
             Job::Load { layout, bookmark } => self.load_page(&layout, &bookmark, errand).await,
@@ -203,6 +218,10 @@ impl Mirror {
             Job::Body { layout, due } => self.read_body(&layout, &due).await,
         };
         errand.met_trash |= matches!(outcome, Err(NotionError::Trashed));
+        if matches!(outcome, Err(NotionError::Trashed | NotionError::NotFound)) {
+            // Any row may have looked gone, so the scan begins again.
+            errand.scan = None;
+        }
         outcome
     }
 

@@ -39,7 +39,9 @@ use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
 pub use self::worker::SyncReport;
-use self::{client::Client, load_progress::LoadProgress, mirror::Mirror, worker::Worker};
+use self::{
+    client::Client, load_progress::LoadProgress, mirror::Mirror, wishes::Reading, worker::Worker,
+};
 pub use self::{link::Link, targets::Targets};
 use crate::{
     adapters::sql::{Database, NotionLedger, SqlMemory},
@@ -154,8 +156,12 @@ impl MirrorPort for NotionMemoryAdapter {
         self.worker.wake();
     }
 
-    fn pull_soon(&self, page: Option<&str>) {
-        self.worker.pull_soon(page);
+    fn pull_soon(&self) {
+        self.worker.read_soon(Reading::Pull);
+    }
+
+    fn scan_soon(&self) {
+        self.worker.read_soon(Reading::Scan);
     }
 
     async fn pulled(&self) {

@@ -10,7 +10,7 @@ use super::{
     merge::{differences, overlay},
     mirror::Mirror,
     reconcile::{Sighting, Whereabouts},
-    row::{self, known_from},
+    row::{self, Row, known_from},
     table::{Layout, Table},
 };
 use crate::adapters::sql::{Move, TrackedRecord, Written};
@@ -72,12 +72,15 @@ impl Mirror {
             layout.as_ref().and_then(|it| it.of_source(&table.data_source)).unwrap_or(table);
         let parts = differences(&item.record, base);
         let written_to = known_from(page).map(|known| known.columns);
+        // `mishu data` will no longer tell which of the two cells is the newer.
+        let is_split = Row::new(page, table).and_then(|row| row.with_first_line_edited()).is_some();
         let is_owed = |field: &Field| {
             // `mishu data` will name a column that has been replaced, so it must be filled.
             let is_new = (written_to.as_ref())
                 .is_some_and(|columns| columns.get(field) != table.columns.get(field));
             is_new
                 || matches!(field, Field::Key | Field::Exact)
+                || (is_split && matches!(field, Field::Title | Field::FullText))
                 || parts.iter().any(|part| part.fields().contains(field))
         };
         let owed = Field::VARIANTS.iter().filter(|field| is_owed(field));

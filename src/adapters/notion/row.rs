@@ -81,13 +81,14 @@ impl<'a> Row<'a> {
         let mut record = Record::new(kind, self.content().or_else(amount)?, captured_at);
         record.id = self.key().unwrap_or_else(|| id_for_page(self.id));
         record.status = status.or(record.status);
-        (record.due, record.end) = match exact.filter(|exact| date_cell(exact, zone) == date) {
+        let unmoved = exact.filter(|exact| date_cell(exact, zone) == date);
+        (record.due, record.end) = match unmoved {
             Some(exact) => (exact.due, exact.end),
             None => (date.map(|date| date.start), date.and_then(DateCell::end)),
         };
         record.repeat = self.read(Field::Repeat, |cell| Repeat::parse(&plain_text(cell)).ok());
-        (record.remind, record.snoozed_until) =
-            exact.map_or((None, None), |exact| (exact.remind, exact.snoozed_until));
+        record.remind = exact.and_then(|exact| exact.remind);
+        record.snoozed_until = unmoved.and_then(|exact| exact.snoozed_until);
         record.money = money;
         record.tags = self.tags(exact);
         record.keywords = exact.map(|exact| exact.keywords.clone()).unwrap_or_default();
@@ -191,8 +192,22 @@ impl<'a> Row<'a> {
     }
 
     fn content(&self) -> Option<Content> {
-        let text = joined(&self.text(Field::Title), &self.text(Field::FullText));
+        let joined = || joined(&self.text(Field::Title), &self.text(Field::FullText));
+        let text = self.with_first_line_edited().unwrap_or_else(joined);
         Content::parse(&shorten(text.trim(), MAX_CONTENT_UNITS)).ok()
+    }
+
+    /// The content, if we wrote its first line in two cells and somebody has edited one of them.
+    pub fn with_first_line_edited(&self) -> Option<String> {
+        let Exact { title: written, .. } = serde_json::from_str(&self.text(Field::Exact)).ok()?;
+        let (written, title, text) =
+            (written?, self.text(Field::Title), self.text(Field::FullText));
+        let first_line = text.lines().next()?;
+        match [&title, first_line].map(|line| fingerprint(line) == written) {
+            [false, true] => Some(format!("{title}{}", text.strip_prefix(first_line)?)),
+            [true, false] => Some(text),
+            _ => None,
+        }
     }
 
     fn money(&self, home: Currency) -> Option<Money> {
@@ -203,7 +218,7 @@ impl<'a> Row<'a> {
                 }
                 None => self.table.currency(home),
             };
-            Money::parse(&amount.to_string(), currency).ok()
+            Money::nearest(amount.as_f64()?, currency).ok()
         })
     }
 
@@ -260,6 +275,10 @@ fn joined(title: &str, text: &str) -> String {
         true => text.to_owned(),
         false => format!("{title}\n{text}"),
     }
+}
+
+fn fingerprint(line: &str) -> String {
+    Sha256::digest(line).iter().take(4).map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn cells(page: &Value) -> impl Iterator<Item = &Value> {

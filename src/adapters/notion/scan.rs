@@ -16,9 +16,9 @@ use super::{
 };
 use crate::adapters::sql::Deletions;
 
-/// So many rows gone at once look like an accident: the first if they are most of the rows.
+/// So many rows gone at once look like an accident: the first if they are a third of the rows.
 const MANY_OF_FEW: usize = 5;
-const MANY: usize = 50;
+const MANY: usize = 25;
 
 pub struct Scan {
     walk: Walk,
@@ -72,6 +72,10 @@ impl Mirror {
         } else {
             self.remove_all(layout, &inquiry.gone).await?;
             self.ledger.note_scanned(began_at, inquiry.deletions).await?;
+            if inquiry.deletions != Deletions::Followed {
+                // Edits to rows that had vanished were parked meanwhile.
+                self.ledger.retry_parked().await?;
+            }
         }
         (errand.scan, errand.scan_ended_at) = (None, self.clock.now());
         Ok(())
@@ -103,7 +107,7 @@ impl Mirror {
 }
 
 fn is_mass(gone: usize, of: usize) -> bool {
-    gone >= MANY || (gone >= MANY_OF_FEW && gone * 2 > of)
+    gone >= MANY || (gone >= MANY_OF_FEW && gone * 3 >= of)
 }
 
 #[cfg(test)]
@@ -112,7 +116,7 @@ mod tests {
 
     #[test]
     fn tidying_up_is_no_mass_disappearance() {
-        assert!(!is_mass(2, 2) && !is_mass(5, 10) && !is_mass(49, 500));
-        assert!(is_mass(5, 5) && is_mass(21, 41) && is_mass(50, 10_000));
+        assert!(!is_mass(2, 2) && !is_mass(5, 16) && !is_mass(24, 500));
+        assert!(is_mass(5, 5) && is_mass(10, 30) && is_mass(25, 10_000));
     }
 }

@@ -1,10 +1,7 @@
 //! What others want of the server's worker ahead of its own plan: rows to read again, and pulls.
 //! They go through the worker so that they keep to its lease, its rate and Notion's pauses.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    time::Duration,
-};
+use std::{collections::HashMap, time::Duration};
 
 use tokio::{
     sync::watch,
@@ -19,10 +16,6 @@ const FRESH: Duration = Duration::from_secs(2);
 const POINTLESS_AFTER: Duration = Duration::from_secs(12);
 /// However many hints come, they bring one pull in this long.
 const PULL_AT_MOST_EVERY: Duration = Duration::from_secs(2);
-/// How many hinted pages are looked at in how long. The rest are left to the scan, since one at a
-/// time nobody could tell a mass disappearance.
-const MAX_PAGES: usize = 5;
-const PAGES_WINDOW: Duration = Duration::from_mins(10);
 
 #[derive(Default)]
 pub struct Wishes(watch::Sender<State>);
@@ -30,10 +23,17 @@ pub struct Wishes(watch::Sender<State>);
 #[derive(Default)]
 struct State {
     rows: HashMap<RecordId, RowWish>,
-    pages: BTreeSet<String>,
-    pages_hinted_at: Vec<Instant>,
+    reading: Reading,
     pull: Pull,
     pull_granted_at: Option<Instant>,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reading {
+    #[default]
+    Pull,
+    /// A pull, and then a scan.
+    Scan,
 }
 
 struct RowWish {
@@ -89,14 +89,10 @@ impl Wishes {
         });
     }
 
-    pub fn ask_for_pull(&self, page_id: Option<String>) {
+    pub fn ask_for_pull(&self, reading: Reading) {
         self.0.send_modify(|state| {
             state.pull = Pull::Wanted;
-            state.pages_hinted_at.retain(|at| at.elapsed() < PAGES_WINDOW);
-            if let Some(page_id) = page_id.filter(|_| state.pages_hinted_at.len() < MAX_PAGES) {
-                state.pages.insert(page_id);
-                state.pages_hinted_at.push(Instant::now());
-            }
+            state.reading = state.reading.max(reading);
         });
     }
 
@@ -107,15 +103,15 @@ impl Wishes {
         (state.pull == Pull::Wanted).then(|| PULL_AT_MOST_EVERY.saturating_sub(since))
     }
 
-    /// If a pull is due, returns the pages to look at along with it.
-    pub fn grant_pull(&self) -> Option<BTreeSet<String>> {
+    /// If a pull is due, returns how much is to be read.
+    pub fn grant_pull(&self) -> Option<Reading> {
         self.pull_due_in().filter(Duration::is_zero)?;
-        let mut pages = None;
+        let mut reading = None;
         self.0.send_modify(|state| {
             (state.pull, state.pull_granted_at) = (Pull::UnderWay, Some(Instant::now()));
-            pages = Some(std::mem::take(&mut state.pages));
+            reading = Some(std::mem::take(&mut state.reading));
         });
-        pages
+        reading
     }
 
     /// Whether it worked or not: an outage is no reason to stay awake.

@@ -192,8 +192,9 @@ impl Worker {
                 Err(NotionError::Busy(pause)) => pause,
                 _ => Duration::ZERO,
             };
-            let free_at = self.mirror.clock.now() + pause;
-            self.or_log(self.mirror.ledger.release_lease(&self.name, free_at).await).await;
+            let (now, debt) = (self.mirror.clock.now(), self.mirror.client.limiter.debt().await);
+            let release = self.mirror.ledger.release_lease(&self.name, now + pause, now + debt);
+            self.or_log(release.await).await;
         }
         let rest = match outcome {
             Ok(rest) => rest,
@@ -228,10 +229,9 @@ impl Worker {
                 self.grant_pull(errand).await?;
             }
             if let Some(id) = self.wishes.next_row().filter(|_| !stop.is_cancelled()) {
-                if !self.take_lease().await? {
+                if !self.hold_lease(holds_lease).await? {
                     return Ok(Rest::Barred);
                 }
-                *holds_lease = true;
                 tokio::select! {
                     outcome = self.read_again(&id) => outcome?,
                     lost = self.keep_lease() => return Ok(lost.map(|()| Rest::Barred)?),
@@ -254,11 +254,12 @@ impl Worker {
             if !is_load {
                 self.mirror.progress.stopped();
             }
-            if !self.take_lease().await? {
+            let held_lease = *holds_lease;
+            if !self.hold_lease(holds_lease).await? {
                 return Ok(Rest::Barred);
             }
             // The job was chosen before the lease was ours, so its last holder may have done it.
-            if !std::mem::replace(holds_lease, true) {
+            if !held_lease {
                 continue;
             }
             tokio::select! {
@@ -278,6 +279,16 @@ impl Worker {
                 self.note_success().await?;
             }
         }
+    }
+
+    /// Takes or renews the lease. Whoever takes it over also takes over its holder's rate.
+    async fn hold_lease(&self, holds_lease: &mut bool) -> Result<bool, StoreError> {
+        let is_ours = self.take_lease().await?;
+        if is_ours && !std::mem::replace(holds_lease, true) {
+            let settled_at = self.mirror.ledger.rate_settled_at().await?;
+            self.mirror.client.limiter.inherit(self.time_until(settled_at)).await;
+        }
+        Ok(is_ours)
     }
 
     async fn take_lease(&self) -> Result<bool, StoreError> {

@@ -131,12 +131,15 @@ impl NotionLedger {
         &self,
         holder: &str,
         free_at: DateTime<Utc>,
+        rate_settled_at: DateTime<Utc>,
     ) -> Result<(), StoreError> {
         sqlx::query(
-            "UPDATE notion_mirror SET lease_holder = '', free_at = $1 WHERE lease_holder = $2",
+            "UPDATE notion_mirror SET lease_holder = '', free_at = $1, rate_settled_at = $3
+             WHERE lease_holder = $2",
         )
         .bind(free_at.timestamp_millis())
         .bind(holder)
+        .bind(rate_settled_at.timestamp_millis())
         .execute(&self.database.writer)
         .await?;
         Ok(())

@@ -105,9 +105,19 @@ impl NotionLedger {
         Ok(())
     }
 
+    pub async fn request_scan(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
+        self.mark("UPDATE notion_mirror SET scan_wanted_at = $1", now).await
+    }
+
+    /// When the requests of the lease's last holder will have been paid for.
+    pub async fn rate_settled_at(&self) -> Result<DateTime<Utc>, StoreError> {
+        let row = self.database.readers.fetch_one("SELECT rate_settled_at FROM notion_mirror");
+        row.await?.instant("rate_settled_at")
+    }
+
     /// Asks for a scan, another try at the parked rows, and every body that is in doubt.
     pub async fn request_full_pass(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
-        self.mark("UPDATE notion_mirror SET scan_wanted_at = $1", now).await?;
+        self.request_scan(now).await?;
         let bodies =
             "UPDATE notion_rows SET body_due = 0 WHERE body_due IS NOT NULL AND body_due > 0";
         self.database.writer.execute(bodies).await?;

@@ -22,12 +22,6 @@ impl NotionLedger {
         row.map(|row| Ok((row.text("page_id")?, row.text("body")?))).transpose()
     }
 
-    pub async fn record_id_of(&self, page_id: &str) -> Result<Option<RecordId>, StoreError> {
-        let query = sqlx::query("SELECT record_id FROM notion_rows WHERE page_id = $1");
-        let row = query.bind(page_id).fetch_optional(&self.database.readers).await?;
-        row.map(|row| row.parsed("record_id", RecordId::parse)).transpose()
-    }
-
     /// The records whose rows were deleted in Notion, newest first.
     pub async fn deleted_there(&self) -> Result<Vec<Record>, StoreError> {
         let query = sqlx::query(

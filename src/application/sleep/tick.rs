@@ -22,7 +22,7 @@ impl TickPort for Watchman {
     async fn tick(&self, tick: Tick) -> Result<(), StoreError> {
         let in_hand = self.ticks.in_hand.token();
         self.ticks.first_at.get_or_init(|| self.clock.now());
-        self.mirror.iter().for_each(|mirror| mirror.pull_soon(None));
+        self.mirror.iter().for_each(|mirror| mirror.pull_soon());
         self.wake_workers();
         let finished = timeout(LIMIT, self.finish_what_is_due(tick)).await;
         drop(in_hand);

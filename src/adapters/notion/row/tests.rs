@@ -104,7 +104,7 @@ fn an_edited_cell_wins_over_the_exact_value() {
     row["Date"]["date"] = json!({"start": "2027-03-01", "end": "2027-03-03"});
     row["Tags"]["multi_select"] = json!([{"name": "c"}]);
     let expected = example(json!({
-        "id": "k1", "type": "event", "content": "new\nold\nmore", "status": "done",
+        "id": "k1", "type": "event", "content": "new\nmore", "status": "done",
         "due": "2027-03-01", "end": "2027-03-04", "tags": ["c"],
     }));
     assert_eq!(read(row), Some(expected));
@@ -125,4 +125,25 @@ fn a_row_typed_by_hand_takes_its_evident_type() {
     assert_eq!(expense.money, Money::parse("120", Currency::TWD).ok());
     assert_eq!(expense.id, note.id);
     assert_eq!(read(json!({"Title": {"title": []}})), None);
+}
+
+#[test]
+fn either_copy_of_a_first_line_can_be_edited() {
+    for (cell, text, content) in [
+        ("Title", "Buy milk", "Buy milk\n2L"),
+        ("Title", "Groceries", "Groceries\n2L"),
+        ("FullText", "Buy tea\n2L", "Buy tea\n2L"),
+    ] {
+        let mut row = written(json!({"type": "task", "content": "Buy milk today\n2L"}));
+        *row[cell].as_object_mut().unwrap().values_mut().next().unwrap() = rich_text(text);
+        assert_eq!(read(row).unwrap().content.as_str(), content);
+    }
+}
+
+#[test]
+fn an_amount_typed_too_finely_is_rounded() {
+    let mut row =
+        written(json!({"type": "expense", "content": "x", "amount": 1, "currency": "USD"}));
+    row["Amount"]["number"] = json!(33.336);
+    assert_eq!(read(row).unwrap().money.unwrap().minor_units, 3_334);
 }

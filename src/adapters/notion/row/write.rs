@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{captured_cell, date_cell, joined};
+use super::{captured_cell, date_cell, fingerprint, joined};
 use crate::{
     adapters::notion::{
         cell::{rich_text, tag_options},
@@ -50,7 +50,7 @@ pub fn properties(record: &Record, table: &Table, zone: Tz) -> Value {
         Field::Repeat => rich_text(record.repeat.as_ref().map_or("", Repeat::as_str)),
         Field::Captured => captured_cell(record.captured_at, zone).to_json(zone),
         Field::Key => rich_text(record.id.as_str()),
-        Field::Exact => rich_text(&Exact::text(record, table, zone)),
+        Field::Exact => rich_text(&Exact::text(record, &title, table, zone)),
     };
     let columns = table.columns.iter();
     columns
@@ -73,16 +73,23 @@ fn full_text<'a>(content: &'a str, title: &str, table: &Table) -> &'a str {
 #[derive(Serialize, Deserialize)]
 pub struct Exact {
     pub record: RecordJson,
+    /// The fingerprint of a title that the text column repeats as its first line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     #[serde(flatten)]
     pub table: Known,
 }
 
 impl Exact {
-    fn text(record: &Record, table: &Table, zone: Tz) -> String {
-        let room = MAX_TEXT_BYTES.saturating_sub(bytes_sent(record.content.as_str()));
+    fn text(record: &Record, title: &str, table: &Table, zone: Tz) -> String {
+        let content = record.content.as_str();
+        let is_repeated =
+            content.lines().next() == Some(title) && full_text(content, title, table) == content;
+        let title = is_repeated.then(|| fingerprint(title));
+        let room = MAX_TEXT_BYTES.saturating_sub(bytes_sent(content));
         let record =
             RecordJson { id: None, content: String::new(), ..RecordJson::new(record, zone) };
-        let mut exact = Self { record, table: table.known() };
+        let mut exact = Self { record, title, table: table.known() };
         // Only the longest text with dozens of very long tags is too much, and the text comes first.
         if bytes_sent(&json!(exact).to_string()) > room {
             exact.record.keywords = None;

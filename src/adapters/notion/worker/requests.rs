@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use super::Worker;
 use crate::{
-    adapters::notion::{error::NotionError, link::NotionId, mirror::Errand},
+    adapters::notion::{error::NotionError, mirror::Errand, wishes::Reading},
     domain::record::RecordId,
     ports::StoreError,
 };
 
 impl Worker {
-    pub fn pull_soon(&self, page: Option<&str>) {
-        let page = page.and_then(|page| NotionId::parse(page).ok());
-        self.wishes.ask_for_pull(page.map(|page| page.to_string()));
+    pub fn read_soon(&self, reading: Reading) {
+        self.wishes.ask_for_pull(reading);
         self.urged.notify_one();
     }
 
@@ -29,11 +28,12 @@ impl Worker {
 
     /// Puts a wanted pull into the errand, where the choice of jobs will find it.
     pub(super) async fn grant_pull(&self, errand: &mut Errand) -> Result<(), StoreError> {
-        let Some(pages) = self.wishes.grant_pull() else { return Ok(()) };
-        for page in pages {
-            self.wishes.ask_for_rows(self.mirror.ledger.record_id_of(&page).await?.as_slice());
+        let Some(reading) = self.wishes.grant_pull() else { return Ok(()) };
+        let now = self.mirror.clock.now();
+        errand.pull_wanted_at = Some(now);
+        if reading == Reading::Scan {
+            self.mirror.ledger.request_scan(now).await?;
         }
-        errand.pull_wanted_at = Some(self.mirror.clock.now());
         Ok(())
     }
 

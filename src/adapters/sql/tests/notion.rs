@@ -195,10 +195,10 @@ async fn the_lease_has_one_holder_and_keeps_a_pause(database: Database) {
     assert!(takes("x", 0).await && takes("x", 2).await);
     assert!(!takes("y", 9).await);
     assert!(takes("y", 10).await);
-    ledger.release_lease("x", at(11)).await.unwrap();
+    ledger.release_lease("x", at(11), at(11)).await.unwrap();
     assert!(!takes("x", 12).await);
 
-    ledger.release_lease("y", at(60)).await.unwrap();
+    ledger.release_lease("y", at(60), at(60)).await.unwrap();
     assert!(!takes("y", 59).await);
     assert!(takes("x", 60).await);
 }
