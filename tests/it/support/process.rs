@@ -119,7 +119,9 @@ impl Mishu {
     }
 
     pub fn spawn(&self, arguments: &[&str]) -> Process {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_mishu"))
+        // So that the same tests can be run on a release build or an installed binary.
+        let binary = std::env::var("TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_mishu").into());
+        let mut child = Command::new(binary)
             .args(arguments)
             .env_clear()
             .envs(&self.settings)
