@@ -31,6 +31,10 @@ pub struct Cli {
 pub enum Command {
     /// Run the server
     Serve,
+    /// Connect LINE, a model and Notion step by step, and write .env
+    Setup(Setup),
+    /// Check every part, and name the fix for each failure
+    Doctor(Doctor),
     /// Talk to the secretary in the terminal
     Chat,
     /// Send one message and print the reply
@@ -65,6 +69,26 @@ pub enum Command {
     Pair,
     /// Print the admin token, which POST /tick asks for
     Token,
+}
+
+#[derive(Args)]
+pub struct Setup {
+    /// Ask nothing: take the values from the environment and .env
+    #[arg(long, short, visible_alias = "no-input")]
+    pub yes: bool,
+    /// Only print the settings, secrets included, for a pipe into `fly secrets import`
+    #[arg(long)]
+    pub fly_secrets: bool,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Print the checks as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// First try parked messages and Notion rows again
+    #[arg(long)]
+    pub retry: bool,
 }
 
 #[derive(Args)]

@@ -3,12 +3,15 @@
 
 mod arguments;
 mod calendar;
+mod checks;
 mod conversation;
+mod doctor;
 mod eval;
 mod pair;
 mod process;
 mod search;
 mod serve;
+mod setup;
 mod sync;
 mod token;
 mod transfer;
@@ -45,16 +48,33 @@ pub fn main() -> ExitCode {
 }
 
 fn start(command: Command) -> anyhow::Result<()> {
-    let settings = Settings::load()?;
-    process::start_logging(settings.log_level, matches!(command, Command::Serve));
+    // These two are needed most when the settings are broken, and report instead of logging.
+    let is_repair = matches!(command, Command::Setup(_) | Command::Doctor(_));
+    let settings = (!is_repair).then(Settings::load).transpose()?;
+    if let Some(settings) = &settings {
+        process::start_logging(settings.log_level, matches!(command, Command::Serve));
+    }
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(WORKER_THREADS)
         .enable_all()
         .build()?;
-    let result = runtime.block_on(run(command, settings));
+    let result = match settings {
+        Some(settings) => runtime.block_on(run(command, settings)),
+        None => runtime.block_on(repair(command)),
+    };
     // A blocked read of standard input would otherwise hold up the exit.
     runtime.shutdown_timeout(Duration::ZERO);
     result
+}
+
+async fn repair(command: Command) -> anyhow::Result<()> {
+    let stop = process::stop_on_signal()?;
+    let result = match &command {
+        Command::Setup(arguments) => stop.run_until_cancelled(setup::run(arguments, &stop)).await,
+        Command::Doctor(arguments) => stop.run_until_cancelled(doctor::run(arguments, &stop)).await,
+        _ => unreachable!("every other command has settings"),
+    };
+    result.unwrap_or(Ok(()))
 }
 
 async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
@@ -83,6 +103,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::When(arguments) => when::run(&secretary, arguments).await,
         Command::Eval(_) => unreachable!("eval has returned above"),
         Command::Sync(arguments) => sync::run(&secretary, arguments, stop).await,
+        Command::Setup(_) | Command::Doctor(_) => unreachable!("they run without settings"),
         Command::Pair => pair::run(&secretary).await,
         Command::Token => token::run(&secretary).await,
     };

@@ -48,13 +48,7 @@ fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Resu
         let engines = EngineKind::VARIANTS.join(", ");
         format!("MISHU_MODEL names the unknown engine {name:?}; write engine/model, where engine is one of: {engines}")
     })?;
-    let (key_name, url_name) = match kind {
-        EngineKind::Anthropic | EngineKind::ClaudeAgent => {
-            ("ANTHROPIC_API_KEY", "MISHU_ANTHROPIC__BASE_URL")
-        }
-        EngineKind::Gemini => ("GEMINI_API_KEY", "MISHU_GEMINI__BASE_URL"),
-        EngineKind::OpenAi => ("OPENAI_API_KEY", "MISHU_OPENAI__BASE_URL"),
-    };
+    let (key_name, url_name) = kind.setting_names();
     let base_url = values.base_url(url_name, kind.default_base_url())?;
     let api_key = values.secret(key_name)?;
     if api_key.is_none() && kind == EngineKind::ClaudeAgent {

@@ -1,6 +1,8 @@
 //! Settings, read once: defaults, then `mishu.toml` and `.env`, then the environment.
 
+mod draft;
 mod engines;
+mod env_file;
 mod names;
 mod notion_tables;
 mod sources;
@@ -15,6 +17,7 @@ use secrecy::SecretString;
 use tracing::level_filters::LevelFilter;
 
 use self::values::Values;
+pub use self::{draft::Draft, env_file::EnvFile};
 use crate::{
     adapters::{
         line::{LineCredentials, LineSettings},
@@ -159,9 +162,10 @@ fn line(values: &Values) -> anyhow::Result<Option<LineSettings>> {
     let credentials =
         token.map(LineCredentials::AccessToken).or(channel_id.map(LineCredentials::ChannelId));
     let base_url = values.base_url("MISHU_LINE__BASE_URL", "https://api.line.me")?;
+    let data_url = values.base_url("MISHU_LINE__DATA_URL", "https://api-data.line.me")?;
     match (values.secret("LINE_CHANNEL_SECRET")?, credentials) {
         (Some(channel_secret), Some(credentials)) => {
-            Ok(Some(LineSettings { channel_secret, credentials, base_url }))
+            Ok(Some(LineSettings { channel_secret, credentials, base_url, data_url }))
         }
         (Some(_), None) => {
             bail!(

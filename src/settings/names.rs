@@ -27,6 +27,7 @@ const IN_USE: &[&str] = &[
     "MISHU_LANGUAGE",
     "MISHU_LEASE_SECONDS",
     "MISHU_LINE__BASE_URL",
+    "MISHU_LINE__DATA_URL",
     "MISHU_LINE__OWNER",
     "MISHU_LOG",
     "MISHU_MODEL",
@@ -58,7 +59,6 @@ const IN_USE: &[&str] = &[
 const RESERVED: &[&str] = &[
     "MISHU_EXTRAS",
     "MISHU_FETCH__ALLOW_HOSTS",
-    "MISHU_LINE__DATA_URL",
     "MISHU_SHELL__ALLOW",
     "MISHU_SKILLS_DIR",
     "MISHU_TELEGRAM__BASE_URL",

@@ -8,29 +8,37 @@ use anyhow::{Context, anyhow, bail};
 use super::{names, notion_tables::COLUMNS, values::Values};
 use crate::adapters::text_file;
 
-const TOML_FILE: &str = "mishu.toml";
-const ENV_FILE: &str = ".env";
+pub const TOML_FILE: &str = "mishu.toml";
+pub const ENV_FILE: &str = ".env";
 const ENVIRONMENT: &str = "the environment";
 const MAX_FILE_BYTES: u64 = 1024 * 1024;
 
 pub fn read() -> anyhow::Result<Values> {
-    let mut values = Values::default();
-    if let Some(text) = read_if_present(TOML_FILE)? {
-        read_table(&mut values, "", &parse_toml(&text)?)?;
-    }
-    if let Some(text) = read_if_present(ENV_FILE)? {
-        for pair in dotenvy::from_read_iter(text.as_bytes()) {
-            let (name, value) = pair.map_err(|error| env_file_error(&text, &error))?;
-            add_variable(&mut values, &name, &value, ENV_FILE)?;
-        }
-    }
-    for (name, value) in std::env::vars_os() {
-        add_variable(&mut values, &name.to_string_lossy(), &value.to_string_lossy(), ENVIRONMENT)?;
-    }
-    Ok(values)
+    let (values, faults) = read_all();
+    faults.into_iter().next().map_or(Ok(values), Err)
 }
 
-fn read_if_present(file: &str) -> anyhow::Result<Option<String>> {
+/// Reads on past each fault.
+pub fn read_all() -> (Values, Vec<anyhow::Error>) {
+    let (mut values, mut faults) = (Values::default(), Vec::new());
+    let from_toml = read_if_present(TOML_FILE)
+        .and_then(|text| read_table(&mut values, "", &parse_toml(&text.unwrap_or_default())?));
+    faults.extend(from_toml.err());
+    match read_if_present(ENV_FILE).map(Option::unwrap_or_default) {
+        Ok(text) => faults.extend(dotenvy::from_read_iter(text.as_bytes()).filter_map(|pair| {
+            let pair = pair.map_err(|error| env_file_error(&text, &error));
+            pair.and_then(|(name, value)| add_variable(&mut values, &name, &value, ENV_FILE)).err()
+        })),
+        Err(fault) => faults.push(fault),
+    }
+    for (name, value) in std::env::vars_os() {
+        let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+        faults.extend(add_variable(&mut values, &name, &value, ENVIRONMENT).err());
+    }
+    (values, faults)
+}
+
+pub fn read_if_present(file: &str) -> anyhow::Result<Option<String>> {
     // A folder named .env is somebody's Python environment.
     match std::fs::metadata(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),

@@ -6,9 +6,10 @@ use anyhow::anyhow;
 use secrecy::SecretString;
 use url::Url;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values(HashMap<&'static str, Value>);
 
+#[derive(Clone)]
 struct Value {
     text: String,
     place: &'static str,
@@ -17,6 +18,11 @@ struct Value {
 impl Values {
     pub fn set(&mut self, name: &'static str, text: &str, place: &'static str) {
         self.0.insert(name, Value { text: text.trim().to_owned(), place });
+    }
+
+    /// Each name, with its text and where it was set.
+    pub fn entries(&self) -> impl Iterator<Item = (&'static str, &str, &'static str)> {
+        self.0.iter().map(|(name, value)| (*name, value.text.as_str(), value.place))
     }
 
     /// An empty value is no value, so a later source can unset what an earlier one set.

@@ -32,6 +32,7 @@ mod reminder_words;
 mod reminders;
 mod search;
 mod settings;
+mod setup;
 mod sleep;
 mod structure;
 mod support;

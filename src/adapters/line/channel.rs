@@ -105,7 +105,7 @@ impl LineChannel {
         Ok(serde_json::from_slice(&web_client::read_body(response, QUOTA_BODY_LIMIT).await?)?)
     }
 
-    async fn authorized(
+    pub(super) async fn authorized(
         &self,
         request: impl Fn() -> RequestBuilder,
     ) -> Result<Response, SendError> {

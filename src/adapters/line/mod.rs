@@ -1,14 +1,17 @@
 //! LINE's Messaging API: webhooks in, replies and pushes out.
 
+mod account;
 mod channel;
 mod failure;
 mod flex;
 mod json;
 mod messages;
+mod rich_menu;
 mod signature;
 mod tokens;
 pub mod webhook;
 
+pub use account::{AccountError, LineAccount};
 pub use channel::LineChannel;
 use secrecy::SecretString;
 
@@ -18,6 +21,8 @@ pub struct LineSettings {
     pub credentials: LineCredentials,
     /// Scheme and host, with no trailing slash.
     pub base_url: String,
+    /// Likewise, for images and other content.
+    pub data_url: String,
 }
 
 #[derive(Debug, Clone)]

@@ -18,6 +18,7 @@ const MINT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A token is retired this long before it expires, so that it cannot expire on the way.
 const MARGIN: Duration = Duration::from_secs(60);
 const BODY_LIMIT: usize = 64 * 1024;
+pub const WRONG_CREDENTIALS: &str = "check LINE_CHANNEL_ID and LINE_CHANNEL_SECRET";
 
 pub struct AccessTokens {
     client: Client,
@@ -95,7 +96,7 @@ impl AccessTokens {
         let response = request.send().await.map_err(web_client::describe)?;
         match response.status().as_u16() {
             200 => {}
-            400 | 401 => return Err("check LINE_CHANNEL_ID and LINE_CHANNEL_SECRET".into()),
+            400 | 401 => return Err(WRONG_CREDENTIALS.into()),
             status => return Err(format!("it answered {status}").into()),
         }
         let body = web_client::read_body(response, BODY_LIMIT).await?;

@@ -16,6 +16,7 @@ mod json;
 mod learned;
 mod model;
 mod openai;
+mod probe;
 mod prompts;
 mod retry;
 mod sse;
@@ -32,6 +33,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use secrecy::SecretString;
 use strum::{Display, EnumString, VariantNames};
 
+pub use self::probe::{ProbeError, probe};
 use self::{
     anthropic::Anthropic,
     chain::{Chain, Engine},
@@ -46,15 +48,18 @@ use crate::ports::llm::LlmPort;
 pub fn build(client: reqwest::Client, engines: Vec<EngineSettings>) -> Arc<dyn LlmPort> {
     let engines = engines.into_iter().map(|settings| {
         let name = format!("{}/{}", settings.kind, settings.model);
-        let engine: Box<dyn Engine> = match settings.kind {
-            EngineKind::Anthropic => Box::new(ToolLoop(Anthropic::new(client.clone(), settings))),
-            EngineKind::Gemini => Box::new(ToolLoop(Gemini::new(client.clone(), settings))),
-            EngineKind::OpenAi => Box::new(ToolLoop(OpenAi::new(client.clone(), settings))),
-            EngineKind::ClaudeAgent => Box::new(ClaudeAgent(settings)),
-        };
-        (name, engine)
+        (name, engine(client.clone(), settings))
     });
     Arc::new(Chain::new(engines))
+}
+
+fn engine(client: reqwest::Client, settings: EngineSettings) -> Box<dyn Engine> {
+    match settings.kind {
+        EngineKind::Anthropic => Box::new(ToolLoop(Anthropic::new(client, settings))),
+        EngineKind::Gemini => Box::new(ToolLoop(Gemini::new(client, settings))),
+        EngineKind::OpenAi => Box::new(ToolLoop(OpenAi::new(client, settings))),
+        EngineKind::ClaudeAgent => Box::new(ClaudeAgent(settings)),
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -86,6 +91,17 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
+    /// The settings that hold its key and its base URL.
+    pub fn setting_names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Anthropic | Self::ClaudeAgent => {
+                ("ANTHROPIC_API_KEY", "MISHU_ANTHROPIC__BASE_URL")
+            }
+            Self::Gemini => ("GEMINI_API_KEY", "MISHU_GEMINI__BASE_URL"),
+            Self::OpenAi => ("OPENAI_API_KEY", "MISHU_OPENAI__BASE_URL"),
+        }
+    }
+
     pub fn default_base_url(self) -> &'static str {
         match self {
             Self::Anthropic | Self::ClaudeAgent => "https://api.anthropic.com",

@@ -31,9 +31,9 @@ pub struct Discovery<'a> {
 }
 
 /// A data source as it was found, perhaps without some of our columns.
-struct Candidate {
-    table: Table,
-    schema: Value,
+pub struct Candidate {
+    pub table: Table,
+    pub schema: Value,
 }
 
 impl Discovery<'_> {
@@ -43,6 +43,18 @@ impl Discovery<'_> {
         target: &Target,
         found: &Layout,
     ) -> Result<Option<Table>, NotionError> {
+        match self.look(target, found).await? {
+            Some(candidate) => self.complete(candidate).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Like [`Self::find`], but adds no column.
+    pub async fn look(
+        &self,
+        target: &Target,
+        found: &Layout,
+    ) -> Result<Option<Candidate>, NotionError> {
         let link = target.link.id;
         let candidate = if let Some(database) = self.object("databases", link).await? {
             Some(self.source_meant(target, self.sources_of(&database).await?).await?)
@@ -60,7 +72,7 @@ impl Discovery<'_> {
             asked.extend(same.known().asked);
             table = same.clone();
         }
-        self.complete(Candidate { table: table.obey(&asked, &schema)?, schema }).await.map(Some)
+        Ok(Some(Candidate { table: table.obey(&asked, &schema)?, schema }))
     }
 
     /// Creates the database on the target's page and returns its id.

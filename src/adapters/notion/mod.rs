@@ -23,6 +23,7 @@ mod revise;
 mod row;
 mod scan;
 mod schema;
+mod survey;
 mod table;
 mod targets;
 mod upload;
@@ -42,7 +43,7 @@ pub use self::worker::SyncReport;
 use self::{
     client::Client, load_progress::LoadProgress, mirror::Mirror, wishes::Reading, worker::Worker,
 };
-pub use self::{link::Link, targets::Targets};
+pub use self::{error::NotionError, link::Link, survey::survey, targets::Targets};
 use crate::{
     adapters::sql::{Database, NotionLedger, SqlMemory},
     domain::{

@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use super::{
     http::{FakeServer, Request, Response},
+    line_account::Account,
     line_events::unique,
     line_flex, line_rules,
 };
@@ -28,6 +29,7 @@ pub const MINT: &str = "/oauth2/v3/token";
 
 pub struct FakeLine {
     server: FakeServer,
+    data_server: FakeServer,
     state: Arc<Mutex<State>>,
 }
 
@@ -62,6 +64,7 @@ pub enum Fault {
 
 #[derive(Default)]
 struct State {
+    account: Account,
     access_tokens: HashSet<String>,
     minted_token_seconds: u64,
     /// Tokens that are neither used nor expired, with the user whom each answers.
@@ -91,7 +94,23 @@ impl FakeLine {
             capture(&request);
             shared.lock().unwrap().handle(&request)
         });
-        Self { server: server.await, state }
+        let shared = state.clone();
+        let data_server = FakeServer::start(move |request| {
+            let mut state = shared.lock().unwrap();
+            match state.admits(&request) {
+                true => state.account.upload(&request),
+                false => error(401, "Authentication failed"),
+            }
+        });
+        Self { server: server.await, data_server: data_server.await, state }
+    }
+
+    pub fn data_url(&self) -> &str {
+        &self.data_server.url
+    }
+
+    pub fn account<T>(&self, act: impl FnOnce(&mut Account) -> T) -> T {
+        act(&mut self.state().account)
     }
 
     pub fn url(&self) -> &str {
@@ -186,14 +205,18 @@ impl State {
         response.with_header("x-line-request-id", &Uuid::new_v4().to_string())
     }
 
-    fn answer(&mut self, request: &Request) -> Response {
+    fn admits(&self, request: &Request) -> bool {
         let bearer = request.header("authorization").and_then(|it| it.strip_prefix("Bearer "));
+        bearer.is_some_and(|token| self.access_tokens.contains(token))
+    }
+
+    fn answer(&mut self, request: &Request) -> Response {
         let is_json =
             request.header("content-type").is_some_and(|it| it.starts_with("application/json"));
         let retry_key = request.header("x-line-retry-key");
         let answer = match (request.method.as_str(), request.target.as_str(), retry_key) {
             ("POST", MINT, None) => Ok(self.mint(request)),
-            _ if !bearer.is_some_and(|token| self.access_tokens.contains(token)) => {
+            _ if !self.admits(request) => {
                 Ok(error(401, "Authentication failed due to the following reason: invalid token."))
             }
             ("GET", QUOTA, None) => Ok(Response::json(
@@ -206,6 +229,7 @@ impl State {
             ("GET", CONSUMPTION, None) => {
                 Ok(Response::json(200, json!({ "totalUsage": self.pushes_used })))
             }
+            (_, path, None) if Account::serves(path) => self.account.answer(request),
             _ if !is_json => Err("Content-Type".to_owned()),
             ("POST", REPLY, None) => self.reply(&request.json()),
             ("POST", PUSH, _) => self.push(&request.json(), retry_key),
@@ -291,7 +315,7 @@ fn accepted(sent: &Value) -> Response {
     Response::json(200, json!({ "sentMessages": sent }))
 }
 
-fn error(status: u16, message: &str) -> Response {
+pub fn error(status: u16, message: &str) -> Response {
     Response::json(status, json!({ "message": message }))
 }
 

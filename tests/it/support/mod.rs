@@ -6,6 +6,7 @@ pub mod desk;
 pub mod fleet;
 pub mod http;
 pub mod line;
+pub mod line_account;
 pub mod line_events;
 mod line_flex;
 pub mod line_rules;

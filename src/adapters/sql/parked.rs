@@ -1,0 +1,36 @@
+//! Events that were set aside for failing again and again.
+
+use super::{columns::Columns, database::Database};
+use crate::ports::StoreError;
+
+impl Database {
+    pub async fn parked_events(&self) -> Result<u64, StoreError> {
+        let count = sqlx::query("SELECT COUNT(*) AS parked FROM inbox WHERE state = 'parked'");
+        count.fetch_one(&self.readers).await?.number("parked")
+    }
+
+    /// They keep their ids, so one that has already written is answered from the journal.
+    pub async fn retry_parked_events(&self) -> Result<u64, StoreError> {
+        let reopen = sqlx::query(
+            "UPDATE inbox SET state = 'open', attempts = 0, pardons = 0 WHERE state = 'parked'",
+        );
+        // On PostgreSQL, a lane that is free sooner is what wakes the servers.
+        let wake = sqlx::query(
+            "UPDATE lanes SET free_at = free_at - 1
+             WHERE chat IN (SELECT chat FROM inbox WHERE state = 'parked')",
+        );
+        let mut transaction = self.begin().await?;
+        wake.execute(&mut *transaction).await?;
+        let reopened = reopen.execute(&mut *transaction).await?.rows_affected();
+        transaction.commit().await?;
+        Ok(reopened)
+    }
+
+    /// Takes the write lock and rolls a write back, which a read-only or jammed store refuses.
+    pub async fn try_writing(&self) -> Result<(), StoreError> {
+        let mut transaction = self.begin().await?;
+        let touch = sqlx::query("UPDATE hosting SET heartbeat_at = heartbeat_at");
+        touch.execute(&mut *transaction).await?;
+        Ok(transaction.rollback().await?)
+    }
+}
