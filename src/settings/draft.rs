@@ -12,6 +12,7 @@ use crate::{
 
 /// Anything shorter would blank out ordinary words, and so give itself away.
 const SHORTEST_SECRET: usize = 8;
+const ANSWER: &str = "your answer";
 
 #[derive(Clone)]
 pub struct Draft(Values);
@@ -29,7 +30,7 @@ impl Draft {
 
     pub fn set(&mut self, name: &'static str, text: &str) {
         if self.get(name).unwrap_or_default() != text {
-            self.0.set(name, text, "your answer");
+            self.0.set(name, text, ANSWER);
         }
     }
 
@@ -41,7 +42,16 @@ impl Draft {
     }
 
     pub fn is_from_toml(&self, name: &str) -> bool {
-        self.0.entries().any(|(it, _, place)| it == name && place == sources::TOML_FILE)
+        self.is_from(name, sources::TOML_FILE)
+    }
+
+    /// Whether it was given to [`Self::set`] rather than read.
+    pub fn is_answer(&self, name: &str) -> bool {
+        self.is_from(name, ANSWER)
+    }
+
+    fn is_from(&self, name: &str, source: &str) -> bool {
+        self.0.entries().any(|(it, _, place)| it == name && place == source)
     }
 
     pub fn is_secret(name: &str) -> bool {

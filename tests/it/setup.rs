@@ -9,7 +9,10 @@ use crate::support::{
     line::{ACCESS_TOKEN, CHANNEL_ID, CHANNEL_SECRET, FakeLine},
     line_events::OWNER,
     model::{FakeModel, calls, fails, says},
+    model_anthropic::Anthropic,
+    model_gemini::Gemini,
     notion::FakeNotion,
+    notion_pair::Pair,
     process::Mishu,
 };
 
@@ -43,7 +46,9 @@ async fn a_wrong_secret_is_asked_again_and_the_end_of_input_loses_nothing() {
     let before = "# mine\nOTHER='two\nlines'\nMISHU_TIMEZONE=UTC # home\n";
     fs::write(mishu.folder().join(".env"), before).unwrap();
 
-    let input = format!("Mars\nAsia/Tokyo\n{CHANNEL_ID}\nwrong-secret\n\n{CHANNEL_SECRET}\n");
+    let input = format!(
+        "Mars\nAsia/Tokyo\n{CHANNEL_SECRET}\n\n{CHANNEL_ID}\nwrong-secret\n\n{CHANNEL_SECRET}\n"
+    );
     let output = mishu.run_with_input(&["setup"], &input).await;
 
     let shown = format!("{output:?}");
@@ -166,4 +171,28 @@ async fn retrying_a_parked_message_that_had_written_doubles_nothing() {
     assert_eq!(mishu.run(&["doctor", "--retry"]).await.code, Some(0));
     app.until_delivered(2).await;
     assert_eq!(app.contents().await, ["milk"]);
+}
+
+#[tokio::test]
+async fn a_working_engine_does_not_hide_a_dead_fallback() {
+    let working = FakeModel::speaking(&Anthropic, [calls("query_records", json!({}))]).await;
+    let dead = FakeModel::speaking(&Gemini, [fails(401)]).await;
+    let mut mishu = Mishu::new();
+    working.configure(&mut mishu);
+    dead.configure(&mut mishu);
+    mishu.set("MISHU_MODEL", "anthropic,gemini/lite");
+    assert_eq!(doctor(&mishu).await.1, ["model gemini/lite"]);
+}
+
+#[tokio::test]
+async fn retrying_a_parked_row_makes_no_second_one() {
+    let pair = Pair::mirrored(&["a"]).await;
+    pair.notion.excuse_haste();
+    let park = sqlx::query("UPDATE notion_rows SET parked = 1, parked_why = 'HTTP 400'");
+    park.execute(&mut pair.mishu.database().await).await.unwrap();
+    assert_eq!(doctor(&pair.mishu).await.1, ["parked"]);
+
+    let output = pair.mishu.run(&["doctor", "--retry"]).await;
+    assert_eq!(output.code, Some(0), "{output:?}");
+    assert_eq!(pair.notion.titles(), ["a"]);
 }

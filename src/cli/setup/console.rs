@@ -21,8 +21,10 @@ impl Console {
         question: &str,
     ) -> Result<(), Skipped> {
         let is_secret = Draft::is_secret(name);
+        // A refused answer may be a secret that was pasted at the wrong question.
+        let is_doubtful = draft.is_answer(name) && name != "MISHU_TIMEZONE";
         let kept = match draft.get(name) {
-            Some(_) if is_secret => " [Enter keeps it]".to_owned(),
+            Some(_) if is_secret || is_doubtful => " [Enter keeps it]".to_owned(),
             Some(value) => format!(" [{}]", draft.redact(value)),
             None => String::new(),
         };
