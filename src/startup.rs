@@ -1,5 +1,7 @@
 //! The only place that picks adapters.
 
+mod page;
+
 use std::{sync::Arc, time::Duration};
 
 use chrono::TimeDelta;

@@ -11,6 +11,7 @@ use crate::domain::{
 pub fn greeting(turn: &Turn, opening: Option<String>) -> Outgoing {
     let mut greeting = Outgoing::text(opening.unwrap_or_default());
     greeting.add_line(&say!(turn.calendar.locale.language, "access.greeting"));
+    greeting.add_line(&say!(turn.calendar.locale.language, "reply.help"));
     greeting
 }
 

@@ -16,8 +16,10 @@ use super::{
 };
 use crate::{
     domain::{
+        event::ChannelName,
         journal::{Claim, Origin},
         notebook::NotebookId,
+        outgoing::Outgoing,
     },
     ports::{
         StoreError,
@@ -129,9 +131,10 @@ impl Lanes {
     }
 
     async fn answer(&self, job: &Job) -> Result<(), StoreError> {
-        let Some(channel) = self.channels.get(&job.event.chat.channel) else {
+        let channel = self.channels.get(&job.event.chat.channel);
+        if channel.is_none() && job.event.chat.channel != ChannelName::Page {
             return Err(StoreError::Unavailable("the event's channel is not set up".into()));
-        };
+        }
         let message = IncomingMessage {
             notebook: job.notebook.clone(),
             origin: Origin {
@@ -145,7 +148,7 @@ impl Lanes {
             cancel: CancellationToken::new(),
             slow: Arc::default(),
         };
-        let Answer { reply, turn } = if job.attempt > MAX_ATTEMPTS {
+        let Answer { mut reply, turn } = if job.attempt > MAX_ATTEMPTS {
             tracing::error!("parking an event that keeps failing");
             self.use_case.give_up(&message).await
         } else {
@@ -155,18 +158,28 @@ impl Lanes {
              never = show_typing(channel, job, &message.slow) => match never {},
             }
         };
-        if let Some(herald) = &self.herald
-            && job.notebook == NotebookId::owner()
-            && let Err(error) = herald.go_with_reply(&job.event.chat).await
-        {
+        if let Err(error) = self.add_news(job, &mut reply).await {
             tracing::warn!(%error, "the news about Notion is left for a later reply");
         }
-        self.inbox
-            .finish(job, &turn, &reply.into_bubbles(channel.limits()), self.clock.now())
-            .await?;
+        let bubbles = match channel {
+            Some(channel) => reply.into_bubbles(channel.limits()),
+            None => vec![reply],
+        };
+        self.inbox.finish(job, &turn, &bubbles, self.clock.now()).await?;
         self.wakers.courier.notify_one();
         self.wakers.reminders.notify_one();
         Ok(())
+    }
+
+    async fn add_news(&self, job: &Job, reply: &mut Outgoing) -> Result<(), StoreError> {
+        match self.herald.as_ref().filter(|_| job.notebook == NotebookId::owner()) {
+            Some(herald) if job.event.chat.channel == ChannelName::Page => {
+                reply.add_line(&herald.take().await?.unwrap_or_default());
+                Ok(())
+            }
+            Some(herald) => herald.go_with_reply(&job.event.chat).await,
+            None => Ok(()),
+        }
     }
 
     /// Ends if the lane is taken over, which the turn learns from its next write.
@@ -184,7 +197,12 @@ impl Lanes {
 
 /// A sign that went out after an instant answer would linger, so it waits until a model is asked.
 /// The answer never waits for it.
-async fn show_typing(channel: &Arc<dyn ChannelPort>, job: &Job, slow: &Notify) -> Infallible {
+async fn show_typing(
+    channel: Option<&Arc<dyn ChannelPort>>,
+    job: &Job,
+    slow: &Notify,
+) -> Infallible {
+    let Some(channel) = channel else { return std::future::pending().await };
     slow.notified().await;
     let (channel, chat) = (channel.clone(), job.event.chat.clone());
     tokio::spawn(async move {

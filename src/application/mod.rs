@@ -13,6 +13,7 @@ pub mod import;
 pub mod lanes;
 mod notices;
 mod notion_rows;
+pub mod page;
 mod phrases;
 pub mod process_incoming_message;
 mod prompt;

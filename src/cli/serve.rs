@@ -1,8 +1,8 @@
 //! `serve`: runs the server until a signal or until it may sleep, then stops it from the outside in.
 
 use std::{
-    io::{self, Write},
-    net::{SocketAddr, TcpListener},
+    io::{self, IsTerminal, Write},
+    net::{Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
     time::Duration,
 };
@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     adapters::{
-        http::{self, NotionHook, Routes},
+        http::{self, NotionHook, Page, Routes},
         sql::DatabaseLocation,
     },
     application::{
@@ -40,7 +40,8 @@ pub async fn run(
     let settings = &secretary.settings;
     let _only_server = secretary.database.become_server().await?;
     let Workers { gatekeeper, lanes, courier, scheduler, watchman } = secretary.workers().await?;
-    let welcome = welcome(secretary, &gatekeeper, listener.local_addr()?).await?;
+    let page = secretary.page(&gatekeeper);
+    let welcome = welcome(secretary, &gatekeeper, &page, listener.local_addr()?).await?;
     let line_secret = settings.line.as_ref().map(|line| line.channel_secret.clone());
     let routes = Arc::new(Routes {
         admin_token: secretary.admin_token().await?,
@@ -50,6 +51,7 @@ pub async fn run(
         notion: (secretary.notion.clone())
             .map(|notion| NotionHook::new(settings.notion_webhook_token.clone(), notion)),
         intake: gatekeeper.clone(),
+        page,
     });
     // A closed stdout is no reason to stop serving.
     io::stdout().write_all(welcome.as_bytes()).ok();
@@ -111,6 +113,7 @@ async fn listen(
 async fn welcome(
     secretary: &Secretary,
     gatekeeper: &Gatekeeper,
+    page: &Page,
     address: SocketAddr,
 ) -> anyhow::Result<String> {
     let settings = &secretary.settings;
@@ -136,9 +139,11 @@ async fn welcome(
         if settings.line.is_some() { "POST /webhook/line" } else { "off (see docs/line.md)" };
     let program =
         if std::env::var_os("CARGO").is_some() { "cargo run --release --" } else { "mishu" };
+    let page = page_hint(page, address, program);
     let mut text = format!(
         "mishu is listening on http://{address}\n  Records: {store}{notion}\n  Model:   {model}\n  LINE:    {line}\n\
-         To talk to it from another terminal: {program} chat\n"
+         Try it in your browser: {page}\n\
+         Or from another terminal: {program} chat\n"
     );
     if settings.line.is_some() && gatekeeper.owner(ChannelName::Line).await?.is_none() {
         let code = issue_code(&secretary.database, secretary.clock.now()).await?;
@@ -148,4 +153,17 @@ async fn welcome(
         );
     }
     Ok(text)
+}
+
+/// A host keeps standard output as its log, where a link that opens the notebook does not belong.
+fn page_hint(page: &Page, mut address: SocketAddr, program: &str) -> String {
+    let is_private = address.ip().is_loopback() || io::stdout().is_terminal();
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    if is_private {
+        format!("http://{address}{}", page.opening_path())
+    } else {
+        format!("open / and give it the token that `{program} token` prints")
+    }
 }

@@ -87,6 +87,8 @@ impl fmt::Display for EventId {
 #[strum(serialize_all = "snake_case")]
 pub enum ChannelName {
     Line,
+    /// The owner's page, which fetches its answers and so has no `ChannelPort`.
+    Page,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -97,6 +99,10 @@ pub struct Chat {
 }
 
 impl Chat {
+    pub fn page() -> Self {
+        Self { channel: ChannelName::Page, id: "owner".to_owned() }
+    }
+
     /// The form in which a chat is stored: `line:U4af…`.
     pub fn key(&self) -> String {
         format!("{}:{}", <&str>::from(self.channel), self.id)

@@ -12,6 +12,7 @@ pub mod memory;
 pub mod news;
 pub mod notices;
 pub mod outbox;
+pub mod page;
 pub mod quotes;
 pub mod reminders;
 pub mod tool;

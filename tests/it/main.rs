@@ -26,6 +26,8 @@ mod notion_recovery;
 mod notion_tables;
 mod notion_two_way;
 mod openai;
+mod page;
+mod page_browser;
 mod push_budget;
 mod quick_rules;
 mod reminder_words;

@@ -25,10 +25,13 @@ impl FromRequest for Admin {
     type Future = Ready<Result<Self, NotAdmin>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let checked = request.app_data::<web::Data<Routes>>().zip(bearer(request));
-        let is_admin = checked.is_some_and(|(routes, given)| matches(&routes.admin_token, given));
-        ready(if is_admin { Ok(Self) } else { Err(NotAdmin) })
+        ready(if is_bearer(request) { Ok(Self) } else { Err(NotAdmin) })
     }
+}
+
+pub fn is_bearer(request: &HttpRequest) -> bool {
+    let checked = request.app_data::<web::Data<Routes>>().zip(bearer(request));
+    checked.is_some_and(|(routes, given)| matches(&routes.admin_token, given))
 }
 
 fn bearer(request: &HttpRequest) -> Option<&str> {
@@ -37,7 +40,7 @@ fn bearer(request: &HttpRequest) -> Option<&str> {
 }
 
 /// Compares digests, so that the time taken does not even show the token's length.
-fn matches(token: &SecretString, given: &str) -> bool {
+pub fn matches(token: &SecretString, given: &str) -> bool {
     Sha256::digest(token.expose_secret()).as_slice().ct_eq(Sha256::digest(given).as_slice()).into()
 }
 

@@ -4,6 +4,7 @@ mod admin;
 mod calendar;
 mod line_webhook;
 mod notion_webhook;
+mod page;
 mod tick;
 
 use std::{io, net::TcpListener, sync::Arc, time::Duration};
@@ -17,7 +18,7 @@ use actix_web::{
 use secrecy::SecretString;
 use tokio::runtime::Handle;
 
-pub use self::{notion_webhook::NotionHook, tick::CALL_HEADER};
+pub use self::{notion_webhook::NotionHook, page::Page, tick::CALL_HEADER};
 use crate::ports::{calendar::FeedPort, intake::IntakePort, wake::TickPort};
 
 /// Longer than a proxy's usual minute, so that it never reuses a connection as we close it.
@@ -34,6 +35,7 @@ pub struct Routes {
     pub notion: Option<NotionHook>,
     pub feed: Arc<dyn FeedPort>,
     pub intake: Arc<dyn IntakePort>,
+    pub page: Page,
 }
 
 /// Must be called on the main runtime. The server runs while it is polled, until it is stopped
@@ -52,6 +54,7 @@ pub fn serve(listener: TcpListener, routes: Arc<Routes>) -> io::Result<Server> {
             .service(web::resource("/webhook/notion").post(notion_webhook::receive))
             .service(web::resource("/tick").post(tick::receive))
             .service(web::resource("/health").get(health).head(health))
+            .configure(page::routes)
     };
     Ok(HttpServer::new(app)
         .workers(1)

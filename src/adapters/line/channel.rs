@@ -61,6 +61,16 @@ impl LineChannel {
         Self { client, base_url: settings.base_url.clone(), tokens }
     }
 
+    /// The `@…` by which people add the bot.
+    pub async fn basic_id(&self) -> Result<String, BoxError> {
+        let info = self.read("info").await?;
+        Ok(info
+            .get("basicId")
+            .and_then(Value::as_str)
+            .ok_or("LINE's answer has no basicId")?
+            .into())
+    }
+
     /// A rejection has delivered nothing, so the words of a Flex message go again as plain text.
     async fn send(
         &self,

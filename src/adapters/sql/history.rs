@@ -112,7 +112,7 @@ pub async fn insert(
     Ok(())
 }
 
-fn from_row(row: &AnyRow) -> Result<TurnRecord, StoreError> {
+pub fn from_row(row: &AnyRow) -> Result<TurnRecord, StoreError> {
     let tokens = Tokens {
         input: row.number("input_tokens")?,
         cached: row.number("cached_tokens")?,

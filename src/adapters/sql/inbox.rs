@@ -7,12 +7,12 @@ use sqlx::{AnyExecutor, any::AnyRow};
 use super::{
     columns::{Columns, ensure_matched, to_json},
     database::{Database, Transaction},
-    history, outbox, quotes,
+    history, outbox, page, quotes,
 };
 use crate::{
     domain::{
         delivery::Purpose,
-        event::{Body, EventId, InboundEvent, ReplyToken},
+        event::{Body, ChannelName, EventId, InboundEvent, ReplyToken},
         journal::Claim,
         notebook::NotebookId,
         outgoing::Outgoing,
@@ -117,15 +117,12 @@ impl InboxPort for Database {
             .execute(&mut *transaction)
             .await?;
         history::insert(&mut transaction, &job.notebook, turn).await?;
-        outbox::queue(
-            &mut transaction,
-            &job.event.chat,
-            &job.event.id,
-            reply,
-            Purpose::Answer,
-            now,
-        )
-        .await?;
+        let InboundEvent { chat, id, .. } = &job.event;
+        if chat.channel == ChannelName::Page {
+            page::keep(&mut transaction, turn, reply).await?;
+        } else {
+            outbox::queue(&mut transaction, chat, id, reply, Purpose::Answer, now).await?;
+        }
         Ok(transaction.commit().await?)
     }
 

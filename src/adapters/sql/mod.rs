@@ -19,6 +19,7 @@ mod notion_pages;
 mod notion_rows;
 mod notion_tracked;
 mod outbox;
+mod page;
 mod parked;
 mod postgres;
 mod preferences;

@@ -99,7 +99,7 @@ impl NotionLedger {
             .is_some())
     }
 
-    async fn failing_since(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
+    pub async fn failing_since(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
         let query = sqlx::query_scalar("SELECT failing_since FROM notion_mirror");
         let millis: Option<i64> = query.fetch_one(&self.database.readers).await?;
         Ok(millis.and_then(DateTime::from_timestamp_millis))

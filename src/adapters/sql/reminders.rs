@@ -8,7 +8,7 @@ use sqlx::any::AnyRow;
 use super::{
     columns::{Columns, ensure_matched},
     database::{Database, Transaction},
-    history, outbox, records,
+    history, outbox, page, records,
 };
 use crate::{
     domain::{
@@ -80,6 +80,7 @@ impl ReminderPort for Database {
         }
         for Unprompted { turn, purpose, chat, bubbles } in messages {
             history::insert(&mut transaction, notebook, turn).await?;
+            page::keep(&mut transaction, turn, bubbles).await?;
             if let Some(chat) = chat {
                 outbox::queue(&mut transaction, chat, &turn.event_id, bubbles, *purpose, turn.at)
                     .await?;

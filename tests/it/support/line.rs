@@ -226,6 +226,10 @@ impl State {
                     None => json!({ "type": "none" }),
                 },
             )),
+            ("GET", "/v2/bot/info", None) => Ok(Response::json(
+                200,
+                json!({ "userId": "U00000000000000000000000000000000", "basicId": "@123abcde", "displayName": "mishu", "chatMode": "bot", "markAsReadMode": "auto" }),
+            )),
             ("GET", CONSUMPTION, None) => {
                 Ok(Response::json(200, json!({ "totalUsage": self.pushes_used })))
             }

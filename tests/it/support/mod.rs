@@ -1,6 +1,7 @@
 //! What the tests share: the process under test, and fakes of the services around it.
 
 pub mod app;
+pub mod browser;
 pub mod claude_agent;
 pub mod desk;
 pub mod fleet;

@@ -1,0 +1,44 @@
+//! The page's texts, from `locales/page.yml`.
+
+use actix_web::{
+    HttpRequest, HttpResponse,
+    http::{StatusCode, header::ACCEPT_LANGUAGE},
+};
+use serde_json::{Map, Value};
+use strum::VariantArray;
+
+use super::private;
+use crate::domain::{language::Language, wording::say};
+
+/// Every text by language and name, and the help, whose examples the empty chat offers.
+pub async fn all() -> HttpResponse {
+    let in_language = |language: &Language| {
+        let texts = texts(*language).chain([("help", say!(language, "reply.help"))]);
+        (language.tag().to_owned(), texts.collect::<Value>())
+    };
+    private(StatusCode::OK).json(Language::VARIANTS.iter().map(in_language).collect::<Map<_, _>>())
+}
+
+/// Filled in here, so that `curl` is told the way in too. Nothing of the request goes into it.
+pub fn locked_page(request: &HttpRequest, intro_key: &str) -> String {
+    let accepted = request.headers().get(ACCEPT_LANGUAGE).and_then(|list| list.to_str().ok());
+    let known = |tag: &str| match tag.trim().get(..2)? {
+        "zh" => Some(Language::Chinese),
+        other => other.parse().ok(),
+    };
+    let language =
+        accepted.unwrap_or_default().split(',').find_map(known).unwrap_or(Language::English);
+    let own = [("language", language.tag().to_owned()), ("intro", say!(language, intro_key))];
+    texts(language)
+        .chain(own)
+        .fold(include_str!("assets/locked.html").to_owned(), |page, (name, text)| {
+            page.replace(&format!("{{{{{name}}}}}"), &text)
+        })
+}
+
+fn texts(language: Language) -> impl Iterator<Item = (&'static str, String)> {
+    include_str!("../../../../locales/page.yml").lines().filter_map(move |line| {
+        let (key, _) = line.split_once(':')?;
+        Some((key.strip_prefix("page.")?, say!(language, key)))
+    })
+}

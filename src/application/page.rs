@@ -1,0 +1,52 @@
+//! The page's chat. Its messages go through the inbox like any other, so they are answered in
+//! order, once, and after a crash. The page reads the answers from the history.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::{process_incoming_message::ProcessIncomingMessageUseCase, wakers::Wakers};
+use crate::{
+    domain::{
+        event::{Body, Chat, EventId, InboundEvent},
+        notebook::NotebookId,
+    },
+    ports::{
+        StoreError,
+        inbox::{Admitted, InboxPort},
+        page::{Conversation, PageChatPort, PageStorePort},
+    },
+};
+
+const TURNS_SHOWN: u32 = 50;
+
+pub struct PageChat {
+    pub inbox: Arc<dyn InboxPort>,
+    pub store: Arc<dyn PageStorePort>,
+    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    pub wakers: Arc<Wakers>,
+}
+
+#[async_trait]
+impl PageChatPort for PageChat {
+    async fn send(&self, id: EventId, body: Body) -> Result<(), StoreError> {
+        let now = self.use_case.clock.now();
+        let event =
+            InboundEvent { id, chat: Chat::page(), occurred_at: now, reply_token: None, body };
+        self.inbox.add(&[Admitted { event, notebook: NotebookId::owner() }], now).await?;
+        self.wakers.lanes.notify_one();
+        Ok(())
+    }
+
+    /// Reads in the order in which work flows, so that none slips between two reads.
+    async fn conversation(&self) -> Result<Conversation, StoreError> {
+        let use_case = &self.use_case;
+        let mut waiting = self.store.waiting().await?;
+        let next_reminder = use_case.reminders.earliest().await?.map(|(_, at)| at);
+        let turns = self.store.shown(TURNS_SHOWN).await?;
+        waiting.retain(|(id, _)| turns.iter().all(|(turn, _)| turn.event_id != *id));
+        let chosen = use_case.memory.preferences(&NotebookId::owner()).await?;
+        let zone = use_case.locale.resolve(chosen, "", None).zone;
+        Ok(Conversation { turns, waiting, next_reminder, now: use_case.clock.now(), zone })
+    }
+}

@@ -1,0 +1,171 @@
+//! Wires the page, and tells it what is set up.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use tokio::sync::OnceCell;
+
+use super::Secretary;
+use crate::{
+    adapters::{
+        http::Page,
+        line::LineChannel,
+        sql::{Database, DatabaseLocation, NotionLedger},
+    },
+    application::{
+        access::{Gatekeeper, issue_code},
+        page::PageChat,
+    },
+    domain::{event::ChannelName, notebook::NotebookId, pairing::PairingCode},
+    ports::{
+        StoreError,
+        memory::MemoryPort,
+        page::{
+            Check,
+            CheckState::{self, Optional, Ready, Todo},
+            Checklist, ChecklistPort,
+        },
+        wake::WakeLogPort,
+    },
+    settings::Settings,
+};
+
+impl Secretary {
+    pub fn page(&self, gatekeeper: &Arc<Gatekeeper>) -> Page {
+        let chat = PageChat {
+            inbox: gatekeeper.inbox.clone(),
+            store: Arc::new(self.database.clone()),
+            use_case: self.use_case.clone(),
+            wakers: gatekeeper.wakers.clone(),
+        };
+        let installation = Installation {
+            settings: self.settings.clone(),
+            database: self.database.clone(),
+            memory: self.memory.clone(),
+            gatekeeper: gatekeeper.clone(),
+            line: (self.settings.line.as_ref())
+                .map(|line| LineChannel::new(self.client.clone(), line)),
+            basic_id: OnceCell::new(),
+        };
+        Page::new(Arc::new(chat), Arc::new(installation), self.clock.clone())
+    }
+}
+
+struct Installation {
+    settings: Settings,
+    database: Database,
+    memory: Arc<dyn MemoryPort>,
+    gatekeeper: Arc<Gatekeeper>,
+    line: Option<LineChannel>,
+    /// Asked for when the page is first opened.
+    basic_id: OnceCell<String>,
+}
+
+/// A state, the name of its text, and the detail that the text shows.
+type Finding = (CheckState, &'static str, String);
+
+fn plainly(state: CheckState, finding: &'static str) -> Finding {
+    (state, finding, String::new())
+}
+
+#[async_trait]
+impl ChecklistPort for Installation {
+    async fn checklist(&self) -> Result<Checklist, StoreError> {
+        let findings = [
+            ("store", self.store()),
+            ("zone", self.zone().await?),
+            ("model", self.model()),
+            ("line", self.line().await),
+            ("pairing", self.pairing().await?),
+            ("notion", self.notion().await?),
+            ("waking", self.waking().await?),
+        ];
+        let checks = findings.map(|(subject, (state, finding, detail))| Check {
+            subject,
+            state,
+            finding,
+            detail,
+        });
+        let add_friend_link = self.basic_id.get().map(|id| {
+            let id: String = url::form_urlencoded::byte_serialize(id.as_bytes()).collect();
+            format!("https://line.me/R/ti/p/{id}")
+        });
+        Ok(Checklist { checks: checks.into(), add_friend_link })
+    }
+
+    async fn pairing_code(&self) -> Result<PairingCode, StoreError> {
+        issue_code(&self.database, self.gatekeeper.clock.now()).await
+    }
+}
+
+impl Installation {
+    fn store(&self) -> Finding {
+        let place = match &self.settings.database {
+            DatabaseLocation::Sqlite(path) => path.display().to_string(),
+            DatabaseLocation::Postgres(_) => "PostgreSQL".to_owned(),
+        };
+        (Ready, "ok", place)
+    }
+
+    async fn zone(&self) -> Result<Finding, StoreError> {
+        let chosen = self.memory.preferences(&NotebookId::owner()).await?;
+        let zone = self.settings.locale.resolve(chosen, "", None).zone.name().to_owned();
+        let is_known = self.settings.locale.knows_zone(chosen);
+        Ok(if is_known { (Ready, "ok", zone) } else { (Todo, "assumed", zone) })
+    }
+
+    fn model(&self) -> Finding {
+        let engines = self.settings.engines.iter();
+        let names: Vec<_> =
+            engines.map(|engine| format!("{}/{}", engine.kind, engine.model)).collect();
+        if names.is_empty() { plainly(Optional, "off") } else { (Ready, "ok", names.join(", ")) }
+    }
+
+    async fn line(&self) -> Finding {
+        let Some(line) = &self.line else { return plainly(Optional, "off") };
+        match self.basic_id.get_or_try_init(|| line.basic_id()).await {
+            Ok(id) => (Ready, "ok", id.clone()),
+            Err(error) => (Todo, "failing", error.to_string()),
+        }
+    }
+
+    async fn pairing(&self) -> Result<Finding, StoreError> {
+        if self.line.is_none() {
+            return Ok(plainly(Optional, "off"));
+        }
+        let is_paired = self.gatekeeper.owner(ChannelName::Line).await?.is_some();
+        Ok(if is_paired { plainly(Ready, "ok") } else { plainly(Todo, "open") })
+    }
+
+    async fn notion(&self) -> Result<Finding, StoreError> {
+        if self.settings.notion.is_none() {
+            return Ok(plainly(Optional, "off"));
+        }
+        let ledger = NotionLedger::new(self.database.clone());
+        let parked = ledger.parked().await?.len();
+        Ok(if ledger.failing_since().await?.is_some() {
+            plainly(Todo, "failing")
+        } else if ledger.last_layout().await?.is_none() {
+            plainly(Todo, "connecting")
+        } else if parked > 0 {
+            (Todo, "parked", parked.to_string())
+        } else {
+            (Ready, "ok", ledger.pending().await?.to_string())
+        })
+    }
+
+    async fn waking(&self) -> Result<Finding, StoreError> {
+        let (sleep, now) = (self.settings.sleep, self.gatekeeper.clock.now());
+        let last_beat = WakeLogPort::read(&self.database, "", now).await?.last_heartbeat;
+        let beats = sleep.heartbeat.zip(last_beat).is_some_and(|(gap, at)| now - at <= gap * 2);
+        Ok(if self.settings.qstash.is_some() {
+            plainly(Ready, "qstash")
+        } else if beats {
+            plainly(Ready, "heartbeat")
+        } else if sleep.idle_exit.is_none() {
+            plainly(Ready, "awake")
+        } else {
+            plainly(Todo, "none")
+        })
+    }
+}
