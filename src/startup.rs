@@ -163,20 +163,28 @@ impl Secretary {
         Ok(Workers { gatekeeper, scheduler, lanes: Arc::new(lanes), courier, watchman })
     }
 
-    /// Wakes the workers for what other processes write, until `stop`.
+    /// Wakes the workers for what other processes write, and keeps the store up, until `stop`.
     pub fn watch_store(
         &self,
         wakers: Arc<Wakers>,
         stop: CancellationToken,
     ) -> impl Future<Output = ()> + use<> {
         let (database, notion) = (self.database.clone(), self.notion.clone());
-        let wake = move |topic| match topic {
-            Topic::Inbox => wakers.lanes.notify_one(),
-            Topic::Outbox => wakers.courier.notify_one(),
-            Topic::Reminders => wakers.reminders.notify_one(),
-            Topic::Records => notion.iter().for_each(|notion| notion.wake()),
-        };
-        async move { database.watch(&wake, &stop).await }
+        let clock = self.clock.clone();
+        async move {
+            let written = tokio::sync::Notify::new();
+            let wake = |topic| {
+                written.notify_one();
+                match topic {
+                    Topic::Inbox => wakers.lanes.notify_one(),
+                    Topic::Outbox => wakers.courier.notify_one(),
+                    Topic::Reminders => wakers.reminders.notify_one(),
+                    Topic::Records => notion.iter().for_each(|notion| notion.wake()),
+                }
+            };
+            let upkeep = stop.run_until_cancelled(database.keep_up(&*clock, &written));
+            tokio::join!(database.watch(&wake, &stop), upkeep);
+        }
     }
 
     async fn watchman(

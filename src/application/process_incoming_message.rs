@@ -187,7 +187,7 @@ impl ProcessIncomingMessageUseCase {
         Ok(Some(match body {
             Body::Paired => greeting(Some(say!(language, "access.paired"))),
             Body::Followed => greeting(None),
-            Body::Unfollowed => Outgoing::default(),
+            Body::Unfollowed | Body::Unsent { .. } => Outgoing::default(),
             Body::Unsupported => Outgoing::text(say!(language, "reply.unsupported")),
             Body::Button { data, picked } => match Command::from_button(data) {
                 Some(command) => {

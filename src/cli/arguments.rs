@@ -7,11 +7,14 @@ use clap::{
     Args, Parser, Subcommand, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use encoding_rs::Encoding;
 use strum::{ParseError, VariantArray};
 
 use crate::domain::{
     eval::Tier,
     language::Language,
+    record::RecordKind,
+    sheet::{DateOrder, DecimalMark, Negative},
     time::{Moment, TimeError},
 };
 
@@ -43,8 +46,17 @@ pub enum Command {
     Search(Search),
     /// Print the time found in a sentence
     When(When),
-    /// Add the records of a JSON Lines file; the same file again adds nothing
-    Import { file: PathBuf },
+    /// Add the records of a CSV or JSON Lines file; the same file again adds nothing
+    Import(ImportArguments),
+    /// Copy the whole store to a SQLite file, also while the server runs
+    Backup {
+        file: PathBuf,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Print the script that completes mishu's commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Print every record
     Export {
         #[arg(long, value_enum, default_value_t = Format::Jsonl)]
@@ -102,6 +114,29 @@ pub struct Ask {
     /// The message
     #[arg(required = true, allow_negative_numbers = true)]
     pub text: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct ImportArguments {
+    pub file: PathBuf,
+    /// Check the file and count its records, but add nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// The type of CSV rows that name none
+    #[arg(long = "type", value_name = "TYPE", value_parser = one_of::<RecordKind>())]
+    pub kind: Option<RecordKind>,
+    /// How to read a date such as 01/02/2027
+    #[arg(long, value_name = "ORDER", value_parser = one_of::<DateOrder>())]
+    pub date_order: Option<DateOrder>,
+    /// Which mark is the decimal one in an amount such as 1.234
+    #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>())]
+    pub decimal: Option<DecimalMark>,
+    /// What a negative amount is
+    #[arg(long, value_name = "MEANING", value_parser = one_of::<Negative>())]
+    pub negative: Option<Negative>,
+    /// The encoding of a file that is not Unicode, such as big5 or shift_jis
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
 }
 
 #[derive(Args)]
@@ -169,6 +204,8 @@ pub struct Eval {
 pub enum Format {
     /// One JSON object a line
     Jsonl,
+    /// A table that Excel opens and import reads back
+    Csv,
     /// Dated events and open tasks as iCalendar, with their reminders
     Ics,
 }
@@ -179,6 +216,10 @@ where
 {
     let names = T::VARIANTS.iter().map(|variant| -> &str { (*variant).into() });
     PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label(name.as_bytes()).ok_or("try big5, shift_jis, gbk or windows-1252")
 }
 
 /// Stays text, because a time without an offset is in the notebook's zone, which is read later.

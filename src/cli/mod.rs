@@ -7,6 +7,7 @@ mod checks;
 mod conversation;
 mod doctor;
 mod eval;
+mod import;
 mod pair;
 mod process;
 mod search;
@@ -20,7 +21,7 @@ mod when;
 
 use std::{io, process::ExitCode, time::Duration};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::arguments::{Cli, Command};
 use crate::{settings::Settings, startup::Secretary};
@@ -48,6 +49,12 @@ pub fn main() -> ExitCode {
 }
 
 fn start(command: Command) -> anyhow::Result<()> {
+    // A shell runs this as it starts, wherever it is and whatever the settings there.
+    if let Command::Completions { shell } = command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "mishu", &mut script);
+        return Ok(io::Write::write_all(&mut io::stdout(), &script)?);
+    }
     // These two are needed most when the settings are broken, and report instead of logging.
     let is_repair = matches!(command, Command::Setup(_) | Command::Doctor(_));
     let settings = (!is_repair).then(Settings::load).transpose()?;
@@ -91,11 +98,19 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
     else {
         return Ok(());
     };
+    if !matches!(command, Command::Serve | Command::Pair | Command::Token)
+        && let Some(Err(error)) =
+            stop.run_until_cancelled(secretary.database.tidy(&*secretary.clock)).await
+    {
+        tracing::warn!(%error, "cannot finish an earlier import or erase old text");
+    }
     let result = match command {
         Command::Serve => serve::run(&secretary, listener.expect("bound above"), stop).await,
         Command::Chat => conversation::chat(&secretary, stop).await,
         Command::Ask(arguments) => conversation::ask(&secretary, arguments, stop).await,
-        Command::Import { file } => transfer::import(&secretary, &file, stop).await,
+        Command::Import(arguments) => import::run(&secretary, arguments, stop).await,
+        Command::Backup { file, force } => transfer::backup(&secretary, &file, force).await,
+        Command::Completions { .. } => unreachable!("completions need no settings"),
         Command::Export { format } => transfer::export(&secretary, format, stop).await,
         Command::Calendar(arguments) => calendar::run(&secretary, arguments).await,
         Command::Turns { json, limit } => turns::run(&secretary, json, limit).await,

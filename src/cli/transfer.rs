@@ -1,69 +1,24 @@
-//! `import` and `export`.
+//! `export` and `backup`.
 
 use std::{
     io::{self, BufWriter, Write},
     path::Path,
 };
 
-use anyhow::{Context, bail};
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::Format;
 use crate::{
-    adapters::text_file,
-    application::import,
-    domain::{
-        notebook::NotebookId,
-        record::Record,
-        record_json::{Defaults, RecordJson},
-    },
+    adapters::sql::IfPresent,
+    domain::{notebook::NotebookId, record_json::RecordJson, sheet},
     ports::memory::Cursor,
     startup::Secretary,
 };
 
-const MAX_FILE_BYTES: u64 = 100 * 1024 * 1024;
-/// Small enough that a server beside us never waits long for the write lock.
-const BATCH_SIZE: usize = 500;
-const ERRORS_SHOWN: usize = 10;
-
-pub async fn import(
-    secretary: &Secretary,
-    file: &Path,
-    stop: CancellationToken,
-) -> anyhow::Result<()> {
-    let text = text_file::read(file, MAX_FILE_BYTES)?;
-    let locale = secretary.owner_locale().await?;
-    let defaults =
-        Defaults { zone: locale.zone, currency: locale.currency, now: secretary.clock.now() };
-    let errors = import::records(&text, defaults).filter_map(Result::err).take(ERRORS_SHOWN);
-    let errors: Vec<String> = errors.map(|error| format!("\n  {error}")).collect();
-    if !errors.is_empty() {
-        bail!("nothing was imported from {}:{}", file.display(), errors.concat());
-    }
-
-    stop.run_until_cancelled(secretary.load_from_notion()).await;
-    let (mut records, mut read, mut added) = (import::records(&text, defaults), 0, 0);
-    loop {
-        let batch: Vec<Record> = records.by_ref().take(BATCH_SIZE).collect::<Result<_, _>>()?;
-        if batch.is_empty() {
-            break;
-        }
-        let unfinished =
-            format!("stopped after {read} records; import the file again to add the rest");
-        if stop.is_cancelled() {
-            eprintln!("mishu: {unfinished}");
-            break;
-        }
-        added += secretary
-            .memory
-            .import(&NotebookId::owner(), &batch, defaults.now)
-            .await
-            .context(unfinished)?;
-        read += batch.len() as u64;
-    }
-    writeln!(io::stdout(), "{added} added, {} already there", read - added)?;
-    stop.run_until_cancelled(secretary.flush_to_notion()).await;
-    Ok(())
+pub async fn backup(secretary: &Secretary, file: &Path, force: bool) -> anyhow::Result<()> {
+    let if_present = if force { IfPresent::Replace } else { IfPresent::Refuse };
+    secretary.database.back_up(file, if_present).await?;
+    Ok(writeln!(io::stdout(), "Backed up to {}", file.display())?)
 }
 
 pub async fn export(
@@ -77,6 +32,11 @@ pub async fn export(
     }
     let zone = secretary.owner_locale().await?.zone;
     let (mut output, mut cursor) = (BufWriter::new(io::stdout()), Cursor::default());
+    let is_csv = matches!(format, Format::Csv);
+    if is_csv {
+        // Without the mark, Excel reads UTF-8 in the system's old encoding.
+        write!(output, "\u{feff}{}\r\n", sheet::write::HEADER.join(","))?;
+    }
     loop {
         if stop.is_cancelled() {
             eprintln!("mishu: stopped, so this export is incomplete");
@@ -86,10 +46,24 @@ pub async fn export(
         if page.records.is_empty() {
             break;
         }
-        for record in &page.records {
-            writeln!(output, "{}", serde_json::to_string(&RecordJson::new(record, zone))?)?;
+        let records = page.records.iter().map(|record| RecordJson::new(record, zone));
+        if is_csv {
+            output.write_all(&csv_rows(records)?)?;
+        } else {
+            for record in records {
+                writeln!(output, "{}", serde_json::to_string(&record)?)?;
+            }
         }
         cursor = page.next;
     }
     Ok(output.flush()?)
+}
+
+fn csv_rows(records: impl Iterator<Item = RecordJson>) -> anyhow::Result<Vec<u8>> {
+    let mut table =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    for record in records {
+        table.write_record(sheet::write::cells(record))?;
+    }
+    Ok(table.into_inner()?)
 }

@@ -42,11 +42,17 @@ pub enum Body {
     Unfollowed,
     /// The sender has just become the owner. It stands in for the message with the code.
     Paired,
+    /// The sender took a message back. Its text is erased, and nothing is answered.
+    Unsent { message_id: String },
 }
 
 impl Body {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text { text: text.into(), message_id: None, quoted_message_id: None }
+    }
+
+    pub fn is_silent(&self) -> bool {
+        matches!(self, Self::Unfollowed | Self::Unsent { .. })
     }
 
     /// What the sender typed, if anything.

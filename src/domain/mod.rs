@@ -1,6 +1,7 @@
 //! What the secretary knows about: records, money, time and text. No I/O.
 
 pub mod claims;
+pub mod column_words;
 pub mod command;
 pub mod delivery;
 pub mod edit;
@@ -22,6 +23,7 @@ pub mod record;
 pub mod record_json;
 pub mod reminder;
 pub mod search;
+pub mod sheet;
 pub mod sleep;
 pub mod tags;
 pub mod text;

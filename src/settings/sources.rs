@@ -6,7 +6,7 @@ use std::{io::ErrorKind, path::Path};
 use anyhow::{Context, anyhow, bail};
 
 use super::{names, notion_tables::COLUMNS, values::Values};
-use crate::adapters::text_file;
+use crate::{adapters::text_file, domain::language::Language};
 
 pub const TOML_FILE: &str = "mishu.toml";
 pub const ENV_FILE: &str = ".env";
@@ -44,7 +44,8 @@ pub fn read_if_present(file: &str) -> anyhow::Result<Option<String>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Ok(found) if found.is_dir() => Ok(None),
         _ => Ok(Some(
-            text_file::read(Path::new(file), MAX_FILE_BYTES)?
+            text_file::read_any(Path::new(file), MAX_FILE_BYTES, None, Language::English)?
+                .0
                 .replace("\r\n", "\n")
                 .replace('\r', "\n"),
         )),

@@ -5,6 +5,7 @@
 
 mod access;
 mod anthropic;
+mod backup;
 mod buttons;
 mod calendar;
 mod changing;
@@ -17,6 +18,7 @@ mod eval;
 mod filing;
 mod gemini;
 mod honesty;
+mod import;
 mod instances;
 mod notion;
 mod notion_changes;

@@ -86,6 +86,7 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
         },
         "follow" => Body::Followed,
         "unfollow" => Body::Unfollowed,
+        "unsend" => Body::Unsent { message_id: id(&event, "/unsend/messageId")? },
         _ => return Ok(None),
     };
     if string(&event, "/source/type")? != "user" {
@@ -96,7 +97,7 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
         chat: Chat { channel: ChannelName::Line, id: id(&event, "/source/userId")? },
         occurred_at: timestamp(&event).unwrap_or(now),
         reply_token: (id(&event, "/replyToken").ok().map(ReplyToken::new))
-            .filter(|_| body != Body::Unfollowed),
+            .filter(|_| !body.is_silent()),
         body,
     }))
 }

@@ -27,12 +27,13 @@ mod survey;
 mod table;
 mod targets;
 mod upload;
-mod vocabulary;
 mod walk;
 mod wishes;
 mod worker;
 
 use std::{sync::Arc, time::Duration};
+
+use crate::domain::column_words as vocabulary;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};

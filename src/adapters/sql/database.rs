@@ -12,8 +12,10 @@ use super::{migrations, postgres, sqlite_file, terms};
 use crate::ports::StoreError;
 
 /// `synchronous = FULL` is what makes a commit, and so a 200, survive a power cut.
+/// `secure_delete` overwrites erased text, which would otherwise stay in the file.
 const SQLITE_PRAGMAS: &str =
-    "PRAGMA busy_timeout = 3000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+    "PRAGMA busy_timeout = 3000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+     PRAGMA secure_delete = ON";
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) type Transaction = sqlx::Transaction<'static, Any>;

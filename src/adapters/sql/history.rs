@@ -77,8 +77,8 @@ pub async fn insert(
     sqlx::query(
         "INSERT INTO turns (notebook, event_id, said_at, said, reply, language, exit_reason, rounds,
                             retries, input_tokens, cached_tokens, output_tokens, duration_ms, tools,
-                            records, listed, answered_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)",
+                            records, listed, answered_at, text_since)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)",
     )
     .bind(notebook.as_str())
     .bind(turn.event_id.as_str())
@@ -95,6 +95,7 @@ pub async fn insert(
     .bind(capped(turn.duration.as_millis()))
     .bind(to_json(&turn.tools)?)
     .bind(to_json(&turn.records)?).bind(to_json(&turn.listed)?).bind(turn.answered_at.timestamp_millis())
+    .bind(chrono::Utc::now().timestamp_millis())
     .execute(&mut **transaction).await?;
 
     let spent = capped([tokens.input, tokens.cached, tokens.output].map(u128::from).iter().sum());

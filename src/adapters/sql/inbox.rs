@@ -7,7 +7,7 @@ use sqlx::{AnyExecutor, any::AnyRow};
 use super::{
     columns::{Columns, ensure_matched, to_json},
     database::{Database, Transaction},
-    history, outbox, page, quotes,
+    erasure, history, outbox, page, quotes,
 };
 use crate::{
     domain::{
@@ -31,8 +31,10 @@ const MAX_PARDONS: i64 = 5;
 #[async_trait]
 impl InboxPort for Database {
     async fn add(&self, events: &[Admitted], now: DateTime<Utc>) -> Result<(), StoreError> {
+        // An unsend takes its turn, or it could miss a message that is just being finished.
+        let is_urgent = matches!(events, [only] if !matches!(only.event.body, Body::Unsent { .. }));
         let mut transaction =
-            if events.len() == 1 { self.begin_urgent().await? } else { self.begin().await? };
+            if is_urgent { self.begin_urgent().await? } else { self.begin().await? };
         for admitted in events {
             insert(&mut transaction, admitted, now).await?;
         }
@@ -117,6 +119,7 @@ impl InboxPort for Database {
             .execute(&mut *transaction)
             .await?;
         history::insert(&mut transaction, &job.notebook, turn).await?;
+        erasure::follow_unsend(&mut transaction, &job.notebook, &job.event.body).await?;
         let InboundEvent { chat, id, .. } = &job.event;
         if chat.channel == ChannelName::Page {
             page::keep(&mut transaction, turn, reply).await?;
@@ -169,10 +172,11 @@ pub async fn insert(
     .bind(to_json(&event.body)?)
     .bind(event.reply_token.as_ref().map(ReplyToken::expose))
     .bind(now.timestamp_millis())
-    .bind(if event.body == Body::Unfollowed { "done" } else { "open" })
+    .bind(if event.body.is_silent() { "done" } else { "open" })
     .execute(&mut **transaction)
     .await?;
-    quotes::note_received(transaction, admitted).await
+    quotes::note_received(transaction, admitted).await?;
+    erasure::follow_unsend(transaction, notebook, &event.body).await
 }
 
 async fn note_company(transaction: &mut Transaction, holder: &str) -> Result<(), StoreError> {

@@ -1,10 +1,13 @@
 //! One SQL layer for SQLite and PostgreSQL. Only search has a statement for each.
 
 mod access;
+mod backup;
 mod calendar;
 mod columns;
 mod database;
+mod erasure;
 mod history;
+mod imports;
 mod inbox;
 mod journal;
 mod memory;
@@ -31,10 +34,13 @@ mod sqlite_file;
 mod terms;
 #[cfg(test)]
 pub mod tests;
+mod upkeep;
 mod wake;
 mod watch;
 
+pub use backup::IfPresent;
 pub use database::{Database, DatabaseLocation};
+pub use imports::Import;
 pub use memory::SqlMemory;
 pub use notion::NotionLedger;
 pub use notion_bodies::{DueBody, Edit};

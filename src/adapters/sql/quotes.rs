@@ -77,6 +77,6 @@ pub async fn note_sent(
 }
 
 /// PostgreSQL refuses a NUL or a very long key, and an odd id must not cost its message.
-fn is_storable(message_id: &str) -> bool {
+pub fn is_storable(message_id: &str) -> bool {
     message_id.len() <= 256 && !message_id.contains('\0')
 }

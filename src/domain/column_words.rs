@@ -5,7 +5,7 @@ use crate::domain::{record::RecordKind, text::fold};
 
 /// Lower-case words between bars, the likeliest first.
 #[derive(Clone, Copy)]
-pub struct Words(&'static str);
+pub struct Words(pub &'static str);
 
 impl Words {
     /// The position of the word that `name` is, signs and a note in brackets aside.

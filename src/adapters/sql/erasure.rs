@@ -1,0 +1,117 @@
+//! Erases chat text that is old or has been unsent. Event ids stay, to turn redeliveries away.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use sqlx::Executor;
+
+use super::{
+    columns::to_json,
+    database::{Database, Transaction},
+};
+use crate::{
+    domain::{event::Body, notebook::NotebookId},
+    ports::StoreError,
+};
+
+const TEXT_LIFE: TimeDelta = TimeDelta::days(30);
+const IMPORT_LIFE: TimeDelta = TimeDelta::days(1);
+
+const ANY_EXPIRED: &str = "SELECT 1 WHERE EXISTS (SELECT 1 FROM turns WHERE text_since < $1)
+    OR EXISTS (SELECT 1 FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open')
+    OR EXISTS (SELECT 1 FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL)
+    OR EXISTS (SELECT 1 FROM imports WHERE touched_at < $2 AND accepted = 0)";
+/// A few rows at a time, so that no webhook waits.
+const EXPIRE: [&str; 3] = [
+    "UPDATE turns SET said = '', reply = '', text_since = NULL
+     WHERE seq IN (SELECT seq FROM turns WHERE text_since < $1 LIMIT 500)",
+    r#"UPDATE inbox SET has_text = 0, state = 'done',
+         body = CASE WHEN body LIKE '{"kind":"text"%' THEN '{"kind":"text","text":""}' ELSE body END
+     WHERE seq IN (SELECT seq FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open' LIMIT 500)"#,
+    "DELETE FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL",
+];
+
+impl Database {
+    /// Also drops the rows of imports that were killed before they were accepted.
+    pub async fn expire_text(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
+        let [texts, imports] = [TEXT_LIFE, IMPORT_LIFE].map(|life| (now - life).timestamp_millis());
+        let mut has_erased = false;
+        while sqlx::query(ANY_EXPIRED)
+            .bind(texts)
+            .bind(imports)
+            .fetch_optional(&self.readers)
+            .await?
+            .is_some()
+        {
+            let mut transaction = self.begin().await?;
+            for statement in EXPIRE {
+                sqlx::query(statement).bind(texts).execute(&mut *transaction).await?;
+            }
+            let abandoned =
+                sqlx::query("DELETE FROM imports WHERE touched_at < $1 AND accepted = 0");
+            abandoned.bind(imports).execute(&mut *transaction).await?;
+            transaction.commit().await?;
+            has_erased = true;
+        }
+        if has_erased && self.is_sqlite() {
+            self.empty_log().await?;
+        }
+        Ok(())
+    }
+
+    /// SQLite's log keeps old pages, so unsent text is gone only once it has been emptied.
+    pub async fn scrub_unsent(&self) -> Result<(), StoreError> {
+        let owed = sqlx::query("SELECT 1 FROM unsent WHERE scrubbed = 0 LIMIT 1");
+        if !self.is_sqlite() || owed.fetch_optional(&self.readers).await?.is_none() {
+            return Ok(());
+        }
+        self.writer.execute("UPDATE unsent SET scrubbed = 2 WHERE scrubbed = 0").await?;
+        let mark = sqlx::query("UPDATE unsent SET scrubbed = $1 WHERE scrubbed = 2");
+        mark.bind(i64::from(self.empty_log().await?)).execute(&self.writer).await?;
+        Ok(())
+    }
+
+    /// Gives up soon if a reader is in the way, since writers wait meanwhile.
+    async fn empty_log(&self) -> Result<bool, StoreError> {
+        let mut connection = self.readers.acquire().await?;
+        connection.close_on_drop();
+        connection.execute("PRAGMA busy_timeout = 100").await?;
+        let checkpoint = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)");
+        Ok(checkpoint.fetch_one(&mut *connection).await? == 0)
+    }
+}
+
+/// Runs when an event is stored and when it is finished, so that a message and its unsend may come
+/// in any order. A message that nobody has begun on is dropped; one in hand is erased at its end.
+pub async fn follow_unsend(
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    body: &Body,
+) -> Result<(), StoreError> {
+    let (statement, message_id) = match body {
+        Body::Unsent { message_id } => (
+            "INSERT INTO unsent (notebook, message_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+            message_id,
+        ),
+        Body::Text { message_id: Some(message_id), .. }
+            if super::quotes::is_storable(message_id) =>
+        {
+            ("UPDATE unsent SET scrubbed = 0 WHERE notebook = $1 AND message_id = $2", message_id)
+        }
+        _ => return Ok(()),
+    };
+    let query =
+        |statement: &'static str| sqlx::query(statement).bind(notebook.as_str()).bind(message_id);
+    if query(statement).execute(&mut **transaction).await?.rows_affected() == 0 {
+        return Ok(());
+    }
+    let inbox = query(
+        "UPDATE inbox SET body = $3, has_text = 0, state = 'done' WHERE (state <> 'open' OR attempts = 0)
+           AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
+    );
+    inbox.bind(to_json(&Body::text(""))?).execute(&mut **transaction).await?;
+    let turns = query(
+        "UPDATE turns SET said = '', reply = '', text_since = NULL
+         WHERE event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
+    );
+    turns.execute(&mut **transaction).await?;
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! The store's own chores: finishing killed imports, and erasing text.
+
+use std::time::Duration;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use tokio::{sync::Notify, time::timeout};
+
+use super::database::Database;
+use crate::ports::{StoreError, clock::ClockPort};
+
+/// An import that has been still for this long has lost its process.
+const ORPHANED_AFTER: TimeDelta = TimeDelta::seconds(2);
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
+const EXPIRE_EVERY: Duration = Duration::from_secs(3_600);
+
+impl Database {
+    /// For a command, so that it never shows half an import.
+    pub async fn tidy(&self, clock: &dyn ClockPort) -> Result<(), StoreError> {
+        for (import, _) in self.unfinished_imports().await? {
+            while import.file_some(clock.now()).await?.1 {}
+        }
+        self.expire_text(clock.now()).await
+    }
+
+    /// For the server, until it is dropped. It looks only after a write, so it never wakes an idle
+    /// PostgreSQL. Nothing waits for it: what an exit cuts short goes on at the next start.
+    pub async fn keep_up(&self, clock: &dyn ClockPort, written: &Notify) {
+        let idle = if self.is_sqlite() { EXPIRE_EVERY } else { Duration::MAX };
+        let (mut wait, mut expired_at) = (idle, DateTime::UNIX_EPOCH);
+        loop {
+            timeout(wait, written.notified()).await.ok();
+            wait = match self.chores(clock, &mut expired_at).await {
+                Ok(true) => LOOK_AGAIN,
+                Ok(false) => idle,
+                Err(error) => {
+                    tracing::warn!(%error, "the store's upkeep is left for later");
+                    idle
+                }
+            };
+        }
+    }
+
+    /// Whether another process is at work on an import.
+    async fn chores(
+        &self,
+        clock: &dyn ClockPort,
+        expired_at: &mut DateTime<Utc>,
+    ) -> Result<bool, StoreError> {
+        self.scrub_unsent().await?;
+        if (clock.now() - *expired_at).to_std().is_ok_and(|since| since >= EXPIRE_EVERY) {
+            self.expire_text(clock.now()).await?;
+            *expired_at = clock.now();
+        }
+        let mut is_importing = false;
+        for (import, touched_at) in self.unfinished_imports().await? {
+            if (clock.now() - touched_at).abs() < ORPHANED_AFTER {
+                is_importing = true;
+            } else {
+                while import.file_some(clock.now()).await?.1 {}
+            }
+        }
+        Ok(is_importing)
+    }
+}
