@@ -71,16 +71,21 @@ fn decode(path: &Path, mut bytes: Vec<u8>, unmarked: &'static Encoding) -> anyho
             valid.filter(|byte| **byte == b'\n').count() + 1
         })
     } else {
-        encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes)
-            .map(Into::into)
-            .ok_or(1)
+        let (text, has_faults) = encoding.decode_without_bom_handling(&bytes);
+        let sound = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        if has_faults { Err(sound.matches('\n').count() + 1) } else { Ok(text.into_owned()) }
     };
     // UTF-16 without a mark can pass for UTF-8 that is full of NULs.
-    match text.and_then(|text: String| if text.contains('\0') { Err(1) } else { Ok(text) }) {
+    let without_nul = |text: String| match text.split_once('\0') {
+        Some((before, _)) => Err(before.matches('\n').count() + 1),
+        None => Ok(text),
+    };
+    match text.and_then(without_nul) {
         Ok(text) => Ok(text),
-        Err(line) => {
-            bail!("{}, line {line}: the text is not UTF-8; save the file as UTF-8", path.display())
-        }
+        Err(line) => bail!(
+            "{}, line {line}: the text is not {}; save the file as UTF-8",
+            path.display(),
+            encoding.name()
+        ),
     }
 }

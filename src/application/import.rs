@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::domain::{
     record::{Record, RecordError, RecordId},
-    record_json::{Defaults, RecordJson},
+    record_json::Defaults,
     sheet::{Entry as Row, NoHeader, Options, Sheet},
     text::one_line,
     time::Moment,
@@ -93,7 +93,7 @@ fn json_row(row: &str) -> Result<Row, Fault> {
     let object = serde_json::from_str(row).map_err(|error| Fault::NotAnObject(describe(&error)))?;
     let json = serde_json::from_value(Value::Object(object))
         .map_err(|error| Fault::Shape(describe(&error)))?;
-    Ok(Row { json, relative_date: None })
+    Ok(Row { json, fixed_times: None })
 }
 
 impl Records<'_> {
@@ -110,7 +110,7 @@ impl Records<'_> {
         }
     }
 
-    fn read(&mut self, Row { mut json, relative_date }: Row, line: usize) -> Result<Record, Fault> {
+    fn read(&mut self, Row { mut json, fixed_times }: Row, line: usize) -> Result<Record, Fault> {
         let mut record = json.to_record(self.defaults)?;
         // A time in the first or last year may fall outside the range in the zones it is kept in.
         let instants =
@@ -122,9 +122,9 @@ impl Records<'_> {
                 }
             }
         }
-        // "Tomorrow" is the same row whenever it is read.
-        if relative_date.is_some() {
-            (json.due, json.end, json.repeat) = (relative_date, None, None);
+        if fixed_times.is_some() {
+            (json.due, json.end, json.repeat) = (fixed_times, None, None);
+            (json.captured_at, json.snoozed_until) = (None, None);
         }
         let digest: RowDigest = Sha256::digest(serde_json::json!(json).to_string()).into();
 

@@ -64,6 +64,38 @@ async fn ledgers_are_read_in_their_encodings() {
 }
 
 #[tokio::test]
+async fn only_money_that_was_spent_or_earned_is_filed() {
+    let fields = ["type", "content", "due", "amount"];
+    let by_account = "Id,金額,分類,日期,付款(轉出),收款(轉入),備註,時間\n1,900,SYSTEM,10100101,,現金,,\n2,120,餐飲,20270105,現金,,-,1622\n3,500,薪資,20270106,,銀行,,5\n4,70,轉帳,20270107,銀行,現金,,\n";
+    let expected = json!([
+        ["expense", "餐飲", "2027-01-05T16:22:00+08:00", 120],
+        ["income", "薪資", "2027-01-06T00:05:00+08:00", 500]
+    ]);
+    check(by_account, &fields, expected).await;
+
+    let by_type = "記錄類型,金額,名稱,日期\n支出,-90,咖啡,2027/1/5\n轉出,-500,,2027/1/5\n手續費,-15,匯款,2027/1/6\n紅利回饋,3,回饋,2027/1/7\n";
+    let expected = json!([["expense", 90], ["expense", 15], ["income", 3]]);
+    check(by_type, &["type", "amount"], expected).await;
+
+    let by_hand =
+        "日期,品名,價格,數量,金額\n2027/1/5,茶,30,2,60\n,水,10,1,1.0E+01\n,1月小計,,,70\n";
+    let said = check(by_hand, &["amount"], json!([[60], [10]])).await;
+    assert!(said.contains("line 3: the amount has no date"), "{said}");
+}
+
+#[tokio::test]
+async fn an_end_is_no_status_and_a_new_zone_doubles_nothing() {
+    let (mut mishu, text) = (Mishu::new(), "件名,開始,終了\n会議,2099/1/5 10:00,2099/1/5 11:00\n");
+    import(&mishu, text, &[]).await;
+    assert_eq!(mishu.field("type").await, ["event"]);
+    assert_eq!(mishu.field("end").await, ["2099-01-05T11:00:00+08:00"]);
+
+    mishu.set("MISHU_TIMEZONE", "Asia/Tokyo");
+
+    assert_eq!(import(&mishu, text, &[]).await.stdout, "0 added, 1 already there\n");
+}
+
+#[tokio::test]
 async fn what_is_ambiguous_is_named_until_an_option_settles_it() {
     let (mishu, text) =
         (Mishu::new(), "date,item,amount\r\n\r\n01/02/2027,茶,5\r\n01/02/2027,茶,5\r\n");

@@ -1,5 +1,6 @@
 //! Amounts as spreadsheets show them: `NT$1,280.00`, `(45)`, `▲500円`, `1.234,50 €`.
 
+use rust_decimal::Decimal;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::domain::{
@@ -27,6 +28,7 @@ impl Amount {
             format!("{:?} is not an amount; write one such as 1280 or 14.50", one_line(cell, 40))
         };
         let text = fold(cell).replace([' ', '\'', '’'], "");
+        let text = without_exponent(&text).unwrap_or(text);
         let is_figure = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
         let (before, rest) = text.split_at(text.find(is_figure).ok_or_else(unreadable)?);
         let (figure, after) = rest.split_at(rest.find(|c| !is_figure(c)).unwrap_or(rest.len()));
@@ -97,4 +99,11 @@ impl Amount {
             fraction => format!("{whole}.{fraction}"),
         })
     }
+}
+
+/// Only if every whole digit is written: Excel shows 123456789012 as `1.23457E+11`.
+fn without_exponent(text: &str) -> Option<String> {
+    let (mantissa, exponent) = text.split_once('e')?;
+    let is_whole = mantissa.split_once('.')?.1.len() >= exponent.parse::<usize>().ok()?;
+    Some(Decimal::from_scientific(text).ok().filter(|_| is_whole)?.normalize().to_string())
 }

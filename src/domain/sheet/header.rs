@@ -22,6 +22,8 @@ pub enum Role {
     Status,
     Done,
     Date,
+    /// Stands in for an empty date.
+    Deadline,
     Clock,
     End,
     EndClock,
@@ -34,6 +36,9 @@ pub enum Role {
     Spent,
     Earned,
     Transfer,
+    /// With `ToAccount`, what gives an unsigned amount its direction.
+    FromAccount,
+    ToAccount,
     Counted,
     Currency,
     Tags,
@@ -70,6 +75,7 @@ const NAMES: &[(Role, Words)] = &[
     (Role::Date, Words("due|due date|到期日|截止日|截止日期|締切日")),
     (Role::Date, words::DATE),
     (Role::Date, words::DUE),
+    (Role::Deadline, words::DUE),
     (Role::Date, Words("start|start date|開始|開始日|開始日期|開始日時|利用日|取引日|記帳日期")),
     (
         Role::Captured,
@@ -80,6 +86,7 @@ const NAMES: &[(Role, Words)] = &[
     (Role::Repeat, Words("repeat|recurrence|重複|繰り返し")),
     (Role::Remind, Words("remind")),
     (Role::Snoozed, Words("snoozed until")),
+    (Role::Amount, Words("amount|金額|金额|total|總額|总额|総額|合計|合计")),
     (Role::Amount, words::AMOUNT),
     (Role::Spent, words::EXPENSE),
     (Role::Spent, Words("debit|withdrawal|支出金額|出金額|提款")),
@@ -188,6 +195,15 @@ impl Header {
                 words::AMOUNT.occur_in(name) && !words::NOT_AMOUNT.occur_in(name)
             });
         }
+        let [from, to] = [Words("轉出|转出"), Words("轉入|转入")];
+        let has = |side: Words| self.names.iter().any(|name| side.occur_in(name));
+        if self.has(Role::Amount) && has(from) && has(to) {
+            self.assign(Role::FromAccount, |name| from.occur_in(name));
+            self.assign(Role::ToAccount, |name| to.occur_in(name));
+        }
+        if words::START.occur_in(self.name(Role::Date)) && self.name(Role::Done) == "終了" {
+            self.recast(Role::Done, Role::End);
+        }
         for (whole, part) in [(Role::Date, Role::Clock), (Role::End, Role::EndClock)] {
             if !self.has(whole) && (whole == Role::Date || !self.has(Role::Clock)) {
                 self.recast(part, whole);
@@ -237,13 +253,17 @@ impl Header {
     /// The row's filled cells in this role.
     pub fn cells<'r>(&self, row: &'r Row, role: Role) -> impl Iterator<Item = &'r str> {
         let columns = self.roles.iter().enumerate().filter(move |(_, own)| **own == Some(role));
-        columns.map(|(column, _)| row.cell(column)).filter(|cell| !cell.is_empty())
+        let is_text = self.is_ours
+            && matches!(role, Role::Title | Role::Notes | Role::Id | Role::Tags | Role::Keywords);
+        let is_blank = move |cell: &str| {
+            cell.is_empty()
+                || (!is_text
+                    && matches!(cell, "-" | "—" | "–" | "－" | "N/A" | "n/a" | "NULL" | "null"))
+        };
+        columns.map(|(column, _)| row.cell(column)).filter(move |cell| !is_blank(cell))
     }
 
     pub fn cell<'r>(&self, row: &'r Row, role: Role) -> Option<&'r str> {
-        let is_text = matches!(role, Role::Title | Role::FullText | Role::Notes | Role::Id);
-        let is_blank =
-            |cell: &&str| matches!(*cell, "-" | "—" | "–" | "－" | "N/A" | "n/a" | "NULL" | "null");
-        self.cells(row, role).next().filter(|cell| is_text || !is_blank(cell))
+        self.cells(row, role).next()
     }
 }

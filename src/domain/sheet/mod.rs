@@ -4,6 +4,8 @@ mod amounts;
 mod dates;
 mod header;
 mod row;
+mod row_money;
+mod row_times;
 mod rows;
 mod survey;
 pub mod write;

@@ -1,12 +1,10 @@
 //! Makes a record of one row.
 
-use chrono::Days;
-use chrono_tz::Tz;
+use chrono_tz::UTC;
 
 use super::{
     Sheet,
-    amounts::Amount,
-    dates::{self, Stamp},
+    dates::Stamp,
     header::Role,
     rows::Row,
     survey::{Negative, kind_named},
@@ -14,16 +12,15 @@ use super::{
 };
 use crate::domain::{
     column_words::{DONE, DROPPED, OPEN, TRANSFER, UNDER_WAY, Words},
-    money::Currency,
     record::{RecordError, RecordKind, Status},
     record_json::RecordJson,
     text::{fold, one_line},
-    time::{
-        Moment, Repeat,
-        phrase::{self, Context, Leaning},
-    },
 };
 
+/// Entries of a ledger in which nothing is spent or earned.
+const BOOKKEEPING: Words = Words(
+    "轉出|轉入|转出|转入|餘額調整|余额调整|残高調整|初始金額|初始金额|應收款項|應付款項|opening balance|balance adjustment",
+);
 const TOTAL: Words =
     Words("total|totals|subtotal|grand total|sum|合計|合计|總計|总计|総計|小計|小计|總和|總額|計");
 const YES: [&str; 13] = ["yes", "y", "true", "1", "x", "v", "✓", "✔", "✅", "☑", "○", "是", "はい"];
@@ -31,8 +28,8 @@ const NO: [&str; 8] = ["no", "n", "false", "0", "☐", "×", "否", "いいえ"]
 
 pub struct Entry {
     pub json: RecordJson,
-    /// The words that the dates were worked out from, if another day would give other dates.
-    pub relative_date: Option<String>,
+    /// The row's times, the same on whichever day and in whichever zone it is read.
+    pub fixed_times: Option<String>,
 }
 
 pub(super) enum Outcome {
@@ -61,10 +58,19 @@ impl Sheet<'_> {
         };
         let mut tags: Vec<String> =
             self.header.cells(row, Role::Tags).flat_map(write::split).collect();
-        let named = cell(Role::Kind).map(|name| {
-            kind_named(name).ok_or_else(|| RecordError::UnknownKind(one_line(name, 20)).to_string())
-        });
-        let stated = named.transpose()?.or(self.survey.kind);
+        let mut remark = None;
+        let named = cell(Role::Kind).and_then(kind_named);
+        if let Some(name) = cell(Role::Kind).filter(|_| named.is_none()) {
+            let is_signed =
+                self.survey.negative == Some(Negative::Expense) && cell(Role::Amount).is_some();
+            if !is_signed && self.survey.kind.is_none() {
+                let fault = RecordError::UnknownKind(one_line(name, 20));
+                return Err(format!("{fault}; or add --type, which keeps it as a tag"));
+            }
+            tags.push(name.to_owned());
+            remark = Some("the type is none of mishu's, and is kept as a tag");
+        }
+        let stated = named.or(self.survey.kind);
         let kind =
             self.money(row, stated, &mut json)?.or(stated).unwrap_or_else(|| self.usual_kind());
         json.kind = kind.as_str().to_owned();
@@ -72,23 +78,31 @@ impl Sheet<'_> {
         json.status = self.status(row, kind, &mut tags)?.map(|status| status.as_str().to_owned());
         json.tags = Some(tags).filter(|tags| !tags.is_empty());
 
-        let mut entry = Entry { json, relative_date: None };
-        let mut remark = None;
-        match self.times(row, kind, &mut entry) {
+        let date = cell(Role::Date).unwrap_or_default();
+        let mut fixed_times = None;
+        match self.times(row, kind, self.defaults.zone, &mut json) {
             // Todoist's dates are free text, in more languages than we read.
-            Err(_)
-                if self.header.is_todoist
-                    && cell(Role::Date).is_some_and(|date| Stamp::read(date, None).is_none()) =>
-            {
-                entry.json.content += &format!("\n{}", cell(Role::Date).unwrap_or_default());
+            Err(_) if self.header.is_todoist && Stamp::read(date, None).is_none() => {
+                json.content += &format!("\n{date}");
                 remark = Some("the date was not understood, and is kept in the content");
             }
-            Ok(()) if entry.relative_date.is_some() => {
-                remark = Some("the date names no year, and is counted from today")
+            Err(fault) => return Err(fault),
+            Ok(Some(words)) => {
+                fixed_times = Some(words);
+                remark = Some("the date names no year, and is counted from today");
             }
-            other => other?,
+            Ok(None) if json.given_id().is_none() => {
+                let mut fixed = RecordJson::default();
+                self.times(row, kind, UTC, &mut fixed)?;
+                fixed_times = Some(serde_json::json!(fixed).to_string());
+            }
+            Ok(None) => {}
         }
-        Ok(Outcome::Record(Box::new(entry), remark))
+        let is_undated = json.due.is_none() && json.captured_at.is_none();
+        if kind.moves_money() && is_undated && self.header.has(Role::Date) {
+            remark = Some("the amount has no date, and counts for today");
+        }
+        Ok(Outcome::Record(Box::new(Entry { json, fixed_times }), remark))
     }
 
     fn other_than_record(&self, row: &Row) -> Option<Outcome> {
@@ -107,7 +121,12 @@ impl Sheet<'_> {
             let is_bare = [Role::Date, Role::Kind, Role::Id]
                 .iter()
                 .all(|role| cell(*role).is_none_or(|own| own == first));
-            Some(has_sum && is_bare && TOTAL.has(first))
+            // 「1月小計」, "March total"
+            let is_qualified = header.has(Role::Date)
+                && ["合計", "合计", "總計", "総計", "小計", "小计", " total", " subtotal"]
+                    .iter()
+                    .any(|end| fold(first).ends_with(end));
+            Some(has_sum && is_bare && (TOTAL.has(first) || is_qualified))
         };
         Some(Outcome::LeftOut(if header.is_todoist && kind == "meta" {
             "left out, as a setting of Todoist"
@@ -115,8 +134,15 @@ impl Sheet<'_> {
             && row.cells.iter().map(str::trim).eq(header.names.iter().map(String::as_str))
         {
             "left out, as a repeat of the header"
-        } else if TRANSFER.has(kind) || header.cells(row, Role::Transfer).any(is_set) {
+        } else if TRANSFER.has(kind)
+            || header.cells(row, Role::Transfer).any(is_set)
+            || cell(Role::FromAccount).and(cell(Role::ToAccount)).is_some()
+        {
             "left out, as a transfer between accounts"
+        } else if BOOKKEEPING.has(kind)
+            || (header.has(Role::ToAccount) && cell(Role::Tags) == Some("SYSTEM"))
+        {
+            "left out, as an entry that moves no money in or out"
         } else if cell(Role::Counted) == Some("0") {
             "left out, as the ledger does not count it"
         } else if is_total() == Some(true) {
@@ -199,148 +225,5 @@ impl Sheet<'_> {
             }
         }
         Ok(status)
-    }
-
-    /// Fills in the amount, and returns the kind of a row that has one.
-    fn money(
-        &self,
-        row: &Row,
-        stated: Option<RecordKind>,
-        json: &mut RecordJson,
-    ) -> Result<Option<RecordKind>, String> {
-        let named = self
-            .header
-            .cell(row, Role::Currency)
-            .map(Currency::parse)
-            .transpose()
-            .map_err(|error| error.to_string())?;
-        let mut amounts = Vec::new();
-        for role in [Role::Spent, Role::Earned, Role::Amount] {
-            if let Some(cell) = self.header.cell(row, role) {
-                // "Amount (USD)", 「金額（円）」
-                let unit = self.header.name(role).split(['(', ')', '（', '）']).nth(1);
-                let currency = named.or(unit.and_then(|unit| Currency::parse(unit).ok()));
-                amounts.push((
-                    role,
-                    Amount::read(cell, currency.unwrap_or(self.defaults.currency))?,
-                    currency,
-                ));
-            }
-        }
-        amounts.sort_by_key(|(_, amount, _)| amount.is_zero());
-        if let [(Role::Spent, ..), (Role::Earned, second, _), ..] = amounts.as_slice()
-            && !second.is_zero()
-        {
-            return Err(
-                "the row has both an expense and an income; give each a row of its own".to_owned()
-            );
-        }
-        let Some((role, amount, currency)) = amounts.first() else { return Ok(None) };
-        if let (Some(sign), Some(column)) = (amount.currency, named)
-            && sign != column
-        {
-            return Err(format!(
-                "the amount is in {}, but the currency column says {}",
-                sign.code(),
-                column.code()
-            ));
-        }
-        let (kind, is_negative) = match (role, stated, self.survey.negative) {
-            (Role::Earned, ..) => (RecordKind::Income, amount.is_negative),
-            (_, Some(kind), _) if kind != RecordKind::Expense => (kind, amount.is_negative),
-            (_, _, None) if amount.is_negative => {
-                return Err("a negative amount may be an expense or a refund; add --negative expense or --negative refund".to_owned());
-            }
-            (Role::Amount, None, Some(Negative::Expense))
-                if !amount.is_negative && !amount.is_zero() =>
-            {
-                (RecordKind::Income, false)
-            }
-            (_, _, Some(Negative::Expense)) => (RecordKind::Expense, !amount.is_negative),
-            _ => (RecordKind::Expense, amount.is_negative),
-        };
-        let sign = if is_negative && !amount.is_zero() { "-" } else { "" };
-        json.amount = Some(format!("{sign}{}", amount.size(self.survey.decimal)?).into());
-        json.currency = amount.currency.or(*currency).map(|currency| currency.code().to_owned());
-        Ok(Some(kind))
-    }
-
-    fn times(&self, row: &Row, kind: RecordKind, entry: &mut Entry) -> Result<(), String> {
-        let cell = |role| self.header.cell(row, role);
-        let zone: Tz =
-            cell(Role::Zone).and_then(|name| name.parse().ok()).unwrap_or(self.defaults.zone);
-        let context = Context { now: self.defaults.now, zone, leaning: Leaning::Future };
-        let iso = |moment: Moment| moment.to_iso(self.defaults.zone);
-        let unreadable = |text: &str| {
-            format!(
-                "{:?} is not a date with its year; write one such as 2027-02-01 or 2027-02-01 15:00",
-                one_line(text, 60)
-            )
-        };
-        let stamp = |text: &str, day| Stamp::read(text, day).ok_or_else(|| unreadable(text));
-        let settle = |stamp: &Stamp, text: &str| stamp.moment(text, &self.survey.orders, zone);
-        let joined = |parts: [Option<&str>; 2]| {
-            Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
-                .filter(|text| !text.is_empty())
-        };
-
-        let json = &mut entry.json;
-        for (role, field) in
-            [(Role::Captured, &mut json.captured_at), (Role::Snoozed, &mut json.snoozed_until)]
-        {
-            *field = cell(role).map(|text| settle(&stamp(text, None)?, text)).transpose()?.map(iso);
-        }
-        if let Some(text) = cell(Role::Repeat) {
-            let worded = |error| {
-                phrase::read(text, context).ok().and_then(|reading| reading.repeat).ok_or(error)
-            };
-            json.repeat = Some(
-                Repeat::parse(text)
-                    .or_else(worded)
-                    .map_err(|error| error.to_string())?
-                    .as_str()
-                    .to_owned(),
-            );
-        }
-        let own_end = joined([cell(Role::End), cell(Role::EndClock)]);
-        let Some(text) = joined([cell(Role::Date), cell(Role::Clock)]) else {
-            json.due =
-                own_end.map(|text| settle(&stamp(&text, None)?, &text)).transpose()?.map(iso);
-            return Ok(());
-        };
-        let (start_text, range_end) = dates::ends(&text);
-        let Some(mut start) = Stamp::read(start_text, None) else {
-            // Money has moved already, in a year that nobody can guess, and 1/2 has no order.
-            let is_figures = !text.contains(char::is_alphabetic);
-            let reading = phrase::read(&text.replace("every!", "every"), context).ok();
-            let reading = reading
-                .filter(|_| !kind.moves_money() && !is_figures && own_end.is_none())
-                .ok_or_else(|| unreadable(&text))?;
-            (json.due, json.end) = (Some(iso(reading.start)), reading.end.map(iso));
-            json.repeat =
-                json.repeat.take().or(reading.repeat.map(|rule| rule.as_str().to_owned()));
-            entry.relative_date = Some(text);
-            return Ok(());
-        };
-        let mut due = settle(&start, start_text)?;
-        if let Some(end_text) = range_end.or(own_end.as_deref()) {
-            let mut end = stamp(end_text, Some(start.day_as_written(due, zone)))?;
-            // Notion writes a range's offset once.
-            if start.has_offset() && !end.has_offset() {
-                end.share_offset(&start);
-            } else if !start.has_offset() && range_end.is_some() {
-                start.share_offset(&end);
-                due = settle(&start, start_text)?;
-            }
-            json.end = match settle(&end, end_text)? {
-                end if self.header.is_ours && range_end.is_none() => Some(end),
-                end if end == due => None,
-                Moment::Day(last) => Some(Moment::Day(last + Days::new(1))),
-                end => Some(end),
-            }
-            .map(iso);
-        }
-        json.due = Some(iso(due));
-        Ok(())
     }
 }

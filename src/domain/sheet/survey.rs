@@ -52,7 +52,7 @@ impl Survey {
             let kind = header.cell(&row, Role::Kind);
             has_kinds = has_kinds
                 || kind.is_some_and(|name| kind_named(name).is_some() || TRANSFER.has(name));
-            for cell in [Role::Date, Role::End, Role::Captured]
+            for cell in [Role::Date, Role::Deadline, Role::End, Role::Captured]
                 .iter()
                 .filter_map(|role| header.cell(&row, *role))
             {

@@ -201,9 +201,9 @@ impl Capture {
         let text = Arc::new(Mutex::new(String::new()));
         let sink = text.clone();
         let reading = tokio::spawn(async move {
-            let mut lines = BufReader::new(pipe).lines();
-            while let Ok(Some(line)) = lines.next_line().await {
-                sink.lock().unwrap().push_str(&format!("{line}\n"));
+            let (mut pipe, mut line) = (BufReader::new(pipe), String::new());
+            while let Ok(1..) = pipe.read_line(&mut line).await {
+                sink.lock().unwrap().push_str(&std::mem::take(&mut line));
             }
         });
         Self { text, reading }
