@@ -58,11 +58,15 @@ async fn old_text_expires_and_its_event_is_still_known() {
     let app = TestApp::spawn([says("A fine bird.")]).await;
     let event = app.send(OWNER, SECRET).await;
     app.drain().await;
-    app.execute("UPDATE turns SET text_since = 1; UPDATE inbox SET received_at = 1").await;
+    app.execute(
+        "UPDATE turns SET text_since = 1, for_page = '{}'; UPDATE inbox SET received_at = 1",
+    )
+    .await;
 
     assert_eq!(app.mishu.turns().await[0]["text"], "");
 
     app.until_sql("SELECT count(*) = 0 FROM inbox WHERE body LIKE '%zebrafinch%'").await;
+    app.until_sql("SELECT count(for_page) = 0 FROM turns").await;
     app.deliver(&[&redelivered(&event)]).await;
     app.drain().await;
     app.assert_one_bubble("A fine bird.");

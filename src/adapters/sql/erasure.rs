@@ -13,15 +13,13 @@ use crate::{
 };
 
 const TEXT_LIFE: TimeDelta = TimeDelta::days(30);
-const IMPORT_LIFE: TimeDelta = TimeDelta::days(1);
 
 const ANY_EXPIRED: &str = "SELECT 1 WHERE EXISTS (SELECT 1 FROM turns WHERE text_since < $1)
     OR EXISTS (SELECT 1 FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open')
-    OR EXISTS (SELECT 1 FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL)
-    OR EXISTS (SELECT 1 FROM imports WHERE touched_at < $2 AND accepted = 0)";
+    OR EXISTS (SELECT 1 FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL)";
 /// A few rows at a time, so that no webhook waits.
 const EXPIRE: [&str; 3] = [
-    "UPDATE turns SET said = '', reply = '', text_since = NULL
+    "UPDATE turns SET said = '', reply = '', for_page = NULL, text_since = NULL
      WHERE seq IN (SELECT seq FROM turns WHERE text_since < $1 LIMIT 500)",
     r#"UPDATE inbox SET has_text = 0, state = 'done',
          body = CASE WHEN body LIKE '{"kind":"text"%' THEN '{"kind":"text","text":""}' ELSE body END
@@ -30,24 +28,14 @@ const EXPIRE: [&str; 3] = [
 ];
 
 impl Database {
-    /// Also drops the rows of imports that were killed before they were accepted.
     pub async fn expire_text(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
-        let [texts, imports] = [TEXT_LIFE, IMPORT_LIFE].map(|life| (now - life).timestamp_millis());
+        let texts = (now - TEXT_LIFE).timestamp_millis();
         let mut has_erased = false;
-        while sqlx::query(ANY_EXPIRED)
-            .bind(texts)
-            .bind(imports)
-            .fetch_optional(&self.readers)
-            .await?
-            .is_some()
-        {
+        while sqlx::query(ANY_EXPIRED).bind(texts).fetch_optional(&self.readers).await?.is_some() {
             let mut transaction = self.begin().await?;
             for statement in EXPIRE {
                 sqlx::query(statement).bind(texts).execute(&mut *transaction).await?;
             }
-            let abandoned =
-                sqlx::query("DELETE FROM imports WHERE touched_at < $1 AND accepted = 0");
-            abandoned.bind(imports).execute(&mut *transaction).await?;
             transaction.commit().await?;
             has_erased = true;
         }
@@ -59,7 +47,7 @@ impl Database {
 
     /// SQLite's log keeps old pages, so unsent text is gone only once it has been emptied.
     pub async fn scrub_unsent(&self) -> Result<(), StoreError> {
-        let owed = sqlx::query("SELECT 1 FROM unsent WHERE scrubbed = 0 LIMIT 1");
+        let owed = sqlx::query("SELECT 1 FROM unsent WHERE scrubbed <> 1 LIMIT 1");
         if !self.is_sqlite() || owed.fetch_optional(&self.readers).await?.is_none() {
             return Ok(());
         }
@@ -109,9 +97,14 @@ pub async fn follow_unsend(
     );
     inbox.bind(to_json(&Body::text(""))?).execute(&mut **transaction).await?;
     let turns = query(
-        "UPDATE turns SET said = '', reply = '', text_since = NULL
+        "UPDATE turns SET said = '', reply = '', for_page = NULL, text_since = NULL
          WHERE event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
     turns.execute(&mut **transaction).await?;
+    let held = query(
+        "DELETE FROM outbox WHERE standing > 0 AND send_key IS NULL
+           AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
+    );
+    held.execute(&mut **transaction).await?;
     Ok(())
 }

@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::Row;
 use uuid::Uuid;
 
@@ -24,6 +24,7 @@ use crate::{
 };
 
 const BATCH_SIZE: usize = 50;
+const UNACCEPTED_LIFE: TimeDelta = TimeDelta::days(1);
 /// A waiting SQLite writer tries at least every 50 ms in its first 228, so it gets in at a pause.
 const LONGEST_HOLD: Duration = Duration::from_millis(150);
 const PAUSE: Duration = Duration::from_millis(55);
@@ -73,6 +74,16 @@ impl Database {
             .collect()
     }
 
+    /// Drops the rows of imports that were killed before they were accepted.
+    pub async fn expire_imports(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
+        let old = sqlx::query("SELECT id FROM imports WHERE touched_at < $1 AND accepted = 0");
+        let old = old.bind((now - UNACCEPTED_LIFE).timestamp_millis());
+        for row in old.fetch_all(&self.readers).await? {
+            Import { database: self.clone(), id: row.text("id")? }.abandon().await?;
+        }
+        Ok(())
+    }
+
     /// Whether the notebook has, or has had, a record with this id.
     pub async fn knows_record(
         &self,
@@ -114,7 +125,18 @@ impl Import {
         )
     }
 
+    /// In steps, since erasing a large file at once would keep webhooks waiting.
     pub async fn abandon(&self) -> Result<(), StoreError> {
+        let some = || {
+            sqlx::query(
+                "DELETE FROM import_batches WHERE seq IN
+                     (SELECT seq FROM import_batches JOIN imports ON id = import_id
+                      WHERE id = $1 AND accepted = 0 LIMIT 200)",
+            )
+        };
+        while some().bind(&self.id).execute(&self.database.writer).await?.rows_affected() > 0 {
+            tokio::time::sleep(PAUSE).await;
+        }
         let remove = sqlx::query("DELETE FROM imports WHERE id = $1 AND accepted = 0");
         remove.bind(&self.id).execute(&self.database.writer).await?;
         Ok(())

@@ -19,7 +19,12 @@ impl Database {
         for (import, _) in self.unfinished_imports().await? {
             while import.file_some(clock.now()).await?.1 {}
         }
-        self.expire_text(clock.now()).await
+        self.expire(clock.now()).await
+    }
+
+    async fn expire(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
+        self.expire_imports(now).await?;
+        self.expire_text(now).await
     }
 
     /// For the server, until it is dropped. It looks only after a write, so it never wakes an idle
@@ -48,7 +53,7 @@ impl Database {
     ) -> Result<bool, StoreError> {
         self.scrub_unsent().await?;
         if (clock.now() - *expired_at).to_std().is_ok_and(|since| since >= EXPIRE_EVERY) {
-            self.expire_text(clock.now()).await?;
+            self.expire(clock.now()).await?;
             *expired_at = clock.now();
         }
         let mut is_importing = false;
