@@ -51,6 +51,8 @@ page.waking: { zh-TW: "準時提醒", ja: "リマインダーの起動", en: "Wa
 page.waking_awake: { zh-TW: "只要 mishu 開著，提醒就會準時送出。", ja: "mishu が動いている間は時間どおりに届きます。", en: "On time for as long as mishu runs." }
 page.waking_qstash: { zh-TW: "已設定由 QStash 在提醒前喚醒主機。", ja: "リマインダーの前に QStash が起動する設定です。", en: "QStash is set to wake the server before each one." }
 page.waking_heartbeat: { zh-TW: "定時喚醒運作中。", ja: "定期的な呼び出しが届いています。", en: "The heartbeat is arriving." }
+page.waking_untried: { zh-TW: "已設定 QStash，但還沒預約過喚醒。設一個明天的提醒試試看。", ja: "QStash は設定済みですが、まだ予約がありません。明日のリマインダーを入れて確かめてください。", en: "QStash is set up, but no call is booked yet. Set a reminder for tomorrow to try it." }
+page.waking_failing: { zh-TW: "沒有收到定時喚醒，提醒可能會遲到。請執行 mishu doctor。", ja: "定期的な呼び出しが届いておらず、リマインダーが遅れるおそれがあります。mishu doctor を実行してください。", en: "No wake-up call is arriving, so reminders may be late. Run mishu doctor." }
 page.waking_none: { zh-TW: "沒有喚醒來源，有提醒時主機不會休眠。請見 docs/sleep.md。", ja: "起動する手段がないため、リマインダーがある間は休止しません。docs/sleep.md を参照してください。", en: "Nothing wakes the server, so it stays up while a reminder waits. See docs/sleep.md." }
 page.locked_intro: { zh-TW: "這個頁面只有擁有者能開啟。", ja: "このページはオーナー専用です。", en: "This page is private." }
 page.locked_wrong: { zh-TW: "管理權杖不正確。", ja: "管理トークンが違います。", en: "That is not the admin token." }

@@ -2,6 +2,8 @@
 
 mod page;
 
+pub use page::wake_outlook;
+
 use std::{sync::Arc, time::Duration};
 
 use chrono::TimeDelta;

@@ -101,6 +101,9 @@ pub struct Doctor {
     /// First try parked messages and Notion rows again
     #[arg(long)]
     pub retry: bool,
+    /// First give up on parked messages, which you have sent again or no longer need
+    #[arg(long, conflicts_with = "retry")]
+    pub dismiss: bool,
 }
 
 #[derive(Args)]

@@ -41,6 +41,10 @@ pub async fn run(arguments: &Doctor, stop: &CancellationToken) -> anyhow::Result
     }
     let stored = async {
         let (opened, database) = store::open(&draft).await;
+        if let Some(database) = database.as_ref().filter(|_| arguments.dismiss) {
+            // If this fails they are still parked, which the check below then says.
+            database.dismiss_parked_events().await.ok();
+        }
         let (zone, contents, notion) = tokio::join!(
             store::zone(&draft, database.as_ref()),
             store::contents(&draft, database.as_ref()),

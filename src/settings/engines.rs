@@ -46,7 +46,9 @@ fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Resu
     let (name, model) = entry.split_once('/').unwrap_or((entry, ""));
     let kind: EngineKind = name.parse().ok().with_context(|| {
         let engines = EngineKind::VARIANTS.join(", ");
-        format!("MISHU_MODEL names the unknown engine {name:?}; write engine/model, where engine is one of: {engines}")
+        // Anything long is more likely a key that was pasted in the wrong place.
+        let name = if name.len() <= 20 { format!(" {name:?}") } else { String::new() };
+        format!("MISHU_MODEL names an unknown engine{name}; write engine/model, where engine is one of: {engines}")
     })?;
     let (key_name, url_name) = kind.setting_names();
     let base_url = values.base_url(url_name, kind.default_base_url())?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 use tokio::sync::OnceCell;
 
 use super::Secretary;
@@ -16,7 +17,12 @@ use crate::{
         access::{Gatekeeper, issue_code},
         page::PageChat,
     },
-    domain::{event::ChannelName, notebook::NotebookId, pairing::PairingCode},
+    domain::{
+        event::ChannelName,
+        notebook::NotebookId,
+        pairing::PairingCode,
+        sleep::outlook::{Arrangement, Outlook},
+    },
     ports::{
         StoreError,
         memory::MemoryPort,
@@ -101,10 +107,10 @@ impl ChecklistPort for Installation {
 impl Installation {
     fn store(&self) -> Finding {
         let place = match &self.settings.database {
-            DatabaseLocation::Sqlite(path) => path.display().to_string(),
-            DatabaseLocation::Postgres(_) => "PostgreSQL".to_owned(),
+            DatabaseLocation::Sqlite(_) => "SQLite",
+            DatabaseLocation::Postgres(_) => "PostgreSQL",
         };
-        (Ready, "ok", place)
+        (Ready, "ok", place.to_owned())
     }
 
     async fn zone(&self) -> Result<Finding, StoreError> {
@@ -155,17 +161,31 @@ impl Installation {
     }
 
     async fn waking(&self) -> Result<Finding, StoreError> {
-        let (sleep, now) = (self.settings.sleep, self.gatekeeper.clock.now());
-        let last_beat = WakeLogPort::read(&self.database, "", now).await?.last_heartbeat;
-        let beats = sleep.heartbeat.zip(last_beat).is_some_and(|(gap, at)| now - at <= gap * 2);
-        Ok(if self.settings.qstash.is_some() {
-            plainly(Ready, "qstash")
-        } else if beats {
-            plainly(Ready, "heartbeat")
-        } else if sleep.idle_exit.is_none() {
-            plainly(Ready, "awake")
-        } else {
-            plainly(Todo, "none")
+        let now = self.gatekeeper.clock.now();
+        Ok(match wake_outlook(&self.settings, &self.database, now).await? {
+            Outlook::CallBooked(_) => plainly(Ready, "qstash"),
+            Outlook::Beating => plainly(Ready, "heartbeat"),
+            Outlook::NeverSleeps => plainly(Ready, "awake"),
+            Outlook::QstashUntried => plainly(Todo, "untried"),
+            Outlook::HeartbeatMissing | Outlook::StoppedWithoutWaker => plainly(Todo, "failing"),
+            Outlook::KeptAwake => plainly(Todo, "none"),
         })
     }
+}
+
+pub async fn wake_outlook(
+    settings: &Settings,
+    store: &Database,
+    now: DateTime<Utc>,
+) -> Result<Outlook, StoreError> {
+    let address = settings.qstash.as_ref().map_or("", |qstash| &qstash.tick_url);
+    let log = WakeLogPort::read(store, address, now).await?;
+    let arrangement = Arrangement {
+        has_qstash: settings.qstash.is_some(),
+        heartbeat: settings.sleep.heartbeat,
+        exits_when_idle: settings.sleep.idle_exit.is_some(),
+        // Cloud Run sets this.
+        is_stopped_by_host: std::env::var_os("K_SERVICE").is_some(),
+    };
+    Ok(arrangement.outlook(log.next_call, log.last_heartbeat.map(|at| now - at)))
 }

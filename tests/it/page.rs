@@ -109,28 +109,6 @@ async fn a_page_that_keeps_reading_does_not_keep_the_server_up() {
 }
 
 #[tokio::test]
-async fn the_help_has_five_examples_that_work_with_no_model() {
-    for word in ["說明", "ヘルプ", "help"] {
-        let mishu = Mishu::new();
-        let help = mishu.say(word).await;
-        let examples: Vec<&str> = help.lines().skip(1).take(5).collect();
-        let mut answers = Vec::new();
-        for example in &examples {
-            answers.push(mishu.ask(example).await);
-        }
-
-        let tools: Vec<&Value> = answers.iter().map(|answer| &answer["tools"][0]).collect();
-        let (create, query) = ("create_record", "query_records");
-        assert_eq!(tools, [create, create, create, query, query], "{answers:?}");
-        let records = mishu.records().await;
-        assert_eq!(mishu.field("type").await, ["task", "expense", "note"], "{help}");
-        assert!(records[0]["due"].as_str().unwrap().contains("T15:00"), "{records:?}");
-        let total = answers[4]["reply"].as_str().unwrap();
-        assert!(total.contains(&records[1]["amount"].to_string()), "{total}");
-    }
-}
-
-#[tokio::test]
 async fn a_new_friend_is_greeted_with_the_examples() {
     let app = TestApp::spawn([]).await;
     let mut follow = app.line.text(OWNER, "");

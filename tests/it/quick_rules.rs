@@ -156,10 +156,15 @@ async fn what_cannot_be_filed_as_typed_stores_nothing_and_says_why() {
 async fn every_example_in_the_help_works() {
     for help in ["說明", "ヘルプ", "help"] {
         let mishu = Mishu::new();
-        let mut tools = Vec::new();
+        let mut answers = Vec::new();
         for example in mishu.say(help).await.lines().skip(1).take(5) {
-            tools.push(mishu.ask_at(NOW, example).await["tools"][0].clone());
+            answers.push(mishu.ask_at(NOW, example).await);
         }
+        let records = mishu.records().await;
+        assert!(records[0]["due"].as_str().unwrap().contains("T15:00"), "{records:?}");
+        let total = answers[4]["reply"].as_str().unwrap();
+        assert!(total.contains(&records[1]["amount"].to_string()), "{total}");
+        let tools: Vec<_> = answers.iter().map(|answer| &answer["tools"][0]).collect();
         assert_eq!(
             tools,
             ["create_record", "create_record", "create_record", "query_records", "query_records"]

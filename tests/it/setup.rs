@@ -186,7 +186,8 @@ async fn a_working_engine_does_not_hide_a_dead_fallback() {
 
 #[tokio::test]
 async fn retrying_a_parked_row_makes_no_second_one() {
-    let pair = Pair::mirrored(&["a"]).await;
+    let mut pair = Pair::mirrored(&["a"]).await;
+    pair.mishu.unset("MISHU_MODEL");
     pair.notion.excuse_haste();
     let park = sqlx::query("UPDATE notion_rows SET parked = 1, parked_why = 'HTTP 400'");
     park.execute(&mut pair.mishu.database().await).await.unwrap();
@@ -195,4 +196,40 @@ async fn retrying_a_parked_row_makes_no_second_one() {
     let output = pair.mishu.run(&["doctor", "--retry"]).await;
     assert_eq!(output.code, Some(0), "{output:?}");
     assert_eq!(pair.notion.titles(), ["a"]);
+}
+
+#[tokio::test]
+async fn half_a_credential_fails_and_a_misplaced_key_is_not_shown() {
+    let (mut mishu, key) = (Mishu::bare(), "sk-0123456789abcdefghijklmnop");
+    mishu.set("LINE_CHANNEL_ID", "1234").set("MISHU_MODEL", key);
+
+    let (report, failed) = doctor(&mishu).await;
+
+    assert!(failed.contains(&"line_token".to_owned()), "{report}");
+    assert!(!report.to_string().contains(key));
+}
+
+#[tokio::test]
+async fn a_model_on_this_machine_is_not_handed_to_fly() {
+    let mut mishu = Mishu::bare();
+    mishu.set("MISHU_MODEL", "openai/qwen").set("MISHU_OPENAI__BASE_URL", "http://127.0.0.1:1/v1");
+
+    let output = mishu.run(&["setup", "--fly-secrets"]).await;
+
+    assert_eq!((output.code, output.stdout.as_str()), (Some(1), ""));
+    assert!(output.stderr.contains("MISHU_OPENAI__BASE_URL"));
+}
+
+#[tokio::test]
+async fn a_dismissed_message_is_no_longer_parked() {
+    let app = TestApp::spawn([files_task("milk")]).await;
+    app.send(OWNER, "milk").await;
+    app.drain().await;
+    app.execute("UPDATE inbox SET state = 'parked'").await;
+    let mut mishu = Mishu::bare();
+    mishu.set("MISHU_DATABASE_URL", format!("sqlite://{}", app.mishu.database_path().display()));
+
+    assert_eq!(mishu.run(&["doctor", "--dismiss"]).await.code, Some(0));
+
+    app.until_sql("SELECT state = 'done' FROM inbox").await;
 }

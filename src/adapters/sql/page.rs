@@ -1,5 +1,7 @@
 //! The conversation as the page shows it.
 
+use std::collections::HashSet;
+
 use async_trait::async_trait;
 use sqlx::any::AnyRow;
 
@@ -34,7 +36,11 @@ impl PageStorePort for Database {
         let last =
             sqlx::query("SELECT * FROM turns WHERE notebook = $1 ORDER BY seq DESC LIMIT $2");
         let last = last.bind(NotebookId::owner().as_str().to_owned()).bind(i64::from(limit));
-        last.fetch_all(&self.readers).await?.iter().rev().map(shown_from_row).collect()
+        let mut rows = last.fetch_all(&self.readers).await?;
+        // A parked message that was tried again has two turns, of which the later counts.
+        let mut seen = HashSet::new();
+        rows.retain(|row| seen.insert(row.text("event_id").ok()));
+        rows.iter().rev().map(shown_from_row).collect()
     }
 }
 

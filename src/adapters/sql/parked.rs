@@ -1,12 +1,26 @@
 //! Events that were set aside for failing again and again.
 
+use chrono::{DateTime, Utc};
+
 use super::{columns::Columns, database::Database};
 use crate::ports::StoreError;
 
 impl Database {
-    pub async fn parked_events(&self) -> Result<u64, StoreError> {
-        let count = sqlx::query("SELECT COUNT(*) AS parked FROM inbox WHERE state = 'parked'");
-        count.fetch_one(&self.readers).await?.number("parked")
+    /// When each was sent.
+    pub async fn parked_events(&self) -> Result<Vec<DateTime<Utc>>, StoreError> {
+        let parked =
+            sqlx::query("SELECT occurred_at FROM inbox WHERE state = 'parked' ORDER BY seq");
+        parked
+            .fetch_all(&self.readers)
+            .await?
+            .iter()
+            .map(|row| row.instant("occurred_at"))
+            .collect()
+    }
+
+    pub async fn dismiss_parked_events(&self) -> Result<u64, StoreError> {
+        let close = sqlx::query("UPDATE inbox SET state = 'done' WHERE state = 'parked'");
+        Ok(close.execute(&self.writer).await?.rows_affected())
     }
 
     /// They keep their ids, so one that has already written is answered from the journal.

@@ -37,6 +37,18 @@ pub async fn all(draft: &Draft, client: &reqwest::Client) -> Vec<Check> {
 pub async fn token(draft: &Draft, client: &reqwest::Client) -> (Check, Option<LineAccount>) {
     let account = match draft.line() {
         Ok(Some(settings)) => LineAccount::new(client.clone(), settings),
+        Ok(None)
+            if draft
+                .get("LINE_CHANNEL_ID")
+                .or(draft.get("LINE_CHANNEL_ACCESS_TOKEN"))
+                .is_some() =>
+        {
+            let fix = "Copy LINE_CHANNEL_SECRET from the channel's Basic settings tab";
+            return (
+                Check::fail(TOKEN, "LINE is off, since the channel secret is missing", fix),
+                None,
+            );
+        }
         Ok(None) => return (Check::skip(TOKEN, "LINE is not set up"), None),
         Err(error) => return (Check::bad_setting(TOKEN, &error), None),
     };

@@ -60,6 +60,12 @@ async fn engine(client: &reqwest::Client, settings: EngineSettings, limit: Durat
 pub async fn notion(draft: &Draft, client: &reqwest::Client, store: Option<&Database>) -> Check {
     let settings = match draft.notion() {
         Ok(Some(settings)) => settings,
+        Ok(None) if draft.get("NOTION_TOKEN").is_some() => {
+            // A token that was not typed here may be some other program's.
+            let check = if draft.is_answer("NOTION_TOKEN") { Check::fail } else { Check::warn };
+            let fix = "Set MISHU_NOTION__DATABASE to the link of a page or database";
+            return check(NOTION, "Notion is off, since there is a token but no link", fix);
+        }
         Ok(None) => return Check::skip(NOTION, "Notion is not set up"),
         Err(error) => return Check::bad_setting(NOTION, &error),
     };

@@ -1,6 +1,6 @@
 //! The store, and what can be told from it: the zone, the owner, parked work and waking.
 
-use chrono::{TimeDelta, Utc};
+use chrono::Utc;
 
 use super::{Check, LIMIT, within};
 use crate::{
@@ -9,9 +9,11 @@ use crate::{
     domain::{
         event::ChannelName,
         notebook::{NotebookId, Preferences},
+        sleep::outlook::Outlook,
     },
-    ports::{StoreError, access::AccessPort, memory::MemoryPort, wake::WakeLogPort},
+    ports::{StoreError, access::AccessPort, memory::MemoryPort},
     settings::{Draft, Settings},
+    startup::wake_outlook,
 };
 
 const STORE: &str = "store";
@@ -36,12 +38,17 @@ pub async fn open(draft: &Draft) -> (Check, Option<Database>) {
             "See that PostgreSQL is up, and check the host, user and password in MISHU_DATABASE_URL",
         ),
     };
+    let is_new = matches!(&location, DatabaseLocation::Sqlite(path) if !path.exists());
     let open = async {
         let database = Database::open(&location).await?;
         database.try_writing().await?;
         anyhow::Ok(database)
     };
     match tokio::time::timeout(LIMIT, open).await {
+        Ok(Ok(database)) if is_new => {
+            let fix = "If you expected records here, check MISHU_DATABASE_URL";
+            (Check::warn(STORE, format!("{place}, created just now"), fix), Some(database))
+        }
         Ok(Ok(database)) => (Check::ok(STORE, place), Some(database)),
         Ok(Err(error)) => (Check::fail(STORE, describe(&error), fix), None),
         Err(_) => (Check::fail(STORE, format!("{place} did not answer in time"), fix), None),
@@ -112,44 +119,43 @@ async fn parked(draft: &Draft, store: &Database) -> Result<Check, StoreError> {
         Ok(Some(_)) => NotionLedger::new(store.clone()).parked().await?,
         _ => Vec::new(),
     };
-    if events == 0 && rows.is_empty() {
+    if events.is_empty() && rows.is_empty() {
         return Ok(Check::ok(PARKED, "nothing is set aside"));
     }
-    let mut lines = vec![format!("messages: {events}; Notion rows: {}", rows.len())];
+    let mut lines = vec![format!("messages: {}; Notion rows: {}", events.len(), rows.len())];
+    lines.extend(events.iter().take(10).map(|at| format!("the message sent at {at}")));
     lines.extend(rows.iter().take(10).map(|(record, why)| format!("record {}: {why}", record.id)));
-    Ok(Check::fail(PARKED, lines.join("\n"), "Mend the cause, then run `mishu doctor --retry`"))
+    let fix = "Mend the cause, then run `mishu doctor --retry`. If you have sent the messages again, \
+               run `mishu doctor --dismiss` instead";
+    Ok(Check::fail(PARKED, lines.join("\n"), fix))
 }
 
 async fn wake(settings: &Settings, store: &Database) -> Result<Check, StoreError> {
-    let now = Utc::now();
-    let address = settings.qstash.as_ref().map_or("", |qstash| &qstash.tick_url);
-    let log = WakeLogPort::read(store, address, now).await?;
     let add_waker = "Set QSTASH_TOKEN, or have something call POST /tick and set \
                      MISHU_WAKE__HEARTBEAT_SECONDS; see docs/sleep.md";
-    let is_beating =
-        |period: TimeDelta| log.last_heartbeat.is_some_and(|at| now - at <= period * 2);
-    Ok(match (settings.sleep.heartbeat, log.next_call) {
-        (_, Some(at)) => Check::ok(WAKE, format!("QStash has confirmed a call for {at}")),
-        (Some(period), _) if is_beating(period) => Check::ok(WAKE, "the heartbeat is arriving"),
-        (Some(_), _) => Check::fail(
+    Ok(match wake_outlook(settings, store, Utc::now()).await? {
+        Outlook::CallBooked(at) => Check::ok(WAKE, format!("QStash has confirmed a call for {at}")),
+        Outlook::Beating => Check::ok(WAKE, "the heartbeat is arriving"),
+        Outlook::HeartbeatMissing => Check::fail(
             WAKE,
             "MISHU_WAKE__HEARTBEAT_SECONDS is set, but no heartbeat has come for two periods",
             "Have your scheduler call POST /tick with the token that `mishu token` prints",
         ),
-        _ if settings.qstash.is_some() => Check::warn(
+        Outlook::QstashUntried => Check::warn(
             WAKE,
             "QStash is set up, but no call is booked, so its token is untried",
             "Set a reminder for tomorrow while the server runs, and check again",
         ),
-        // Cloud Run sets this, and stops an instance whatever it is waiting for.
-        _ if std::env::var_os("K_SERVICE").is_some() => {
+        Outlook::StoppedWithoutWaker => {
             Check::fail(WAKE, "Cloud Run stops the server, and nothing wakes it", add_waker)
         }
-        _ if settings.sleep.idle_exit.is_some() => Check::warn(
+        Outlook::KeptAwake => Check::warn(
             WAKE,
             "nothing can wake the server, so it stays up while a reminder waits",
             add_waker,
         ),
-        _ => Check::ok(WAKE, "the server never sleeps by itself, so reminders fire while it runs"),
+        Outlook::NeverSleeps => {
+            Check::ok(WAKE, "the server never sleeps by itself, so reminders fire while it runs")
+        }
     })
 }

@@ -128,7 +128,7 @@ impl Guide {
             return Ok(());
         }
         let Some(owner) = gatekeeper.owner(ChannelName::Line).await? else {
-            self.report(&Check::skip(REMINDER, "pair first, then run `mishu setup --yes`"));
+            self.report(&Check::skip(REMINDER, "pair first, or set MISHU_LINE__OWNER to your user id, then run `mishu setup --yes`"));
             return Ok(());
         };
         let example = say!(language, "setup.example");

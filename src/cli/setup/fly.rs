@@ -14,6 +14,14 @@ pub fn print() -> anyhow::Result<()> {
     ensure!(!io::stdout().is_terminal(), "this prints secrets, so pipe it: {COMMAND}");
     let (draft, faults) = Draft::read();
     faults.into_iter().next().map_or(draft.settings().map(drop), Err)?;
+    for engine in draft.engines()?.0 {
+        // Without its address, the engine would send the user's messages to its vendor.
+        let (_, address) = engine.kind.setting_names();
+        ensure!(
+            !is_local(address, &engine.base_url),
+            "{address} is on this machine, where Fly.io cannot reach it; set MISHU_MODEL to a hosted engine, or to nothing, for this command"
+        );
+    }
     for (name, value) in draft.entries() {
         if !value.is_empty() && !is_local(name, value) && !is_stray_key(&draft, name) {
             writeln!(io::stdout(), "{name}={}", value.replace('\n', " "))?;

@@ -1,6 +1,7 @@
 //! When the server may exit, and which wake-up call it needs. It exits only if nothing is
 //! pending, or something is certain to start it again in time.
 
+pub mod outlook;
 #[cfg(test)]
 mod tests;
 

@@ -43,7 +43,8 @@ export function showChat(conversation) {
   seen = conversation;
   const known = new Set([...seen.turns, ...seen.waiting].map(({ id }) => id));
   drafts = drafts.filter(({ id }) => !known.has(`page-${id}`));
-  const state = JSON.stringify([[...known], seen.waiting.length, drafts, document.documentElement.lang]);
+  const replies = new Map(seen.turns.map(({ id, reply }) => [id, reply.text]));
+  const state = JSON.stringify([[...known], [...replies], seen.waiting.length, drafts, document.documentElement.lang]);
   if (state === drawn) return;
   drawn = state;
 
@@ -51,8 +52,12 @@ export function showChat(conversation) {
   const wasAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
   if (log.lang !== document.documentElement.lang) log.replaceChildren();
   log.lang = document.documentElement.lang;
-  for (const old of [...log.children]) if (!known.has(old.id)) old.remove();
-  log.append(...seen.turns.filter(({ id }) => !document.getElementById(id)).map(turnView));
+  for (const old of [...log.children]) {
+    if (old.querySelector(".answer p")?.textContent !== replies.get(old.id)) old.remove();
+  }
+  seen.turns.forEach((turn, place) => {
+    if (!document.getElementById(turn.id)) log.insertBefore(turnView(turn), log.children.item(place));
+  });
   const isBusy = seen.waiting.length > 0 || drafts.some(({ hasFailed }) => !hasFailed);
   byId("pending").replaceChildren(
     ...seen.waiting.filter(({ text }) => text).map(({ text }) => bubble(text, "mine")),
