@@ -34,7 +34,7 @@ reply:
   not_saved: "⚠️ Not saved: %{content} (%{reason})"
   parked: "⚠️ I failed several times on this message and have set it aside: %{words}"
   too_long: "⚠️ Not saved: the message is over %{limit} characters. Please send it in parts."
-  unsupported: I can only read text, so this was not saved.
+  unsupported: I cannot read this kind of message, so it was not saved.
   stale_button: That button no longer does anything.
   nothing_to_keep: There is no recent message to save.
   by_rule: I went by simple rules (%{reason}).

@@ -34,7 +34,7 @@ reply:
   not_saved: ⚠️ 保存していません：%{content}（%{reason}）
   parked: ⚠️ 何度試しても処理できなかったため、このメッセージはスキップしました：%{words}
   too_long: ⚠️ 保存していません：%{limit}文字を超えています。分けて送ってください。
-  unsupported: 読み取れるのはテキストだけなので、保存していません。
+  unsupported: この種類のメッセージは読み取れないため、保存していません。
   stale_button: このボタンはもう使えません。
   nothing_to_keep: 保存できる最近のメッセージがありません。
   by_rule: 簡易ルールで処理しました（%{reason}）。

@@ -34,7 +34,7 @@ reply:
   not_saved: ⚠️ 沒有存到：%{content}（%{reason}）
   parked: ⚠️ 這則訊息試了幾次都失敗，先跳過了：%{words}
   too_long: ⚠️ 沒有存到：訊息超過 %{limit} 字，請分段傳送。
-  unsupported: 我只看得懂文字，這則沒有存下來。
+  unsupported: 這種訊息我看不懂，沒有存下來。
   stale_button: 這個按鈕已經失效了。
   nothing_to_keep: 最近沒有可以存的訊息。
   by_rule: 這則是照簡單規則處理的（%{reason}）。

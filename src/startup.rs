@@ -18,12 +18,14 @@ use crate::{
         notion::NotionMemoryAdapter,
         qstash::QStash,
         sql::{Database, SqlMemory, Topic},
+        telegram::Telegram,
         web_client,
     },
     application::{
         access::Gatekeeper, calendar::OwnerCalendar, consultation::Consultant, delivery::Courier,
-        herald::Herald, lanes::Lanes, process_incoming_message::ProcessIncomingMessageUseCase,
-        push_budget::PushBudget, reminders::Scheduler, sleep::Watchman, wakers::Wakers,
+        files::Files, herald::Herald, lanes::Lanes,
+        process_incoming_message::ProcessIncomingMessageUseCase, push_budget::PushBudget,
+        reminders::Scheduler, sleep::Watchman, wakers::Wakers,
     },
     domain::{
         event::ChannelName,
@@ -43,6 +45,7 @@ pub struct Secretary {
     pub clock: Arc<dyn ClockPort>,
     pub memory: Arc<dyn MemoryPort>,
     pub notion: Option<Arc<NotionMemoryAdapter>>,
+    pub telegram: Option<Arc<Telegram>>,
     pub use_case: Arc<ProcessIncomingMessageUseCase>,
     client: reqwest::Client,
 }
@@ -100,9 +103,19 @@ impl Secretary {
                 notices: Arc::new(database.clone()),
                 budget: settings.budget,
             }),
+            files: Files {
+                originals: Arc::new(database.clone()),
+                transcriber: (settings.transcriber.clone()).map(|settings| {
+                    Arc::new(llm::Transcriber { client: client.clone(), settings }) as _
+                }),
+                hearing_time: settings.budget.long_deadline,
+                mirror: notion.clone().map(|notion| notion as _),
+            },
             locale: settings.locale,
         });
-        Ok(Self { settings, database, clock, memory, notion, use_case, client })
+        let telegram =
+            settings.telegram.clone().map(|bot| Arc::new(Telegram::new(client.clone(), bot)));
+        Ok(Self { settings, database, clock, memory, notion, telegram, use_case, client })
     }
 
     pub async fn workers(&self) -> anyhow::Result<Workers> {
@@ -111,12 +124,16 @@ impl Secretary {
             channels
                 .insert(ChannelName::Line, Arc::new(LineChannel::new(self.client.clone(), line)));
         }
+        if let Some(telegram) = &self.telegram {
+            channels.insert(ChannelName::Telegram, telegram.clone());
+        }
         let (database, clock) = (Arc::new(self.database.clone()), &self.clock);
         let wakers = Arc::new(Wakers::default());
         let lease = TimeDelta::from_std(self.settings.lease)?;
         let gatekeeper = Arc::new(Gatekeeper {
             access: database.clone(),
             inbox: database.clone(),
+            quotes: database.clone(),
             channels: channels.clone(),
             clock: clock.clone(),
             named_owners: self.settings.named_owners.clone(),

@@ -7,5 +7,6 @@ pub mod llm;
 pub mod notion;
 pub mod qstash;
 pub mod sql;
+pub mod telegram;
 pub mod text_file;
 pub mod web_client;

@@ -3,6 +3,15 @@
 use std::{error::Error, sync::Arc, time::Duration};
 
 use reqwest::{Client, Response, redirect};
+use serde_json::Value;
+
+use crate::{
+    domain::media::MAX_FILE_BYTES,
+    ports::{
+        BoxError,
+        channel::{DownloadError, SendError},
+    },
+};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -48,6 +57,41 @@ pub async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, 
         body.extend_from_slice(&chunk);
     }
     Ok(body)
+}
+
+/// For a small answer.
+pub async fn read_json(response: Response) -> Result<Value, BoxError> {
+    Ok(serde_json::from_slice(&read_body(response, 64 * 1024).await?)?)
+}
+
+/// A user's file, from a channel.
+pub async fn read_file(response: Response) -> Result<Vec<u8>, DownloadError> {
+    match response.status().as_u16() {
+        200 if response.content_length() > Some(MAX_FILE_BYTES as u64) => {
+            Err(DownloadError::TooLarge)
+        }
+        200 => match read_body(response, MAX_FILE_BYTES).await {
+            Ok(bytes) if bytes.is_empty() => Err(DownloadError::Failed("the file is empty".into())),
+            Ok(bytes) => Ok(bytes),
+            Err(BodyError::TooLarge(_)) => Err(DownloadError::TooLarge),
+            Err(broken) => Err(DownloadError::Failed(broken.into())),
+        },
+        status @ (401 | 408 | 429 | 500..) => {
+            Err(DownloadError::Failed(format!("HTTP {status}").into()))
+        }
+        _ => Err(DownloadError::Gone),
+    }
+}
+
+/// The outcome of a request that got no response at all.
+pub fn unanswered(error: reqwest::Error) -> SendError {
+    let never_left = error.is_connect() || error.is_builder();
+    let cause = describe(error).into();
+    if never_left {
+        SendError::Unavailable { retry_after: None, cause }
+    } else {
+        SendError::Unknown(cause)
+    }
 }
 
 /// The error with its causes, and without its URL, which may hold a secret.

@@ -24,6 +24,7 @@ use crate::{
         clock::ClockPort,
         inbox::{Admitted, InboxPort},
         intake::IntakePort,
+        quotes::QuotePort,
     },
 };
 
@@ -31,10 +32,13 @@ pub const CODE_LIFE: TimeDelta = TimeDelta::hours(1);
 const GUESSES: Allowance = Allowance { purpose: "guess", times: 5, period: TimeDelta::hours(1) };
 const REPLIES: Allowance = Allowance { purpose: "reply", times: 1, period: TimeDelta::days(1) };
 const STRANGER_REPLIES_A_MINUTE: u32 = 60;
+/// In order of preference.
+const REMINDED_ON: [ChannelName; 2] = [ChannelName::Line, ChannelName::Telegram];
 
 pub struct Gatekeeper {
     pub access: Arc<dyn AccessPort>,
     pub inbox: Arc<dyn InboxPort>,
+    pub quotes: Arc<dyn QuotePort>,
     pub channels: Channels,
     pub clock: Arc<dyn ClockPort>,
     /// On a channel whose owner is named in the settings, nobody else gets in, code or no code.
@@ -58,9 +62,9 @@ impl IntakePort for Gatekeeper {
         let now = self.clock.now();
         let mut admitted = Vec::new();
         for event in events {
-            if self.named_owners.contains(&event.chat)
-                || self.owner(event.chat.channel).await?.as_ref() == Some(&event.chat)
-            {
+            if event.member.is_some() {
+                admitted.extend(self.admit_from_group(event, now).await?);
+            } else if self.is_owner(&event.chat).await? {
                 admitted.push(Admitted { event, notebook: NotebookId::owner() });
             } else if self.try_pairing(&event, now).await? {
                 tracing::info!(event_id = %event.id, "the owner has paired");
@@ -87,9 +91,40 @@ impl Gatekeeper {
 
     /// Where a notebook is written to unprompted, if anywhere.
     pub async fn chat_of(&self, notebook: &NotebookId) -> Result<Option<Chat>, StoreError> {
-        let is_reachable =
-            *notebook == NotebookId::owner() && self.channels.contains_key(&ChannelName::Line);
-        if is_reachable { self.owner(ChannelName::Line).await } else { Ok(None) }
+        match notebook.group() {
+            Some(group) => Ok(self.access.is_enabled(&group).await?.then_some(group)),
+            None if *notebook == NotebookId::owner() => self.first_owner(REMINDED_ON.iter()).await,
+            None => Ok(None),
+        }
+    }
+
+    /// Where the owner's reminders go when `chat` cannot take them. It is always further down the
+    /// order, so they cannot go round in a circle.
+    pub async fn stand_in(&self, chat: &Chat) -> Result<Option<Chat>, StoreError> {
+        if !self.is_owner(chat).await? {
+            return Ok(None);
+        }
+        let place = REMINDED_ON.iter().position(|channel| *channel == chat.channel);
+        self.first_owner(REMINDED_ON.iter().skip(place.map_or(usize::MAX, |place| place + 1))).await
+    }
+
+    async fn first_owner(
+        &self,
+        channels: impl Iterator<Item = &ChannelName>,
+    ) -> Result<Option<Chat>, StoreError> {
+        for channel in channels {
+            if self.channels.contains_key(channel)
+                && let Some(owner) = self.owner(*channel).await?
+            {
+                return Ok(Some(owner));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) async fn is_owner(&self, chat: &Chat) -> Result<bool, StoreError> {
+        Ok(self.named_owners.contains(chat)
+            || self.owner(chat.channel).await?.as_ref() == Some(chat))
     }
 
     fn named_owner(&self, channel: ChannelName) -> Option<&Chat> {

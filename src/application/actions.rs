@@ -19,6 +19,9 @@ pub async fn undo(
     round: u32,
     progress: Progress,
 ) -> Result<Undoing, StoreError> {
+    if turn.is_in_group() && turn.origin.author.is_none() {
+        return Ok(Undoing::NothingToUndo);
+    }
     let undoing = turn.memory.undo(&turn.notebook, &turn.origin, event, progress).await?;
     if let Undoing::Done(changes) = &undoing {
         turn.log().changes.extend(changes.iter().map(|change| (round, change.clone())));

@@ -38,6 +38,8 @@ pub struct Consultant {
 pub struct TurnBudget {
     pub max_rounds: u32,
     pub deadline: Duration,
+    /// For a turn with files, and for a transcription.
+    pub long_deadline: Duration,
     /// Across all turns of a local day. `None` is no cap.
     pub daily_tokens: Option<u64>,
 }
@@ -65,8 +67,9 @@ impl Consultant {
         turn: &Arc<Turn>,
         cancel: CancellationToken,
     ) -> Result<Consultation, StoreError> {
-        let TurnBudget { max_rounds, deadline, .. } = self.budget;
-        let deadline = Instant::now() + deadline;
+        let TurnBudget { max_rounds, deadline, long_deadline, .. } = self.budget;
+        let deadline =
+            Instant::now() + if turn.files.is_empty() { deadline } else { long_deadline };
         let mut prompt = Prompt {
             system: prompt::system(max_rounds),
             parts: prompt::parts(turn),
@@ -89,6 +92,8 @@ impl Consultant {
             outcome.engines.splice(..0, first.engines);
         }
 
+        // The state of the owner's accounts is none of a group's business.
+        outcome.engines.retain(|_| !turn.is_in_group());
         let notices =
             notices::about_engines(&*self.notices, &outcome.engines, turn.calendar.locale.language);
         let notices =

@@ -136,7 +136,8 @@ impl Courier {
                     let carried = backlog.bubbles.iter().filter(|bubble| is_carried(bubble.id));
                     if send.route == Route::Push {
                         let purposes: Vec<_> = carried.clone().filter_map(claim).collect();
-                        match self.budget.judge(chat.channel, &purposes, channel.push_cost(chat)) {
+                        let cost = channel.push_cost(chat).await;
+                        match self.budget.judge(chat.channel, &purposes, cost) {
                             Verdict::Push => {}
                             Verdict::AskAgainAt(at) => return Ok(Some(at)),
                             Verdict::Hold => {
@@ -165,15 +166,31 @@ impl Courier {
     }
 
     /// The backlog without what has gone stale. A blocked chat's bubbles are held and left out.
+    /// Held reminders go to the owner's other channel, if there is one.
     async fn live_backlog(&self, chat: &Chat) -> Result<Backlog, StoreError> {
         let now = self.clock.now();
         let mut backlog = self.outbox.backlog(chat, now).await?;
         let stale: Vec<_> = backlog.bubbles.extract_if(.., |bubble| bubble.is_stale(now)).collect();
         self.outbox.discard(&ids(stale.iter())).await?;
+        let is_stuck = |bubble: &Bubble| {
+            bubble.purpose == Purpose::Reminder
+                && (backlog.is_blocked || bubble.standing == Standing::Held)
+        };
+        let stand_in = match backlog.bubbles.iter().any(is_stuck) {
+            true => self.budget.gatekeeper.stand_in(chat).await?,
+            false => None,
+        };
         if backlog.is_blocked {
             let bubbles = std::mem::take(&mut backlog.bubbles);
             let ready = bubbles.iter().filter(|bubble| bubble.standing == Standing::Ready);
             self.outbox.hold(&ids(ready)).await?;
+        }
+        if let Some(stand_in) = stand_in {
+            self.outbox.forward_reminders(chat, &stand_in).await?;
+            backlog.bubbles.retain(|bubble| {
+                (bubble.purpose, bubble.standing) != (Purpose::Reminder, Standing::Held)
+            });
+            self.wakers.courier.notify_one();
         }
         Ok(backlog)
     }
@@ -203,7 +220,7 @@ impl Courier {
         }
         match (&send.route, &result) {
             (Route::Push, Ok(_)) => {
-                self.budget.note_pushed(chat.channel, channel.push_cost(chat)).await
+                self.budget.note_pushed(chat.channel, channel.push_cost(chat).await).await
             }
             (_, Err(SendError::QuotaSpent)) => self.budget.note_refused(chat.channel).await,
             _ => {}

@@ -17,6 +17,7 @@ use super::{
 use crate::{
     domain::{
         event::ChannelName,
+        group::Member,
         journal::{Claim, Origin},
         notebook::NotebookId,
         outgoing::Outgoing,
@@ -135,18 +136,28 @@ impl Lanes {
         if channel.is_none() && job.event.chat.channel != ChannelName::Page {
             return Err(StoreError::Unavailable("the event's channel is not set up".into()));
         }
+        let mut member = job.event.member.clone();
+        if let (Some(channel), Some(Member { id: Some(id), name: name @ None, .. })) =
+            (channel, &mut member)
+        {
+            *name = channel.member_name(&job.event.chat, id).await;
+        }
+        let origin = Origin {
+            event_id: job.event.id.clone(),
+            at: job.event.occurred_at,
+            claim: Some(job.claim.clone()),
+            author: member.as_ref().and_then(|member| member.id.clone()),
+        };
         let message = IncomingMessage {
-            notebook: job.notebook.clone(),
-            origin: Origin {
-                event_id: job.event.id.clone(),
-                at: job.event.occurred_at,
-                claim: Some(job.claim.clone()),
-            },
-            sent_at: job.event.occurred_at,
-            received_at: job.received_at,
-            body: job.event.body.clone(),
-            cancel: CancellationToken::new(),
-            slow: Arc::default(),
+            speaker: member.as_ref().and_then(Member::shown_name),
+            files: self.files_of(job).await?,
+            channel: channel.cloned(),
+            ..IncomingMessage::new(
+                job.notebook.clone(),
+                origin,
+                job.received_at,
+                job.event.body.clone(),
+            )
         };
         let Answer { mut reply, turn } = if job.attempt > MAX_ATTEMPTS {
             tracing::error!("parking an event that keeps failing");
@@ -204,11 +215,13 @@ async fn show_typing(
 ) -> Infallible {
     let Some(channel) = channel else { return std::future::pending().await };
     slow.notified().await;
-    let (channel, chat) = (channel.clone(), job.event.chat.clone());
-    tokio::spawn(async move {
-        if let Err(error) = channel.show_typing(&chat).await {
-            tracing::debug!(%error, "cannot show the typing sign");
-        }
-    });
-    std::future::pending().await
+    loop {
+        let (typist, chat) = (channel.clone(), job.event.chat.clone());
+        tokio::spawn(async move {
+            if let Err(error) = typist.show_typing(&chat).await {
+                tracing::debug!(%error, "cannot show the typing sign");
+            }
+        });
+        sleep(channel.typing_lasts()).await;
+    }
 }

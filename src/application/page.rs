@@ -31,8 +31,14 @@ pub struct PageChat {
 impl PageChatPort for PageChat {
     async fn send(&self, id: EventId, body: Body) -> Result<(), StoreError> {
         let now = self.use_case.clock.now();
-        let event =
-            InboundEvent { id, chat: Chat::page(), occurred_at: now, reply_token: None, body };
+        let event = InboundEvent {
+            id,
+            chat: Chat::page(),
+            member: None,
+            occurred_at: now,
+            reply_token: None,
+            body,
+        };
         self.inbox.add(&[Admitted { event, notebook: NotebookId::owner() }], now).await?;
         self.wakers.lanes.notify_one();
         Ok(())

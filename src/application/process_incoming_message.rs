@@ -10,6 +10,7 @@ use super::{
     calendar::OwnerCalendar,
     commands,
     consultation::Consultant,
+    files::{self, Files, Taken},
     greetings, reply,
     rules::{self, Outcome},
     turn::{Quote, Turn},
@@ -17,9 +18,10 @@ use super::{
 use crate::{
     domain::{
         command::Command,
-        event::{Body, EventId},
+        event::Body,
         feed::without_tokens,
         journal::{Change, JournalEntry, Origin},
+        media::Batch,
         notebook::{LocaleDefaults, NotebookId, Preferences},
         outgoing::Outgoing,
         quick::{self, Certainty},
@@ -29,8 +31,8 @@ use crate::{
         wording::{Calendar, say},
     },
     ports::{
-        StoreError, clock::ClockPort, history::HistoryPort, memory::MemoryPort, quotes::QuotePort,
-        reminders::ReminderPort,
+        StoreError, channel::ChannelPort, clock::ClockPort, history::HistoryPort,
+        memory::MemoryPort, quotes::QuotePort, reminders::ReminderPort,
     },
 };
 
@@ -51,21 +53,47 @@ pub struct ProcessIncomingMessageUseCase {
     pub trusts_quick_rules: bool,
     /// `None` when no model is set.
     pub consultant: Option<Consultant>,
+    pub files: Files,
     pub locale: LocaleDefaults,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct IncomingMessage {
     pub notebook: NotebookId,
     pub origin: Origin,
-    pub sent_at: DateTime<Utc>,
     /// By our own clock.
     pub received_at: DateTime<Utc>,
     pub body: Body,
+    /// In a group, what the sender is called.
+    pub speaker: Option<String>,
+    pub files: Batch,
+    /// Where those are to be had.
+    pub channel: Option<Arc<dyn ChannelPort>>,
     /// Ends the model's work early. The message is still answered.
     pub cancel: CancellationToken,
     /// Notified when a model is about to be asked, and so the answer will take a while.
     pub slow: Arc<Notify>,
+}
+
+impl IncomingMessage {
+    pub fn new(
+        notebook: NotebookId,
+        origin: Origin,
+        received_at: DateTime<Utc>,
+        body: Body,
+    ) -> Self {
+        Self {
+            notebook,
+            origin,
+            received_at,
+            body,
+            speaker: None,
+            files: Batch::default(),
+            channel: None,
+            cancel: CancellationToken::new(),
+            slow: Arc::default(),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -74,7 +102,7 @@ pub struct Answer {
     pub turn: TurnRecord,
 }
 
-type Ending = (Outgoing, ExitReason, Usage);
+pub(super) type Ending = (Outgoing, ExitReason, Usage);
 
 impl ProcessIncomingMessageUseCase {
     /// Safe to call again for the same event, after an error or a crash: one that has already
@@ -87,14 +115,29 @@ impl ProcessIncomingMessageUseCase {
             self.memory.journal(&message.notebook, &message.origin.event_id),
             self.quote(message),
         )?;
-        let turn = Arc::new(Turn { quote, ..self.open_turn(message, chosen, recent, &journal) });
+        let open = |message: &IncomingMessage| Turn {
+            quote: quote.clone(),
+            ..self.open_turn(message, chosen, recent.clone(), &journal)
+        };
+        let mut turn = Arc::new(open(message));
         let mut ending = if !journal.is_empty() {
             (reply::from_journal(&turn, &journal).await, ExitReason::Resumed, Usage::default())
-        } else if let Some(reply) = self.answer_command(&turn, &message.body).await? {
-            by_rule(reply)
+        } else if message.files.media.is_empty() {
+            self.answer(&turn, message).await?
         } else {
-            self.answer_words(&turn, message).await?
+            match self.files.take_in(&turn, message).await? {
+                Taken::Speech(words) => {
+                    let spoken = IncomingMessage { body: Body::text(words), ..message.clone() };
+                    turn = Arc::new(open(&spoken));
+                    let (reply, exit, usage) = self.answer(&turn, &spoken).await?;
+                    (files::under_transcript(&turn, reply), exit, usage)
+                }
+                Taken::Kept(kept) => kept.file(&turn, self.consultant.as_ref(), message).await?,
+            }
         };
+        if !message.files.media.is_empty() {
+            self.files.attach(&turn).await?;
+        }
         if !self.locale.knows_zone(chosen) {
             greetings::add_zone_question(&turn, &message.body, &mut ending.0);
         }
@@ -122,20 +165,13 @@ impl ProcessIncomingMessageUseCase {
             self.memory.preferences(notebook),
             self.history.recent(notebook, RECENT_TURNS)
         )?;
-        let silence = IncomingMessage {
-            notebook: notebook.clone(),
-            origin: Origin { event_id: EventId::random(), at: now, claim: None },
-            sent_at: now,
-            received_at: now,
-            body: Body::text(String::new()),
-            cancel: CancellationToken::new(),
-            slow: Arc::default(),
-        };
+        let silence =
+            IncomingMessage::new(notebook.clone(), Origin::local(now), now, Body::text(""));
         Ok(self.open_turn(&silence, chosen, recent, &[]))
     }
 
     async fn quote(&self, message: &IncomingMessage) -> Result<Quote, StoreError> {
-        let Body::Text { quoted_message_id: Some(id), .. } = &message.body else {
+        let Some(id) = message.body.quoted_message_id() else {
             return Ok(Quote::None);
         };
         let mut turns = Vec::new();
@@ -149,24 +185,36 @@ impl ProcessIncomingMessageUseCase {
         &self,
         message: &IncomingMessage,
         chosen: Preferences,
-        recent: Vec<TurnRecord>,
+        mut recent: Vec<TurnRecord>,
         journal: &[JournalEntry],
     ) -> Turn {
-        let text = without_nul(message.body.words()).trim().to_owned();
+        // Any photo of a set may be the one with the caption.
+        let captions = message.files.media.iter().map(|media| media.caption.as_str());
+        let words =
+            [message.body.words()].into_iter().chain(captions).find(|words| !words.is_empty());
+        let text = without_nul(words.unwrap_or_default()).trim().to_owned();
         // Reminders carry the language on, or enough of them would push it out of the history.
         let tells_language =
             |turn: &&TurnRecord| !turn.text.is_empty() || turn.exit.is_unprompted();
         let last_language = recent.iter().rev().find(tells_language).map(|turn| turn.language);
+        // In a group, "that" never means what somebody else has just filed.
+        recent.retain(|turn| {
+            turn.author == message.origin.author
+                || turn.exit.is_unprompted()
+                || turn.records.is_empty()
+        });
         let turn = Turn {
             memory: self.memory.clone(),
             notebook: message.notebook.clone(),
             origin: message.origin.clone(),
             calendar: Calendar {
                 locale: self.locale.resolve(chosen, &text, last_language),
-                now: message.sent_at,
+                now: message.origin.at,
             },
             defaults: self.locale,
             text,
+            speaker: message.speaker.clone(),
+            files: Vec::new(),
             received_at: message.received_at,
             quote: Quote::None,
             recent,
@@ -176,7 +224,18 @@ impl ProcessIncomingMessageUseCase {
         turn
     }
 
-    /// What never goes to a model: greetings, buttons and the words of buttons.
+    async fn answer(
+        &self,
+        turn: &Arc<Turn>,
+        message: &IncomingMessage,
+    ) -> Result<Ending, StoreError> {
+        match self.answer_command(turn, &message.body).await? {
+            Some(reply) => Ok(by_rule(reply)),
+            None => self.answer_words(turn, message).await,
+        }
+    }
+
+    /// What never goes to a model: greetings, stickers, places, bare links, buttons and their words.
     async fn answer_command(
         &self,
         turn: &Turn,
@@ -188,7 +247,18 @@ impl ProcessIncomingMessageUseCase {
             Body::Paired => greeting(Some(say!(language, "access.paired"))),
             Body::Followed => greeting(None),
             Body::Unfollowed | Body::Unsent { .. } => Outgoing::default(),
-            Body::Unsupported => Outgoing::text(say!(language, "reply.unsupported")),
+            Body::GroupSwitched { is_on: true } => Outgoing::text(say!(language, "group.enabled")),
+            Body::GroupSwitched { is_on: false } => {
+                Outgoing::text(say!(language, "group.disabled"))
+            }
+            Body::Sticker => Outgoing::text(say!(language, "reply.small_talk")),
+            Body::Location { label, point, .. } => {
+                reply::note(turn, &format!("{label}\nhttps://maps.google.com/?q={point}")).await?
+            }
+            Body::Text { .. } if is_bare_link(&turn.text) => reply::note(turn, &turn.text).await?,
+            Body::Unsupported | Body::Media(_) => {
+                Outgoing::text(say!(language, "reply.unsupported"))
+            }
             Body::Button { data, picked } => match Command::from_button(data) {
                 Some(command) => {
                     let time = picked.map(|wall| local_instant(wall, turn.calendar.locale.zone));
@@ -253,6 +323,7 @@ impl ProcessIncomingMessageUseCase {
         let turn = TurnRecord {
             event_id: turn.origin.event_id.clone(),
             at: turn.calendar.now,
+            author: turn.origin.author.clone(),
             text: turn.text.clone(),
             reply: without_tokens(&reply.text),
             language: turn.calendar.locale.language,
@@ -279,6 +350,12 @@ impl ProcessIncomingMessageUseCase {
     }
 }
 
-fn by_rule(reply: Outgoing) -> Ending {
+pub(super) fn by_rule(reply: Outgoing) -> Ending {
     (reply, ExitReason::QuickRule, Usage::default())
+}
+
+fn is_bare_link(text: &str) -> bool {
+    // Chinese and Japanese need no space before the words that follow a link.
+    text.bytes().all(|byte| byte.is_ascii_graphic())
+        && url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }

@@ -33,9 +33,18 @@ pub fn parts(turn: &Turn) -> Vec<Part> {
             Some(phrase("quote", &[("turns", &lines.join("\n"))]))
         }
     };
-    [history(turn).map(Part::History), quote.map(Part::Text), Some(message)]
+    let speaker =
+        turn.speaker.as_ref().map(|name| phrase("speaker", &[("name", &json!(name).to_string())]));
+    let files = (!turn.files.is_empty())
+        .then(|| phrase("files", &[("count", &turn.files.len().to_string())]));
+    let notes = [quote, speaker, files].into_iter().flatten().map(Part::Text);
+    let shown = turn.files.iter().cloned().map(Part::File);
+    history(turn)
+        .map(Part::History)
         .into_iter()
-        .flatten()
+        .chain(notes)
+        .chain([message])
+        .chain(shown)
         .collect()
 }
 

@@ -15,7 +15,7 @@ use crate::{
         quick::{self, Certainty, Operation},
         record::{Content, MAX_CONTENT_UNITS, Record, RecordError, RecordKind},
         text::one_line,
-        time::phrase::Unread,
+        time::{Moment, phrase::Unread},
         turn::ExitReason,
         wording::{Calendar, say},
     },
@@ -151,10 +151,23 @@ pub async fn keep_as_note(turn: &Turn, reason: &str) -> Result<Outgoing, StoreEr
     Ok(reply)
 }
 
+/// For what is a note by its nature.
+pub async fn note(turn: &Turn, words: &str) -> Result<Outgoing, StoreError> {
+    let Ok(content) = Content::parse(words) else {
+        let language = turn.calendar.locale.language;
+        return Ok(Outgoing::text(say!(language, "reply.too_long", limit = MAX_CONTENT_UNITS)));
+    };
+    let note = Record::new(RecordKind::Note, content, turn.calendar.now);
+    turn.write(vec![Change::Created(note)], 0, Progress::Complete).await?;
+    Ok(receipts::for_turn(turn).await)
+}
+
 pub async fn parked(turn: &Turn) -> Outgoing {
     let language = turn.calendar.locale.language;
     let mut reply = receipts::for_turn(turn).await;
-    reply.add_line(&say!(language, "reply.parked", words = one_line(&turn.text, QUOTED_UNITS)));
+    let words = Some(one_line(&turn.text, QUOTED_UNITS)).filter(|words| !words.is_empty());
+    let words = words.unwrap_or_else(|| turn.calendar.moment(Moment::Instant(turn.calendar.now)));
+    reply.add_line(&say!(language, "reply.parked", words = words));
     reply
         .buttons
         .extend((!turn.text.is_empty()).then(|| keep_button(&turn.origin.event_id, language)));
@@ -162,7 +175,7 @@ pub async fn parked(turn: &Turn) -> Outgoing {
 }
 
 /// Why the model left the message unfinished, as a key in `locales/`, if it did.
-fn trouble(exit: ExitReason) -> Option<&'static str> {
+pub fn trouble(exit: ExitReason) -> Option<&'static str> {
     use ExitReason::*;
     match exit {
         Answered | EndedByTool | BudgetSummarized | QuickRule | Resumed | Reminder | Brief => None,

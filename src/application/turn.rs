@@ -6,8 +6,9 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     domain::{
-        items,
+        group, items,
         journal::{Change, Origin, Progress},
+        media::File,
         notebook::{LocaleDefaults, NotebookId},
         query::RecordQuery,
         quick::{self, Operation, Parsed},
@@ -30,6 +31,10 @@ pub struct Turn {
     pub calendar: Calendar,
     pub defaults: LocaleDefaults,
     pub text: String,
+    /// In a group, what the sender is called.
+    pub speaker: Option<String>,
+    /// What a model is shown beside the text.
+    pub files: Vec<File>,
     /// By our own clock, unlike the message's timestamp.
     pub received_at: DateTime<Utc>,
     pub quote: Quote,
@@ -89,13 +94,25 @@ impl Turn {
         self.log().changes.iter().map(|(_, change)| change.clone()).collect()
     }
 
+    pub fn is_in_group(&self) -> bool {
+        self.notebook.group().is_some()
+    }
+
+    /// How many items the message plainly holds. Each file is taken for one.
+    pub fn items(&self) -> usize {
+        if self.files.is_empty() { items::count(&self.text) } else { self.files.len() }
+    }
+
     /// Commits all the changes or none.
     pub async fn write(
         &self,
-        changes: Vec<Change>,
+        mut changes: Vec<Change>,
         round: u32,
         progress: Progress,
     ) -> Result<Vec<Change>, StoreError> {
+        if self.is_in_group() {
+            changes.iter_mut().for_each(|change| group::sign(change, self.speaker.as_deref()));
+        }
         let committed = self.memory.write(&self.notebook, &self.origin, changes, progress).await?;
         self.log().changes.extend(committed.iter().map(|change| (round, change.clone())));
         Ok(committed)
@@ -140,7 +157,7 @@ impl Turn {
         let items_in = |record: &Record| {
             if record.kind.moves_money() { 1 } else { items::count(record.content.as_str()) }
         };
-        is_filing && records.map(items_in).sum::<usize>() < items::count(&self.text)
+        is_filing && records.map(items_in).sum::<usize>() < self.items()
     }
 
     /// Drops the refusal of an earlier round that a call about `content` is another try at. In
@@ -149,9 +166,7 @@ impl Turn {
         let content = fold(content);
         let is_same_item = |refusal: &Refusal| {
             let earlier = fold(&refusal.content);
-            earlier.contains(&content)
-                || content.contains(&earlier)
-                || items::count(&self.text) == 1
+            earlier.contains(&content) || content.contains(&earlier) || self.items() == 1
         };
         let refusals = &mut self.log().refusals;
         if let Some(at) =

@@ -55,6 +55,8 @@ pub enum Command {
         #[arg(long)]
         force: bool,
     },
+    /// Write the photos and other files that records were made from into a folder
+    Files { folder: PathBuf },
     /// Print the script that completes mishu's commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Print every record

@@ -11,7 +11,7 @@ use super::{arguments::Ask, process::printable};
 use crate::{
     application::process_incoming_message::{Answer, IncomingMessage},
     domain::{
-        event::{Body, EventId},
+        event::Body,
         journal::Origin,
         notebook::NotebookId,
         outgoing::{Button, ButtonAction, Outgoing},
@@ -84,14 +84,10 @@ pub async fn answer(
     sent_at: DateTime<Utc>,
     stop: &CancellationToken,
 ) -> anyhow::Result<Answer> {
+    let (origin, now) = (Origin::local(sent_at), secretary.clock.now());
     let message = IncomingMessage {
-        notebook: NotebookId::owner(),
-        origin: Origin { event_id: EventId::random(), at: sent_at, claim: None },
-        sent_at,
-        received_at: secretary.clock.now(),
-        body: Body::text(text),
         cancel: stop.clone(),
-        slow: Default::default(),
+        ..IncomingMessage::new(NotebookId::owner(), origin, now, Body::text(text))
     };
     let mut answer = secretary.use_case.process(&message).await?;
     // What was saved is saved, so the receipt is still owed.

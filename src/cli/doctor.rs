@@ -11,7 +11,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     arguments::Doctor,
-    checks::{Check, line, services, store, within},
+    checks::{
+        Check, line, services, store,
+        telegram::{self, WrongWebhook},
+        within,
+    },
     process::{describe, printable},
 };
 use crate::{
@@ -52,9 +56,21 @@ pub async fn run(arguments: &Doctor, stop: &CancellationToken) -> anyhow::Result
         );
         ([opened, zone], notion, contents)
     };
-    let ((local, notion, contents), line, engines) =
-        tokio::join!(stored, line::all(&draft, &client), services::engines(&draft, &client));
-    checks.extend(local.into_iter().chain(line).chain(engines).chain([notion]).chain(contents));
+    let ((local, notion, contents), line, telegram, engines) = tokio::join!(
+        stored,
+        line::all(&draft, &client),
+        telegram::check(&draft, &client, WrongWebhook::Report),
+        services::engines(&draft, &client)
+    );
+    checks.extend(
+        local
+            .into_iter()
+            .chain(line)
+            .chain(telegram)
+            .chain(engines)
+            .chain([notion])
+            .chain(contents),
+    );
     for check in &mut checks {
         (check.name, check.detail) = (draft.redact(&check.name), draft.redact(&check.detail));
     }

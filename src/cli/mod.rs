@@ -110,6 +110,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Ask(arguments) => conversation::ask(&secretary, arguments, stop).await,
         Command::Import(arguments) => import::run(&secretary, arguments, stop).await,
         Command::Backup { file, force } => transfer::backup(&secretary, &file, force).await,
+        Command::Files { folder } => transfer::files(&secretary, &folder).await,
         Command::Completions { .. } => unreachable!("completions need no settings"),
         Command::Export { format } => transfer::export(&secretary, format, stop).await,
         Command::Calendar(arguments) => calendar::run(&secretary, arguments).await,

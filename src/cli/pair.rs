@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::{application::access::issue_code, startup::Secretary};
+use crate::{application::access::issue_code, domain::event::ChannelName, startup::Secretary};
 
 pub async fn run(secretary: &Secretary) -> anyhow::Result<()> {
-    if !secretary.settings.named_owners.is_empty() {
+    if secretary.settings.names_owner(ChannelName::Line) {
         tracing::warn!(
             "MISHU_LINE__OWNER names the owner, so LINE takes no code until that is unset"
         );

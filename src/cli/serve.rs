@@ -48,6 +48,7 @@ pub async fn run(
         ticks: watchman.clone(),
         feed: secretary.use_case.calendar.clone(),
         line_secret,
+        telegram: secretary.telegram.clone(),
         notion: (secretary.notion.clone())
             .map(|notion| NotionHook::new(settings.notion_webhook_token.clone(), notion)),
         intake: gatekeeper.clone(),
@@ -65,6 +66,9 @@ pub async fn run(
     senders.spawn(secretary.watch_store(gatekeeper.wakers.clone(), stop.clone()));
     senders.spawn(scheduler.run(stop.clone()));
     senders.spawn(courier.run(stop_sending.clone()));
+    if let Some(polled) = secretary.telegram.clone().filter(|bot| bot.webhook_secret().is_none()) {
+        senders.spawn(stop.clone().run_until_cancelled_owned(polled.poll(gatekeeper.clone())));
+    }
     if let Some(notion) = secretary.notion.clone() {
         let stop_sending = stop_sending.clone();
         senders.spawn(async move { notion.run(stop_sending).await });
@@ -137,19 +141,31 @@ async fn welcome(
     };
     let line =
         if settings.line.is_some() { "POST /webhook/line" } else { "off (see docs/line.md)" };
+    let telegram = match &settings.telegram {
+        Some(bot) if bot.webhook_secret.is_some() => "\n  Telegram: POST /webhook/telegram",
+        Some(_) => "\n  Telegram: polled, so the server never sleeps",
+        None => "",
+    };
     let program =
         if std::env::var_os("CARGO").is_some() { "cargo run --release --" } else { "mishu" };
     let page = page_hint(page, address, program);
     let mut text = format!(
-        "mishu is listening on http://{address}\n  Records: {store}{notion}\n  Model:   {model}\n  LINE:    {line}\n\
+        "mishu is listening on http://{address}\n  Records: {store}{notion}\n  Model:   {model}\n  LINE:    {line}{telegram}\n\
          Try it in your browser: {page}\n\
          Or from another terminal: {program} chat\n"
     );
-    if settings.line.is_some() && gatekeeper.owner(ChannelName::Line).await?.is_none() {
+    let mut unpaired = Vec::new();
+    for (channel, name) in [(ChannelName::Line, "LINE"), (ChannelName::Telegram, "Telegram")] {
+        if gatekeeper.channels.contains_key(&channel) && gatekeeper.owner(channel).await?.is_none()
+        {
+            unpaired.push(name);
+        }
+    }
+    if !unpaired.is_empty() {
         let code = issue_code(&secretary.database, secretary.clock.now()).await?;
-        let minutes = CODE_LIFE.num_minutes();
+        let (minutes, channels) = (CODE_LIFE.num_minutes(), unpaired.join(" or "));
         text += &format!(
-            "Nobody is paired. Send this code to the bot on LINE within {minutes} minutes: {code}\n"
+            "Nobody is paired. Send this code to the bot on {channels} within {minutes} minutes: {code}\n"
         );
     }
     Ok(text)

@@ -21,6 +21,20 @@ pub async fn backup(secretary: &Secretary, file: &Path, force: bool) -> anyhow::
     Ok(writeln!(io::stdout(), "Backed up to {}", file.display())?)
 }
 
+pub async fn files(secretary: &Secretary, folder: &Path) -> anyhow::Result<()> {
+    let failed = |error| anyhow::anyhow!("cannot write into {}: {error}", folder.display());
+    std::fs::create_dir_all(folder).map_err(failed)?;
+    for (number, record) in secretary.database.attachments(&NotebookId::owner()).await? {
+        let Some(file) = secretary.database.original(number).await? else { continue };
+        // An imported id may hold anything.
+        let record = record.as_str().replace(|c: char| !c.is_alphanumeric(), "_");
+        let path = folder.join(format!("{record}-{number}.{}", file.format.extension()));
+        std::fs::write(&path, &file.bytes).map_err(failed)?;
+        writeln!(io::stdout(), "{}", path.display())?;
+    }
+    Ok(())
+}
+
 pub async fn export(
     secretary: &Secretary,
     format: Format,

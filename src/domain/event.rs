@@ -6,11 +6,15 @@ use chrono::{DateTime, NaiveDateTime, Utc};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 
+use crate::domain::{group::Member, media::Media, text::without_nul};
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct InboundEvent {
     pub id: EventId,
-    /// A private chat, so its id is also the sender's.
+    /// A private chat's id is also its sender's.
     pub chat: Chat,
+    /// Present in a group.
+    pub member: Option<Member>,
     /// The "now" of the message, however late it is handled.
     pub occurred_at: DateTime<Utc>,
     pub reply_token: Option<ReplyToken>,
@@ -34,21 +38,45 @@ pub enum Body {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         picked: Option<NaiveDateTime>,
     },
-    /// A message that is not text: a photo, a sticker, or a kind that is new to us.
+    Media(Media),
+    Location {
+        /// Its name and address, as far as they were given.
+        label: String,
+        /// Latitude and longitude, with a comma between.
+        point: String,
+        message_id: Option<String>,
+    },
+    Sticker,
+    /// The owner has turned a group on or off. It stands in for the message that did.
+    GroupSwitched {
+        is_on: bool,
+    },
+    /// A kind of message that is new to us.
     Unsupported,
     /// The sender added the bot as a friend, or unblocked it.
     Followed,
-    /// The sender blocked the bot. It is stored to hold the chat's messages, and never answered.
+    /// The sender blocked the bot, or it has left the group. It is stored to hold the chat's messages, and never answered.
     Unfollowed,
     /// The sender has just become the owner. It stands in for the message with the code.
     Paired,
     /// The sender took a message back. Its text is erased, and nothing is answered.
-    Unsent { message_id: String },
+    Unsent {
+        message_id: String,
+    },
 }
 
 impl Body {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text { text: text.into(), message_id: None, quoted_message_id: None }
+    }
+
+    pub fn location(
+        names: [Option<&str>; 2],
+        (latitude, longitude): (f64, f64),
+        message_id: Option<String>,
+    ) -> Self {
+        let label = without_nul(&names.into_iter().flatten().collect::<Vec<_>>().join(" "));
+        Self::Location { label, point: format!("{latitude},{longitude}"), message_id }
     }
 
     pub fn is_silent(&self) -> bool {
@@ -59,7 +87,33 @@ impl Body {
     pub fn words(&self) -> &str {
         match self {
             Self::Text { text, .. } => text,
+            Self::Media(media) => &media.caption,
             _ => "",
+        }
+    }
+
+    /// The channel's own id, by which the message may be quoted or unsent.
+    pub fn message_id(&self) -> Option<&str> {
+        match self {
+            Self::Text { message_id, .. } | Self::Location { message_id, .. } => {
+                message_id.as_deref()
+            }
+            Self::Media(media) => Some(&media.message_id),
+            _ => None,
+        }
+    }
+
+    pub fn photo_set(&self) -> Option<&str> {
+        match self {
+            Self::Media(Media { set: Some(set), .. }) => Some(&set.id),
+            _ => None,
+        }
+    }
+
+    pub fn quoted_message_id(&self) -> Option<&str> {
+        match self {
+            Self::Text { quoted_message_id, .. } => quoted_message_id.as_deref(),
+            _ => None,
         }
     }
 }
@@ -93,6 +147,7 @@ impl fmt::Display for EventId {
 #[strum(serialize_all = "snake_case")]
 pub enum ChannelName {
     Line,
+    Telegram,
     /// The owner's page, which fetches its answers and so has no `ChannelPort`.
     Page,
 }

@@ -94,6 +94,15 @@ pub struct Origin {
     /// Present when the event came from the inbox. A write under a claim that has been taken over
     /// is refused.
     pub claim: Option<Claim>,
+    /// The id of a group's member, where it is known. An undo takes back only its author's changes.
+    pub author: Option<String>,
+}
+
+impl Origin {
+    /// For a turn that does not come through the inbox.
+    pub fn local(at: DateTime<Utc>) -> Self {
+        Self { event_id: EventId::random(), at, claim: None, author: None }
+    }
 }
 
 /// The right to work on one chat's lane, until somebody claims it under a higher number.

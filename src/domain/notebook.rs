@@ -2,7 +2,7 @@
 
 use chrono_tz::Tz;
 
-use crate::domain::{language::Language, money::Currency, reminder::Brief, zones};
+use crate::domain::{event::Chat, language::Language, money::Currency, reminder::Brief, zones};
 
 /// Every record and turn belongs to one notebook, and no store call can be made without one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -11,6 +11,14 @@ pub struct NotebookId(String);
 impl NotebookId {
     pub fn owner() -> Self {
         Self::new("owner")
+    }
+
+    pub fn of_group(chat: &Chat) -> Self {
+        Self(format!("group:{}", chat.key()))
+    }
+
+    pub fn group(&self) -> Option<Chat> {
+        Chat::from_key(self.0.strip_prefix("group:")?)
     }
 
     pub fn new(id: impl Into<String>) -> Self {

@@ -65,6 +65,19 @@ fn split_within(text: &str, limit: usize) -> (&str, &str) {
     text.split_at(boundary.filter(|at| *at > 0).unwrap_or(cut))
 }
 
+/// Without the spans, each a start and a length in UTF-16 units, as channels mark mentions.
+pub fn without_spans(text: &str, spans: &[(u64, u64)]) -> String {
+    let mut unit = 0;
+    let is_kept = |character: &char| {
+        let at = unit;
+        unit += character.len_utf16() as u64;
+        !spans
+            .iter()
+            .any(|(start, length)| at.checked_sub(*start).is_some_and(|into| into < *length))
+    };
+    text.chars().filter(is_kept).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

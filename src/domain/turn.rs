@@ -12,6 +12,8 @@ pub struct TurnRecord {
     pub event_id: EventId,
     /// When the message was sent.
     pub at: DateTime<Utc>,
+    /// In a group, the id of the member who sent it.
+    pub author: Option<String>,
     pub text: String,
     pub reply: String,
     pub language: Language,

@@ -49,7 +49,8 @@ impl Calendar {
             Some(one_line(record.content.as_str(), units)),
             amount,
         ];
-        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        let people = crate::domain::group::people(record).cloned();
+        words.into_iter().flatten().chain(people).collect::<Vec<_>>().join(" ")
     }
 
     /// The record's time, with how it repeats.

@@ -28,6 +28,17 @@ pub trait AccessPort: Send + Sync {
         now: DateTime<Utc>,
     ) -> Result<bool, StoreError>;
 
+    async fn is_enabled(&self, group: &Chat) -> Result<bool, StoreError>;
+
+    /// Switches the event's group on or off and adds the event to the inbox, in one transaction.
+    /// An event that was seen before switches nothing. A new group starts in the owner's zone.
+    async fn switch_group(
+        &self,
+        event: &Admitted,
+        is_on: bool,
+        now: DateTime<Utc>,
+    ) -> Result<(), StoreError>;
+
     /// Uses one of the chat's allowance, if any is left.
     async fn spend(
         &self,

@@ -18,11 +18,12 @@ pub trait ChannelPort: Send + Sync {
     /// Callers keep `messages` within these limits.
     fn limits(&self) -> SendLimits;
 
-    /// Answers an event, free of charge. Repeating it with the same token cannot send twice.
+    /// Answers an event, free of charge. On a channel that can tell, repeating it with the same
+    /// token does not send twice.
     async fn reply(&self, token: &ReplyToken, messages: &[Outgoing]) -> Result<SentIds, SendError>;
 
-    /// Speaks unasked, which may use up quota. Repeating it with the same `retry_key` and the
-    /// same messages cannot send twice, and succeeds if the first attempt did.
+    /// Speaks unasked, which may use up quota. On such a channel, repeating it with the same
+    /// `retry_key` and messages does not send twice, and succeeds if the first attempt did.
     async fn push(
         &self,
         chat: &Chat,
@@ -31,13 +32,38 @@ pub trait ChannelPort: Send + Sync {
     ) -> Result<SentIds, SendError>;
 
     /// How much of the quota one push to `chat` uses.
-    fn push_cost(&self, chat: &Chat) -> u64;
+    async fn push_cost(&self, chat: &Chat) -> u64;
 
     /// Asks for this month's push quota and its use, which may lag behind.
     async fn quota(&self) -> Result<Quota, BoxError>;
 
     /// Shows that an answer is on its way, until the next message.
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError>;
+
+    /// How long that sign can be counted on.
+    fn typing_lasts(&self) -> Duration;
+
+    /// One attempt at a file of the channel's own, of at most
+    /// [`MAX_FILE_BYTES`](crate::domain::media::MAX_FILE_BYTES). The caller limits the time.
+    async fn download(&self, handle: &str) -> Result<Vec<u8>, DownloadError>;
+
+    /// What a group's member is called, for a channel whose events do not say.
+    async fn member_name(&self, _group: &Chat, _id: &str) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DownloadError {
+    #[error("the channel is still preparing the file")]
+    NotReady,
+    #[error("the file is too large")]
+    TooLarge,
+    #[error("the channel does not have the file")]
+    Gone,
+    /// Worth trying again.
+    #[error("the download failed: {0}")]
+    Failed(BoxError),
 }
 
 /// The channel's id for each message of a send, in order, as far as it told them.

@@ -5,7 +5,12 @@ use chrono::{DateTime, Utc};
 
 use super::StoreError;
 use crate::domain::{
-    event::InboundEvent, journal::Claim, notebook::NotebookId, outgoing::Outgoing, turn::TurnRecord,
+    event::InboundEvent,
+    journal::Claim,
+    media::{Arrivals, Media},
+    notebook::NotebookId,
+    outgoing::Outgoing,
+    turn::TurnRecord,
 };
 
 /// Each chat is a lane, whose events are handed out one at a time, earliest timestamp first.
@@ -25,6 +30,13 @@ pub trait InboxPort: Send + Sync {
     ) -> Result<Next, StoreError>;
 
     async fn renew(&self, claim: &Claim, until: DateTime<Utc>) -> Result<(), StoreError>;
+
+    /// What the job's chat has sent of this set of photos.
+    async fn arrivals(&self, job: &Job, set: &str) -> Result<Arrivals, StoreError>;
+
+    /// Makes the set's other open events part of the job, and returns all its files. Only the
+    /// first call takes any in, so every attempt at the job has the same ones.
+    async fn take_set(&self, job: &Job, set: &str) -> Result<Vec<Media>, StoreError>;
 
     /// Closes the event, stores its turn, queues its reply and frees its lane, in one transaction.
     /// A parked turn leaves the event marked as parked.

@@ -5,7 +5,10 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::tool::ToolDefinition;
-use crate::domain::turn::{ExitReason, Usage};
+use crate::domain::{
+    media::File,
+    turn::{ExitReason, Usage},
+};
 
 /// The tool loop lives behind this port, because some engines run it themselves.
 #[async_trait]
@@ -32,6 +35,24 @@ pub enum Part {
     /// Background, which may be left out when the model's context is too small for it.
     History(String),
     Text(String),
+    /// A picture or a PDF. Files are shown in order, before the text.
+    File(File),
+}
+
+impl Part {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::History(text) | Self::Text(text) => Some(text),
+            Self::File(_) => None,
+        }
+    }
+
+    pub fn file(&self) -> Option<&File> {
+        match self {
+            Self::File(file) => Some(file),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

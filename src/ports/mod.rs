@@ -11,11 +11,13 @@ pub mod llm;
 pub mod memory;
 pub mod news;
 pub mod notices;
+pub mod originals;
 pub mod outbox;
 pub mod page;
 pub mod quotes;
 pub mod reminders;
 pub mod tool;
+pub mod transcription;
 pub mod wake;
 
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

@@ -22,6 +22,9 @@ pub trait OutboxPort: Send + Sync {
     /// Makes those of the bubbles that are ready wait for whatever is sent next.
     async fn hold(&self, bubbles: &[BubbleId]) -> Result<(), StoreError>;
 
+    /// Readies the chat's held reminders for another chat.
+    async fn forward_reminders(&self, from: &Chat, to: &Chat) -> Result<(), StoreError>;
+
     /// Drops bubbles unsent, and their turns, so that nothing refers to what was never shown.
     async fn discard(&self, bubbles: &[BubbleId]) -> Result<(), StoreError>;
 

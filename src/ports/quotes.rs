@@ -14,4 +14,7 @@ pub trait QuotePort: Send + Sync {
         notebook: &NotebookId,
         message_id: &str,
     ) -> Result<Vec<EventId>, StoreError>;
+
+    /// Whether the secretary sent the message.
+    async fn is_ours(&self, notebook: &NotebookId, message_id: &str) -> Result<bool, StoreError>;
 }

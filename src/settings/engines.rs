@@ -19,46 +19,82 @@ use crate::{
 const HOSTED_SECONDS: (u64, u64) = (20, 50);
 /// A model on a home computer may have to be loaded first, and then reads slowly.
 const LOCAL_SECONDS: (u64, u64) = (120, 300);
+const LONG_SECONDS: u64 = 120;
+const OPENAI_SPEECH_MODEL: &str = "gpt-transcribe";
 
 pub fn read(values: &Values) -> anyhow::Result<Vec<EngineSettings>> {
     let stall = values.seconds("MISHU_AGENT__STALL_SECONDS")?;
     let list = values.text("MISHU_MODEL").filter(|list| *list != "none").unwrap_or_default();
     let entries = list.split(',').map(str::trim).filter(|entry| !entry.is_empty());
-    entries.map(|entry| engine(values, entry, stall)).collect()
+    entries.map(|entry| engine(values, "MISHU_MODEL", entry, stall)).collect()
 }
 
 pub fn budget(values: &Values, engines: &[EngineSettings]) -> anyhow::Result<TurnBudget> {
     let has_local = engines.iter().any(|engine| is_local(&engine.base_url));
     let (_, deadline) = if has_local { LOCAL_SECONDS } else { HOSTED_SECONDS };
+    let given = values.seconds("MISHU_AGENT__DEADLINE_SECONDS")?;
     Ok(TurnBudget {
         daily_tokens: Some(
             values.number("MISHU_AGENT__DAILY_TOKENS", 0..=u64::MAX)?.unwrap_or(2_000_000),
         )
         .filter(|cap| *cap > 0),
         max_rounds: values.number("MISHU_AGENT__MAX_ROUNDS", 1..=100)?.unwrap_or(5),
-        deadline: values
-            .seconds("MISHU_AGENT__DEADLINE_SECONDS")?
-            .unwrap_or(Duration::from_secs(deadline)),
+        deadline: given.unwrap_or(Duration::from_secs(deadline)),
+        long_deadline: given.unwrap_or(Duration::from_secs(deadline.max(LONG_SECONDS))),
     })
 }
 
-fn engine(values: &Values, entry: &str, stall: Option<Duration>) -> anyhow::Result<EngineSettings> {
+pub fn transcriber(
+    values: &Values,
+    engines: &[EngineSettings],
+) -> anyhow::Result<Option<EngineSettings>> {
+    let can_hear =
+        |engine: &EngineSettings| matches!(engine.kind, EngineKind::OpenAi | EngineKind::Gemini);
+    let named = values.text("MISHU_TRANSCRIBE");
+    let mut chosen = match named {
+        Some("none") => None,
+        Some(entry) => {
+            let expected = "openai, gemini, either with /model, or none";
+            let known = |text: &str| {
+                matches!(text.split('/').next(), Some("openai" | "gemini")).then_some(())
+            };
+            values.parse("MISHU_TRANSCRIBE", expected, known)?;
+            Some(engine(values, "MISHU_TRANSCRIBE", entry, None)?)
+        }
+        None => engines.iter().find(|engine| can_hear(engine)).cloned(),
+    };
+    let names_model =
+        named.and_then(|entry| entry.split_once('/')).is_some_and(|(_, model)| !model.is_empty());
+    if let Some(engine) =
+        chosen.as_mut().filter(|engine| engine.kind == EngineKind::OpenAi && !names_model)
+    {
+        OPENAI_SPEECH_MODEL.clone_into(&mut engine.model);
+    }
+    Ok(chosen)
+}
+
+fn engine(
+    values: &Values,
+    setting: &str,
+    entry: &str,
+    stall: Option<Duration>,
+) -> anyhow::Result<EngineSettings> {
     let (name, model) = entry.split_once('/').unwrap_or((entry, ""));
     let kind: EngineKind = name.parse().ok().with_context(|| {
         let engines = EngineKind::VARIANTS.join(", ");
         // Anything long is more likely a key that was pasted in the wrong place.
         let name = if name.len() <= 20 { format!(" {name:?}") } else { String::new() };
-        format!("MISHU_MODEL names an unknown engine{name}; write engine/model, where engine is one of: {engines}")
+        format!("{setting} names an unknown engine{name}; write engine/model, where engine is one of: {engines}")
     })?;
     let (key_name, url_name) = kind.setting_names();
     let base_url = values.base_url(url_name, kind.default_base_url())?;
     let api_key = values.secret(key_name)?;
     if api_key.is_none() && kind == EngineKind::ClaudeAgent {
-        bail!("MISHU_MODEL names {name}, so set {key_name}; a Claude login is never used");
+        bail!("{setting} names {name}, so set {key_name}; a Claude login is never used");
     }
     if api_key.is_none() && base_url == kind.default_base_url() {
         bail!(
-            "MISHU_MODEL names {name}, so set {key_name}, or set {url_name} to a server that needs no key"
+            "{setting} names {name}, so set {key_name}, or set {url_name} to a server that needs no key"
         );
     }
     let (default_stall, _) = if is_local(&base_url) { LOCAL_SECONDS } else { HOSTED_SECONDS };

@@ -6,6 +6,7 @@ mod env_file;
 mod names;
 mod notion_tables;
 mod sources;
+mod telegram;
 mod values;
 mod wake;
 
@@ -25,6 +26,7 @@ use crate::{
         notion::NotionSettings,
         qstash::QStashSettings,
         sql::DatabaseLocation,
+        telegram::TelegramSettings,
     },
     application::{consultation::TurnBudget, sleep::SleepSettings},
     domain::{
@@ -46,9 +48,11 @@ pub struct Settings {
     pub lease: Duration,
     pub locale: LocaleDefaults,
     pub line: Option<LineSettings>,
+    pub telegram: Option<TelegramSettings>,
     pub named_owners: Vec<Chat>,
     /// In fallback order.
     pub engines: Vec<EngineSettings>,
+    pub transcriber: Option<EngineSettings>,
     pub budget: TurnBudget,
     /// Whether phrases that the rules are sure of skip the model.
     pub quick: bool,
@@ -68,6 +72,10 @@ impl Settings {
         Self::from_values(sources::read()?)
     }
 
+    pub fn names_owner(&self, channel: ChannelName) -> bool {
+        self.named_owners.iter().any(|owner| owner.channel == channel)
+    }
+
     /// These settings and no others.
     #[cfg(test)]
     pub fn of(settings: &[(&'static str, &str)]) -> Self {
@@ -80,6 +88,11 @@ impl Settings {
         let engines = engines::read(&values)?;
         let host = |text: &str| text.replace("localhost", "127.0.0.1").parse().ok();
         let level = |text: &str| text.parse().ok();
+        let (telegram, mut sleep) = (telegram::read(&values)?, wake::sleep(&values)?);
+        // Nothing would wake a server that polls.
+        sleep
+            .idle_exit
+            .take_if(|_| telegram.as_ref().is_some_and(|bot| bot.webhook_secret.is_none()));
         Ok(Self {
             host: values
                 .parse("MISHU_HOST", "an IP address such as 0.0.0.0", host)?
@@ -93,14 +106,16 @@ impl Settings {
             lease: values.seconds("MISHU_LEASE_SECONDS")?.unwrap_or(Duration::from_secs(20)),
             locale: locale(&values)?,
             line: line(&values)?,
-            named_owners: named_owners(&values)?,
+            telegram,
+            named_owners: [named_owners(&values)?, telegram::owners(&values)?].concat(),
+            transcriber: engines::transcriber(&values, &engines)?,
             budget: engines::budget(&values, &engines)?,
             engines,
             quick: values.flag("MISHU_QUICK")?.unwrap_or(true),
             notion: notion(&values)?,
             notion_webhook_token: values.secret("MISHU_NOTION__WEBHOOK_TOKEN")?,
             admin_token: values.secret("MISHU_ADMIN_TOKEN")?,
-            sleep: wake::sleep(&values)?,
+            sleep,
             qstash: wake::qstash(&values)?,
             ignored: names::check_reserved(&values)?,
         })

@@ -47,25 +47,22 @@ const IN_USE: &[&str] = &[
     "MISHU_PUBLIC_URL",
     "MISHU_QSTASH__BASE_URL",
     "MISHU_QUICK",
+    "MISHU_TELEGRAM__BASE_URL",
+    "MISHU_TELEGRAM__OWNER",
+    "MISHU_TELEGRAM__WEBHOOK_SECRET",
     "MISHU_TIMEZONE",
+    "MISHU_TRANSCRIBE",
     "MISHU_WAKE__HEARTBEAT_SECONDS",
     "NOTION_TOKEN",
     "OPENAI_API_KEY",
     "PORT",
     "QSTASH_TOKEN",
+    "TELEGRAM_BOT_TOKEN",
 ];
 
 /// Part of mishu's interface, and so never a typing mistake, but without effect in this version.
-const RESERVED: &[&str] = &[
-    "MISHU_EXTRAS",
-    "MISHU_FETCH__ALLOW_HOSTS",
-    "MISHU_SHELL__ALLOW",
-    "MISHU_SKILLS_DIR",
-    "MISHU_TELEGRAM__BASE_URL",
-    "MISHU_TELEGRAM__OWNER",
-    "MISHU_TELEGRAM__WEBHOOK_SECRET",
-    "MISHU_TRANSCRIBE",
-];
+const RESERVED: &[&str] =
+    &["MISHU_EXTRAS", "MISHU_FETCH__ALLOW_HOSTS", "MISHU_SHELL__ALLOW", "MISHU_SKILLS_DIR"];
 
 pub fn find(name: &str) -> Option<&'static str> {
     all().find(|known| *known == name)

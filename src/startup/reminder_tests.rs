@@ -10,13 +10,7 @@ use super::Secretary;
 use crate::{
     adapters::sql::tests::postgres_url,
     application::{process_incoming_message::IncomingMessage, reminders::Scheduler},
-    domain::{
-        event::{Body, EventId},
-        journal::Origin,
-        notebook::NotebookId,
-        time::Moment,
-        turn::TurnRecord,
-    },
+    domain::{event::Body, journal::Origin, notebook::NotebookId, time::Moment, turn::TurnRecord},
     ports::{clock::ClockPort, history::HistoryPort},
     settings::Settings,
 };
@@ -86,15 +80,7 @@ impl Desk {
 
     async fn send(&self, body: Body) -> String {
         let now = self.clock.now();
-        let message = IncomingMessage {
-            notebook: NotebookId::owner(),
-            origin: Origin { event_id: EventId::random(), at: now, claim: None },
-            sent_at: now,
-            received_at: now,
-            body,
-            cancel: Default::default(),
-            slow: Default::default(),
-        };
+        let message = IncomingMessage::new(NotebookId::owner(), Origin::local(now), now, body);
         let answer = self.secretary.use_case.process(&message).await.unwrap();
         self.secretary.database.append(&message.notebook, &answer.turn).await.unwrap();
         answer.reply.text

@@ -48,8 +48,8 @@ pub async fn read_body(payload: web::Payload) -> Result<web::Bytes, Refusal> {
         .map_err(|_| Refusal::Incomplete)
 }
 
-fn not_stored(error: impl Into<BoxError>) -> Refusal {
-    tracing::error!(error = %error.into(), "could not store a LINE webhook");
+pub fn not_stored(error: impl Into<BoxError>) -> Refusal {
+    tracing::error!(error = %error.into(), "could not store a webhook");
     Refusal::NotStored
 }
 

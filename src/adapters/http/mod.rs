@@ -5,6 +5,7 @@ mod calendar;
 mod line_webhook;
 mod notion_webhook;
 mod page;
+mod telegram_webhook;
 mod tick;
 
 use std::{io, net::TcpListener, sync::Arc, time::Duration};
@@ -19,7 +20,10 @@ use secrecy::SecretString;
 use tokio::runtime::Handle;
 
 pub use self::{notion_webhook::NotionHook, page::Page, tick::CALL_HEADER};
-use crate::ports::{calendar::FeedPort, intake::IntakePort, wake::TickPort};
+use crate::{
+    adapters::telegram::Telegram,
+    ports::{calendar::FeedPort, intake::IntakePort, wake::TickPort},
+};
 
 /// Longer than a proxy's usual minute, so that it never reuses a connection as we close it.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
@@ -31,6 +35,8 @@ pub struct Routes {
     pub ticks: Arc<dyn TickPort>,
     /// `None` while LINE is not set up.
     pub line_secret: Option<SecretString>,
+    /// Likewise.
+    pub telegram: Option<Arc<Telegram>>,
     /// `None` while Notion is not set up.
     pub notion: Option<NotionHook>,
     pub feed: Arc<dyn FeedPort>,
@@ -52,6 +58,7 @@ pub fn serve(listener: TcpListener, routes: Arc<Routes>) -> io::Result<Server> {
             )
             .service(web::resource("/webhook/line").post(line_webhook::receive))
             .service(web::resource("/webhook/notion").post(notion_webhook::receive))
+            .service(web::resource("/webhook/telegram").post(telegram_webhook::receive))
             .service(web::resource("/tick").post(tick::receive))
             .service(web::resource("/health").get(health).head(health))
             .configure(page::routes)

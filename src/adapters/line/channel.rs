@@ -8,7 +8,7 @@ use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{LineSettings, failure, messages, tokens::AccessTokens};
+use super::{LineSettings, failure, groups, messages, tokens::AccessTokens};
 use crate::{
     adapters::web_client,
     domain::{
@@ -18,18 +18,18 @@ use crate::{
     },
     ports::{
         BoxError,
-        channel::{ChannelPort, SendError, SentIds},
+        channel::{ChannelPort, DownloadError, SendError, SentIds},
     },
 };
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-const QUOTA_BODY_LIMIT: usize = 4 * 1024;
 /// The longest that LINE allows. The animation ends by itself at our next message.
 const LOADING_SECONDS: u8 = 60;
 
 pub struct LineChannel {
-    client: Client,
+    pub(super) client: Client,
     base_url: String,
+    pub(super) data_url: String,
     tokens: AccessTokens,
 }
 
@@ -58,7 +58,12 @@ impl Call {
 impl LineChannel {
     pub fn new(client: Client, settings: &LineSettings) -> Self {
         let tokens = AccessTokens::new(client.clone(), settings);
-        Self { client, base_url: settings.base_url.clone(), tokens }
+        Self {
+            client,
+            base_url: settings.base_url.clone(),
+            data_url: settings.data_url.clone(),
+            tokens,
+        }
     }
 
     /// The `@…` by which people add the bot.
@@ -107,26 +112,34 @@ impl LineChannel {
         failure::outcome(call, self.authorized(request).await?).await
     }
 
-    async fn read(&self, path: &str) -> Result<Value, BoxError> {
+    pub(super) async fn read(&self, path: &str) -> Result<Value, BoxError> {
         let response = self.authorized(|| self.client.get(self.url(path))).await?;
         if !response.status().is_success() {
             return Err(format!("LINE answered {}", response.status().as_u16()).into());
         }
-        Ok(serde_json::from_slice(&web_client::read_body(response, QUOTA_BODY_LIMIT).await?)?)
+        web_client::read_json(response).await
     }
 
     pub(super) async fn authorized(
         &self,
         request: impl Fn() -> RequestBuilder,
     ) -> Result<Response, SendError> {
-        let send = |token: &str| request().bearer_auth(token).timeout(REQUEST_TIMEOUT).send();
+        self.authorized_within(REQUEST_TIMEOUT, request).await
+    }
+
+    pub(super) async fn authorized_within(
+        &self,
+        limit: Duration,
+        request: impl Fn() -> RequestBuilder,
+    ) -> Result<Response, SendError> {
+        let send = |token: &str| request().bearer_auth(token).timeout(limit).send();
         let token = self.tokens.current().await?;
-        let response = send(token.expose_secret()).await.map_err(failure::unanswered)?;
+        let response = send(token.expose_secret()).await.map_err(web_client::unanswered)?;
         // A 401 has delivered nothing, so going again with a new token is still one attempt.
         if response.status() == StatusCode::UNAUTHORIZED
             && let Some(renewed) = self.tokens.renew(&token).await?
         {
-            return send(renewed.expose_secret()).await.map_err(failure::unanswered);
+            return send(renewed.expose_secret()).await.map_err(web_client::unanswered);
         }
         Ok(response)
     }
@@ -156,8 +169,9 @@ impl ChannelPort for LineChannel {
     }
 
     /// LINE counts recipients, not bubbles, and a private chat has one.
-    fn push_cost(&self, _: &Chat) -> u64 {
-        1
+    async fn push_cost(&self, chat: &Chat) -> u64 {
+        let members = self.ask_group(chat, "members/count").await;
+        members.and_then(|members| members.get("count")?.as_u64()).unwrap_or(1)
     }
 
     async fn quota(&self) -> Result<Quota, BoxError> {
@@ -174,7 +188,23 @@ impl ChannelPort for LineChannel {
     }
 
     async fn show_typing(&self, chat: &Chat) -> Result<(), SendError> {
+        if groups::kind(chat).is_some() {
+            return Ok(());
+        }
         let body = json!({ "chatId": chat.id, "loadingSeconds": LOADING_SECONDS });
         self.call(Call::Loading, body).await.map(drop)
+    }
+
+    fn typing_lasts(&self) -> Duration {
+        Duration::from_secs(LOADING_SECONDS.into())
+    }
+
+    async fn download(&self, handle: &str) -> Result<Vec<u8>, DownloadError> {
+        self.content(handle).await
+    }
+
+    async fn member_name(&self, group: &Chat, id: &str) -> Option<String> {
+        let path = groups::fits_a_path(id).then(|| format!("member/{id}"))?;
+        Some(self.ask_group(group, &path).await?.get("displayName")?.as_str()?.to_owned())
     }
 }

@@ -46,17 +46,6 @@ fn sent_ids(body: &Value) -> SentIds {
     body.get("sentMessages").and_then(Value::as_array).into_iter().flatten().map(id).collect()
 }
 
-/// The outcome of a request that got no response at all.
-pub fn unanswered(error: reqwest::Error) -> SendError {
-    let never_left = error.is_connect() || error.is_builder();
-    let cause = web_client::describe(error).into();
-    if never_left {
-        SendError::Unavailable { retry_after: None, cause }
-    } else {
-        SendError::Unknown(cause)
-    }
-}
-
 struct Answer {
     status: u16,
     request_id: Option<String>,

@@ -2,9 +2,13 @@
 
 mod account;
 mod channel;
+mod content;
 mod failure;
+mod fields;
 mod flex;
-mod json;
+mod groups;
+mod incoming;
+pub mod json;
 mod messages;
 mod rich_menu;
 mod signature;

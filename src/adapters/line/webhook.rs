@@ -9,16 +9,19 @@ use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use secrecy::SecretString;
 use serde_json::{Value, value::RawValue};
 
-use super::{json, signature};
+use super::{
+    fields::{Malformed, id, string},
+    incoming::{message, own_mentions},
+    json, signature,
+};
 use crate::domain::{
     event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
+    group::Member,
     text,
 };
 
 pub const SIGNATURE_HEADER: &str = "x-line-signature";
 const MAX_DEPTH: usize = 64;
-/// LINE's ids and reply tokens are a few dozen characters long.
-const MAX_ID_BYTES: usize = 255;
 const YEARS: RangeInclusive<i32> = 1900..=2100;
 
 /// The events that call for work, in order. `now` stands in for a timestamp that is of no use.
@@ -44,9 +47,6 @@ pub enum WebhookError {
     #[error("the body is nested more than {MAX_DEPTH} levels deep")]
     TooDeep,
 }
-
-/// Names the part of an event that is missing or unusable.
-struct Malformed(&'static str);
 
 fn parse(body: &[u8], now: DateTime<Utc>) -> Result<Vec<InboundEvent>, WebhookError> {
     let body = String::from_utf8_lossy(body);
@@ -85,16 +85,25 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
             }),
         },
         "follow" => Body::Followed,
-        "unfollow" => Body::Unfollowed,
+        "unfollow" | "leave" => Body::Unfollowed,
         "unsend" => Body::Unsent { message_id: id(&event, "/unsend/messageId")? },
         _ => return Ok(None),
     };
-    if string(&event, "/source/type")? != "user" {
-        return Ok(None);
-    }
+    let member = Member {
+        id: id(&event, "/source/userId").ok(),
+        name: None,
+        is_mention: !own_mentions(&event).is_empty(),
+    };
+    let (chat, member) = match string(&event, "/source/type")? {
+        "user" => (id(&event, "/source/userId")?, None),
+        "group" => (id(&event, "/source/groupId")?, Some(member)),
+        "room" => (id(&event, "/source/roomId")?, Some(member)),
+        _ => return Ok(None),
+    };
     Ok(Some(InboundEvent {
         id: EventId::new(format!("line-{}", id(&event, "/webhookEventId")?)),
-        chat: Chat { channel: ChannelName::Line, id: id(&event, "/source/userId")? },
+        chat: Chat { channel: ChannelName::Line, id: chat },
+        member,
         occurred_at: timestamp(&event).unwrap_or(now),
         reply_token: (id(&event, "/replyToken").ok().map(ReplyToken::new))
             .filter(|_| !body.is_silent()),
@@ -102,31 +111,9 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
     }))
 }
 
-fn message(event: &Value) -> Result<Body, Malformed> {
-    if string(event, "/message/type")? != "text" {
-        return Ok(Body::Unsupported);
-    }
-    Ok(Body::Text {
-        text: text::without_nul(string(event, "/message/text")?),
-        message_id: id(event, "/message/id").ok(),
-        quoted_message_id: id(event, "/message/quotedMessageId").ok(),
-    })
-}
-
 fn timestamp(event: &Value) -> Option<DateTime<Utc>> {
     let time = DateTime::from_timestamp_millis(event.get("timestamp")?.as_i64()?)?;
     YEARS.contains(&time.year()).then_some(time)
-}
-
-/// Ids become database keys and log fields, so they must be short and printable.
-fn id(event: &Value, pointer: &'static str) -> Result<String, Malformed> {
-    let id = string(event, pointer)?;
-    let sound = (1..=MAX_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control);
-    sound.then(|| id.to_owned()).ok_or(Malformed(pointer))
-}
-
-fn string<'a>(event: &'a Value, pointer: &'static str) -> Result<&'a str, Malformed> {
-    event.pointer(pointer).and_then(Value::as_str).ok_or(Malformed(pointer))
 }
 
 #[cfg(test)]
@@ -159,6 +146,7 @@ mod tests {
         let expected = InboundEvent {
             id: EventId::new("line-E1"),
             chat: Chat { channel: ChannelName::Line, id: "U1".to_owned() },
+            member: None,
             occurred_at: DateTime::from_timestamp_millis(1_800_000_000_123).unwrap(),
             reply_token: Some(ReplyToken::new("T1")),
             body: Body::Text {
@@ -171,16 +159,18 @@ mod tests {
     }
 
     #[test]
-    fn a_mixed_batch_yields_the_private_events_that_can_be_read() {
+    fn a_mixed_batch_yields_the_events_that_can_be_read() {
         let batch = include_bytes!("../../../fixtures/webhooks/mixed_batch.json");
 
         let bodies: Vec<Body> = parse(batch, NOW).unwrap().into_iter().map(|e| e.body).collect();
 
         let expected = [
             Body::Followed,
-            Body::Unsupported,
+            Body::Sticker,
             Body::Unsupported,
             Body::Unfollowed,
+            Body::text("in a group"),
+            Body::text("in a room"),
             Body::Button { data: "undo:k7m2xq".to_owned(), picked: None },
             Body::text("cut short \u{fffd}"),
         ];

@@ -25,6 +25,7 @@ mod tests;
 mod tool_loop;
 mod toolbox;
 mod transcript;
+mod transcription;
 mod transport;
 mod turn;
 
@@ -33,7 +34,6 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use secrecy::SecretString;
 use strum::{Display, EnumString, VariantNames};
 
-pub use self::probe::{ProbeError, probe};
 use self::{
     anthropic::Anthropic,
     chain::{Chain, Engine},
@@ -41,6 +41,10 @@ use self::{
     gemini::Gemini,
     openai::OpenAi,
     tool_loop::ToolLoop,
+};
+pub use self::{
+    probe::{ProbeError, probe},
+    transcription::Transcriber,
 };
 use crate::ports::llm::LlmPort;
 

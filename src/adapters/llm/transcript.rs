@@ -3,9 +3,12 @@
 use serde_json::Value;
 
 use super::{guards, model::Call, prompts};
-use crate::ports::{
-    llm::Part,
-    tool::{ToolDefinition, ToolResult},
+use crate::{
+    domain::media::File,
+    ports::{
+        llm::Part,
+        tool::{ToolDefinition, ToolResult},
+    },
 };
 
 /// Thinking counts against the cap, so it is far above the length of a chat reply.
@@ -47,12 +50,15 @@ pub enum Entry {
 }
 
 impl Entry {
+    pub fn files(&self) -> Vec<&File> {
+        let Self::User(parts) = self else { return Vec::new() };
+        parts.iter().filter_map(Part::file).collect()
+    }
+
     /// What the entry says in the user's role, tool results aside.
     pub fn paragraphs(&self) -> Vec<&str> {
         match self {
-            Self::User(parts) => {
-                parts.iter().map(|(Part::History(text) | Part::Text(text))| text.as_str()).collect()
-            }
+            Self::User(parts) => parts.iter().filter_map(Part::text).collect(),
             Self::Carried(calls) => [prompts::CARRIED_CALLS]
                 .into_iter()
                 .chain(calls.iter().map(String::as_str))

@@ -1,4 +1,4 @@
-//! Reads the text of rows' bodies, so that it can be searched. Nothing here writes one.
+//! Reads the text of rows' bodies, so that it can be searched.
 
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::Value;

@@ -6,8 +6,9 @@ use std::{
 };
 
 use reqwest::{
-    Method, Response,
+    Method, RequestBuilder, Response,
     header::{DATE, RETRY_AFTER},
+    multipart::Form,
 };
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
@@ -40,34 +41,33 @@ impl Client {
     }
 
     pub async fn get(&self, path: &str) -> Result<Value, NotionError> {
-        self.send(Method::GET, path, None).await
+        self.send(self.request(Method::GET, path)).await
     }
 
     pub async fn post(&self, path: &str, body: &Value) -> Result<Value, NotionError> {
-        self.send(Method::POST, path, Some(body)).await
+        self.send(self.request(Method::POST, path).json(body)).await
     }
 
     pub async fn patch(&self, path: &str, body: &Value) -> Result<Value, NotionError> {
-        self.send(Method::PATCH, path, Some(body)).await
+        self.send(self.request(Method::PATCH, path).json(body)).await
+    }
+
+    pub async fn post_form(&self, path: &str, form: Form) -> Result<Value, NotionError> {
+        self.send(self.request(Method::POST, path).multipart(form).timeout(4 * TIMEOUT)).await
     }
 
     pub async fn query(&self, data_source: &str, body: &Value) -> Result<Listing, NotionError> {
         Listing::read(self.post(&format!("data_sources/{data_source}/query"), body).await?)
     }
 
-    async fn send(
-        &self,
-        method: Method,
-        path: &str,
-        body: Option<&Value>,
-    ) -> Result<Value, NotionError> {
-        let mut request = (self.http.request(method, format!("{}/v1/{path}", self.base_url)))
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        (self.http.request(method, format!("{}/v1/{path}", self.base_url)))
             .bearer_auth(self.token.expose_secret())
             .header("Notion-Version", API_VERSION)
-            .timeout(TIMEOUT);
-        if let Some(body) = body {
-            request = request.json(body);
-        }
+            .timeout(TIMEOUT)
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Value, NotionError> {
         self.limiter.wait_turn().await;
         match request.send().await {
             Ok(response) => {

@@ -9,7 +9,7 @@ use super::{
     walk::Walk,
 };
 use crate::{
-    adapters::sql::{DueBody, NotionLedger, SqlMemory, TrackedRecord},
+    adapters::sql::{DueBody, DueFile, NotionLedger, SqlMemory, TrackedRecord},
     domain::notebook::{Locale, LocaleDefaults, NotebookId},
     ports::{StoreError, clock::ClockPort, memory::MemoryPort},
 };
@@ -85,6 +85,7 @@ pub enum Job {
     Pull { layout: Layout, pulled_at: DateTime<Utc> },
     Scan { layout: Layout },
     Body { layout: Layout, due: DueBody },
+    Attach(DueFile),
 }
 
 impl Errand {
@@ -168,8 +169,12 @@ impl Mirror {
         let pulls = reads && (pull_at <= now || errand.pull_wanted_at.is_some());
         let scans = reads && (scan_at <= now || scanned_at < scan_wanted_at);
         let must_yield = (pulls || scans) && errand.uploads_in_a_row >= UPLOADS_IN_A_ROW;
+        let file = if reads { self.ledger.next_file().await? } else { None };
+        let file_at = file.as_ref().map(|file| file.at);
         if let Some(item) = upload.filter(|_| !must_yield) {
             return Ok(Next::Now(Job::Upload { layout, item: Box::new(item) }));
+        } else if let Some(file) = file.filter(|file| file.at <= now && !must_yield) {
+            return Ok(Next::Now(Job::Attach(file)));
         } else if reads
             && errand.reads_in_a_row >= READS_IN_A_ROW
             && errand.pull_wanted_at.is_none()
@@ -188,7 +193,7 @@ impl Mirror {
         if let Some(due) = self.ledger.next_body(now).await? {
             return Ok(Next::Now(Job::Body { layout, due }));
         }
-        let later = retry_at.into_iter().chain(self.ledger.next_body_at().await?);
+        let later = retry_at.into_iter().chain(file_at).chain(self.ledger.next_body_at().await?);
         Ok(Next::At(later.fold(pull_at.min(scan_at), Ord::min)))
     }
 
@@ -216,6 +221,10 @@ impl Mirror {
             Job::Pull { layout, pulled_at } => self.pull_page(&layout, pulled_at, errand).await,
             Job::Scan { layout } => self.scan_step(&layout, errand).await,
             Job::Body { layout, due } => self.read_body(&layout, &due).await,
+            Job::Attach(file) => {
+                errand.uploads_in_a_row = in_a_row.saturating_add(1);
+                self.attach(&file).await
+            }
         };
         errand.met_trash |= matches!(outcome, Err(NotionError::Trashed));
         if matches!(outcome, Err(NotionError::Trashed | NotionError::NotFound)) {

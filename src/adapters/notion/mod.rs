@@ -2,6 +2,7 @@
 //! notebook and Notion equal just behind them. docs/notion.md says what is and is not synced.
 
 mod adopt;
+mod attach;
 mod body;
 mod cell;
 mod choice;

@@ -84,7 +84,10 @@ impl Worker {
 
     /// The store is asked as well, since another process may have written to it.
     pub async fn is_behind(&self) -> Result<bool, StoreError> {
-        Ok(self.wishes.owes_pull() || self.mirror.ledger.pending().await? > 0)
+        let ledger = &self.mirror.ledger;
+        Ok(self.wishes.owes_pull()
+            || ledger.pending().await? > 0
+            || ledger.next_file().await?.is_some())
     }
 
     pub async fn caught_up(&self) {

@@ -7,6 +7,7 @@ use super::{columns::Columns, database::Database, inbox};
 use crate::{
     domain::{
         event::{ChannelName, Chat},
+        notebook::NotebookId,
         pairing::PairingCode,
     },
     ports::{
@@ -65,6 +66,38 @@ impl AccessPort for Database {
         inbox::insert(&mut transaction, greeting, now).await?;
         transaction.commit().await?;
         Ok(true)
+    }
+
+    async fn is_enabled(&self, group: &Chat) -> Result<bool, StoreError> {
+        let row = sqlx::query("SELECT chat FROM enabled_groups WHERE chat = $1").bind(group.key());
+        Ok(row.fetch_optional(&self.readers).await?.is_some())
+    }
+
+    async fn switch_group(
+        &self,
+        admitted: &Admitted,
+        is_on: bool,
+        now: DateTime<Utc>,
+    ) -> Result<(), StoreError> {
+        let Admitted { event, notebook } = admitted;
+        let mut transaction = self.begin().await?;
+        let seen = sqlx::query("SELECT seq FROM inbox WHERE event_id = $1").bind(event.id.as_str());
+        if seen.fetch_optional(&mut *transaction).await?.is_none() {
+            let switch = sqlx::query(match is_on {
+                true => "INSERT INTO enabled_groups (chat) VALUES ($1) ON CONFLICT DO NOTHING",
+                false => "DELETE FROM enabled_groups WHERE chat = $1",
+            });
+            switch.bind(event.chat.key()).execute(&mut *transaction).await?;
+            let inherit = sqlx::query(
+                "INSERT INTO notebooks (id, zone, currency)
+                 SELECT $1, zone, currency FROM notebooks WHERE id = $2 ON CONFLICT DO NOTHING",
+            );
+            let inherit =
+                inherit.bind(notebook.as_str()).bind(NotebookId::owner().as_str().to_owned());
+            inherit.execute(&mut *transaction).await?;
+        }
+        inbox::insert(&mut transaction, admitted, now).await?;
+        Ok(transaction.commit().await?)
     }
 
     async fn spend(

@@ -22,7 +22,9 @@ const EXPIRE: [&str; 3] = [
     "UPDATE turns SET said = '', reply = '', for_page = NULL, text_since = NULL
      WHERE seq IN (SELECT seq FROM turns WHERE text_since < $1 LIMIT 500)",
     r#"UPDATE inbox SET has_text = 0, state = 'done',
-         body = CASE WHEN body LIKE '{"kind":"text"%' THEN '{"kind":"text","text":""}' ELSE body END
+         member = NULL,
+         body = CASE WHEN body LIKE '{"kind":"text"%' OR body LIKE '{"kind":"media"%'
+                       OR body LIKE '{"kind":"location"%' THEN '{"kind":"text","text":""}' ELSE body END
      WHERE seq IN (SELECT seq FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open' LIMIT 500)"#,
     "DELETE FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL",
 ];
@@ -74,14 +76,12 @@ pub async fn follow_unsend(
     notebook: &NotebookId,
     body: &Body,
 ) -> Result<(), StoreError> {
-    let (statement, message_id) = match body {
-        Body::Unsent { message_id } => (
+    let (statement, message_id) = match (body, body.message_id()) {
+        (Body::Unsent { message_id }, _) => (
             "INSERT INTO unsent (notebook, message_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-            message_id,
+            message_id.as_str(),
         ),
-        Body::Text { message_id: Some(message_id), .. }
-            if super::quotes::is_storable(message_id) =>
-        {
+        (_, Some(message_id)) if super::quotes::is_storable(message_id) => {
             ("UPDATE unsent SET scrubbed = 0 WHERE notebook = $1 AND message_id = $2", message_id)
         }
         _ => return Ok(()),
@@ -106,5 +106,7 @@ pub async fn follow_unsend(
            AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
     held.execute(&mut **transaction).await?;
+    let file = query("DELETE FROM originals WHERE notebook = $1 AND message_id = $2");
+    file.execute(&mut **transaction).await?;
     Ok(())
 }

@@ -77,8 +77,8 @@ pub async fn insert(
     sqlx::query(
         "INSERT INTO turns (notebook, event_id, said_at, said, reply, language, exit_reason, rounds,
                             retries, input_tokens, cached_tokens, output_tokens, duration_ms, tools,
-                            records, listed, answered_at, text_since)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)",
+                            records, listed, answered_at, text_since, author)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)",
     )
     .bind(notebook.as_str())
     .bind(turn.event_id.as_str())
@@ -96,6 +96,7 @@ pub async fn insert(
     .bind(to_json(&turn.tools)?)
     .bind(to_json(&turn.records)?).bind(to_json(&turn.listed)?).bind(turn.answered_at.timestamp_millis())
     .bind(chrono::Utc::now().timestamp_millis())
+    .bind(turn.author.as_deref().unwrap_or_default())
     .execute(&mut **transaction).await?;
 
     let spent = capped([tokens.input, tokens.cached, tokens.output].map(u128::from).iter().sum());
@@ -122,6 +123,7 @@ pub fn from_row(row: &AnyRow) -> Result<TurnRecord, StoreError> {
     Ok(TurnRecord {
         event_id: EventId::new(row.text("event_id")?),
         at: row.instant("said_at")?,
+        author: Some(row.text("author")?).filter(|author| !author.is_empty()),
         text: row.text("said")?,
         reply: row.text("reply")?,
         language: row.parsed("language", str::parse)?,

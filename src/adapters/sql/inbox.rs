@@ -7,13 +7,14 @@ use sqlx::{AnyExecutor, any::AnyRow};
 use super::{
     columns::{Columns, ensure_matched, to_json},
     database::{Database, Transaction},
-    erasure, history, outbox, page, quotes,
+    erasure, history, outbox, page, photo_sets, quotes,
 };
 use crate::{
     domain::{
         delivery::Purpose,
         event::{Body, ChannelName, EventId, InboundEvent, ReplyToken},
         journal::Claim,
+        media::{Arrivals, Media},
         notebook::NotebookId,
         outgoing::Outgoing,
         turn::{ExitReason, TurnRecord},
@@ -104,6 +105,14 @@ impl InboxPort for Database {
         Ok(transaction.commit().await?)
     }
 
+    async fn arrivals(&self, job: &Job, set: &str) -> Result<Arrivals, StoreError> {
+        photo_sets::arrivals(self, job, set).await
+    }
+
+    async fn take_set(&self, job: &Job, set: &str) -> Result<Vec<Media>, StoreError> {
+        photo_sets::take(self, job, set).await
+    }
+
     async fn finish(
         &self,
         job: &Job,
@@ -160,8 +169,9 @@ pub async fn insert(
         .execute(&mut **transaction)
         .await?;
     sqlx::query(
-        "INSERT INTO inbox (event_id, chat, notebook, occurred_at, body, reply_token, received_at, state)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        "INSERT INTO inbox (event_id, chat, notebook, occurred_at, body, reply_token, received_at, state,
+                            member, photo_set)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
          ON CONFLICT (event_id) DO UPDATE SET received_at = excluded.received_at
              WHERE inbox.reply_token IS NOT NULL",
     )
@@ -173,6 +183,8 @@ pub async fn insert(
     .bind(event.reply_token.as_ref().map(ReplyToken::expose))
     .bind(now.timestamp_millis())
     .bind(if event.body.is_silent() { "done" } else { "open" })
+    .bind(event.member.as_ref().map(to_json).transpose()?)
+    .bind(event.body.photo_set())
     .execute(&mut **transaction)
     .await?;
     quotes::note_received(transaction, admitted).await?;
@@ -213,6 +225,7 @@ fn job_from_row(row: &AnyRow, claim: Claim) -> Result<Job, StoreError> {
     let event = InboundEvent {
         id: EventId::new(row.text("event_id")?),
         chat: row.chat()?,
+        member: row.optional("member", |text| serde_json::from_str(text))?,
         occurred_at: row.instant("occurred_at")?,
         // The outbox decides which answer spends which token.
         reply_token: None,

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     domain::{
         event::EventId,
-        journal::{Change, JournalEntry, Progress},
+        journal::{Change, JournalEntry, Origin, Progress},
         money::Currency,
         notebook::NotebookId,
         record::Record,
@@ -28,42 +28,47 @@ pub const UNUSED_DEFAULTS: Defaults =
 pub async fn append(
     transaction: &mut Transaction,
     notebook: &NotebookId,
-    event: &EventId,
+    origin: &Origin,
     change: &Change,
     progress: Progress,
 ) -> Result<(), StoreError> {
     let (action, record, replaced) = columns(change)?;
     sqlx::query(
-        "INSERT INTO journal (notebook, event_id, action, record, replaced, reverts, completes)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        "INSERT INTO journal (notebook, event_id, action, record, replaced, reverts, completes, author)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
     )
     .bind(notebook.as_str())
-    .bind(event.as_str())
+    .bind(origin.event_id.as_str())
     .bind(action)
     .bind(record)
     .bind(replaced)
     .bind(i64::from(matches!(change, Change::Undone(_))))
     .bind(i64::from(progress == Progress::Complete))
+    .bind(origin.author.as_deref().unwrap_or_default())
     .execute(&mut **transaction)
     .await?;
     Ok(())
 }
 
-/// Marks as undone, and returns newest first, the changes of `event`, or else of the latest event
-/// that has any left. An undo is not itself undone, which is what lets it go several deep.
+/// Marks as undone, and returns newest first, the author's changes in `event`, or else in the
+/// latest event that has any left. An undo is not itself undone, which is what lets it go several deep.
 pub async fn take_back(
     transaction: &mut Transaction,
     notebook: &NotebookId,
+    author: Option<&str>,
     event: Option<&EventId>,
 ) -> Result<Vec<Change>, StoreError> {
     let rows = sqlx::query(
         "UPDATE journal SET undone = 1
-         WHERE notebook = $1 AND reverts = 0 AND undone = 0 AND event_id = COALESCE($2, (
-             SELECT event_id FROM journal WHERE notebook = $1 AND reverts = 0 AND undone = 0
+         WHERE notebook = $1 AND reverts = 0 AND undone = 0 AND author = $3 AND event_id = COALESCE($2, (
+             SELECT event_id FROM journal WHERE notebook = $1 AND reverts = 0 AND undone = 0 AND author = $3
              ORDER BY seq DESC LIMIT 1))
          RETURNING *",
     );
-    let rows = rows.bind(notebook.as_str()).bind(event.map(EventId::as_str));
+    let rows = rows
+        .bind(notebook.as_str())
+        .bind(event.map(EventId::as_str))
+        .bind(author.unwrap_or_default());
     let mut rows = rows.fetch_all(&mut **transaction).await?;
     rows.sort_by_key(|row| row.number::<i64>("seq").unwrap_or_default());
     rows.iter().rev().map(|row| Ok(from_row(row)?.change)).collect()

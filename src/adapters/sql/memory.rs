@@ -69,7 +69,7 @@ impl SqlMemory {
                 return Ok(false);
             }
             reminders::follow(transaction, notebook, change, origin.at).await?;
-            journal::append(transaction, notebook, &origin.event_id, change, progress).await?;
+            journal::append(transaction, notebook, origin, change, progress).await?;
         }
         Ok(true)
     }
@@ -102,7 +102,8 @@ impl MemoryPort for SqlMemory {
         progress: Progress,
     ) -> Result<Undoing, StoreError> {
         let mut transaction = self.begin(origin).await?;
-        let made = journal::take_back(&mut transaction, notebook, event).await?;
+        let made =
+            journal::take_back(&mut transaction, notebook, origin.author.as_deref(), event).await?;
         let mut changes: Vec<Change> =
             made.into_iter().map(|change| Change::Undone(change.into())).collect();
         if changes.is_empty() {

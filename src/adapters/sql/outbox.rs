@@ -69,6 +69,17 @@ impl OutboxPort for Database {
         for_each(self, bubbles, &[hold]).await
     }
 
+    async fn forward_reminders(&self, from: &Chat, to: &Chat) -> Result<(), StoreError> {
+        let forward = sqlx::query(
+            "UPDATE outbox SET chat = $2, standing = 0
+             WHERE chat = $1 AND purpose = $3 AND standing = 1 AND send_key IS NULL",
+        );
+        let forward = forward.bind(from.key()).bind(to.key()).bind(Purpose::Reminder as i64);
+        let mut transaction = self.begin().await?;
+        forward.execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
     async fn discard(&self, bubbles: &[BubbleId]) -> Result<(), StoreError> {
         // A doubtful bubble may have been seen, so its turn stays.
         let turn = "DELETE FROM turns WHERE event_id IN

@@ -4,10 +4,7 @@ use async_trait::async_trait;
 
 use super::database::{Database, Transaction};
 use crate::{
-    domain::{
-        event::{Body, EventId},
-        notebook::NotebookId,
-    },
+    domain::{event::EventId, notebook::NotebookId},
     ports::{StoreError, channel::SentIds, inbox::Admitted, quotes::QuotePort},
 };
 
@@ -29,13 +26,21 @@ impl QuotePort for Database {
         let events = events.bind(notebook.as_str()).bind(message_id);
         Ok(events.fetch_all(&self.readers).await?.into_iter().map(EventId::new).collect())
     }
+
+    async fn is_ours(&self, notebook: &NotebookId, message_id: &str) -> Result<bool, StoreError> {
+        let row = sqlx::query(
+            "SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2 AND is_ours = 1",
+        );
+        let row = row.bind(notebook.as_str()).bind(message_id);
+        Ok(is_storable(message_id) && row.fetch_optional(&self.readers).await?.is_some())
+    }
 }
 
 pub async fn note_received(
     transaction: &mut Transaction,
     Admitted { event, notebook }: &Admitted,
 ) -> Result<(), StoreError> {
-    if let Body::Text { message_id: Some(message_id), .. } = &event.body
+    if let Some(message_id) = event.body.message_id()
         && is_storable(message_id)
     {
         sqlx::query(
@@ -62,8 +67,8 @@ pub async fn note_sent(
             continue;
         };
         sqlx::query(
-            "INSERT INTO message_events (notebook, message_id, event_id)
-             SELECT DISTINCT notebook, $3, event_id FROM outbox JOIN turns USING (event_id)
+            "INSERT INTO message_events (notebook, message_id, event_id, is_ours)
+             SELECT DISTINCT notebook, $3, event_id, 1 FROM outbox JOIN turns USING (event_id)
              WHERE send_key = $1 AND send_slot = $2
              ON CONFLICT DO NOTHING",
         )

@@ -187,6 +187,7 @@ impl Scheduler {
         let record = TurnRecord {
             event_id: turn.origin.event_id.clone(),
             at: turn.calendar.now,
+            author: None,
             text: String::new(),
             reply: texts.join("\n"),
             language: turn.calendar.locale.language,

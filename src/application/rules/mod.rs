@@ -99,6 +99,7 @@ pub fn not_understood(turn: &Turn) -> Outgoing {
 pub async fn undo(turn: &Turn, event: Option<&EventId>) -> Result<Outgoing, StoreError> {
     let key = match actions::undo(turn, event, 0, Progress::Complete).await? {
         Undoing::Done(_) => return Ok(receipts::for_turn(turn).await),
+        Undoing::NothingToUndo if turn.is_in_group() => "group.only_your_own",
         Undoing::NothingToUndo => "reply.nothing_to_undo",
         Undoing::ChangedSince => "reply.changed_since",
     };

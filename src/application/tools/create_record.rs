@@ -6,7 +6,7 @@ use super::{arguments::Arguments, lead, refuse, when::reconcile};
 use crate::{
     application::{phrases::phrase, turn::Turn},
     domain::{
-        edit, items,
+        edit, group,
         journal::Change,
         money::Money,
         quick,
@@ -23,7 +23,7 @@ use crate::{
 
 pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, StoreError> {
     // Small models answer a question by filing it. The user wanted nothing saved, so is not warned.
-    if quick::only_asks(&turn.text, turn.calendar) {
+    if turn.files.is_empty() && quick::only_asks(&turn.text, turn.calendar) {
         return Ok(ToolResult::error(phrase("not_saved", &[("fault", &phrase("only_asks", &[]))])));
     }
     if quick::brief_request(&turn.text).is_some() {
@@ -71,7 +71,7 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<(Record, Option<Moment>),
     let calendar = turn.latest_calendar();
     let mut kind = RecordKind::parse(&arguments.text("type").unwrap_or_default())?;
     // A bill that the user wants to be reminded of has not been paid, and must not count in totals.
-    if kind.moves_money() && items::count(&turn.text) == 1 && quick::asks_for_reminder(&turn.text) {
+    if kind.moves_money() && turn.items() == 1 && quick::asks_for_reminder(&turn.text) {
         kind = RecordKind::Task;
     }
     let mut record = Record::new(
@@ -88,6 +88,9 @@ fn parse(turn: &Turn, arguments: &Arguments) -> Result<(Record, Option<Moment>),
         record.money = None;
     }
     record.tags = Tags::parse(arguments.list("tags").unwrap_or_default())?;
+    if let Some(payer) = arguments.text("paid_by").filter(|_| kind.moves_money()) {
+        group::set_payer(&mut record, &payer);
+    }
     record.keywords =
         Tags::parse(arguments.list("keywords").unwrap_or_default()).unwrap_or_default();
 
@@ -119,6 +122,7 @@ fn may_know_an_amount(turn: &Turn) -> bool {
     let text = fold(&turn.text);
     text.contains(char::is_numeric)
         || SPELT_OUT.iter().any(|word| text.contains(word))
+        || !turn.files.is_empty()
         || !turn.log().found.is_empty()
 }
 
@@ -126,7 +130,7 @@ fn may_know_an_amount(turn: &Turn) -> bool {
 /// only at another time, or for another amount in a message that has room for two.
 fn is_same_item(turn: &Turn, first: &Record, second: &Record) -> bool {
     let content = fold(first.content.as_str());
-    let may_be_two = items::count(&turn.text) > 1 || fold(&turn.text).matches(&content).count() > 1;
+    let may_be_two = turn.items() > 1 || fold(&turn.text).matches(&content).count() > 1;
     let is_at_another_time = first.due.zip(second.due).is_some_and(|(one, other)| one != other);
     let is_other = is_at_another_time
         || (may_be_two && (first.due, first.money) != (second.due, second.money));

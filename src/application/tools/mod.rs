@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::arguments::Arguments;
 use super::{
@@ -53,6 +53,9 @@ pub fn for_turn(turn: &Arc<Turn>) -> Vec<ToolDefinition> {
 struct Spec {
     description: String,
     parameters: Value,
+    /// Further parameters, which would only cost tokens in a private chat.
+    #[serde(default)]
+    in_groups: Map<String, Value>,
 }
 
 fn define<Running>(
@@ -65,8 +68,13 @@ fn define<Running>(
 where
     Running: Future<Output = Result<ToolResult, StoreError>> + Send + 'static,
 {
-    let Spec { description, parameters } =
+    let Spec { description, mut parameters, in_groups } =
         serde_json::from_str(spec).expect("the tool's spec is valid");
+    if let Some(Value::Object(known)) =
+        parameters.get_mut("properties").filter(|_| turn.is_in_group())
+    {
+        known.extend(in_groups);
+    }
     let (turn, schema) = (turn.clone(), parameters.clone());
     let handler = move |call: ToolCall| {
         let (turn, arguments) = (turn.clone(), Arguments::new(call, &schema));

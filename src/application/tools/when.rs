@@ -6,7 +6,6 @@ use crate::{
     application::turn::Turn,
     domain::{
         edit::{time_context, unread},
-        items,
         record::{RecordError, RecordKind},
         text::fold,
         time::{
@@ -55,7 +54,8 @@ pub fn reconcile(
         fold(&words_of_time.iter().fold(text.to_owned(), |text, words| text.replace(words, " ")));
     // A model that has looked something up, or has several items, may have its time from elsewhere.
     let has_other_source = !turn.log().found.is_empty()
-        || items::count(&turn.text) > 1
+        || !turn.files.is_empty()
+        || turn.items() > 1
         || RECKONED.iter().any(|words| rest.contains(words));
 
     let Some(given) = given else {

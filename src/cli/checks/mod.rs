@@ -3,6 +3,7 @@
 pub mod line;
 pub mod services;
 pub mod store;
+pub mod telegram;
 
 use std::{fmt, time::Duration};
 

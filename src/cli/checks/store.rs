@@ -104,7 +104,7 @@ async fn reading(name: &str, check: impl Future<Output = Result<Check, StoreErro
 }
 
 async fn owner(settings: &Settings, store: &Database) -> Result<Check, StoreError> {
-    Ok(if !settings.named_owners.is_empty() {
+    Ok(if settings.names_owner(ChannelName::Line) {
         Check::ok(OWNER, "named in MISHU_LINE__OWNER")
     } else if store.paired_owner(ChannelName::Line).await?.is_some() {
         Check::ok(OWNER, "paired")

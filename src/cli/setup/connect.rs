@@ -7,6 +7,7 @@ use super::{Guide, parts::Part};
 use crate::{
     adapters::line::LineAccount,
     application::access::{CODE_LIFE, issue_code},
+    cli::checks::telegram::{self, WrongWebhook},
     cli::{
         arguments::SyncArguments,
         checks::{Check, line, services, store},
@@ -33,6 +34,10 @@ impl Guide {
             && self.working.contains(&Part::Notion)
         {
             self.connect_notion(secretary, stop).await;
+        }
+        if let Some(check) = telegram::check(&self.draft, &self.client, WrongWebhook::Replace).await
+        {
+            self.report(&check);
         }
         let example = say!(language, "setup.example");
         match self.draft.line().ok().flatten().filter(|_| self.working.contains(&Part::Line)) {

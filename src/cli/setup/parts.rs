@@ -124,7 +124,11 @@ fn address(draft: &Draft) -> Check {
 }
 
 fn keys_in_use(draft: &Draft) -> Vec<&'static str> {
-    let entries = draft.get("MISHU_MODEL").unwrap_or_default().split(',');
+    let entries = draft
+        .get("MISHU_MODEL")
+        .unwrap_or_default()
+        .split(',')
+        .chain(draft.get("MISHU_TRANSCRIBE"));
     let kinds = entries.filter_map(|entry| entry.trim().split('/').next()?.parse().ok());
     let mut keys: Vec<_> = kinds.map(|kind: EngineKind| kind.setting_names().0).collect();
     keys.sort_unstable();

@@ -19,6 +19,9 @@ pub struct Load {
 pub fn pack<'a>(bubbles: impl Iterator<Item = &'a Bubble>, limits: SendLimits) -> Load {
     let (ready, waiting): (Vec<_>, Vec<_>) =
         bubbles.partition(|bubble| bubble.standing == Standing::Ready);
+    if limits.bubbles == 1 {
+        return one_message(&waiting, ready.first().copied(), limits);
+    }
     let within = |bubbles| SendLimits { bubbles, ..limits };
     let mut last = fill(&ready, within(limits.bubbles.saturating_sub(1)));
     if waiting.is_empty() || last.carried.len() < ready.len() {
@@ -29,6 +32,20 @@ pub fn pack<'a>(bubbles: impl Iterator<Item = &'a Bubble>, limits: SendLimits) -
     load.carried.extend(last.carried.iter().map(|it| Carried { slot: before + it.slot, ..*it }));
     load.messages.extend(last.messages);
     load
+}
+
+/// Where a send is one message, each ready bubble has its own, and what has been waiting goes
+/// above it as far as there is room.
+fn one_message(waiting: &[&Bubble], ready: Option<&Bubble>, limits: SendLimits) -> Load {
+    let mut chosen = Vec::from_iter(ready);
+    for bubble in waiting {
+        let mut trial = chosen.clone();
+        trial.insert(chosen.len() - usize::from(ready.is_some()), bubble);
+        if fill(&trial, limits).carried.len() == trial.len() {
+            chosen = trial;
+        }
+    }
+    fill(&chosen, limits)
 }
 
 /// Takes bubbles in order for as long as they fit, joining the earliest when there are too many.

@@ -10,6 +10,7 @@ mod tests;
 use async_trait::async_trait;
 use secrecy::ExposeSecret;
 
+pub use self::request::file_block;
 use self::{dialect::Dialect, message::Message};
 use super::{
     EngineSettings,

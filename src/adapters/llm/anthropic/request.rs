@@ -9,6 +9,7 @@ use crate::{
         model::Call,
         transcript::{Entry, ToolUse, Transcript},
     },
+    domain::media::{File, Sense},
     ports::tool::{ToolDefinition, ToolResult},
 };
 
@@ -66,11 +67,19 @@ fn messages(transcript: &Transcript<'_>) -> Vec<Value> {
             push("assistant", echoed.cloned().collect());
             content.extend(results.iter().map(tool_result));
         }
+        content.extend(group.iter().flat_map(Entry::files).map(file_block));
         let paragraphs: Vec<_> = group.iter().flat_map(Entry::paragraphs).collect();
         content.extend(text_block(&paragraphs.join("\n\n")).map(Value::from));
         push("user", content);
     }
     messages
+}
+
+pub fn file_block(file: &File) -> Value {
+    let kind = if file.format.sense() == Some(Sense::Pdf) { "document" } else { "image" };
+    let source =
+        json!({"type": "base64", "media_type": file.format.media_type(), "data": file.base64()});
+    json!({"type": kind, "source": source})
 }
 
 fn tool_result((call, ToolResult { content, is_error, .. }): &(Call, ToolResult)) -> Value {

@@ -9,7 +9,9 @@ use tokio::process::Command;
 use super::mcp::SERVER;
 use crate::{
     adapters::llm::{
-        EngineSettings, prompts,
+        EngineSettings,
+        anthropic::file_block,
+        prompts,
         toolbox::result_as_text,
         transcript::{Entry, Transcript},
     },
@@ -75,21 +77,22 @@ pub fn command(
 /// Without `client_composed`, the CLI would read the file of an `@/path` and run a `/command`.
 pub fn prompt(transcript: &Transcript<'_>) -> Value {
     let paragraphs: Vec<_> = transcript.entries.iter().flat_map(paragraphs).collect();
+    let mut content: Vec<_> =
+        transcript.entries.iter().flat_map(Entry::files).map(file_block).collect();
+    content.push(json!({"type": "text", "text": paragraphs.join("\n\n")}));
     json!({
         "type": "user",
         "session_id": "",
         "parent_tool_use_id": null,
         "client_composed": true,
-        "message": {"role": "user", "content": [{"type": "text", "text": paragraphs.join("\n\n")}]},
+        "message": {"role": "user", "content": content},
     })
 }
 
 fn paragraphs(entry: &Entry) -> Vec<String> {
     let carried = |calls| [vec![prompts::CARRIED_CALLS.to_owned()], calls].concat();
     match entry {
-        Entry::User(parts) => {
-            parts.iter().map(|(Part::History(text) | Part::Text(text))| text.clone()).collect()
-        }
+        Entry::User(parts) => parts.iter().filter_map(Part::text).map(str::to_owned).collect(),
         Entry::Carried(calls) => carried(calls.clone()),
         Entry::Round { results, .. } => {
             let calls = results.iter().map(|(call, result)| {

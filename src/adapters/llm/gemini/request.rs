@@ -8,6 +8,7 @@ use crate::{
         model::Call,
         transcript::{Entry, ToolUse, Transcript},
     },
+    domain::media::File,
     ports::tool::{ToolDefinition, ToolResult},
 };
 
@@ -50,10 +51,16 @@ fn contents(transcript: &Transcript<'_>) -> Vec<Value> {
             contents.push(json!({"role": "user", "parts": parts}));
         } else {
             let paragraphs: Vec<_> = group.iter().flat_map(Entry::paragraphs).collect();
-            contents.push(json!({"role": "user", "parts": [{"text": paragraphs.join("\n\n")}]}));
+            let mut parts: Vec<_> = group.iter().flat_map(Entry::files).map(inline_data).collect();
+            parts.push(json!({"text": paragraphs.join("\n\n")}));
+            contents.push(json!({"role": "user", "parts": parts}));
         }
     }
     contents
+}
+
+fn inline_data(file: &File) -> Value {
+    json!({"inlineData": {"mimeType": file.format.media_type(), "data": file.base64()}})
 }
 
 fn function_response((call, result): &(Call, ToolResult)) -> Value {

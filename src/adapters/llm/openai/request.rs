@@ -9,6 +9,7 @@ use crate::{
         toolbox::result_as_text,
         transcript::{Entry, ToolUse, Transcript},
     },
+    domain::media::{File, Sense},
     ports::tool::ToolDefinition,
 };
 
@@ -59,10 +60,29 @@ fn messages(dialect: Dialect, transcript: &Transcript<'_>) -> Vec<Value> {
             }));
         } else {
             let paragraphs: Vec<_> = group.iter().flat_map(Entry::paragraphs).collect();
-            messages.push(json!({"role": "user", "content": paragraphs.join("\n\n")}));
+            let text = paragraphs.join("\n\n");
+            let mut parts: Vec<_> = group.iter().flat_map(Entry::files).map(file_part).collect();
+            // Some servers take only a string.
+            let content = if parts.is_empty() {
+                text.into()
+            } else {
+                parts.push(json!({"type": "text", "text": text}));
+                Value::from(parts)
+            };
+            messages.push(json!({"role": "user", "content": content}));
         }
     }
     messages
+}
+
+fn file_part(file: &File) -> Value {
+    let data = format!("data:{};base64,{}", file.format.media_type(), file.base64());
+    match file.format.sense() {
+        Some(Sense::Pdf) => {
+            json!({"type": "file", "file": {"filename": "document.pdf", "file_data": data}})
+        }
+        _ => json!({"type": "image_url", "image_url": {"url": data}}),
+    }
 }
 
 /// The message as it came, unless the server has shown that it would refuse that.

@@ -58,7 +58,7 @@ async fn write(memory: &SqlMemory, origin: &Origin, record: Record) -> Result<Ch
 }
 
 fn unclaimed() -> Origin {
-    Origin { event_id: EventId::new("event"), at: chrono::Utc::now(), claim: None }
+    Origin { event_id: EventId::new("event"), at: chrono::Utc::now(), claim: None, author: None }
 }
 
 async fn contents(memory: &SqlMemory, query: RecordQuery) -> Vec<String> {
@@ -94,6 +94,7 @@ async fn a_write_under_a_lost_claim_changes_nothing(database: Database) {
         event_id: job.event.id,
         at: job.event.occurred_at,
         claim: Some(job.claim),
+        author: None,
     };
     let (stale, current) = (origin(claim(&database, 0).await), origin(claim(&database, 20).await));
     let memory = SqlMemory::new(database);
@@ -198,7 +199,12 @@ async fn commit(
     memory
         .write(
             &owner(),
-            &Origin { event_id: EventId::new(event), at: chrono::Utc::now(), claim: None },
+            &Origin {
+                event_id: EventId::new(event),
+                at: chrono::Utc::now(),
+                claim: None,
+                author: None,
+            },
             changes,
             Progress::Complete,
         )

@@ -81,6 +81,7 @@ fn chat(id: &str) -> Chat {
 /// The event's id is also its text and its reply token.
 fn event(id: &str, chat_id: &str, seconds: i64) -> Admitted {
     let event = InboundEvent {
+        member: None,
         id: EventId::new(id),
         chat: chat(chat_id),
         occurred_at: at(seconds),
@@ -100,6 +101,7 @@ async fn claim(database: &Database, seconds: i64) -> Job {
 
 fn turn(job: &Job) -> TurnRecord {
     TurnRecord {
+        author: None,
         event_id: job.event.id.clone(),
         at: job.event.occurred_at,
         text: job.event.body.words().to_owned(),

@@ -1,0 +1,82 @@
+//! Speaks through Telegram, where a reply and a push are the same free call, and neither has a key
+//! that would make it safe to repeat.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{Telegram, keyboard, update};
+use crate::{
+    domain::{
+        delivery::Quota,
+        event::{Chat, ReplyToken},
+        outgoing::{Outgoing, SendLimits},
+    },
+    ports::{
+        BoxError,
+        channel::{ChannelPort, DownloadError, SendError, SentIds},
+    },
+};
+
+impl Telegram {
+    /// Without a `parse_mode`, so that text stays text.
+    async fn send(&self, chat: &str, messages: &[Outgoing]) -> Result<SentIds, SendError> {
+        let mut ids = SentIds::new();
+        for message in messages {
+            let mut body = json!({"chat_id": number(chat), "text": message.text});
+            if let (Some(fields), Some(rows)) = (body.as_object_mut(), keyboard::render(message)) {
+                fields.insert("reply_markup".to_owned(), json!({"inline_keyboard": rows}));
+            }
+            ids.push(update::message_id(self.bot_id(), &self.call("sendMessage", body).await?));
+        }
+        Ok(ids)
+    }
+}
+
+fn number(chat: &str) -> Value {
+    chat.parse::<i64>().map_or_else(|_| chat.into(), Value::from)
+}
+
+#[async_trait]
+impl ChannelPort for Telegram {
+    /// One message a send, since a send must be all or nothing.
+    fn limits(&self) -> SendLimits {
+        SendLimits { text_units: 4_096, bubbles: 1 }
+    }
+
+    async fn reply(&self, token: &ReplyToken, messages: &[Outgoing]) -> Result<SentIds, SendError> {
+        self.send(update::chat_of(token), messages).await
+    }
+
+    async fn push(
+        &self,
+        chat: &Chat,
+        _: Uuid,
+        messages: &[Outgoing],
+    ) -> Result<SentIds, SendError> {
+        self.send(&chat.id, messages).await
+    }
+
+    async fn push_cost(&self, _: &Chat) -> u64 {
+        0
+    }
+
+    async fn quota(&self) -> Result<Quota, BoxError> {
+        Ok(Quota::Unlimited)
+    }
+
+    async fn show_typing(&self, chat: &Chat) -> Result<(), SendError> {
+        let action = json!({"chat_id": number(&chat.id), "action": "typing"});
+        self.call("sendChatAction", action).await.map(drop)
+    }
+
+    fn typing_lasts(&self) -> Duration {
+        Duration::from_secs(4)
+    }
+
+    async fn download(&self, handle: &str) -> Result<Vec<u8>, DownloadError> {
+        self.file(handle).await
+    }
+}

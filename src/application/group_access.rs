@@ -1,0 +1,52 @@
+//! Decides what gets in from a group. Talk that is not for the secretary goes no further.
+
+use chrono::{DateTime, Utc};
+
+use super::access::Gatekeeper;
+use crate::{
+    domain::{
+        event::{Body, Chat, InboundEvent},
+        group,
+        notebook::NotebookId,
+    },
+    ports::{StoreError, inbox::Admitted},
+};
+
+impl Gatekeeper {
+    /// `None` for an event that is dropped, or that has been stored here.
+    pub(super) async fn admit_from_group(
+        &self,
+        mut event: InboundEvent,
+        now: DateTime<Utc>,
+    ) -> Result<Option<Admitted>, StoreError> {
+        let (notebook, member) =
+            (NotebookId::of_group(&event.chat), event.member.clone().unwrap_or_default());
+        let mut switch = None;
+        if event.body == Body::Unfollowed {
+            switch = Some(false);
+        } else if let Some(is_on) = group::switch(event.body.words()).filter(|_| member.is_mention)
+            && let Some(id) = member.id
+            && self.is_owner(&Chat { channel: event.chat.channel, id }).await?
+        {
+            (switch, event.body) = (Some(is_on), Body::GroupSwitched { is_on });
+        }
+        let is_for_us = match (&event.body, event.body.quoted_message_id()) {
+            _ if member.is_mention || switch.is_some() => true,
+            (Body::Button { .. }, _) => true,
+            (Body::Unsent { message_id }, _) => {
+                !self.quotes.events_of(&notebook, message_id).await?.is_empty()
+            }
+            (_, Some(quoted)) => self.quotes.is_ours(&notebook, quoted).await?,
+            _ => false,
+        };
+        if !is_for_us || !(switch == Some(true) || self.access.is_enabled(&event.chat).await?) {
+            return Ok(None);
+        }
+        let admitted = Admitted { event, notebook };
+        let Some(is_on) = switch else { return Ok(Some(admitted)) };
+        self.access.switch_group(&admitted, is_on, now).await?;
+        tracing::info!(event_id = %admitted.event.id, is_on, "a group was switched");
+        self.wakers.lanes.notify_one();
+        Ok(None)
+    }
+}
