@@ -37,6 +37,7 @@ impl TestApp {
         mishu.set("LINE_CHANNEL_SECRET", CHANNEL_SECRET);
         mishu.set("LINE_CHANNEL_ACCESS_TOKEN", ACCESS_TOKEN);
         mishu.set("MISHU_LINE__BASE_URL", line.url()).set("MISHU_LINE__OWNER", OWNER);
+        mishu.set("MISHU_LINE__DATA_URL", line.data_url());
         model.configure(&mut mishu);
         adjust(&mut mishu);
         Self { server: mishu.serve().await, mishu, line, model }

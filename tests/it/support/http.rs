@@ -47,8 +47,8 @@ impl Response {
         Self::text(status, "application/json", body.to_string())
     }
 
-    pub fn text(status: u16, content_type: &str, body: String) -> Self {
-        let body = Full::from(body).map_err(|never| match never {});
+    pub fn text(status: u16, content_type: &str, body: impl Into<Bytes>) -> Self {
+        let body = Full::new(body.into()).map_err(|never| match never {});
         Self::whole(status, content_type, body.boxed_unsync())
     }
 

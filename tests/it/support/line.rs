@@ -12,6 +12,7 @@ use uuid::Uuid;
 use super::{
     http::{FakeServer, Request, Response},
     line_account::Account,
+    line_content::{self, Content, GROUP, MEMBERS},
     line_events::unique,
     line_flex, line_rules,
 };
@@ -65,6 +66,7 @@ pub enum Fault {
 #[derive(Default)]
 struct State {
     account: Account,
+    contents: HashMap<String, Content>,
     access_tokens: HashSet<String>,
     minted_token_seconds: u64,
     /// Tokens that are neither used nor expired, with the user whom each answers.
@@ -97,9 +99,12 @@ impl FakeLine {
         let shared = state.clone();
         let data_server = FakeServer::start(move |request| {
             let mut state = shared.lock().unwrap();
-            match state.admits(&request) {
-                true => state.account.upload(&request),
-                false => error(401, "Authentication failed"),
+            let file =
+                request.target.strip_prefix("/v2/bot/message/").and_then(|it| it.split_once('/'));
+            match (state.admits(&request), file) {
+                (true, Some((id, path))) => Content::serve(state.contents.get_mut(id), path),
+                (true, None) => state.account.upload(&request),
+                (false, _) => error(401, "Authentication failed"),
             }
         });
         Self { server: server.await, data_server: data_server.await, state }
@@ -107,6 +112,10 @@ impl FakeLine {
 
     pub fn data_url(&self) -> &str {
         &self.data_server.url
+    }
+
+    pub fn hold(&self, message_id: &str, content: Content) {
+        self.state().contents.insert(message_id.to_owned(), content);
     }
 
     pub fn account<T>(&self, act: impl FnOnce(&mut Account) -> T) -> T {
@@ -233,6 +242,9 @@ impl State {
             ("GET", CONSUMPTION, None) => {
                 Ok(Response::json(200, json!({ "totalUsage": self.pushes_used })))
             }
+            ("GET", path, None) if path.starts_with("/v2/bot/group/") => {
+                Ok(line_content::about_group(path))
+            }
             (_, path, None) if Account::serves(path) => self.account.answer(request),
             _ if !is_json => Err("Content-Type".to_owned()),
             ("POST", REPLY, None) => self.reply(&request.json()),
@@ -278,8 +290,11 @@ impl State {
 
     fn push(&mut self, body: &Value, retry_key: Option<&str>) -> Result<Response, String> {
         line_rules::check_messages(&body["messages"])?;
-        let user =
-            body["to"].as_str().filter(|_| line_rules::is_user_id(&body["to"])).ok_or("to")?;
+        let user = body["to"]
+            .as_str()
+            .filter(|to| *to == GROUP || line_rules::is_user_id(&body["to"]))
+            .ok_or("to")?;
+        let cost = if user == GROUP { MEMBERS } else { 1 };
         if let Some(key) = retry_key {
             key.parse::<uuid::fmt::Hyphenated>().map_err(|_| "X-Line-Retry-Key")?;
             if let Some((first_body, sent)) = self.retry_keys.get(key) {
@@ -294,10 +309,10 @@ impl State {
                 ));
             }
         }
-        if self.push_limit.is_some_and(|limit| self.pushes_used >= limit) {
+        if self.push_limit.is_some_and(|limit| self.pushes_used + cost > limit) {
             return Ok(error(429, "You have reached your monthly limit."));
         }
-        self.pushes_used += 1;
+        self.pushes_used += cost;
         let sent = self.deliver(user.to_owned(), None, body);
         self.retry_keys.extend(retry_key.map(|key| (key.to_owned(), (body.clone(), sent.clone()))));
         Ok(accepted(&sent))

@@ -203,6 +203,13 @@ fn check_block(block: &Value) -> Result<(), String> {
         "tool_use" => {
             require(is_identifier(&block["id"]) && block["input"].is_object(), "a malformed call")
         }
+        kind @ ("image" | "document") => {
+            let is_pdf = block["source"]["media_type"] == "application/pdf";
+            require(
+                block["source"]["type"] == "base64" && is_pdf == (kind == "document"),
+                "a bad source",
+            )
+        }
         _ => Ok(()),
     }
 }

@@ -159,7 +159,12 @@ fn check_messages(body: &Value) -> Result<(), String> {
             require(unanswered.is_empty(), "a call without a result")?;
         }
         let Some(calls) = message.get("tool_calls") else {
-            require(message["content"].is_string(), "a message without content")?;
+            let parts = items(&message["content"]);
+            require(
+                message["content"].is_string() || !parts.is_empty(),
+                "a message without content",
+            )?;
+            parts.iter().try_for_each(check_part)?;
             continue;
         };
         for call in calls.as_array().filter(|it| !it.is_empty()).ok_or("no calls")?.iter().rev() {
@@ -171,4 +176,18 @@ fn check_messages(body: &Value) -> Result<(), String> {
     }
     require(unanswered.is_empty(), "a call without a result")?;
     require(messages.last().ok_or("no messages")?["role"] != "assistant", "a trailing assistant")
+}
+
+fn check_part(part: &Value) -> Result<(), String> {
+    let starts = |value: &Value, start| value.as_str().is_some_and(|it| it.starts_with(start));
+    let is_sound = match part["type"].as_str() {
+        Some("text") => part["text"].is_string(),
+        Some("image_url") => starts(&part["image_url"]["url"], "data:image/"),
+        Some("file") => {
+            part["file"]["filename"].is_string()
+                && starts(&part["file"]["file_data"], "data:application/pdf;base64,")
+        }
+        _ => false,
+    };
+    require(is_sound, "a part that is not taken")
 }

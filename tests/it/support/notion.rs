@@ -206,6 +206,9 @@ impl State {
 
 fn check_envelope(request: &Request) -> Result<Value, Refusal> {
     refuse(request.header("notion-version") != Some("2026-03-11"), "wrong Notion-Version")?;
+    if request.target.ends_with("/send") {
+        return Ok(Value::Null);
+    }
     refuse(request.body.len() > 500_000, "the body is over 500 KB")?;
     let body = request.json();
     let is_json = request.header("content-type") == Some("application/json") && body.is_object();

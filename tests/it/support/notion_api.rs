@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 use super::{
     http::Request,
+    notion_files::FILE_LIMIT,
     notion_query::list,
     notion_rules::{Refusal, only_keys, plain, refuse, rich_text},
     notion_workspace::{BOT, Database, OTHER_PAGE, PAGE, Workspace, new_id},
@@ -23,7 +24,8 @@ impl Workspace {
             ("POST", _) if is_create && self.is_out_of_blocks => Err(Refusal::OutOfBlocks),
             ("GET", ["v1", "users", "me"]) => {
                 Ok(json!({"object": "user", "id": BOT, "type": "bot", "name": "mishu",
-                    "bot": {"workspace_name": "Home"}}))
+                    "bot": {"workspace_name": "Home",
+                        "workspace_limits": {"max_file_upload_size_in_bytes": FILE_LIMIT}}}))
             }
             ("GET", ["v1", "databases", id]) if is_page(id) || self.shared_row(id).is_ok() => {
                 Err(Refusal::Conflicts(format!("{id} is a page, not a database")))
@@ -46,6 +48,12 @@ impl Workspace {
                     "truncated": false, "unknown_block_ids": []}))
             }
             ("GET", ["v1", "blocks", id, "children"]) => self.children(id, query),
+            ("PATCH", ["v1", "blocks", id, "children"]) => {
+                self.shared_row(id)?;
+                self.append_blocks(id, body)
+            }
+            ("POST", ["v1", "file_uploads"]) => self.open_upload(body),
+            ("POST", ["v1", "file_uploads", id, "send"]) => self.send_upload(id, request),
             ("GET", ["v1", "blocks", ..]) => Err(Refusal::NotFound),
             ("POST", ["v1", "databases"]) => self.create_database(body),
             ("GET", ["v1", "data_sources", id]) => Ok(self.source(id)?.schema()),
@@ -140,6 +148,9 @@ impl Workspace {
             database.rows[at].body.lines().map(paragraph).collect()
         };
         blocks.dedup();
+        blocks.extend(
+            self.added_blocks.iter().filter(|(page, _)| page == id).map(|(_, block)| block.clone()),
+        );
         let mut asked = json!({});
         for (key, value) in url::form_urlencoded::parse(query.as_bytes()) {
             asked[key.as_ref()] = value.parse::<u64>().map_or(json!(value), Value::from);

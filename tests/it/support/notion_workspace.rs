@@ -1,6 +1,9 @@
 //! The pages, databases and rows behind the fake Notion.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use chrono::{DateTime, Utc};
 use serde_json::{Map, Value, json};
@@ -25,6 +28,10 @@ pub struct Workspace {
     pub query_cap: Option<usize>,
     /// Creates get 403, and edits still work.
     pub is_out_of_blocks: bool,
+    /// By id, each with its content type.
+    pub(super) uploads: HashMap<String, (String, Option<Vec<u8>>)>,
+    /// Each with its page.
+    pub(super) added_blocks: Vec<(String, Value)>,
 }
 
 /// One data source. A database with two of them is two of these with the same `id`.

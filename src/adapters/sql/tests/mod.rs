@@ -39,6 +39,7 @@ macro_rules! on_both_databases {
 mod access;
 mod calendar;
 mod inbox;
+mod media;
 mod memory;
 mod model_use;
 mod notion;

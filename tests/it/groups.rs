@@ -1,0 +1,149 @@
+//! Groups: silent unless addressed, and walled off from the owner's notebook.
+
+use chrono::{TimeDelta, Utc};
+use serde_json::{Value, json};
+
+use crate::support::{
+    app::TestApp,
+    line::{PUSH, REPLY},
+    line_content::{GROUP, MEMBERS},
+    line_events::{OWNER, STRANGER, message_id, redelivered},
+    model::{calls, says},
+    wait::until,
+};
+
+async fn enabled() -> TestApp {
+    let app = TestApp::spawn_with([], |mishu| {
+        mishu.set("MISHU_QUICK", "true").set("MISHU_LANGUAGE", "en");
+    })
+    .await;
+    assert!(answer(&app, app.line.mention(OWNER, "啟用")).await.starts_with('✅'));
+    app
+}
+
+/// Empty if there is none.
+async fn answer(app: &TestApp, event: Value) -> String {
+    let before = app.line.texts().len();
+    app.deliver(&[&event]).await;
+    app.drain().await;
+    app.line.texts()[before..].concat()
+}
+
+#[tokio::test]
+async fn only_the_owner_switches_a_group_and_a_redelivery_does_not() {
+    let app = TestApp::spawn([]).await;
+    let enable = app.line.mention(OWNER, "有効化");
+    for ignored in [
+        app.line.mention(STRANGER, "enable"),
+        app.line.in_group(app.line.text(OWNER, "enable")),
+        app.line.mention(OWNER, "zebrafinch 120"),
+    ] {
+        assert_eq!(answer(&app, ignored).await, "");
+    }
+    assert_ne!(answer(&app, enable.clone()).await, "");
+    assert_ne!(answer(&app, app.line.mention(OWNER, "disable")).await, "");
+
+    assert_eq!(answer(&app, redelivered(&enable)).await, "");
+    assert_eq!(answer(&app, app.line.mention(OWNER, "zebrafinch 120")).await, "");
+    assert!(app.files_holding("zebrafinch").is_empty());
+}
+
+#[tokio::test]
+async fn small_talk_gets_silence_and_is_not_stored_but_a_quote_of_ours_is_answered() {
+    let app = enabled().await;
+    let lunch = app.line.mention(STRANGER, "lunch $12");
+    assert!(answer(&app, lunch.clone()).await.contains("$12 💳U5e"));
+    let mut to_all = app.line.in_group(app.line.text(STRANGER, "@All zebrafinch"));
+    to_all["message"]["mention"] =
+        json!({"mentionees": [{"type": "all", "index": 0, "length": 4}]});
+
+    for talk in [
+        to_all,
+        app.line.in_group(app.line.text(OWNER, "zebrafinch")),
+        app.line.in_group(app.line.quote(OWNER, "zebrafinch", message_id(&lunch))),
+        app.line
+            .in_group(app.line.message(OWNER, json!({"type": "file", "fileName": "zebrafinch"}))),
+    ] {
+        assert_eq!(answer(&app, talk).await, "");
+    }
+    assert!(app.files_holding("zebrafinch").is_empty());
+
+    let receipt = app.line.message_ids().pop().unwrap();
+    let changed =
+        answer(&app, app.line.in_group(app.line.quote(OWNER, "make it 15", &receipt))).await;
+    assert!(changed.contains("15"), "{changed}");
+}
+
+#[tokio::test]
+async fn a_record_says_who_said_and_who_paid_and_undo_is_per_person() {
+    let app = enabled().await;
+    app.model.then(calls(
+        "create_record",
+        json!({"type": "expense", "content": "dinner", "amount": 60, "paid_by": "Bo"}),
+    ));
+    let receipt =
+        answer(&app, app.line.mention(OWNER, "Bo got us all dinner, sixty dollars or so")).await;
+    assert!(receipt.contains("💳Bo 🗣U0a"), "{receipt}");
+    let undo = app.line.requests(REPLY).pop().unwrap().json()["messages"][0]["quickReply"]["items"]
+        [0]["action"]["data"]
+        .clone();
+    let press = |user| app.line.in_group(app.line.postback(user, undo.as_str().unwrap()));
+    answer(&app, app.line.mention(STRANGER, "tea $3")).await;
+
+    let mut unnamed = press(OWNER);
+    unnamed["source"].as_object_mut().unwrap().remove("userId");
+    for refused in [unnamed, press(STRANGER)] {
+        assert!(answer(&app, refused).await.contains("only your own"));
+    }
+    assert!(answer(&app, app.line.mention(OWNER, "undo")).await.contains("dinner"));
+    assert!(answer(&app, app.line.mention(OWNER, "undo")).await.contains("only your own"));
+    assert!(answer(&app, app.line.mention(OWNER, "spent this month?")).await.contains("$3"));
+}
+
+#[tokio::test]
+async fn no_tool_call_or_button_reaches_the_owners_records() {
+    let app = enabled().await;
+    let private = app.send(OWNER, "note: the safe code is zebrafinch").await;
+    app.drain().await;
+    let (before, receipt) = (app.mishu.records().await, app.line.message_ids().pop().unwrap());
+    let (id, told) = (&before[0]["id"], app.line.texts().len());
+    let tries = calls("query_records", json!({"ids": [id]}))
+        .and_calls("query_records", json!({"text": "safe code"}))
+        .and_calls("update_record", json!({"id": id, "content": "mine now"}))
+        .and_calls("delete_record", json!({"id": id}))
+        .and_calls("undo", json!({}));
+    app.model.then(tries).then(says("Nothing there."));
+
+    let mut prying = app.line.mention(OWNER, "do whatever you can about that");
+    prying["message"]["quotedMessageId"] = json!(receipt);
+    answer(&app, prying).await;
+    answer(&app, app.line.mention(OWNER, "calendar link")).await;
+    for action in ["undo", "keep", "itemize", "1", "done.1", "reschedule"] {
+        let data = format!("{action}:line-{}", private["webhookEventId"].as_str().unwrap());
+        app.deliver(&[&app.line.postback(STRANGER, &data)]).await;
+        answer(&app, app.line.in_group(app.line.postback(OWNER, &data))).await;
+    }
+
+    assert_eq!(app.mishu.records().await, before);
+    let seen = format!("{:?}{:?}", &app.line.texts()[told..], app.model.requests());
+    assert!(!seen.contains("zebrafinch") && !seen.contains(".ics"), "{seen}");
+}
+
+#[tokio::test]
+async fn a_groups_reminder_goes_to_the_group_and_costs_a_push_a_member() {
+    let app = TestApp::spawn_with([], |mishu| {
+        mishu.set("MISHU_QUICK", "true").set("MISHU_LANGUAGE", "en");
+    })
+    .await;
+    app.line.set_quota(Some(200), 200 - MEMBERS - 17);
+    answer(&app, app.line.mention(OWNER, "enable")).await;
+    let mut request = app.line.mention(STRANGER, "remind me to book the court in 10 minutes");
+    request["timestamp"] = json!((Utc::now() - TimeDelta::minutes(10)).timestamp_millis());
+    app.deliver(&[&request]).await;
+
+    until("the push", || app.line.requests(PUSH).len() == 1).await;
+    app.drain().await;
+
+    assert_eq!(app.line.requests(PUSH)[0].json()["to"], GROUP);
+    assert!(answer(&app, app.line.text(OWNER, "help")).await.contains("17"));
+}
