@@ -63,7 +63,8 @@ impl IntakePort for Gatekeeper {
         let mut admitted = Vec::new();
         for event in events {
             if event.member.is_some() {
-                admitted.extend(self.admit_from_group(event, now).await?);
+                let addressed = self.admit_from_group(event, &admitted, now).await?;
+                admitted.extend(addressed);
             } else if self.is_owner(&event.chat).await? {
                 admitted.push(Admitted { event, notebook: NotebookId::owner() });
             } else if self.try_pairing(&event, now).await? {

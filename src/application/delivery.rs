@@ -124,7 +124,7 @@ impl Courier {
             let limits = channel.limits();
             let mut calendar = None;
             if backlog.bubbles.iter().any(|bubble| bubble.is_late(self.clock.now())) {
-                let calendar = calendar.insert(self.budget.calendar().await?);
+                let calendar = calendar.insert(self.budget.calendar(chat).await?);
                 explain_delays(&mut backlog.bubbles, *calendar, limits);
             }
             let now = self.clock.now();
@@ -135,7 +135,9 @@ impl Courier {
                     let is_carried = |id| bubbles.iter().any(|carried| carried.bubble == id);
                     let carried = backlog.bubbles.iter().filter(|bubble| is_carried(bubble.id));
                     if send.route == Route::Push {
-                        let purposes: Vec<_> = carried.clone().filter_map(claim).collect();
+                        let is_owners = self.budget.gatekeeper.is_owner(chat).await?;
+                        let purposes: Vec<_> =
+                            carried.clone().filter_map(|bubble| claim(bubble, is_owners)).collect();
                         let cost = channel.push_cost(chat).await;
                         match self.budget.judge(chat.channel, &purposes, cost) {
                             Verdict::Push => {}
@@ -211,7 +213,13 @@ impl Courier {
             }
             Route::Push => channel.push(chat, send.key, &send.messages).await,
         };
-        let settlement = settle(send, outcome(&result), self.clock.now());
+        let settlement = match outcome(&result) {
+            // Each further try could be another copy in the chat.
+            Outcome::Unknown if send.is_uncertain && !channel.knows_repeats() => {
+                Settlement::Returned(Standing::Doubtful)
+            }
+            outcome => settle(send, outcome, self.clock.now()),
+        };
         match &result {
             Err(error) if settlement != Settlement::Delivered => {
                 tracing::warn!(%error, ?settlement, "not delivered")
@@ -237,10 +245,13 @@ impl Courier {
 }
 
 /// The claim that a bubble gives its push on the quota. Of those that ride along, only a reminder
-/// has one.
-fn claim(bubble: &Bubble) -> Option<Purpose> {
-    (bubble.standing == Standing::Ready || bubble.purpose == Purpose::Reminder)
-        .then_some(bubble.purpose)
+/// has one. A group's reminders must leave the reserve for the owner's.
+fn claim(bubble: &Bubble, is_owners: bool) -> Option<Purpose> {
+    match bubble.purpose {
+        Purpose::Reminder if is_owners => Some(Purpose::Reminder),
+        Purpose::Reminder => Some(Purpose::Answer),
+        other => (bubble.standing == Standing::Ready).then_some(other),
+    }
 }
 
 fn ids<'a>(bubbles: impl Iterator<Item = &'a Bubble>) -> Vec<BubbleId> {

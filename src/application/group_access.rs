@@ -13,10 +13,12 @@ use crate::{
 };
 
 impl Gatekeeper {
-    /// `None` for an event that is dropped, or that has been stored here.
+    /// `None` for an event that is dropped, or that has been stored here. `earlier` are those of its
+    /// batch that have been admitted.
     pub(super) async fn admit_from_group(
         &self,
         mut event: InboundEvent,
+        earlier: &[Admitted],
         now: DateTime<Utc>,
     ) -> Result<Option<Admitted>, StoreError> {
         let (notebook, member) =
@@ -37,7 +39,7 @@ impl Gatekeeper {
                 !self.quotes.events_of(&notebook, message_id).await?.is_empty()
             }
             (_, Some(quoted)) => self.quotes.is_ours(&notebook, quoted).await?,
-            _ => false,
+            _ => self.continues_a_set(&event, earlier).await?,
         };
         if !is_for_us || !(switch == Some(true) || self.access.is_enabled(&event.chat).await?) {
             return Ok(None);
@@ -48,5 +50,18 @@ impl Gatekeeper {
         tracing::info!(event_id = %admitted.event.id, is_on, "a group was switched");
         self.wakers.lanes.notify_one();
         Ok(None)
+    }
+
+    /// Only one photo of an album has the caption with the mention.
+    async fn continues_a_set(
+        &self,
+        event: &InboundEvent,
+        earlier: &[Admitted],
+    ) -> Result<bool, StoreError> {
+        let Some(set) = event.body.photo_set() else { return Ok(false) };
+        Ok(earlier
+            .iter()
+            .any(|it| it.event.chat == event.chat && it.event.body.photo_set() == Some(set))
+            || !self.inbox.arrivals(&event.chat, set).await?.places.is_empty())
     }
 }

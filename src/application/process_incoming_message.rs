@@ -120,23 +120,28 @@ impl ProcessIncomingMessageUseCase {
             ..self.open_turn(message, chosen, recent.clone(), &journal)
         };
         let mut turn = Arc::new(open(message));
-        let mut ending = if !journal.is_empty() {
-            (reply::from_journal(&turn, &journal).await, ExitReason::Resumed, Usage::default())
-        } else if message.files.media.is_empty() {
-            self.answer(&turn, message).await?
-        } else {
+        let (mut spoken, mut kept) = (None, None);
+        if !message.files.media.is_empty() {
             match self.files.take_in(&turn, message).await? {
                 Taken::Speech(words) => {
-                    let spoken = IncomingMessage { body: Body::text(words), ..message.clone() };
-                    turn = Arc::new(open(&spoken));
-                    let (reply, exit, usage) = self.answer(&turn, &spoken).await?;
-                    (files::under_transcript(&turn, reply), exit, usage)
+                    let typed = IncomingMessage { body: Body::text(words), ..message.clone() };
+                    turn = Arc::new(open(spoken.insert(typed)));
                 }
-                Taken::Kept(kept) => kept.file(&turn, self.consultant.as_ref(), message).await?,
+                Taken::Kept(files) => kept = Some(files),
             }
+        }
+        let mut ending = match &kept {
+            _ if !journal.is_empty() => {
+                (reply::from_journal(&turn, &journal).await, ExitReason::Resumed, Usage::default())
+            }
+            Some(kept) => kept.file(&turn, self.consultant.as_ref(), message).await?,
+            None => self.answer(&turn, spoken.as_ref().unwrap_or(message)).await?,
         };
-        if !message.files.media.is_empty() {
+        if let Some(kept) = &kept {
+            kept.finish_reply(&turn, &mut ending.0);
             self.files.attach(&turn).await?;
+        } else if spoken.is_some() {
+            ending.0 = files::under_transcript(&turn, ending.0);
         }
         if !self.locale.knows_zone(chosen) {
             greetings::add_zone_question(&turn, &message.body, &mut ending.0);
@@ -151,6 +156,9 @@ impl ProcessIncomingMessageUseCase {
         let recent = self.history.recent(&message.notebook, 1).await.unwrap_or_default();
         let journal = self.memory.journal(&message.notebook, &message.origin.event_id).await;
         let turn = self.open_turn(message, chosen, recent, &journal.unwrap_or_default());
+        if !message.files.media.is_empty() {
+            self.files.attach(&turn).await.ok();
+        }
         let ending = (reply::parked(&turn).await, ExitReason::Parked, Usage::default());
         self.close_turn(&turn, ending, started)
     }

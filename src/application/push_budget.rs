@@ -14,7 +14,7 @@ use super::{
 use crate::{
     domain::{
         delivery::{Level, Meter, Purpose, Quota, month_of},
-        event::ChannelName,
+        event::{ChannelName, Chat},
         notebook::NotebookId,
         outgoing::Outgoing,
         wording::{Calendar, say},
@@ -84,9 +84,11 @@ impl PushBudget {
         self.review(channel, Some(Quota::Limited { limit: 0, used: 0 })).await;
     }
 
-    /// The language and zone in which the owner is told about pushes.
-    pub async fn calendar(&self) -> Result<Calendar, StoreError> {
-        Ok(self.use_case.unprompted_turn(&NotebookId::owner(), self.clock.now()).await?.calendar)
+    /// The language and zone in which a chat is told about pushes.
+    pub async fn calendar(&self, chat: &Chat) -> Result<Calendar, StoreError> {
+        let is_owners = self.gatekeeper.is_owner(chat).await?;
+        let notebook = if is_owners { NotebookId::owner() } else { NotebookId::of_group(chat) };
+        Ok(self.use_case.unprompted_turn(&notebook, self.clock.now()).await?.calendar)
     }
 
     /// Reads in a task of its own, since no reminder may wait for it.
@@ -118,7 +120,7 @@ impl PushBudget {
 
     async fn warn(&self, channel: ChannelName, level: Level, left: u64) -> Result<(), StoreError> {
         let Some(owner) = self.gatekeeper.owner(channel).await? else { return Ok(()) };
-        let Calendar { locale, now } = self.calendar().await?;
+        let Calendar { locale, now } = self.calendar(&owner).await?;
         // The milder levels are marked too, or an approximate count could bring them up later.
         let mut is_news = false;
         for reached in Level::VARIANTS.iter().filter(|reached| **reached <= level) {

@@ -22,12 +22,13 @@ impl Lanes {
             }
             _ => return Ok(Batch::default()),
         };
-        while !self.inbox.arrivals(job, set).await?.is_settled(self.clock.now()) {
+        while !self.inbox.arrivals(&job.event.chat, set).await?.is_settled(self.clock.now()) {
             sleep(LOOK_EVERY).await;
         }
         let mut media = self.inbox.take_set(job, set).await?;
         media.sort_by_key(|media| media.set.as_ref().and_then(|place| place.index));
-        let missing = self.inbox.arrivals(job, set).await?.missing().unwrap_or_default();
+        let missing =
+            self.inbox.arrivals(&job.event.chat, set).await?.missing().unwrap_or_default();
         Ok(Batch { media, missing })
     }
 }

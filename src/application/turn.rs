@@ -155,7 +155,11 @@ impl Turn {
             next.is_some() || changes.iter().any(|change| matches!(change, Change::Created(_)));
         let records = changes.iter().filter_map(Change::record).chain(next);
         let items_in = |record: &Record| {
-            if record.kind.moves_money() { 1 } else { items::count(record.content.as_str()) }
+            if record.kind.moves_money() || !self.files.is_empty() {
+                1
+            } else {
+                items::count(record.content.as_str())
+            }
         };
         is_filing && records.map(items_in).sum::<usize>() < self.items()
     }

@@ -31,6 +31,9 @@ pub trait ChannelPort: Send + Sync {
         messages: &[Outgoing],
     ) -> Result<SentIds, SendError>;
 
+    /// Whether the channel can tell a repeated send from a new one.
+    fn knows_repeats(&self) -> bool;
+
     /// How much of the quota one push to `chat` uses.
     async fn push_cost(&self, chat: &Chat) -> u64;
 

@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 
 use super::StoreError;
 use crate::domain::{
-    event::InboundEvent,
+    event::{Chat, InboundEvent},
     journal::Claim,
     media::{Arrivals, Media},
     notebook::NotebookId,
@@ -31,8 +31,8 @@ pub trait InboxPort: Send + Sync {
 
     async fn renew(&self, claim: &Claim, until: DateTime<Utc>) -> Result<(), StoreError>;
 
-    /// What the job's chat has sent of this set of photos.
-    async fn arrivals(&self, job: &Job, set: &str) -> Result<Arrivals, StoreError>;
+    /// What the chat has sent of this set of photos.
+    async fn arrivals(&self, chat: &Chat, set: &str) -> Result<Arrivals, StoreError>;
 
     /// Makes the set's other open events part of the job, and returns all its files. Only the
     /// first call takes any in, so every attempt at the job has the same ones.

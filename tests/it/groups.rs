@@ -135,15 +135,22 @@ async fn a_groups_reminder_goes_to_the_group_and_costs_a_push_a_member() {
         mishu.set("MISHU_QUICK", "true").set("MISHU_LANGUAGE", "en");
     })
     .await;
-    app.line.set_quota(Some(200), 200 - MEMBERS - 17);
+    app.line.set_quota(Some(200), 200 - MEMBERS - 37);
     answer(&app, app.line.mention(OWNER, "enable")).await;
-    let mut request = app.line.mention(STRANGER, "remind me to book the court in 10 minutes");
-    request["timestamp"] = json!((Utc::now() - TimeDelta::minutes(10)).timestamp_millis());
-    app.deliver(&[&request]).await;
+    let request = |task| {
+        let mut request = app.line.mention(STRANGER, &format!("remind me to {task} in 10 minutes"));
+        request["timestamp"] = json!((Utc::now() - TimeDelta::minutes(10)).timestamp_millis());
+        request
+    };
+    app.deliver(&[&request("book the court")]).await;
 
     until("the push", || app.line.requests(PUSH).len() == 1).await;
     app.drain().await;
 
     assert_eq!(app.line.requests(PUSH)[0].json()["to"], GROUP);
-    assert!(answer(&app, app.line.text(OWNER, "help")).await.contains("17"));
+    assert!(answer(&app, app.line.text(OWNER, "help")).await.contains("37"));
+
+    app.deliver(&[&request("pay the court")]).await;
+    app.until_sql("SELECT count(*) = 1 FROM outbox WHERE purpose = 1 AND standing = 1").await;
+    assert_eq!(app.line.requests(PUSH).len(), 1);
 }

@@ -168,6 +168,10 @@ impl ChannelPort for LineChannel {
         self.send(Call::Push { retry_key }, ("to", &chat.id), outgoing).await
     }
 
+    fn knows_repeats(&self) -> bool {
+        true
+    }
+
     /// LINE counts recipients, not bubbles, and a private chat has one.
     async fn push_cost(&self, chat: &Chat) -> u64 {
         let members = self.ask_group(chat, "members/count").await;

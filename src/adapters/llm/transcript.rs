@@ -1,5 +1,7 @@
 //! One engine's conversation within one turn, from which a provider builds each request.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use super::{guards, model::Call, prompts};
@@ -79,6 +81,11 @@ impl<'a> Transcript<'a> {
             echoes_thinking: true,
             entries,
         }
+    }
+
+    /// Files must be uploaded and read before the first word can come.
+    pub fn stall(&self, usual: Duration) -> Duration {
+        usual * if self.entries.iter().all(|entry| entry.files().is_empty()) { 1 } else { 3 }
     }
 
     /// Each round alone, and the entries between rounds together, because some chat templates

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     domain::{
         delivery::Purpose,
-        event::{Body, ChannelName, EventId, InboundEvent, ReplyToken},
+        event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
         journal::Claim,
         media::{Arrivals, Media},
         notebook::NotebookId,
@@ -105,8 +105,8 @@ impl InboxPort for Database {
         Ok(transaction.commit().await?)
     }
 
-    async fn arrivals(&self, job: &Job, set: &str) -> Result<Arrivals, StoreError> {
-        photo_sets::arrivals(self, job, set).await
+    async fn arrivals(&self, chat: &Chat, set: &str) -> Result<Arrivals, StoreError> {
+        photo_sets::arrivals(self, chat, set).await
     }
 
     async fn take_set(&self, job: &Job, set: &str) -> Result<Vec<Media>, StoreError> {

@@ -5,17 +5,17 @@ use sqlx::any::AnyRow;
 use super::{columns::Columns, database::Database, inbox};
 use crate::{
     domain::{
-        event::Body,
+        event::{Body, Chat},
         media::{Arrivals, Media},
     },
     ports::{StoreError, inbox::Job},
 };
 
-pub async fn arrivals(database: &Database, job: &Job, set: &str) -> Result<Arrivals, StoreError> {
+pub async fn arrivals(database: &Database, chat: &Chat, set: &str) -> Result<Arrivals, StoreError> {
     let rows =
         sqlx::query("SELECT body, received_at FROM inbox WHERE photo_set = $1 AND chat = $2");
     let mut arrivals = Arrivals::default();
-    for row in rows.bind(set).bind(job.event.chat.key()).fetch_all(&database.readers).await? {
+    for row in rows.bind(set).bind(chat.key()).fetch_all(&database.readers).await? {
         arrivals.last_at = arrivals.last_at.max(row.instant("received_at")?);
         arrivals.places.extend(media(&row).and_then(|media| media.set));
     }

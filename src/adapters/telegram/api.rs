@@ -92,8 +92,8 @@ impl Telegram {
             409 => unavailable(
                 "another program polls this bot, or a webhook is set, which `mishu setup` removes",
             ),
-            300..500 => unavailable("it asks for patience"),
-            _ => SendError::Unknown(cause("it is having trouble")),
+            504 => SendError::Unknown(cause("it took too long")),
+            _ => unavailable("it is busy or having trouble"),
         })
     }
 

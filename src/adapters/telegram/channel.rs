@@ -59,6 +59,10 @@ impl ChannelPort for Telegram {
         self.send(&chat.id, messages).await
     }
 
+    fn knows_repeats(&self) -> bool {
+        false
+    }
+
     async fn push_cost(&self, _: &Chat) -> u64 {
         0
     }

@@ -88,7 +88,7 @@ fn sent_at(about: &Value, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
     DateTime::from_timestamp(seconds, 0).filter(|time| (1900..=2100).contains(&time.year()))
 }
 
-/// The text or caption without the bot's name, and whether it was there.
+/// The text or caption without the bot's name, and whether it names or answers the bot.
 fn words(message: &Value, bot: &Bot<'_>) -> (String, bool) {
     let words = text(message, "/text").or(text(message, "/caption")).unwrap_or_default();
     let (units, name): (Vec<u16>, _) =
@@ -105,7 +105,9 @@ fn words(message: &Value, bot: &Bot<'_>) -> (String, bool) {
         is_own.then_some((start as u64, name.len() as u64))
     };
     let spans: Vec<_> = entities.into_iter().flatten().filter_map(own).collect();
-    (without_nul(&without_spans(words, &spans)), !spans.is_empty())
+    let answers_us =
+        number(message, "/reply_to_message/from/id").is_some_and(|id| id.to_string() == bot.id);
+    (without_nul(&without_spans(words, &spans)), answers_us || !spans.is_empty())
 }
 
 fn body(message: &Value, bot: &Bot<'_>, id: String, words: String) -> Option<Body> {

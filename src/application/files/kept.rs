@@ -24,13 +24,13 @@ pub struct Kept {
 
 impl Kept {
     pub async fn file(
-        self,
+        &self,
         turn: &Turn,
         consultant: Option<&Consultant>,
         message: &IncomingMessage,
     ) -> Result<Ending, StoreError> {
         let language = turn.calendar.locale.language;
-        let turn = Arc::new(Turn { files: self.to_show, ..turn.clone() });
+        let turn = Arc::new(Turn { files: self.to_show.clone(), ..turn.clone() });
         let (mut answer, mut exit, mut usage) = by_rule(Outgoing::default());
         let unseen = |reason: &str| say!(language, "media.unseen", reason = say!(language, reason));
         match consultant {
@@ -60,9 +60,13 @@ impl Kept {
             reply = reply::note(&turn, &words).await?;
         }
         reply.append(answer);
+        Ok((reply, exit, usage))
+    }
+
+    pub fn finish_reply(&self, turn: &Turn, reply: &mut Outgoing) {
         self.remarks.iter().for_each(|remark| reply.add_line(remark));
         // It would save the caption, and not the file.
-        reply.buttons.retain(|button| *button != keep_button(&turn.origin.event_id, language));
-        Ok((reply, exit, usage))
+        let keep = keep_button(&turn.origin.event_id, turn.calendar.locale.language);
+        reply.buttons.retain(|button| *button != keep);
     }
 }

@@ -233,5 +233,5 @@ fn detailed_error(status: u16, code: &str, message: &str, details: Option<Value>
 }
 
 fn html(status: u16) -> Response {
-    Response::text(status, "text/html", "<h1>Oops</h1>".into()).with_header("cf-ray", "8f3a-TPE")
+    Response::text(status, "text/html", "<h1>Oops</h1>").with_header("cf-ray", "8f3a-TPE")
 }

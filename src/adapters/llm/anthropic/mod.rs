@@ -47,7 +47,9 @@ impl Model for Anthropic {
         }
         let request = request.json(&request::body(model, dialect, transcript));
 
-        let error = match transport::exchange(request, *stall, Message::default()).await {
+        let error = match transport::exchange(request, transcript.stall(*stall), Message::default())
+            .await
+        {
             Ok(response) => return Ok(response),
             Err(Fault::Failed(failure)) => return Err(failure),
             Err(Fault::Rejected(rejection)) => ApiError::read(&rejection),

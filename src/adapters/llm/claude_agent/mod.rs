@@ -66,7 +66,8 @@ impl Model for Cli<'_> {
                 Conversation::start(self.settings, transcript, self.max_rounds)?
             }
         };
-        let response = running.insert(conversation).next_response(self.settings.stall).await;
+        let response =
+            running.insert(conversation).next_response(transcript.stall(self.settings.stall)).await;
         let waits =
             response.as_ref().is_ok_and(|it| it.stop == Stop::Complete && !it.calls.is_empty());
         // Left alone, the CLI would retry, or ask again after a refusal, on our bill.

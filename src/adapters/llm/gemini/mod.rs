@@ -46,7 +46,8 @@ impl Model for Gemini {
             key.set_sensitive(true);
             request = request.header("x-goog-api-key", key);
         }
-        let response = transport::exchange(request, *stall, Candidate::default()).await;
+        let response =
+            transport::exchange(request, transcript.stall(*stall), Candidate::default()).await;
         response.map_err(failure)
     }
 }

@@ -48,14 +48,17 @@ impl Model for OpenAi {
         let body = request::body(model, dialect, transcript);
         let request = request.json(&body);
 
-        let rejection = match transport::exchange(request, *stall, Completion::default()).await {
-            Ok(response) if dialect.may_cut_prompts => {
-                return truncation::check(&body, response.tokens).map(|()| response);
-            }
-            Ok(response) => return Ok(response),
-            Err(Fault::Failed(failure)) => return Err(failure),
-            Err(Fault::Rejected(rejection)) => rejection,
-        };
+        let rejection =
+            match transport::exchange(request, transcript.stall(*stall), Completion::default())
+                .await
+            {
+                Ok(response) if dialect.may_cut_prompts => {
+                    return truncation::check(&body, response.tokens).map(|()| response);
+                }
+                Ok(response) => return Ok(response),
+                Err(Fault::Failed(failure)) => return Err(failure),
+                Err(Fault::Rejected(rejection)) => rejection,
+            };
         let error = ApiError::read(&rejection);
         Err(match dialect.adapted_to(&error) {
             Some((parameter, adapted)) => self.dialect.correct(dialect, adapted, parameter),

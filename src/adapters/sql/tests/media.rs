@@ -34,7 +34,7 @@ async fn a_set_is_sealed_by_its_first_attempt(database: Database) {
     database.add(&[photo(1)], at(1)).await.unwrap();
 
     assert_eq!(database.take_set(&job, "set").await.unwrap().len(), 2);
-    assert_eq!(database.arrivals(&job, "set").await.unwrap().missing(), Some(vec![4]));
+    assert_eq!(database.arrivals(&job.event.chat, "set").await.unwrap().missing(), Some(vec![4]));
     database.finish(&job, &turn(&job), &[], at(2)).await.unwrap();
     assert_eq!(claim(&database, 3).await.event.id.as_str(), "e1");
 }
