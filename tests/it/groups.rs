@@ -69,9 +69,9 @@ async fn small_talk_gets_silence_and_is_not_stored_but_a_quote_of_ours_is_answer
     assert!(app.files_holding("zebrafinch").is_empty());
 
     let receipt = app.line.message_ids().pop().unwrap();
-    let changed =
-        answer(&app, app.line.in_group(app.line.quote(OWNER, "make it 15", &receipt))).await;
-    assert!(changed.contains("15"), "{changed}");
+    let total =
+        answer(&app, app.line.in_group(app.line.quote(OWNER, "spent this month?", &receipt))).await;
+    assert!(total.contains("$12"), "{total}");
 }
 
 #[tokio::test]
