@@ -1,5 +1,6 @@
 //! The only place that picks adapters.
 
+mod extras;
 mod page;
 
 pub use page::wake_outlook;
@@ -82,6 +83,7 @@ impl Secretary {
             Some(notion) => notion.clone(),
             None => local,
         };
+        let extras = extras::build(&settings, &database, clock.clone())?;
         let use_case = Arc::new(ProcessIncomingMessageUseCase {
             memory: memory.clone(),
             history: Arc::new(database.clone()),
@@ -98,11 +100,13 @@ impl Secretary {
             }),
             trusts_quick_rules: settings.quick,
             consultant: (!settings.engines.is_empty()).then(|| Consultant {
+                extras: extras.clone(),
                 llm: llm::build(client.clone(), settings.engines.clone()),
                 history: Arc::new(database.clone()),
                 notices: Arc::new(database.clone()),
                 budget: settings.budget,
             }),
+            extras,
             files: Files {
                 originals: Arc::new(database.clone()),
                 transcriber: (settings.transcriber.clone()).map(|settings| {

@@ -2,7 +2,7 @@
 
 use std::{error::Error, sync::Arc, time::Duration};
 
-use reqwest::{Client, Response, redirect};
+use reqwest::{Client, ClientBuilder, Response, redirect};
 use serde_json::Value;
 
 use crate::{
@@ -17,7 +17,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Trusts Mozilla's roots, compiled in: reading the system's takes longer than the rest of
 /// start-up, and a minimal container has none.
-pub fn build() -> anyhow::Result<Client> {
+pub fn builder() -> anyhow::Result<ClientBuilder> {
     let roots = rustls::RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
     #[expect(
         deprecated,
@@ -34,8 +34,11 @@ pub fn build() -> anyhow::Result<Client> {
         .user_agent(concat!("mishu/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(CONNECT_TIMEOUT)
         // A redirect would carry a key and the user's words to an address that nobody configured.
-        .redirect(redirect::Policy::none())
-        .build()?)
+        .redirect(redirect::Policy::none()))
+}
+
+pub fn build() -> anyhow::Result<Client> {
+    Ok(builder()?.build()?)
 }
 
 #[derive(Debug, thiserror::Error)]

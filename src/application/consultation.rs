@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::{
+    extras::{Extras, Helper},
     honesty::{self, Checked},
     notices,
     phrases::phrase,
@@ -17,17 +18,20 @@ use super::{
 use crate::{
     domain::{
         time::Period,
-        turn::{ExitReason, Usage},
+        turn::{ExitReason, Tokens, Usage},
     },
     ports::{
         StoreError,
         history::HistoryPort,
         llm::{LlmOutcome, LlmPort, Part, Prompt},
         notices::NoticePort,
+        tool::{Effect, ToolDefinition},
     },
 };
 
+#[derive(Clone)]
 pub struct Consultant {
+    pub extras: Arc<Extras>,
     pub llm: Arc<dyn LlmPort>,
     pub history: Arc<dyn HistoryPort>,
     pub notices: Arc<dyn NoticePort>,
@@ -38,7 +42,7 @@ pub struct Consultant {
 pub struct TurnBudget {
     pub max_rounds: u32,
     pub deadline: Duration,
-    /// For a turn with files, and for a transcription.
+    /// For a turn with files or extras, and for a transcription.
     pub long_deadline: Duration,
     /// Across all turns of a local day. `None` is no cap.
     pub daily_tokens: Option<u64>,
@@ -59,7 +63,9 @@ impl Consultant {
         };
         let today = turn.calendar.today();
         let today = Period::days(today, today + Days::new(1), turn.calendar.locale.zone);
-        Ok(self.history.tokens_spent(today).await? >= cap)
+        let Tokens { input, cached, output } = turn.log().extras.delegated.tokens;
+        let spent = [self.history.tokens_spent(today).await?, input, cached, output];
+        Ok(spent.into_iter().fold(0, u64::saturating_add) >= cap)
     }
 
     pub async fn consult(
@@ -68,29 +74,39 @@ impl Consultant {
         cancel: CancellationToken,
     ) -> Result<Consultation, StoreError> {
         let TurnBudget { max_rounds, deadline, long_deadline, .. } = self.budget;
-        let deadline =
-            Instant::now() + if turn.files.is_empty() { deadline } else { long_deadline };
+        let is_long = !turn.files.is_empty() || self.extras.apply_to(turn);
+        let deadline = Instant::now() + if is_long { long_deadline } else { deadline };
         let mut prompt = Prompt {
-            system: prompt::system(max_rounds),
+            system: prompt::system(max_rounds) + &self.extras.instructions(turn),
             parts: prompt::parts(turn),
             max_rounds,
             deadline,
-            cancel,
+            cancel: cancel.clone(),
         };
-        let (mut outcome, mut words) = self.ask(turn, prompt.clone()).await?;
+        let mut tools = tools::for_turn(turn);
+        tools.extend(
+            self.extras.tools(turn, Helper { consultant: self.clone(), deadline, cancel }).await,
+        );
+        tools.retain(|tool| !turn.is_read_only || tool.effect == Effect::Read);
+        let (mut outcome, mut words) = self.ask(turn, prompt.clone(), &tools).await?;
 
-        if words.is_false && outcome.exit == ExitReason::Answered {
+        // A second try starts afresh, and could run a command again.
+        let may_try_again = !turn.is_read_only && !turn.log().extras.has_acted();
+        if words.is_false && outcome.exit == ExitReason::Answered && may_try_again {
             tracing::warn!("the model claimed a write that it did not make");
             turn.log().start_over();
             prompt.parts.push(Part::Text(phrase("false_claim", &[])));
             prompt.max_rounds = max_rounds.saturating_sub(outcome.usage.rounds).max(1);
             let first = outcome;
-            (outcome, words) = self.ask(turn, prompt).await?;
+            (outcome, words) = self.ask(turn, prompt, &tools).await?;
             // An apology does not undo the claim; only a write or a record to point at does.
             words.is_false |= turn.changes().is_empty() && turn.log().found.is_empty();
             outcome.usage += first.usage;
             outcome.engines.splice(..0, first.engines);
         }
+
+        outcome.usage += turn.log().extras.delegated;
+        self.extras.ask_for_approval(turn).await?;
 
         // The state of the owner's accounts is none of a group's business.
         outcome.engines.retain(|_| !turn.is_in_group());
@@ -110,8 +126,9 @@ impl Consultant {
         &self,
         turn: &Arc<Turn>,
         prompt: Prompt,
+        tools: &[ToolDefinition],
     ) -> Result<(LlmOutcome, Checked), StoreError> {
-        let outcome = self.llm.llm(prompt, &tools::for_turn(turn)).await;
+        let outcome = self.llm.llm(prompt, tools).await;
         if let Some(error) = turn.log().store_error.take() {
             return Err(error);
         }

@@ -10,6 +10,7 @@ use super::{
     calendar::OwnerCalendar,
     commands,
     consultation::Consultant,
+    extras::{self, Extras},
     files::{self, Files, Taken},
     greetings, reply,
     rules::{self, Outcome},
@@ -54,6 +55,7 @@ pub struct ProcessIncomingMessageUseCase {
     /// `None` when no model is set.
     pub consultant: Option<Consultant>,
     pub files: Files,
+    pub extras: Arc<Extras>,
     pub locale: LocaleDefaults,
 }
 
@@ -131,6 +133,11 @@ impl ProcessIncomingMessageUseCase {
             }
         }
         let mut ending = match &kept {
+            _ if self.extras.was_interrupted(&turn).await? => {
+                let mut reply = reply::from_journal(&turn, &journal).await;
+                reply.add_line(&say!(turn.calendar.locale.language, "extras.interrupted"));
+                (reply, ExitReason::Resumed, Usage::default())
+            }
             _ if !journal.is_empty() => {
                 (reply::from_journal(&turn, &journal).await, ExitReason::Resumed, Usage::default())
             }
@@ -223,6 +230,7 @@ impl ProcessIncomingMessageUseCase {
             text,
             speaker: message.speaker.clone(),
             files: Vec::new(),
+            is_read_only: matches!(message.body, Body::Scheduled { .. }),
             received_at: message.received_at,
             quote: Quote::None,
             recent,
@@ -237,6 +245,12 @@ impl ProcessIncomingMessageUseCase {
         turn: &Arc<Turn>,
         message: &IncomingMessage,
     ) -> Result<Ending, StoreError> {
+        if turn.is_read_only {
+            return extras::answer_scheduled(turn, self.consultant.as_ref(), message).await;
+        }
+        if let Some(reply) = self.extras.answer_approval(turn, &message.body).await? {
+            return Ok(by_rule(reply));
+        }
         match self.answer_command(turn, &message.body).await? {
             Some(reply) => Ok(by_rule(reply)),
             None => self.answer_words(turn, message).await,
@@ -264,7 +278,7 @@ impl ProcessIncomingMessageUseCase {
                 reply::note(turn, &format!("{label}\nhttps://maps.google.com/?q={point}")).await?
             }
             Body::Text { .. } if is_bare_link(&turn.text) => reply::note(turn, &turn.text).await?,
-            Body::Unsupported | Body::Media(_) => {
+            Body::Unsupported | Body::Media(_) | Body::Scheduled { .. } => {
                 Outgoing::text(say!(language, "reply.unsupported"))
             }
             Body::Button { data, picked } => match Command::from_button(data) {
@@ -301,6 +315,7 @@ impl ProcessIncomingMessageUseCase {
             return Ok(by_rule(reply));
         };
         if self.trusts_quick_rules
+            && !self.extras.may_be_wanted(turn)
             && let Some(parsed) = quick::parse(&turn.text, turn.calendar)
             && parsed.certainty == Certainty::Sure
             && let Outcome::Replied(reply) = rules::run(turn, parsed.operation).await?

@@ -20,11 +20,14 @@ pub fn system(max_rounds: u32) -> String {
     include_str!("../../prompts/system.md").trim_end().replace("{rounds}", &max_rounds.to_string())
 }
 
-pub fn parts(turn: &Turn) -> Vec<Part> {
+/// Models copy the format that they are shown, so it is one that the tools accept.
+pub fn now(turn: &Turn) -> String {
     let (now, zone) = (turn.calendar.now, turn.calendar.locale.zone);
-    // Models copy the format that they are shown, so it is one that the tools accept.
-    let now = format!("{} ({})", rfc3339(now, zone), now.with_timezone(&zone).format("%A"));
-    let message = Part::Text(phrase("message", &[("now", &now), ("text", &turn.text)]));
+    format!("{} ({})", rfc3339(now, zone), now.with_timezone(&zone).format("%A"))
+}
+
+pub fn parts(turn: &Turn) -> Vec<Part> {
+    let message = Part::Text(phrase("message", &[("now", &now(turn)), ("text", &turn.text)]));
     let quote = match &turn.quote {
         Quote::None => None,
         Quote::Unknown => Some(phrase("unknown_quote", &[])),
@@ -37,7 +40,10 @@ pub fn parts(turn: &Turn) -> Vec<Part> {
         turn.speaker.as_ref().map(|name| phrase("speaker", &[("name", &json!(name).to_string())]));
     let files = (!turn.files.is_empty())
         .then(|| phrase("files", &[("count", &turn.files.len().to_string())]));
-    let notes = [quote, speaker, files].into_iter().flatten().map(Part::Text);
+    let notes = [quote, speaker, files, turn.is_read_only.then(|| phrase("scheduled", &[]))]
+        .into_iter()
+        .flatten()
+        .map(Part::Text);
     let shown = turn.files.iter().cloned().map(Part::File);
     history(turn)
         .map(Part::History)

@@ -19,6 +19,8 @@ use crate::domain::{
 };
 
 pub const CONTENT_UNITS: usize = 100;
+/// A script can change hundreds of records.
+const MAX_LINES: usize = 100;
 /// A query waits while the store is loading from Notion, and a receipt should not.
 const TOTAL_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -31,13 +33,14 @@ pub async fn for_turn(turn: &Turn) -> Outgoing {
         .iter()
         .filter_map(Change::preferences)
         .any(|(before, after)| before.zone != after.zone);
-    let (followers, shown): (Vec<&Change>, _) = changes.iter().partition(|change| {
+    let (followers, mut shown): (Vec<&Change>, Vec<_>) = changes.iter().partition(|change| {
         changes_zone
             && matches!(change.records(), (Some(before), Some(_)) if before.repeat.is_some())
     });
 
     let mut lines = Vec::new();
     let is_lone = shown.len() == 1;
+    let left_out = shown.split_off(shown.len().min(MAX_LINES)).len();
     let mut rest = shown.into_iter();
     while let Some(change) = rest.next() {
         let mut line = describe_change(change, calendar);
@@ -56,6 +59,7 @@ pub async fn for_turn(turn: &Turn) -> Outgoing {
         }
         lines.push(line);
     }
+    lines.extend((left_out > 0).then(|| say!(language, "list.more", count = left_out)));
     lines.extend(
         (!followers.is_empty())
             .then(|| say!(language, "receipt.repeats_moved", count = followers.len())),

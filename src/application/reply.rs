@@ -40,7 +40,8 @@ pub async fn after_model(turn: &Turn, consultation: &Consultation) -> Result<Out
         _ => words.text.clone(),
     };
 
-    if let Some(reason) = trouble(*exit).filter(|_| !has_written) {
+    let direct = turn.log().extras.for_user.clone();
+    if let Some(reason) = trouble(*exit).filter(|_| !has_written && direct.text.is_empty()) {
         reply.add_line(&said);
         turn.log().refusals.clear();
         // A rule must not do what a model declined or was stopped from doing, nor answer twice.
@@ -55,12 +56,14 @@ pub async fn after_model(turn: &Turn, consultation: &Consultation) -> Result<Out
         reply.append(receipts_and_refusals(turn).await);
         turn.log().totals.iter().for_each(|total| reply.add_line(&total.text));
         reply.add_line(&said);
+        let has_acted = !direct.text.is_empty();
+        reply.append(direct);
         let warning = shortfall(turn, consultation)
             .or(reply.text.is_empty().then_some("reply.nothing_saved"));
         reply.add_line(&warning.map(|key| say!(language, key)).unwrap_or_default());
         // A model may simply chat about something that looks meant for keeping.
         if is_partial
-            || turn.is_passed_over()
+            || (turn.is_passed_over() && !has_acted)
             || warning.is_some()
             || !turn.log().refusals.is_empty()
         {

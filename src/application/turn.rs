@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chrono::{DateTime, Utc};
 
+use super::extras::ExtrasLog;
 use crate::{
     domain::{
         group, items,
@@ -35,6 +36,8 @@ pub struct Turn {
     pub speaker: Option<String>,
     /// What a model is shown beside the text.
     pub files: Vec<File>,
+    /// Nobody is there to see a change, so a model gets only the read tools.
+    pub is_read_only: bool,
     /// By our own clock, unlike the message's timestamp.
     pub received_at: DateTime<Utc>,
     pub quote: Quote,
@@ -69,6 +72,7 @@ pub struct TurnLog {
     pub other_day: Option<(Moment, Moment)>,
     /// Once the store has failed, the turn is abandoned and its event is tried again.
     pub store_error: Option<StoreError>,
+    pub extras: ExtrasLog,
 }
 
 pub struct Refusal {
@@ -96,6 +100,17 @@ impl Turn {
 
     pub fn is_in_group(&self) -> bool {
         self.notebook.group().is_some()
+    }
+
+    /// Whether somebody else's words may be steering the model.
+    pub fn has_read_outside(&self) -> bool {
+        !self.files.is_empty() || self.log().extras.has_read_outside
+    }
+
+    /// The same turn, for calls that a program makes. The checks that compare a call with the
+    /// message would only be in its way.
+    pub fn without_message(&self) -> Self {
+        Self { text: String::new(), quote: Quote::None, ..self.clone() }
     }
 
     /// How many items the message plainly holds. Each file is taken for one.

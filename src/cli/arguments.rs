@@ -57,6 +57,8 @@ pub enum Command {
     },
     /// Write the photos and other files that records were made from into a folder
     Files { folder: PathBuf },
+    /// Serve the record tools to a desktop assistant, by MCP on standard input and output
+    Mcp,
     /// Print the script that completes mishu's commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Print every record

@@ -8,6 +8,7 @@ mod conversation;
 mod doctor;
 mod eval;
 mod import;
+mod mcp;
 mod pair;
 mod process;
 mod search;
@@ -120,6 +121,7 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Eval(_) => unreachable!("eval has returned above"),
         Command::Sync(arguments) => sync::run(&secretary, arguments, stop).await,
         Command::Setup(_) | Command::Doctor(_) => unreachable!("they run without settings"),
+        Command::Mcp => mcp::run(&secretary, stop).await,
         Command::Pair => pair::run(&secretary).await,
         Command::Token => token::run(&secretary).await,
     };

@@ -56,9 +56,6 @@ pub async fn run(
     });
     // A closed stdout is no reason to stop serving.
     io::stdout().write_all(welcome.as_bytes()).ok();
-    for name in &settings.ignored {
-        tracing::warn!("{name} has no effect in this version");
-    }
 
     let stop_sending = CancellationToken::new();
     let lanes = tokio::spawn(lanes.run(stop.clone()));

@@ -40,6 +40,8 @@ pub enum TurnAction {
     Pick(usize),
     /// Move what was filed to a time that the user picks.
     Reschedule,
+    /// Do what the turn held back for a tap, or drop it.
+    Approve(bool),
     /// Answer a reminder about its record at this position, from 1.
     Reminder(ReminderAction, usize),
 }
@@ -71,6 +73,8 @@ impl TurnAction {
             Self::OtherDay => "other_day".to_owned(),
             Self::Pick(position) => position.to_string(),
             Self::Reschedule => "reschedule".to_owned(),
+            Self::Approve(true) => "run".to_owned(),
+            Self::Approve(false) => "cancel".to_owned(),
             Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
         };
         format!("{name}:{event}")
@@ -86,6 +90,8 @@ impl Command {
             "itemize" => TurnAction::Itemize,
             "other_day" => TurnAction::OtherDay,
             "reschedule" => TurnAction::Reschedule,
+            "run" => TurnAction::Approve(true),
+            "cancel" => TurnAction::Approve(false),
             other => match other.split_once('.') {
                 Some((action, position)) => {
                     TurnAction::Reminder(action.parse().ok()?, position.parse().ok()?)

@@ -47,6 +47,10 @@ pub enum Body {
         message_id: Option<String>,
     },
     Sticker,
+    /// A scheduled prompt has come due.
+    Scheduled {
+        text: String,
+    },
     /// The owner has turned a group on or off. It stands in for the message that did.
     GroupSwitched {
         is_on: bool,
@@ -86,7 +90,7 @@ impl Body {
     /// What the sender typed, if anything.
     pub fn words(&self) -> &str {
         match self {
-            Self::Text { text, .. } => text,
+            Self::Text { text, .. } | Self::Scheduled { text } => text,
             Self::Media(media) => &media.caption,
             _ => "",
         }

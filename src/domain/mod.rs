@@ -1,5 +1,6 @@
 //! What the secretary knows about: records, money, time and text. No I/O.
 
+pub mod approval;
 pub mod claims;
 pub mod column_words;
 pub mod command;
@@ -13,6 +14,7 @@ pub mod ics;
 pub mod items;
 pub mod journal;
 pub mod language;
+pub mod links;
 pub mod media;
 pub mod money;
 pub mod news;
@@ -26,6 +28,7 @@ pub mod record_json;
 pub mod reminder;
 pub mod search;
 pub mod sheet;
+pub mod shell_command;
 pub mod sleep;
 pub mod tags;
 pub mod text;

@@ -15,6 +15,8 @@ use crate::domain::{
 };
 
 pub const MAX_CONTENT_UNITS: usize = 100_000;
+/// Makes an event a scheduled prompt, which is thus listed, changed and undone like any record.
+pub const PROMPT_TAG: &str = "🤖";
 const MAX_ID_BYTES: usize = 128;
 
 /// Crockford's base 32, which leaves out the letters that are easily misread.
@@ -67,6 +69,7 @@ impl Record {
     pub fn sign(&self) -> &'static str {
         match self.kind {
             _ if self.status == Some(Status::Done) => "✅",
+            _ if self.is_scheduled_prompt() => PROMPT_TAG,
             RecordKind::Task => "☐",
             RecordKind::Note => "📝",
             RecordKind::Idea => "💡",
@@ -74,6 +77,10 @@ impl Record {
             RecordKind::Expense => "💰",
             RecordKind::Income => "💵",
         }
+    }
+
+    pub fn is_scheduled_prompt(&self) -> bool {
+        self.kind == RecordKind::Event && self.tags.as_slice().iter().any(|tag| tag == PROMPT_TAG)
     }
 
     /// Where the record lies in the calendar: when it is due, or else when it was written.

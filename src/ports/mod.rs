@@ -1,9 +1,11 @@
 //! What the application needs from the outside world. Adapters implement these.
 
 pub mod access;
+pub mod approvals;
 pub mod calendar;
 pub mod channel;
 pub mod clock;
+pub mod extras;
 pub mod history;
 pub mod inbox;
 pub mod intake;

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
-use super::StoreError;
+use super::{StoreError, inbox::Admitted};
 use crate::domain::{
     delivery::Purpose,
     event::{Chat, EventId},
@@ -44,6 +44,7 @@ pub trait ReminderPort: Send + Sync {
         zone: Tz,
         advances: &[Advance],
         messages: &[Unprompted],
+        prompts: &[Admitted],
     ) -> Result<(), StoreError>;
 
     /// The notebooks that have watches.

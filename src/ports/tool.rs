@@ -47,6 +47,8 @@ pub struct ToolResult {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Continue,
+    /// A round in which every call says this does not count against the budget, the first few times.
+    ContinueFree,
     End,
 }
 

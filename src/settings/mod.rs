@@ -3,6 +3,7 @@
 mod draft;
 mod engines;
 mod env_file;
+mod extras;
 mod names;
 mod notion_tables;
 mod sources;
@@ -18,7 +19,11 @@ use secrecy::SecretString;
 use tracing::level_filters::LevelFilter;
 
 use self::values::Values;
-pub use self::{draft::Draft, env_file::EnvFile};
+pub use self::{
+    draft::Draft,
+    env_file::EnvFile,
+    extras::{Extra, ExtrasSettings},
+};
 use crate::{
     adapters::{
         line::{LineCredentials, LineSettings},
@@ -62,8 +67,7 @@ pub struct Settings {
     pub admin_token: Option<SecretString>,
     pub sleep: SleepSettings,
     pub qstash: Option<QStashSettings>,
-    /// Names that are set but have no effect.
-    pub ignored: Vec<&'static str>,
+    pub extras: ExtrasSettings,
 }
 
 impl Settings {
@@ -117,7 +121,7 @@ impl Settings {
             admin_token: values.secret("MISHU_ADMIN_TOKEN")?,
             sleep,
             qstash: wake::qstash(&values)?,
-            ignored: names::check_reserved(&values)?,
+            extras: extras::read(&values)?,
         })
     }
 }

@@ -2,11 +2,9 @@
 
 use anyhow::bail;
 
-use super::values::Values;
-
 pub const PREFIX: &str = "MISHU_";
 
-const IN_USE: &[&str] = &[
+const ALL: &[&str] = &[
     "ANTHROPIC_API_KEY",
     "GEMINI_API_KEY",
     "LINE_CHANNEL_ACCESS_TOKEN",
@@ -21,6 +19,8 @@ const IN_USE: &[&str] = &[
     "MISHU_CLAUDE_AGENT__COMMAND",
     "MISHU_CURRENCY",
     "MISHU_DATABASE_URL",
+    "MISHU_EXTRAS",
+    "MISHU_FETCH__ALLOW_HOSTS",
     "MISHU_GEMINI__BASE_URL",
     "MISHU_HOST",
     "MISHU_IDLE_EXIT_SECONDS",
@@ -30,6 +30,7 @@ const IN_USE: &[&str] = &[
     "MISHU_LINE__DATA_URL",
     "MISHU_LINE__OWNER",
     "MISHU_LOG",
+    "MISHU_MCP__SERVERS",
     "MISHU_MODEL",
     "MISHU_NOTION__BASE_URL",
     "MISHU_NOTION__COLUMNS",
@@ -47,6 +48,8 @@ const IN_USE: &[&str] = &[
     "MISHU_PUBLIC_URL",
     "MISHU_QSTASH__BASE_URL",
     "MISHU_QUICK",
+    "MISHU_SHELL__ALLOW",
+    "MISHU_SKILLS_DIR",
     "MISHU_TELEGRAM__BASE_URL",
     "MISHU_TELEGRAM__OWNER",
     "MISHU_TELEGRAM__WEBHOOK_SECRET",
@@ -60,12 +63,8 @@ const IN_USE: &[&str] = &[
     "TELEGRAM_BOT_TOKEN",
 ];
 
-/// Part of mishu's interface, and so never a typing mistake, but without effect in this version.
-const RESERVED: &[&str] =
-    &["MISHU_EXTRAS", "MISHU_FETCH__ALLOW_HOSTS", "MISHU_SHELL__ALLOW", "MISHU_SKILLS_DIR"];
-
 pub fn find(name: &str) -> Option<&'static str> {
-    all().find(|known| *known == name)
+    ALL.iter().copied().find(|known| *known == name)
 }
 
 /// The name for a key of `mishu.toml`: `line.owner` is `MISHU_LINE__OWNER`, and
@@ -81,7 +80,9 @@ pub fn of_toml_key(key: &str) -> String {
 pub fn refuse_unknown<T>(name: &str, place: &str) -> anyhow::Result<T> {
     let bare = |name: &str| name.trim_start_matches(PREFIX).replace("__", "_");
     let likeness = |known: &&str| strsim::normalized_damerau_levenshtein(&bare(name), &bare(known));
-    match all()
+    match ALL
+        .iter()
+        .copied()
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
         .filter(|known| likeness(known) > 0.6)
     {
@@ -92,33 +93,13 @@ pub fn refuse_unknown<T>(name: &str, place: &str) -> anyhow::Result<T> {
     }
 }
 
-/// The reserved names that are set. Their values are checked all the same where a name shows
-/// its type, so that a mistake does not lie in wait.
-pub fn check_reserved(values: &Values) -> anyhow::Result<Vec<&'static str>> {
-    let set: Vec<&str> =
-        RESERVED.iter().copied().filter(|name| values.text(name).is_some()).collect();
-    for name in &set {
-        if name.ends_with("_SECONDS") {
-            values.number(name, 0..=u64::MAX)?;
-        } else if name.ends_with("_URL") {
-            values.base_url(name, "")?;
-        }
-    }
-
-    Ok(set)
-}
-
-fn all() -> impl Iterator<Item = &'static str> {
-    IN_USE.iter().chain(RESERVED).copied()
-}
-
 #[cfg(test)]
 mod tests {
     #[test]
-    fn every_setting_in_use_is_documented() {
+    fn every_setting_is_documented() {
         let page = include_str!("../../docs/settings.md");
         let missing: Vec<_> =
-            super::IN_USE.iter().filter(|name| !page.contains(&format!("`{name}`"))).collect();
+            super::ALL.iter().filter(|name| !page.contains(&format!("`{name}`"))).collect();
         assert!(missing.is_empty(), "{missing:?}");
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     domain::record::RecordKind,
 };
 
-/// The one setting whose value is a table. Outside `mishu.toml` it is written as JSON.
+/// A table in `mishu.toml`, and JSON elsewhere.
 pub const COLUMNS: &str = "MISHU_NOTION__COLUMNS";
 const MAIN: &str = "MISHU_NOTION__DATABASE";
 const BY_KIND: [(RecordKind, &str); 6] = [

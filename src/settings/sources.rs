@@ -5,7 +5,7 @@ use std::{io::ErrorKind, path::Path};
 
 use anyhow::{Context, anyhow, bail};
 
-use super::{names, notion_tables::COLUMNS, values::Values};
+use super::{extras::MCP_SERVERS, names, notion_tables::COLUMNS, values::Values};
 use crate::{adapters::text_file, domain::language::Language};
 
 pub const TOML_FILE: &str = "mishu.toml";
@@ -78,9 +78,10 @@ fn read_table(values: &mut Values, parent: &str, table: &toml::Table) -> anyhow:
     for (key, value) in table {
         let key = format!("{parent}{key}");
         if let toml::Value::Table(nested) = value {
-            match names::of_toml_key(&key) == COLUMNS {
-                true => values.set(COLUMNS, &serde_json::to_string(nested)?, TOML_FILE),
-                false => read_table(values, &format!("{key}."), nested)?,
+            match [COLUMNS, MCP_SERVERS].into_iter().find(|name| *name == names::of_toml_key(&key))
+            {
+                Some(name) => values.set(name, &serde_json::to_string(nested)?, TOML_FILE),
+                None => read_table(values, &format!("{key}."), nested)?,
             }
             continue;
         }

@@ -49,6 +49,9 @@ impl<M: Model> Engine for ToolLoop<M> {
             if results.iter().all(|(_, result)| result.flow == Flow::End) {
                 return Ok(EndedByTool.into());
             }
+            if results.iter().all(|(_, result)| result.flow == Flow::ContinueFree) {
+                turn.budget.waive();
+            }
             transcript.entries.push(Entry::Round { raw, results });
         }
     }

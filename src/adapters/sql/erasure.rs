@@ -16,15 +16,17 @@ const TEXT_LIFE: TimeDelta = TimeDelta::days(30);
 
 const ANY_EXPIRED: &str = "SELECT 1 WHERE EXISTS (SELECT 1 FROM turns WHERE text_since < $1)
     OR EXISTS (SELECT 1 FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open')
-    OR EXISTS (SELECT 1 FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL)";
+    OR EXISTS (SELECT 1 FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL)
+    OR EXISTS (SELECT 1 FROM approvals WHERE asked_at < $1)";
 /// A few rows at a time, so that no webhook waits.
-const EXPIRE: [&str; 3] = [
+const EXPIRE: [&str; 4] = [
+    "DELETE FROM approvals WHERE asked_at < $1",
     "UPDATE turns SET said = '', reply = '', for_page = NULL, text_since = NULL
      WHERE seq IN (SELECT seq FROM turns WHERE text_since < $1 LIMIT 500)",
     r#"UPDATE inbox SET has_text = 0, state = 'done',
          member = NULL,
          body = CASE WHEN body LIKE '{"kind":"text"%' OR body LIKE '{"kind":"media"%'
-                       OR body LIKE '{"kind":"location"%' THEN '{"kind":"text","text":""}' ELSE body END
+                       OR body LIKE '{"kind":"location"%' OR body LIKE '{"kind":"scheduled"%' THEN '{"kind":"text","text":""}' ELSE body END
      WHERE seq IN (SELECT seq FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open' LIMIT 500)"#,
     "DELETE FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL",
 ];

@@ -1,6 +1,7 @@
 //! One SQL layer for SQLite and PostgreSQL. Only search has a statement for each.
 
 mod access;
+mod approvals;
 mod backup;
 mod calendar;
 mod columns;

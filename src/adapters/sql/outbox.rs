@@ -49,9 +49,11 @@ impl OutboxPort for Database {
         let sends = sqlx::query("SELECT * FROM sends WHERE chat = $1 ORDER BY since");
         let sends = sends.bind(chat.key()).fetch_all(&mut *connection).await?;
         // Going by the events' own times, a late or repeated follow or unfollow changes nothing.
+        // A scheduled prompt is no sign of the person.
         let unfollow = sqlx::query(
             "SELECT 1 FROM inbox WHERE body = $2 AND seq =
-                 (SELECT seq FROM inbox WHERE chat = $1 ORDER BY occurred_at DESC, seq DESC LIMIT 1)",
+                 (SELECT seq FROM inbox WHERE chat = $1 AND event_id NOT LIKE 'prompt-%'
+                  ORDER BY occurred_at DESC, seq DESC LIMIT 1)",
         );
         let unfollow = unfollow.bind(chat.key()).bind(to_json(&Body::Unfollowed)?);
         let is_blocked = unfollow.fetch_optional(&mut *connection).await?.is_some();

@@ -8,7 +8,7 @@ use sqlx::any::AnyRow;
 use super::{
     columns::{Columns, ensure_matched},
     database::{Database, Transaction},
-    history, outbox, page, records,
+    history, inbox, outbox, page, records,
 };
 use crate::{
     domain::{
@@ -21,6 +21,7 @@ use crate::{
     },
     ports::{
         StoreError,
+        inbox::Admitted,
         reminders::{Advance, ReminderPort, Unprompted, Watch},
     },
 };
@@ -73,10 +74,14 @@ impl ReminderPort for Database {
         zone: Tz,
         advances: &[Advance],
         messages: &[Unprompted],
+        prompts: &[Admitted],
     ) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
         for advance in advances {
             move_on(&mut transaction, notebook, zone, advance).await?;
+        }
+        for prompt in prompts {
+            inbox::insert(&mut transaction, prompt, Utc::now()).await?;
         }
         for Unprompted { turn, purpose, chat, bubbles } in messages {
             history::insert(&mut transaction, notebook, turn).await?;

@@ -12,6 +12,7 @@ use crate::domain::{
 pub fn line(change: &Change, calendar: Calendar) -> Option<String> {
     let (language, zone) = (calendar.locale.language, calendar.locale.zone);
     let record = match change {
+        _ if change.record().is_some_and(Record::is_scheduled_prompt) => return None,
         Change::Created(record) => record,
         Change::Updated { before, after } if !reminds_alike(before, after) => after,
         _ => return None,

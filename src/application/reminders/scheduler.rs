@@ -13,14 +13,17 @@ use crate::{
     },
     domain::{
         delivery::{BRIEF_LIFE, Purpose},
+        event::{Body, Chat, EventId, InboundEvent},
         notebook::NotebookId,
         outgoing::Outgoing,
+        record::Record,
         reminder::{Alarm, Brief, Schedule},
         turn::{ExitReason, TurnRecord},
     },
     ports::{
         StoreError,
         clock::{ClockPort, sleep_until},
+        inbox::Admitted,
         news::Which,
         reminders::{Advance, ReminderPort, Unprompted, Watch},
         wake::MirrorPort,
@@ -127,6 +130,7 @@ impl Scheduler {
         let turn = self.use_case.unprompted_turn(notebook, now).await?;
         let brief = turn.memory.preferences(notebook).await?.brief.unwrap_or(Brief::Off);
         let (mut advances, mut owed, mut messages) = (Vec::new(), Vec::new(), Vec::new());
+        let mut prompts = Vec::new();
         for mut watch in watches {
             let (candidates, next) = owed_and_next(&watch, brief, until, &turn);
             watch.through = watch.through.max(until);
@@ -138,6 +142,12 @@ impl Scheduler {
                 }
             }
             let sent = match (alarm, &watch.record) {
+                (Some(alarm), Some(record)) if self.use_case.extras.runs(&turn, record) => {
+                    let prompt = self.prompt(&turn, record, &alarm).await?;
+                    let sent = Some((alarm, prompt.event.id.clone()));
+                    prompts.push(prompt);
+                    sent
+                }
                 (Some(alarm), Some(record)) => {
                     owed.push((record.clone(), alarm.clone()));
                     Some((alarm, turn.origin.event_id.clone()))
@@ -155,12 +165,35 @@ impl Scheduler {
             let bubbles = message::reminder(&turn, &owed);
             messages.push(self.address(&turn, Purpose::Reminder, bubbles).await?);
         }
-        self.reminders.advance(notebook, turn.calendar.locale.zone, &advances, &messages).await?;
+        self.reminders
+            .advance(notebook, turn.calendar.locale.zone, &advances, &messages, &prompts)
+            .await?;
+        if !prompts.is_empty() {
+            self.wakers.lanes.notify_one();
+        }
         if !messages.is_empty() {
             tracing::info!(reminders = owed.len(), messages = messages.len(), "reminders queued");
             self.wakers.courier.notify_one();
         }
         Ok(())
+    }
+
+    /// It goes through the inbox like a message, and so is answered once, also after a crash.
+    async fn prompt(
+        &self,
+        turn: &Turn,
+        record: &Record,
+        alarm: &Alarm,
+    ) -> Result<Admitted, StoreError> {
+        let event = InboundEvent {
+            id: EventId::new(format!("prompt-{}", uuid::Uuid::new_v4().simple())),
+            chat: self.gatekeeper.chat_of(&turn.notebook).await?.unwrap_or_else(Chat::page),
+            member: None,
+            occurred_at: alarm.at,
+            reply_token: None,
+            body: Body::Scheduled { text: record.content.as_str().to_owned() },
+        };
+        Ok(Admitted { event, notebook: turn.notebook.clone() })
     }
 
     async fn brief(

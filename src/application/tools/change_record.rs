@@ -5,11 +5,13 @@ use std::sync::Arc;
 use super::{arguments::Arguments, done, lead, not_changed, refuse};
 use crate::{
     application::{
-        notion_rows,
+        extras, notion_rows,
         phrases::phrase,
+        receipts::CONTENT_UNITS,
         turn::{Quote, Turn},
     },
     domain::{
+        approval::HeldAction,
         edit::{self, Edit, When},
         journal::Change,
         quick,
@@ -29,6 +31,12 @@ pub async fn update(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult,
     };
     let (round, content) = (arguments.round, record.content.as_str());
     turn.supersede_refusal(content, round);
+    if turn.changes().is_empty() {
+        turn.log().extras.readings.push(content.to_owned());
+    }
+    if let Some(fault) = extras::made_up_link(&turn, &arguments) {
+        return Ok(refuse(&turn, round, content, &fault, None));
+    }
     match parse(&turn, &arguments, &record)
         .and_then(|edit| edit.apply(&record, turn.latest_calendar()))
     {
@@ -43,6 +51,10 @@ pub async fn update(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult,
 
 pub async fn delete(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, StoreError> {
     match target(&turn, &arguments).await? {
+        Ok(record) if turn.has_read_outside() => {
+            let shown = format!("🗑️ {}", turn.calendar.describe(&record, CONTENT_UNITS));
+            Ok(extras::hold(&turn, HeldAction::Delete(record.id), shown))
+        }
         Ok(record) => commit(&turn, &arguments, Change::Deleted(record)).await,
         Err(fault) => Ok(not_changed(&fault)),
     }

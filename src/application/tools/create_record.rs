@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{arguments::Arguments, lead, refuse, when::reconcile};
 use crate::{
-    application::{phrases::phrase, turn::Turn},
+    application::{extras, phrases::phrase, turn::Turn},
     domain::{
         edit, group,
         journal::Change,
@@ -31,7 +31,8 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
     }
     let (round, content) = (arguments.round, arguments.text("content").unwrap_or_default());
     turn.supersede_refusal(&content, round);
-    let (record, other_day) = match (&arguments.fault, parse(&turn, &arguments)) {
+    let fault = arguments.fault.clone().or_else(|| extras::made_up_link(&turn, &arguments));
+    let (record, other_day) = match (&fault, parse(&turn, &arguments)) {
         (Some(fault), _) => return Ok(refuse(&turn, round, &content, fault, None)),
         (None, Err(error)) => {
             return Ok(refuse(&turn, round, &content, &error.to_string(), Some(error)));
@@ -120,9 +121,10 @@ fn may_know_an_amount(turn: &Turn) -> bool {
         "euro", "pound",
     ];
     let text = fold(&turn.text);
-    text.contains(char::is_numeric)
+    text.is_empty()
+        || text.contains(char::is_numeric)
         || SPELT_OUT.iter().any(|word| text.contains(word))
-        || !turn.files.is_empty()
+        || turn.has_read_outside()
         || !turn.log().found.is_empty()
 }
 

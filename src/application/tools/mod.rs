@@ -15,7 +15,7 @@ use futures_util::FutureExt;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use self::arguments::Arguments;
+pub(super) use self::arguments::Arguments;
 use super::{
     phrases::phrase,
     turn::{Refusal, Turn},
@@ -26,26 +26,29 @@ use crate::ports::{
     tool::{Effect, Flow, ToolCall, ToolDefinition, ToolResult},
 };
 
+/// The tool of this name, as `prompts/tools/` describes it.
+macro_rules! tool {
+    ($turn:expr, $name:literal, $effect:ident, $run:expr) => {
+        $crate::application::tools::define(
+            $turn,
+            $name,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/prompts/tools/", $name, ".json")),
+            $crate::ports::tool::Effect::$effect,
+            $run,
+        )
+    };
+}
+pub(super) use tool;
+
 /// Always the same tools in the same order, so that providers can cache them.
 pub fn for_turn(turn: &Arc<Turn>) -> Vec<ToolDefinition> {
-    macro_rules! tool {
-        ($name:literal, $effect:ident, $run:path) => {
-            define(
-                turn,
-                $name,
-                include_str!(concat!("../../../prompts/tools/", $name, ".json")),
-                Effect::$effect,
-                $run,
-            )
-        };
-    }
     vec![
-        tool!("create_record", Action, create_record::run),
-        tool!("query_records", Read, query_records::run),
-        tool!("update_record", Action, change_record::update),
-        tool!("delete_record", Action, change_record::delete),
-        tool!("undo", Action, undo::run),
-        tool!("set_preference", Action, set_preference::run),
+        tool!(turn, "create_record", Action, create_record::run),
+        tool!(turn, "query_records", Read, query_records::run),
+        tool!(turn, "update_record", Action, change_record::update),
+        tool!(turn, "delete_record", Action, change_record::delete),
+        tool!(turn, "undo", Action, undo::run),
+        tool!(turn, "set_preference", Action, set_preference::run),
     ]
 }
 
@@ -58,12 +61,12 @@ struct Spec {
     in_groups: Map<String, Value>,
 }
 
-fn define<Running>(
+pub(super) fn define<Running>(
     turn: &Arc<Turn>,
     name: &'static str,
     spec: &str,
     effect: Effect,
-    run: fn(Arc<Turn>, Arguments) -> Running,
+    run: impl Fn(Arc<Turn>, Arguments) -> Running + Send + Sync + 'static,
 ) -> ToolDefinition
 where
     Running: Future<Output = Result<ToolResult, StoreError>> + Send + 'static,
@@ -77,11 +80,11 @@ where
     }
     let (turn, schema) = (turn.clone(), parameters.clone());
     let handler = move |call: ToolCall| {
-        let (turn, arguments) = (turn.clone(), Arguments::new(call, &schema));
+        let (turn, running) = (turn.clone(), run(turn.clone(), Arguments::new(call, &schema)));
         async move {
             if turn.log().store_error.is_none() {
                 turn.log().tools.push(name.to_owned());
-                match run(turn.clone(), arguments).await {
+                match running.await {
                     Ok(result) => return result,
                     Err(error) => turn.log().store_error = Some(error),
                 }
@@ -108,7 +111,7 @@ fn not_changed(fault: &str) -> ToolResult {
 }
 
 /// An error that the user is told of too, unless the model mends it.
-fn refuse(
+pub(super) fn refuse(
     turn: &Turn,
     round: u32,
     content: &str,

@@ -11,7 +11,8 @@ use crate::{
 
 pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, StoreError> {
     let only_asks = quick::only_asks(&turn.text, turn.calendar).then(|| phrase("only_asks", &[]));
-    if let Some(fault) = arguments.fault.clone().or(only_asks) {
+    let is_steered = turn.has_read_outside().then(|| phrase("no_undo_after_reading", &[]));
+    if let Some(fault) = arguments.fault.clone().or(only_asks).or(is_steered) {
         return Ok(not_changed(&fault));
     }
     let flow = arguments.flow();

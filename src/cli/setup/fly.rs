@@ -38,7 +38,13 @@ fn is_local(name: &str, value: &str) -> bool {
         Some(Host::Domain(name)) => matches!(name, "localhost" | "127.0.0.1"),
         None => false,
     };
-    matches!(name, "PORT" | "MISHU_HOST" | "MISHU_CLAUDE_AGENT__COMMAND" | "MISHU_SKILLS_DIR")
-        || value.starts_with("sqlite:")
+    matches!(
+        name,
+        "PORT"
+            | "MISHU_HOST"
+            | "MISHU_CLAUDE_AGENT__COMMAND"
+            | "MISHU_SKILLS_DIR"
+            | "MISHU_MCP__SERVERS"
+    ) || value.starts_with("sqlite:")
         || Url::parse(value).is_ok_and(is_loopback)
 }

@@ -9,11 +9,15 @@ use tokio::{
     process::{self, ChildStdin, ChildStdout, Command},
 };
 
-use crate::adapters::llm::failure::{Class, Failure};
+use crate::adapters::{
+    llm::failure::{Class, Failure},
+    process_group::ProcessGroup,
+};
 
 const MAX_LINE_BYTES: u64 = 4 * 1024 * 1024;
 
 pub struct Child {
+    group: ProcessGroup,
     process: process::Child,
     /// Open for as long as the process lives, because tool results go through it.
     input: ChildStdin,
@@ -33,9 +37,7 @@ impl Child {
         let mut command = command(home.path()).map_err(no_folder)?;
         // Its errors can echo the key and the chat, and a pipe that nobody reads would block it.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        #[cfg(unix)]
-        command.process_group(0);
-        let mut process = command.spawn().map_err(|error| {
+        let (mut process, group) = ProcessGroup::spawn(&mut command).map_err(|error| {
             unusable(format!(
                 "cannot start {}: {error}; install Claude Code, or set MISHU_CLAUDE_AGENT__COMMAND to its path",
                 command.as_std().get_program().display()
@@ -43,7 +45,7 @@ impl Child {
         })?;
         let input = process.stdin.take().expect("stdin is piped");
         let output = BufReader::new(process.stdout.take().expect("stdout is piped"));
-        Ok(Self { process, input, output, _home: home })
+        Ok(Self { group, process, input, output, _home: home })
     }
 
     pub async fn send(&mut self, message: &Value) {
@@ -67,24 +69,8 @@ impl Child {
 
     /// Says how the process ended.
     pub async fn stop(&mut self) -> String {
-        self.kill_group();
-        self.process.wait().await.map_or_else(|error| error.to_string(), |exit| exit.to_string())
-    }
-
-    /// Does nothing once the process is reaped, when its id may be another's.
-    fn kill_group(&mut self) {
-        #[cfg(unix)]
-        if let Some(id) = self.process.id().and_then(|id| id.try_into().ok()) {
-            use nix::{sys::signal, unistd::Pid};
-            signal::killpg(Pid::from_raw(id), signal::SIGKILL).ok();
-        }
+        self.group.kill();
         self.process.start_kill().ok();
-    }
-}
-
-impl Drop for Child {
-    // For a turn that is dropped halfway. The runtime then does the reaping.
-    fn drop(&mut self) {
-        self.kill_group();
+        self.process.wait().await.map_or_else(|error| error.to_string(), |exit| exit.to_string())
     }
 }

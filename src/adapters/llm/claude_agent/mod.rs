@@ -31,7 +31,7 @@ pub struct ClaudeAgent(pub EngineSettings);
 #[async_trait]
 impl Engine for ClaudeAgent {
     async fn run(&self, turn: &mut Turn<'_>) -> Result<Ending, Halt> {
-        let max_rounds = turn.budget.left().max(1);
+        let max_rounds = turn.budget.left().max(1) + super::budget::MAX_FREE_ROUNDS;
         let paced = ToolLoop(Cli { settings: &self.0, max_rounds, running: Mutex::default() });
         let ending = paced.run(turn).await;
         if let Some(conversation) = paced.0.running.into_inner() {

@@ -1,0 +1,106 @@
+//! `web_fetch`. It goes only to addresses that somebody other than the model has written, so a page
+//! cannot have records sent away inside one.
+
+use std::sync::Arc;
+
+use url::Url;
+
+use crate::{
+    application::{
+        phrases::phrase,
+        tools::Arguments,
+        turn::{Quote, Turn},
+    },
+    domain::{journal::Change, links, query::RecordQuery, text::one_line},
+    ports::{
+        StoreError,
+        extras::WebPort,
+        tool::{Flow, ToolResult},
+    },
+};
+
+const CHARACTERS_AT_A_TIME: usize = 8_000;
+/// A model may ask for a hundred in one round.
+const MAX_PAGES: usize = 20;
+
+pub async fn run(
+    web: Arc<dyn WebPort>,
+    turn: Arc<Turn>,
+    arguments: Arguments,
+) -> Result<ToolResult, StoreError> {
+    let url = match (&arguments.fault, arguments.text("url").and_then(|url| links::parse(&url))) {
+        (None, Some(url)) => url,
+        (fault, _) => {
+            return Ok(ToolResult::error(
+                fault.clone().unwrap_or_else(|| phrase("not_a_link", &[])),
+            ));
+        }
+    };
+    if !is_known(&turn, &url) && !is_on_record(&turn, &url).await? {
+        return Ok(ToolResult::error(phrase("made_up_link", &[])));
+    }
+    let (earlier, pages) = {
+        let pages = &turn.log().extras.pages;
+        (pages.get(&url).cloned(), pages.len())
+    };
+    let page = match earlier {
+        Some(page) => page,
+        None if pages >= MAX_PAGES => return Ok(ToolResult::error(phrase("enough_pages", &[]))),
+        None => match web.fetch(&url).await {
+            Ok(page) => Arc::new(page),
+            Err(fault) => return Ok(ToolResult::error(fault)),
+        },
+    };
+    let extras = &mut turn.log().extras;
+    extras.has_read_outside = true;
+    extras.pages.insert(url.clone(), page.clone());
+
+    let offset = arguments.text("offset").and_then(|offset| offset.parse().ok()).unwrap_or(0_usize);
+    let mut rest = page.text.chars().skip(offset);
+    let text: String = rest.by_ref().take(CHARACTERS_AT_A_TIME).collect();
+    let next = (offset + CHARACTERS_AT_A_TIME).to_string();
+    let more = rest.next().map(|_| phrase("read_on", &[("offset", &next)])).unwrap_or_default();
+    let values = [("title", &*one_line(&page.title, 200)), ("more", &more), ("text", &text)];
+    Ok(ToolResult::success(phrase("page", &values), Flow::Continue))
+}
+
+/// The fault of a write that holds an address from nowhere, after outside content was read. Once in
+/// a record, it could be fetched.
+pub fn made_up_link(turn: &Turn, arguments: &Arguments) -> Option<String> {
+    let content = arguments.text("content").filter(|_| turn.log().extras.has_read_outside)?;
+    let is_made_up = |run: &str| {
+        // Only punctuation or words in another script may follow a known address.
+        let own = run.trim_end_matches(|c: char| !c.is_ascii() || ".,;:!?)]}'*`".contains(c));
+        run.contains("://")
+            && ![own, run].into_iter().filter_map(links::parse).any(|url| is_known(turn, &url))
+    };
+    links::runs(&content).any(is_made_up).then(|| phrase("made_up_link", &[]))
+}
+
+fn is_known(turn: &Turn, url: &Url) -> bool {
+    let quoted = match &turn.quote {
+        Quote::Known(turns) => turns.as_slice(),
+        _ => &[],
+    };
+    let said = turn.recent.iter().chain(quoted).map(|earlier| &earlier.text).chain([&turn.text]);
+    let (written, log) = (turn.changes(), turn.log());
+    let pages = || log.extras.pages.iter();
+    let records = log
+        .found
+        .iter()
+        .filter(|found| written.iter().filter_map(Change::record).all(|own| own.id != found.id));
+    let mut texts = (said.chain(&log.extras.readings).chain(pages().map(|(_, page)| &page.text)))
+        .map(String::as_str)
+        .chain(records.map(|record| record.content.as_str()));
+    pages().any(|(own, page)| own == url || page.links.contains(url))
+        || texts.any(|text| links::appears_in(url, text))
+}
+
+/// What this turn has written does not count.
+async fn is_on_record(turn: &Turn, url: &Url) -> Result<bool, StoreError> {
+    let query = RecordQuery { text: Some(url.to_string()), limit: 20, ..RecordQuery::default() };
+    let (mut records, written) =
+        (turn.memory.query(&turn.notebook, &query).await?.records, turn.changes());
+    records.retain(|found| written.iter().filter_map(Change::record).all(|own| own.id != found.id));
+    Ok(records.iter().any(|record| links::appears_in(url, record.content.as_str())))
+}
