@@ -108,16 +108,16 @@ fn evaluate(code: &str, functions: &[String], host: &Rc<Host>) -> Result<String,
     runtime.set_max_stack_size(STACK_BYTES);
     let watched = host.clone();
     runtime.set_interrupt_handler(Some(Box::new(move || watched.must_stop())));
-    Context::full(&runtime).map_err(|error| error.to_string())?.with(|context| {
+    let fresh = || Context::full(&runtime).map_err(|error| error.to_string());
+    // A model may end on an expression or on `return`, and only a function takes the second.
+    let is_script = fresh()?.with(|context| {
+        let parsed = context.eval::<(), _>(format!("throw 0;{code}")).catch(&context);
+        matches!(parsed, Err(CaughtError::Value(_)))
+    });
+    let source = if is_script { code.to_owned() } else { format!("(async () => {{{code}\n}})()") };
+    fresh()?.with(|context| {
         let run = || {
             install(&context, functions, host)?;
-            // A model may end on an expression or on `return`, and only a function takes the second.
-            let is_script = context
-                .eval::<(), _>(format!("throw 0;{code}"))
-                .catch(&context)
-                .is_err_and(|thrown| matches!(thrown, CaughtError::Value(_)));
-            let source =
-                if is_script { code.to_owned() } else { format!("(async () => {{{code}\n}})()") };
             let mut options = EvalOptions::default();
             options.strict = false;
             as_text(

@@ -131,7 +131,7 @@ async fn a_script_is_confined_and_an_endless_one_leaves_the_server_responsive() 
     let app = TestApp::spawn_with([], turn_on).await;
     for (asked, (code, words)) in [
         ("try { for (;;); } catch { for (;;); }", "out of time"),
-        ("const spin = () => Promise.resolve().then(spin); await spin()", "o"),
+        ("const spin = () => Promise.resolve().then(spin); await spin()", "Error:"),
         ("/(a+)+$/.test('a'.repeat(99) + 'b')", "out of time"),
         ("const all = []; for (;;) all.push('x'.repeat(1e6) + all.length)", "memory"),
         ("const deep = () => deep() + 1; deep()", "stack"),

@@ -11,7 +11,7 @@ use crate::{
         tools::Arguments,
         turn::{Quote, Turn},
     },
-    domain::{journal::Change, links, query::RecordQuery, text::one_line},
+    domain::{journal::Change, links, query::RecordQuery, record::Record, text::one_line},
     ports::{
         StoreError,
         extras::WebPort,
@@ -82,25 +82,23 @@ fn is_known(turn: &Turn, url: &Url) -> bool {
         Quote::Known(turns) => turns.as_slice(),
         _ => &[],
     };
-    let said = turn.recent.iter().chain(quoted).map(|earlier| &earlier.text).chain([&turn.text]);
+    let is_in = |text: &str| links::appears_in(url, text);
     let (written, log) = (turn.changes(), turn.log());
-    let pages = || log.extras.pages.iter();
-    let records = log
-        .found
-        .iter()
-        .filter(|found| written.iter().filter_map(Change::record).all(|own| own.id != found.id));
-    let mut texts = (said.chain(&log.extras.readings).chain(pages().map(|(_, page)| &page.text)))
-        .map(String::as_str)
-        .chain(records.map(|record| record.content.as_str()));
-    pages().any(|(own, page)| own == url || page.links.contains(url))
-        || texts.any(|text| links::appears_in(url, text))
+    is_in(&turn.text)
+        || turn.recent.iter().chain(quoted).any(|earlier| is_in(&earlier.text))
+        || log.extras.readings.iter().any(|text| is_in(text))
+        || log.extras.pages.values().any(|page| page.links.contains(url) || is_in(&page.text))
+        || log.found.iter().any(|record| vouches(record, url, &written))
 }
 
 /// What this turn has written does not count.
+fn vouches(record: &Record, url: &Url, written: &[Change]) -> bool {
+    written.iter().filter_map(Change::record).all(|own| own.id != record.id)
+        && links::appears_in(url, record.content.as_str())
+}
+
 async fn is_on_record(turn: &Turn, url: &Url) -> Result<bool, StoreError> {
     let query = RecordQuery { text: Some(url.to_string()), limit: 20, ..RecordQuery::default() };
-    let (mut records, written) =
-        (turn.memory.query(&turn.notebook, &query).await?.records, turn.changes());
-    records.retain(|found| written.iter().filter_map(Change::record).all(|own| own.id != found.id));
-    Ok(records.iter().any(|record| links::appears_in(url, record.content.as_str())))
+    let (found, written) = (turn.memory.query(&turn.notebook, &query).await?, turn.changes());
+    Ok(found.records.iter().any(|record| vouches(record, url, &written)))
 }
