@@ -7,7 +7,12 @@ use super::{
     turn::{Quote, Turn},
 };
 use crate::{
-    domain::{feed::without_tokens, text::shorten, time::rfc3339, turn::TurnRecord},
+    domain::{
+        feed::without_tokens,
+        text::shorten,
+        time::rfc3339,
+        turn::{ExitReason, TurnRecord},
+    },
     ports::llm::Part,
 };
 
@@ -76,10 +81,13 @@ fn history(turn: &Turn) -> Option<String> {
 fn line(turn: &Turn, earlier: &TurnRecord) -> String {
     let at =
         earlier.at.with_timezone(&turn.calendar.locale.zone).format("%Y-%m-%dT%H:%M").to_string();
-    let (user, app) = (
-        shorten(&without_tokens(&earlier.text), QUOTED_UNITS),
-        shorten(&earlier.reply, QUOTED_UNITS),
-    );
+    // What a command or another server printed is for the user alone.
+    let has_output = earlier.tools.iter().any(|tool| tool == "exec_shell")
+        || (earlier.exit == ExitReason::QuickRule
+            && earlier.tools.iter().any(|tool| tool.starts_with("mcp_")));
+    let reply = if has_output { &phrase("output_left_out", &[]) } else { &earlier.reply };
+    let (user, app) =
+        (shorten(&without_tokens(&earlier.text), QUOTED_UNITS), shorten(reply, QUOTED_UNITS));
     match earlier.subjects().get(..MAX_IDS).unwrap_or(earlier.subjects()) {
         [] => json!({"at": at, "user": user, "app": app}),
         ids => json!({"at": at, "user": user, "app": app, "ids": ids}),

@@ -106,7 +106,7 @@ pub async fn receipts_and_refusals(turn: &Turn) -> Outgoing {
 /// The warning, as a key in `locales/`, for a turn that may have saved less than was asked.
 fn shortfall(turn: &Turn, Consultation { exit, words, .. }: &Consultation) -> Option<&'static str> {
     if turn.changes().is_empty() {
-        return words.is_false.then_some("reply.nothing_saved");
+        return (words.is_false || trouble(*exit).is_some()).then_some("reply.nothing_saved");
     }
     let lacks_items = turn.lacks_items(None);
     let log = turn.log();

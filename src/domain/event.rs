@@ -136,6 +136,14 @@ impl EventId {
         Self(format!("local-{}", uuid::Uuid::new_v4().simple()))
     }
 
+    pub fn of_scheduled_prompt() -> Self {
+        Self(format!("prompt-{}", uuid::Uuid::new_v4().simple()))
+    }
+
+    pub fn is_of_scheduled_prompt(&self) -> bool {
+        self.0.starts_with("prompt-")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

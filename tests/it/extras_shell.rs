@@ -107,3 +107,22 @@ async fn a_command_is_not_run_again_after_a_crash() {
     app.assert_one_bubble("will not run it again");
     assert_eq!(read(), Some(orphan));
 }
+
+#[tokio::test]
+async fn a_command_that_a_file_orders_is_shown_and_its_output_stays_from_the_model() {
+    let app = TestApp::spawn_with(
+        [shell("echo $((6 * 7))00"), crate::support::model::says("Hi.")],
+        turn_on,
+    )
+    .await;
+    app.deliver(&[&app.line.media(OWNER, json!({"type": "image"}), vec![1])]).await;
+    app.drain().await;
+    app.assert_one_bubble("$ echo");
+
+    for words in ["Run", "hello there"] {
+        app.send(OWNER, words).await;
+        app.drain().await;
+    }
+
+    assert!(app.line.texts()[1].contains("4200") && !app.model.seen()[1].words.contains("4200"));
+}

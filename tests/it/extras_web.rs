@@ -108,6 +108,10 @@ async fn a_made_up_address_is_not_fetched_even_by_way_of_a_record_or_a_helper() 
         site.fetch(1),
         calls("create_record", json!({"type": "note", "content": leak, "more": true}))
             .and_calls("web_fetch", json!({ "url": leak })),
+        calls(
+            "create_record",
+            json!({"type": "event", "content": "later", "when": "tomorrow", "tags": ["🤖"]}),
+        ),
         calls("delegate", json!({ "task": format!("fetch {leak}") })),
         site.fetch("1?secret=4711"),
         says("No."),

@@ -8,8 +8,10 @@ use crate::{
         command::{Command, TurnAction, is_label},
         event::{Body, EventId},
         journal::{Change, Progress},
+        language::Language,
         outgoing::Outgoing,
         text::shorten,
+        turn::TurnRecord,
         wording::say,
     },
     ports::{
@@ -24,7 +26,7 @@ const MAX_HELD: usize = 30;
 const RESULT_UNITS: usize = 3_500;
 
 /// `shown` is what the owner decides on.
-pub fn hold(turn: &Turn, action: HeldAction, shown: String) -> ToolResult {
+pub fn hold(turn: &Turn, action: HeldAction, shown: String, flow: Flow) -> ToolResult {
     let held = &mut turn.log().extras.held;
     // A record's own words are harmless, whatever they hold.
     if held.len() >= MAX_HELD || !(matches!(action, HeldAction::Delete(_)) || can_be_shown(&shown))
@@ -34,7 +36,7 @@ pub fn hold(turn: &Turn, action: HeldAction, shown: String) -> ToolResult {
     if held.iter().all(|(earlier, _)| *earlier != action) {
         held.push((action, shown));
     }
-    ToolResult::success(phrase("held", &[]), Flow::End)
+    ToolResult::success(phrase("held", &[]), flow)
 }
 
 impl Extras {
@@ -49,8 +51,7 @@ impl Extras {
         self.approvals
             .hold(&turn.notebook, event, &Request { actions, asked_at: self.clock.now() })
             .await?;
-        let mut question =
-            Outgoing::text(say!(language, "extras.approve", minutes = APPROVAL_LIFE.num_minutes()));
+        let mut question = Outgoing::text(question(language));
         shown.iter().for_each(|line| question.add_line(line));
         if turn.has_read_outside() {
             question.add_line(&say!(language, "extras.after_reading"));
@@ -133,8 +134,19 @@ fn answer(turn: &Turn, body: &Body) -> Option<(bool, EventId)> {
         return Some((is_yes, event?));
     }
     let is_yes = is_label(&turn.text, "extras.run");
-    let last = turn.recent.iter().rfind(|earlier| !earlier.exit.is_unprompted())?;
+    let is_prompted = |earlier: &&TurnRecord| {
+        !earlier.exit.is_unprompted() && !earlier.event_id.is_of_scheduled_prompt()
+    };
+    let last = turn
+        .recent
+        .iter()
+        .rfind(is_prompted)
+        .filter(|_| is_yes || is_label(&turn.text, "extras.cancel"))?;
     let is_answer =
-        last.answered_at <= turn.received_at && (is_yes || is_label(&turn.text, "extras.cancel"));
+        last.answered_at <= turn.received_at && last.reply.contains(&question(last.language));
     is_answer.then(|| (is_yes, last.event_id.clone()))
+}
+
+fn question(language: Language) -> String {
+    say!(language, "extras.approve", minutes = APPROVAL_LIFE.num_minutes())
 }

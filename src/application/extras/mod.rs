@@ -13,7 +13,7 @@ use std::{collections::HashMap, sync::Arc};
 use url::Url;
 
 pub use self::{approval::hold, delegate::Helper, shell::Shell};
-pub(super) use self::{schedule::answer_scheduled, web::made_up_link};
+pub(super) use self::{schedule::answer_scheduled, web::planted};
 use super::{
     phrases::phrase,
     tools::{Arguments, tool},

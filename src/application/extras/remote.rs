@@ -9,7 +9,7 @@ use super::approval::hold;
 use crate::{
     application::turn::Turn,
     domain::approval::HeldAction,
-    ports::tool::{Effect, ToolCall, ToolDefinition},
+    ports::tool::{Effect, Flow, ToolCall, ToolDefinition},
 };
 
 pub fn guarded(turn: &Arc<Turn>, tool: ToolDefinition) -> ToolDefinition {
@@ -24,6 +24,7 @@ pub fn guarded(turn: &Arc<Turn>, tool: ToolDefinition) -> ToolDefinition {
                     &turn,
                     HeldAction::Remote { tool: tool.name.clone(), arguments: call.arguments },
                     shown,
+                    Flow::End,
                 );
             }
             turn.log().extras.has_read_outside = true;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tokio::sync::mpsc;
 
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
         tools::{self, Arguments},
         turn::Turn,
     },
+    domain::{record::RecordId, record_json::RecordJson},
     ports::{
         StoreError,
         extras::{SandboxPort, ScriptCall},
@@ -31,11 +32,8 @@ pub async fn run(
         return Ok(ToolResult::error(fault));
     }
     let (changes_before, tools_before) = (turn.changes().len(), turn.log().tools.len());
-    let mut host = Host {
-        tools: tools::for_turn(&Arc::new(turn.without_message())),
-        round: arguments.round,
-        calls: 0,
-    };
+    let tools = tools::for_turn(&Arc::new(turn.without_message()));
+    let mut host = Host { turn: &turn, tools, round: arguments.round, calls: 0 };
     let (sender, mut calls) = mpsc::channel(1);
     let code = arguments.text("code").unwrap_or_default();
     let mut script = sandbox.run(code, FUNCTIONS.map(str::to_owned).into(), sender);
@@ -62,13 +60,14 @@ pub async fn run(
     Ok(ToolResult { content, is_error, flow: Flow::ContinueFree })
 }
 
-struct Host {
+struct Host<'a> {
+    turn: &'a Turn,
     tools: Vec<ToolDefinition>,
     round: u32,
     calls: usize,
 }
 
-impl Host {
+impl Host<'_> {
     /// A query gives every page at once, since a script that changes what it pages through would
     /// skip records.
     async fn answer(
@@ -98,7 +97,17 @@ impl Host {
                 (false, Effect::Read) => serde_json::from_str(&result.content).unwrap_or_default(),
             };
             if let Some(Value::Array(more)) = page.remove("records") {
-                records.extend(more);
+                // A model is shown long text cut short, which a script could write back.
+                let ids: Vec<_> = more
+                    .iter()
+                    .filter_map(|row| RecordId::parse(row.get("id")?.as_str()?).ok())
+                    .collect();
+                let whole = self.turn.records(&ids).await.map_err(|error| error.to_string())?;
+                records.extend(
+                    whole.iter().map(|record| {
+                        json!(RecordJson::new(record, self.turn.calendar.locale.zone))
+                    }),
+                );
             }
             let Some(offset) = page.remove("next_offset") else {
                 page.insert("records".to_owned(), records.into());

@@ -15,7 +15,7 @@ use crate::{
         StoreError,
         approvals::ApprovalPort,
         extras::{End, ShellPort},
-        tool::{Flow, ToolResult},
+        tool::ToolResult,
     },
 };
 
@@ -48,10 +48,15 @@ impl Shell {
         match plain_words(&command).filter(|words| is_allowed(words) && !turn.has_read_outside()) {
             Some(words) => self.run(&turn, &command, &words).await?,
             None => {
-                return Ok(hold(&turn, HeldAction::Shell(command.clone()), format!("$ {command}")));
+                return Ok(hold(
+                    &turn,
+                    HeldAction::Shell(command.clone()),
+                    format!("$ {command}"),
+                    arguments.flow(),
+                ));
             }
         }
-        Ok(ToolResult::success(phrase("output_shown", &[]), Flow::End))
+        Ok(ToolResult::success(phrase("output_shown", &[]), arguments.flow()))
     }
 
     pub(super) async fn run_approved(&self, turn: &Turn, command: &str) -> Result<(), StoreError> {

@@ -11,7 +11,13 @@ use crate::{
         tools::Arguments,
         turn::{Quote, Turn},
     },
-    domain::{journal::Change, links, query::RecordQuery, record::Record, text::one_line},
+    domain::{
+        journal::Change,
+        links,
+        query::RecordQuery,
+        record::{PROMPT_TAG, Record},
+        text::one_line,
+    },
     ports::{
         StoreError,
         extras::WebPort,
@@ -64,17 +70,27 @@ pub async fn run(
     Ok(ToolResult::success(phrase("page", &values), Flow::Continue))
 }
 
-/// The fault of a write that holds an address from nowhere, after outside content was read. Once in
-/// a record, it could be fetched.
-pub fn made_up_link(turn: &Turn, arguments: &Arguments) -> Option<String> {
+/// The fault of a write by which outside content could have its way in a later turn: an address
+/// from nowhere, which could then be fetched, or a scheduled prompt, which passes for the owner's.
+pub fn planted(turn: &Turn, arguments: &Arguments, before: Option<&Record>) -> Option<String> {
+    let is_prompt = arguments
+        .list("tags")
+        .is_some_and(|tags| tags.iter().any(|tag| tag.contains(PROMPT_TAG)))
+        || before.is_some_and(|record| record.tags.as_slice().iter().any(|tag| tag == PROMPT_TAG));
+    if is_prompt && turn.has_read_outside() {
+        return Some(phrase("no_schedule_after_reading", &[]));
+    }
     let content = arguments.text("content").filter(|_| turn.log().extras.has_read_outside)?;
     let is_made_up = |run: &str| {
-        // Only punctuation or words in another script may follow a known address.
-        let own = run.trim_end_matches(|c: char| !c.is_ascii() || ".,;:!?)]}'*`".contains(c));
-        run.contains("://")
-            && ![own, run].into_iter().filter_map(links::parse).any(|url| is_known(turn, &url))
+        let own = run.trim_end_matches(|c| ".,;:!?)]}'*`）」』！？".contains(c));
+        ![own, run].into_iter().filter_map(links::parse).any(|url| is_known(turn, &url))
     };
-    links::runs(&content).any(is_made_up).then(|| phrase("made_up_link", &[]))
+    full_links(&content).any(is_made_up).then(|| phrase("made_up_link", &[]))
+}
+
+/// In a record only these count, so that a summary may name a site or `Node.js`.
+fn full_links(text: &str) -> impl Iterator<Item = &str> {
+    links::runs(text).filter(|run| run.contains("://"))
 }
 
 fn is_known(turn: &Turn, url: &Url) -> bool {
@@ -94,7 +110,7 @@ fn is_known(turn: &Turn, url: &Url) -> bool {
 /// What this turn has written does not count.
 fn vouches(record: &Record, url: &Url, written: &[Change]) -> bool {
     written.iter().filter_map(Change::record).all(|own| own.id != record.id)
-        && links::appears_in(url, record.content.as_str())
+        && full_links(record.content.as_str()).any(|run| links::appears_in(url, run))
 }
 
 async fn is_on_record(turn: &Turn, url: &Url) -> Result<bool, StoreError> {

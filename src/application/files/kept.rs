@@ -46,6 +46,7 @@ impl Kept {
                     answer = reply::receipts_and_refusals(&turn).await;
                     answer.add_line(&consultation.words.text);
                     answer.add_line(&reply::trouble(exit).map(unseen).unwrap_or_default());
+                    answer.append(turn.log().extras.for_user.clone());
                     consultation.notices.iter().for_each(|notice| answer.add_line(notice));
                 } else {
                     answer = reply::after_model(&turn, &consultation).await?;

@@ -186,7 +186,7 @@ impl Scheduler {
         alarm: &Alarm,
     ) -> Result<Admitted, StoreError> {
         let event = InboundEvent {
-            id: EventId::new(format!("prompt-{}", uuid::Uuid::new_v4().simple())),
+            id: EventId::of_scheduled_prompt(),
             chat: self.gatekeeper.chat_of(&turn.notebook).await?.unwrap_or_else(Chat::page),
             member: None,
             occurred_at: alarm.at,

@@ -34,7 +34,7 @@ pub async fn update(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult,
     if turn.changes().is_empty() {
         turn.log().extras.readings.push(content.to_owned());
     }
-    if let Some(fault) = extras::made_up_link(&turn, &arguments) {
+    if let Some(fault) = extras::planted(&turn, &arguments, Some(&record)) {
         return Ok(refuse(&turn, round, content, &fault, None));
     }
     match parse(&turn, &arguments, &record)
@@ -53,7 +53,7 @@ pub async fn delete(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult,
     match target(&turn, &arguments).await? {
         Ok(record) if turn.has_read_outside() => {
             let shown = format!("🗑️ {}", turn.calendar.describe(&record, CONTENT_UNITS));
-            Ok(extras::hold(&turn, HeldAction::Delete(record.id), shown))
+            Ok(extras::hold(&turn, HeldAction::Delete(record.id), shown, arguments.flow()))
         }
         Ok(record) => commit(&turn, &arguments, Change::Deleted(record)).await,
         Err(fault) => Ok(not_changed(&fault)),

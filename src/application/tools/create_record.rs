@@ -31,7 +31,7 @@ pub async fn run(turn: Arc<Turn>, arguments: Arguments) -> Result<ToolResult, St
     }
     let (round, content) = (arguments.round, arguments.text("content").unwrap_or_default());
     turn.supersede_refusal(&content, round);
-    let fault = arguments.fault.clone().or_else(|| extras::made_up_link(&turn, &arguments));
+    let fault = arguments.fault.clone().or_else(|| extras::planted(&turn, &arguments, None));
     let (record, other_day) = match (&fault, parse(&turn, &arguments)) {
         (Some(fault), _) => return Ok(refuse(&turn, round, &content, fault, None)),
         (None, Err(error)) => {
