@@ -1,0 +1,58 @@
+// What grows with the number of records, and what must not.
+import { writeFileSync } from "node:fs";
+import { percentile, roundTrip, Subject, times } from "./subject.js";
+
+export const SIZES = [10_000, 100_000];
+const DAY = 86_400_000;
+const THINGS = "午餐 晚餐 咖啡 計程車 電費 房租 會議 報告 護照 保險 牙醫 機票 筆電 生日 合約 發票 健身 超市 停車 捷運".split(" ");
+const PLACES = "台北 板橋 新竹 台中 高雄 東京 大阪 公司 家裡 學校 Costco IKEA Uber momo 全聯 家樂福 誠品".split(" ");
+
+/** Ten years up to next month. Each thing is in one record of twenty. @param {number} index @param {number} count */
+export function record(index, count) {
+  const at = Date.now() + 30 * DAY - ((count - index) / count) * 3680 * DAY;
+  const content = `${PLACES[index % 17]}的${THINGS[Math.floor(index / 7) % 20]}，單號 ${index}`;
+  const [due, type] = [new Date(at).toISOString().slice(0, 10), ["expense", "task", "expense", "note", "event"][index % 5]];
+  const status = at > Date.now() || index % 250 === 1 ? "open" : "done";
+  return { type, content, due, amount: type === "expense" ? 50 + (index % 900) : undefined, status: type === "task" ? status : undefined };
+}
+
+/** Each is a whole trip from webhook to reply. @type {Record<string, [(index: number) => string, string]>} */
+const QUESTIONS = {
+  search: [(index) => `搜尋 ${index % 2 ? THINGS[index % 20] : `${PLACES[index % 17]} ${THINGS[index % 20]}`}`, "1. "],
+  today: [() => "今天有什麼事", "1. "],
+  "month's total": [() => "這個月花了多少", "$"],
+};
+
+/** @param {string} binary @param {string} fakes @param {number} count */
+async function measure(binary, fakes, count) {
+  const [mishu, second] = [new Subject([binary], fakes), new Subject([binary], fakes)];
+  const records = Array.from({ length: count }, (_, index) => record(index, count));
+  writeFileSync(`${mishu.folder}/in.jsonl`, records.map((row) => JSON.stringify(row)).join("\n"));
+  writeFileSync(`${second.folder}/in.csv`, ["type,content,due,amount,status", ...records.map((row) => Object.values(row).join())].join("\n"));
+  /** @type {Record<string, number>} */
+  const figures = {};
+  /** @type {[string, Subject, string[]][]} */
+  const commands = [["import", mishu, ["import", "in.jsonl"]], ["CSV import", second, ["import", "in.csv"]], ["export", mishu, ["export"]]];
+  for (const [name, subject, words] of commands) {
+    const { seconds, peak } = await subject.run(words);
+    Object.assign(figures, { [`${name}, s`]: seconds, [`${name}, MiB`]: peak });
+  }
+  const { start, idle } = await mishu.coldStarts();
+  Object.assign(figures, { "start, ms": start, "idle, MiB": idle });
+  await mishu.start();
+  const socket = await mishu.connect();
+  for (const [name, [words, expected]] of Object.entries(QUESTIONS)) {
+    const trips = await times(200, (index) => roundTrip(socket, words(index)));
+    if (!trips.every((trip) => trip.reply.includes(expected))) throw new Error(`${name}: ${trips[0].reply}`);
+    figures[`${name}, p95 ms`] = percentile(trips.map((trip) => trip.took), 0.95);
+  }
+  await mishu.stop("SIGKILL");
+  return figures;
+}
+
+/** @param {string} binary @param {string} fakes */
+export async function scale(binary, fakes) {
+  const [small, large] = await times(2, (index) => measure(binary, fakes, SIZES[index]));
+  const row = (/** @type {string} */ name) => [name, { [SIZES[0]]: +small[name].toFixed(2), [SIZES[1]]: +large[name].toFixed(2) }];
+  console.table(Object.fromEntries(Object.keys(small).map(row)));
+}
