@@ -1,9 +1,10 @@
-//! The only place that picks adapters.
+//! Wires adapters to ports.
 
+mod checklist;
 mod extras;
 mod page;
 
-pub use page::wake_outlook;
+pub use checklist::wake_outlook;
 
 use std::{sync::Arc, time::Duration};
 

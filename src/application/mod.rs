@@ -24,6 +24,7 @@ pub mod push_budget;
 mod receipts;
 pub mod reminders;
 mod reply;
+mod routing;
 mod rules;
 mod series;
 mod set_wait;

@@ -127,8 +127,7 @@ async fn welcome(
     } else {
         " (to add Notion, see docs/notion.md)"
     };
-    let engines: Vec<String> =
-        settings.engines.iter().map(|engine| format!("{}/{}", engine.kind, engine.model)).collect();
+    let engines: Vec<String> = settings.engines.iter().map(ToString::to_string).collect();
     let model = match engines.join(", ") {
         none if none.is_empty() => {
             "none, so only the quick rules (docs/what-to-say.md; to add one, docs/models.md)"

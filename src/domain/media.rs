@@ -7,6 +7,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 pub const MAX_FILE_BYTES: usize = 20 << 20;
+/// What a workspace on Notion's free plan takes.
+pub const FREE_NOTION_BYTES: usize = 5 << 20;
 /// How long after its last photo a set is taken as it is: if photos are known to be lacking, and
 /// if its size is unknown.
 const WAIT_FOR_MISSING: TimeDelta = TimeDelta::seconds(8);

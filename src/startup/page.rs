@@ -1,39 +1,13 @@
-//! Wires the page, and tells it what is set up.
+//! Wires the page.
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use chrono::{DateTime, Utc};
 use tokio::sync::OnceCell;
 
-use super::Secretary;
+use super::{Secretary, checklist::Installation};
 use crate::{
-    adapters::{
-        http::Page,
-        line::LineChannel,
-        sql::{Database, DatabaseLocation, NotionLedger},
-    },
-    application::{
-        access::{Gatekeeper, issue_code},
-        page::PageChat,
-    },
-    domain::{
-        event::ChannelName,
-        notebook::NotebookId,
-        pairing::PairingCode,
-        sleep::outlook::{Arrangement, Outlook},
-    },
-    ports::{
-        StoreError,
-        memory::MemoryPort,
-        page::{
-            Check,
-            CheckState::{self, Optional, Ready, Todo},
-            Checklist, ChecklistPort,
-        },
-        wake::WakeLogPort,
-    },
-    settings::Settings,
+    adapters::{http::Page, line::LineChannel},
+    application::{access::Gatekeeper, page::PageChat},
 };
 
 impl Secretary {
@@ -55,137 +29,4 @@ impl Secretary {
         };
         Page::new(Arc::new(chat), Arc::new(installation), self.clock.clone())
     }
-}
-
-struct Installation {
-    settings: Settings,
-    database: Database,
-    memory: Arc<dyn MemoryPort>,
-    gatekeeper: Arc<Gatekeeper>,
-    line: Option<LineChannel>,
-    /// Asked for when the page is first opened.
-    basic_id: OnceCell<String>,
-}
-
-/// A state, the name of its text, and the detail that the text shows.
-type Finding = (CheckState, &'static str, String);
-
-fn plainly(state: CheckState, finding: &'static str) -> Finding {
-    (state, finding, String::new())
-}
-
-#[async_trait]
-impl ChecklistPort for Installation {
-    async fn checklist(&self) -> Result<Checklist, StoreError> {
-        let findings = [
-            ("store", self.store()),
-            ("zone", self.zone().await?),
-            ("model", self.model()),
-            ("line", self.line().await),
-            ("pairing", self.pairing().await?),
-            ("notion", self.notion().await?),
-            ("waking", self.waking().await?),
-        ];
-        let checks = findings.map(|(subject, (state, finding, detail))| Check {
-            subject,
-            state,
-            finding,
-            detail,
-        });
-        let add_friend_link = self.basic_id.get().map(|id| {
-            let id: String = url::form_urlencoded::byte_serialize(id.as_bytes()).collect();
-            format!("https://line.me/R/ti/p/{id}")
-        });
-        Ok(Checklist { checks: checks.into(), add_friend_link })
-    }
-
-    async fn pairing_code(&self) -> Result<PairingCode, StoreError> {
-        issue_code(&self.database, self.gatekeeper.clock.now()).await
-    }
-}
-
-impl Installation {
-    fn store(&self) -> Finding {
-        let place = match &self.settings.database {
-            DatabaseLocation::Sqlite(_) => "SQLite",
-            DatabaseLocation::Postgres(_) => "PostgreSQL",
-        };
-        (Ready, "ok", place.to_owned())
-    }
-
-    async fn zone(&self) -> Result<Finding, StoreError> {
-        let chosen = self.memory.preferences(&NotebookId::owner()).await?;
-        let zone = self.settings.locale.resolve(chosen, "", None).zone.name().to_owned();
-        let is_known = self.settings.locale.knows_zone(chosen);
-        Ok(if is_known { (Ready, "ok", zone) } else { (Todo, "assumed", zone) })
-    }
-
-    fn model(&self) -> Finding {
-        let engines = self.settings.engines.iter();
-        let names: Vec<_> =
-            engines.map(|engine| format!("{}/{}", engine.kind, engine.model)).collect();
-        if names.is_empty() { plainly(Optional, "off") } else { (Ready, "ok", names.join(", ")) }
-    }
-
-    async fn line(&self) -> Finding {
-        let Some(line) = &self.line else { return plainly(Optional, "off") };
-        match self.basic_id.get_or_try_init(|| line.basic_id()).await {
-            Ok(id) => (Ready, "ok", id.clone()),
-            Err(error) => (Todo, "failing", error.to_string()),
-        }
-    }
-
-    async fn pairing(&self) -> Result<Finding, StoreError> {
-        if self.line.is_none() {
-            return Ok(plainly(Optional, "off"));
-        }
-        let is_paired = self.gatekeeper.owner(ChannelName::Line).await?.is_some();
-        Ok(if is_paired { plainly(Ready, "ok") } else { plainly(Todo, "open") })
-    }
-
-    async fn notion(&self) -> Result<Finding, StoreError> {
-        if self.settings.notion.is_none() {
-            return Ok(plainly(Optional, "off"));
-        }
-        let ledger = NotionLedger::new(self.database.clone());
-        let parked = ledger.parked().await?.len();
-        Ok(if ledger.failing_since().await?.is_some() {
-            plainly(Todo, "failing")
-        } else if ledger.last_layout().await?.is_none() {
-            plainly(Todo, "connecting")
-        } else if parked > 0 {
-            (Todo, "parked", parked.to_string())
-        } else {
-            (Ready, "ok", ledger.pending().await?.to_string())
-        })
-    }
-
-    async fn waking(&self) -> Result<Finding, StoreError> {
-        let now = self.gatekeeper.clock.now();
-        Ok(match wake_outlook(&self.settings, &self.database, now).await? {
-            Outlook::CallBooked(_) => plainly(Ready, "qstash"),
-            Outlook::Beating => plainly(Ready, "heartbeat"),
-            Outlook::NeverSleeps => plainly(Ready, "awake"),
-            Outlook::QstashUntried => plainly(Todo, "untried"),
-            Outlook::HeartbeatMissing | Outlook::StoppedWithoutWaker => plainly(Todo, "failing"),
-            Outlook::KeptAwake => plainly(Todo, "none"),
-        })
-    }
-}
-
-pub async fn wake_outlook(
-    settings: &Settings,
-    store: &Database,
-    now: DateTime<Utc>,
-) -> Result<Outlook, StoreError> {
-    let address = settings.qstash.as_ref().map_or("", |qstash| &qstash.tick_url);
-    let log = WakeLogPort::read(store, address, now).await?;
-    let arrangement = Arrangement {
-        has_qstash: settings.qstash.is_some(),
-        heartbeat: settings.sleep.heartbeat,
-        exits_when_idle: settings.sleep.idle_exit.is_some(),
-        // Cloud Run sets this.
-        is_stopped_by_host: std::env::var_os("K_SERVICE").is_some(),
-    };
-    Ok(arrangement.outlook(log.next_call, log.last_heartbeat.map(|at| now - at)))
 }

@@ -51,7 +51,7 @@ use crate::ports::llm::LlmPort;
 /// `engines` are in fallback order.
 pub fn build(client: reqwest::Client, engines: Vec<EngineSettings>) -> Arc<dyn LlmPort> {
     let engines = engines.into_iter().map(|settings| {
-        let name = format!("{}/{}", settings.kind, settings.model);
+        let name = settings.to_string();
         (name, engine(client.clone(), settings))
     });
     Arc::new(Chain::new(engines))
@@ -77,6 +77,13 @@ pub struct EngineSettings {
     pub stall: Duration,
     /// The Claude CLI, when it is not the `claude` on `PATH`.
     pub command: Option<PathBuf>,
+}
+
+/// As in `MISHU_MODEL`.
+impl std::fmt::Display for EngineSettings {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}/{}", self.kind, self.model)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames)]

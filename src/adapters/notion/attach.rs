@@ -14,12 +14,11 @@ use super::{
 use crate::{
     adapters::sql::DueFile,
     domain::{
-        media::{File, Sense},
+        media::{FREE_NOTION_BYTES, File, Sense},
         wording::say,
     },
 };
 
-const FREE_PLAN_BYTES: u64 = 5 << 20;
 /// Notion's reads lag its writes, so a block of unknown outcome is not looked for sooner.
 const FIRST_PAUSE: TimeDelta = TimeDelta::seconds(5);
 /// For a refusal that the owner could mend. With the doubling pauses, that is about half an hour.
@@ -85,7 +84,7 @@ impl Mirror {
         let size = file.bytes.len() as u64;
         let bot = self.client.get("users/me").await?;
         let limit = bot.pointer("/bot/workspace_limits/max_file_upload_size_in_bytes");
-        if size > limit.and_then(Value::as_u64).unwrap_or(FREE_PLAN_BYTES) {
+        if size > limit.and_then(Value::as_u64).unwrap_or(FREE_NOTION_BYTES as u64) {
             return Ok(None);
         }
         let upload = async {

@@ -3,6 +3,7 @@
 
 mod full_pass;
 mod health;
+mod lease;
 mod requests;
 
 use std::{
@@ -27,8 +28,6 @@ use super::{
 };
 use crate::ports::StoreError;
 
-const LEASE: Duration = Duration::from_secs(8);
-const RENEW_EVERY: Duration = Duration::from_secs(2);
 const ASK_FOR_LEASE_EVERY: Duration = Duration::from_millis(250);
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// For the request in hand, once told to stop.
@@ -280,31 +279,6 @@ impl Worker {
             // A read that works says nothing of writes that fail.
             if is_upload || is_load || self.mirror.ledger.pending().await? == 0 {
                 self.note_success().await?;
-            }
-        }
-    }
-
-    /// Takes or renews the lease. Whoever takes it over also takes over its holder's rate.
-    async fn hold_lease(&self, holds_lease: &mut bool) -> Result<bool, StoreError> {
-        let is_ours = self.take_lease().await?;
-        if is_ours && !std::mem::replace(holds_lease, true) {
-            let settled_at = self.mirror.ledger.rate_settled_at().await?;
-            self.mirror.client.limiter.inherit(self.time_until(settled_at)).await;
-        }
-        Ok(is_ours)
-    }
-
-    async fn take_lease(&self) -> Result<bool, StoreError> {
-        let now = self.mirror.clock.now();
-        self.mirror.ledger.take_lease(&self.name, now, now + LEASE).await
-    }
-
-    /// Returns only when the lease is lost.
-    async fn keep_lease(&self) -> Result<(), StoreError> {
-        loop {
-            sleep(RENEW_EVERY).await;
-            if !self.take_lease().await? {
-                return Ok(());
             }
         }
     }

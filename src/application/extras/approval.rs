@@ -1,6 +1,6 @@
 //! Holds actions back for [Run] and [Cancel], and carries them out after the tap.
 
-use super::Extras;
+use super::{Extras, shell::OUTPUT_UNITS};
 use crate::{
     application::{phrases::phrase, receipts, turn::Turn},
     domain::{
@@ -23,7 +23,6 @@ use crate::{
 
 /// More than anybody would read before tapping.
 const MAX_HELD: usize = 30;
-const RESULT_UNITS: usize = 3_500;
 
 /// `shown` is what the owner decides on.
 pub fn hold(turn: &Turn, action: HeldAction, shown: String, flow: Flow) -> ToolResult {
@@ -114,7 +113,7 @@ impl Extras {
                 format!(
                     "{} {tool}\n{}",
                     if result.is_error { "⚠️" } else { "🔌" },
-                    shorten(&result.content, RESULT_UNITS)
+                    shorten(&result.content, OUTPUT_UNITS)
                 )
             }
             _ => say!(turn.calendar.locale.language, "extras.unavailable"),

@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-const OUTPUT_UNITS: usize = 3_500;
+pub(super) const OUTPUT_UNITS: usize = 3_500;
 
 pub struct Shell {
     pub port: Arc<dyn ShellPort>,

@@ -80,6 +80,7 @@ pub fn planted(turn: &Turn, arguments: &Arguments, before: Option<&Record>) -> O
     if is_prompt && turn.has_read_outside() {
         return Some(phrase("no_schedule_after_reading", &[]));
     }
+    // A file is exempt: the address on a business card is to be kept, and is known from nowhere else.
     let content = arguments.text("content").filter(|_| turn.log().extras.has_read_outside)?;
     let is_made_up = |run: &str| {
         let own = run.trim_end_matches(|c| ".,;:!?)]}'*`）」』！？".contains(c));

@@ -13,7 +13,7 @@ use crate::{
     domain::{
         journal::Change,
         language::Language,
-        media::{File, Media, Sense},
+        media::{FREE_NOTION_BYTES, File, Media, Sense},
         outgoing::Outgoing,
         record::RecordId,
         text::{one_line, without_nul},
@@ -27,7 +27,6 @@ use crate::{
 
 /// In base 64, this is just inside the smallest limit that a provider has on a request.
 const MOST_SHOWN_BYTES: usize = 14 << 20;
-const FREE_NOTION_BYTES: usize = 5 << 20;
 const DOWNLOAD_TIME: Duration = Duration::from_secs(25);
 const TIME_FOR_EACH: Duration = Duration::from_secs(5);
 const TRANSCRIPT_UNITS: usize = 1_000;

@@ -9,7 +9,7 @@ mod set_preference;
 mod undo;
 mod when;
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use futures_util::FutureExt;
 use serde::Deserialize;
@@ -28,15 +28,18 @@ use crate::ports::{
 
 /// The tool of this name, as `prompts/tools/` describes it.
 macro_rules! tool {
-    ($turn:expr, $name:literal, $effect:ident, $run:expr) => {
-        $crate::application::tools::define(
-            $turn,
-            $name,
-            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/prompts/tools/", $name, ".json")),
-            $crate::ports::tool::Effect::$effect,
-            $run,
-        )
-    };
+    ($turn:expr, $name:literal, $effect:ident, $run:expr) => {{
+        use $crate::application::tools::{Spec, define};
+        static SPEC: std::sync::LazyLock<Spec> = std::sync::LazyLock::new(|| {
+            Spec::read(include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/prompts/tools/",
+                $name,
+                ".json"
+            )))
+        });
+        define($turn, $name, &SPEC, $crate::ports::tool::Effect::$effect, $run)
+    }};
 }
 pub(super) use tool;
 
@@ -53,7 +56,7 @@ pub fn for_turn(turn: &Arc<Turn>) -> Vec<ToolDefinition> {
 }
 
 #[derive(Deserialize)]
-struct Spec {
+pub(super) struct Spec {
     description: String,
     parameters: Value,
     /// Further parameters, which would only cost tokens in a private chat.
@@ -61,24 +64,29 @@ struct Spec {
     in_groups: Map<String, Value>,
 }
 
+impl Spec {
+    pub fn read(json: &str) -> Self {
+        serde_json::from_str(json).expect("the tool's spec is valid")
+    }
+}
+
 pub(super) fn define<Running>(
     turn: &Arc<Turn>,
     name: &'static str,
-    spec: &str,
+    spec: &'static Spec,
     effect: Effect,
     run: impl Fn(Arc<Turn>, Arguments) -> Running + Send + Sync + 'static,
 ) -> ToolDefinition
 where
     Running: Future<Output = Result<ToolResult, StoreError>> + Send + 'static,
 {
-    let Spec { description, mut parameters, in_groups } =
-        serde_json::from_str(spec).expect("the tool's spec is valid");
-    if let Some(Value::Object(known)) =
-        parameters.get_mut("properties").filter(|_| turn.is_in_group())
+    let mut schema = Cow::Borrowed(&spec.parameters);
+    if turn.is_in_group()
+        && let Some(Value::Object(known)) = schema.to_mut().get_mut("properties")
     {
-        known.extend(in_groups);
+        known.extend(spec.in_groups.clone());
     }
-    let (turn, schema) = (turn.clone(), parameters.clone());
+    let (turn, parameters) = (turn.clone(), Value::clone(&schema));
     let handler = move |call: ToolCall| {
         let (turn, running) = (turn.clone(), run(turn.clone(), Arguments::new(call, &schema)));
         async move {
@@ -95,7 +103,7 @@ where
     };
     ToolDefinition {
         name: name.to_owned(),
-        description,
+        description: spec.description.clone(),
         parameters,
         effect,
         handler: Arc::new(handler),

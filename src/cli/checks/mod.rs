@@ -1,4 +1,4 @@
-//! The checks that `setup` and `doctor` share. None changes a record or a service, and each has a time limit.
+//! The checks that `setup` and `doctor` share. Each has a time limit.
 
 pub mod line;
 pub mod services;
