@@ -8,6 +8,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     list_migrations("sqlite")?;
     list_migrations("postgres")?;
 
+    // At a fixed address, the tables of time zones need not be rewritten at every start. That saves
+    // 4 MiB of memory, at the price of randomising the binary's own place.
+    let is = |name: &str, value: &str| env::var(name).is_ok_and(|own| own == value);
+    if is("PROFILE", "release")
+        && is("CARGO_CFG_TARGET_OS", "linux")
+        && is("CARGO_CFG_TARGET_ENV", "gnu")
+    {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+
     // Without a server, the PostgreSQL half of the store suite shows as ignored, not as passed.
     println!("cargo::rerun-if-env-changed=TEST_POSTGRES_URL");
     println!("cargo::rustc-check-cfg=cfg(postgres_tests)");
@@ -17,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// `sqlx::migrate!` would do this, but only by compiling sqlx, SQLite and rustls a second time.
+/// `sqlx::migrate!` would do this, but only by compiling sqlx and rustls a second time.
 fn list_migrations(dialect: &str) -> Result<(), Box<dyn Error>> {
     let mut migrations = Vec::new();
     for entry in fs::read_dir(Path::new("migrations").join(dialect))? {

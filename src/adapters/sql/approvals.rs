@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{
     columns::{Columns, to_json},
     database::Database,
-    inbox,
+    driver, inbox,
 };
 use crate::{
     domain::{event::EventId, journal::Origin, notebook::NotebookId},
@@ -23,7 +23,7 @@ impl ApprovalPort for Database {
         event: &EventId,
         request: &Request,
     ) -> Result<(), StoreError> {
-        sqlx::query(
+        driver::query(
             "INSERT INTO approvals (event_id, notebook, actions, asked_at) VALUES ($1, $2, $3, $4)
              ON CONFLICT (event_id) DO UPDATE SET actions = $3, asked_at = $4",
         )
@@ -42,12 +42,13 @@ impl ApprovalPort for Database {
         event: &EventId,
     ) -> Result<Option<Request>, StoreError> {
         let mut transaction = self.begin().await?;
-        let take =
-            sqlx::query("DELETE FROM approvals WHERE event_id = $1 AND notebook = $2 RETURNING *");
+        let take = driver::query(
+            "DELETE FROM approvals WHERE event_id = $1 AND notebook = $2 RETURNING *",
+        );
         let row = take
             .bind(event.as_str())
             .bind(notebook.as_str())
-            .fetch_optional(&mut *transaction)
+            .fetch_optional(&mut transaction)
             .await?;
         transaction.commit().await?;
         row.map(|row| {
@@ -61,14 +62,14 @@ impl ApprovalPort for Database {
         if let Some(claim) = &origin.claim {
             inbox::hold_claim(&mut transaction, claim).await?;
         }
-        let mark = sqlx::query("INSERT INTO acted (event_id) VALUES ($1) ON CONFLICT DO NOTHING");
-        mark.bind(origin.event_id.as_str()).execute(&mut *transaction).await?;
+        let mark = driver::query("INSERT INTO acted (event_id) VALUES ($1) ON CONFLICT DO NOTHING");
+        mark.bind(origin.event_id.as_str()).execute(&mut transaction).await?;
         Ok(transaction.commit().await?)
     }
 
     async fn has_acted(&self, event: &EventId) -> Result<bool, StoreError> {
         let mark =
-            sqlx::query("SELECT event_id FROM acted WHERE event_id = $1").bind(event.as_str());
+            driver::query("SELECT event_id FROM acted WHERE event_id = $1").bind(event.as_str());
         Ok(mark.fetch_optional(&self.readers).await?.is_some())
     }
 }

@@ -4,7 +4,10 @@ use std::{fs, path::Path};
 
 use anyhow::{Context, bail};
 
-use super::database::{Database, DatabaseLocation};
+use super::{
+    database::{Database, DatabaseLocation},
+    driver,
+};
 
 const COMPANIONS: [&str; 6] = ["", "-wal", "-shm", "-journal", ".open.lock", ".server.lock"];
 
@@ -49,7 +52,7 @@ impl Database {
         draft.prefix(".mishu-backup-");
         let draft = draft.tempfile_in(target.parent().unwrap_or(&folder)).with_context(failed)?;
         let path = draft.path().to_str().context("the folder's name is not UTF-8")?;
-        sqlx::query("VACUUM INTO $1")
+        driver::query("VACUUM INTO $1")
             .bind(path)
             .execute(&self.readers)
             .await

@@ -2,9 +2,13 @@
 
 use async_trait::async_trait;
 use chrono::DateTime;
-use sqlx::{Row, any::AnyRow};
 
-use super::{columns::Columns, database::Database, records};
+use super::{
+    columns::Columns,
+    database::Database,
+    driver::{self, Row},
+    records,
+};
 use crate::{
     domain::{feed::FeedToken, ics::Entry, notebook::NotebookId},
     ports::{
@@ -19,7 +23,7 @@ const PAGE_SIZE: i64 = 100;
 #[async_trait]
 impl CalendarPort for Database {
     async fn feed_token(&self, notebook: &NotebookId) -> Result<Option<FeedToken>, StoreError> {
-        let feed = sqlx::query("SELECT token FROM calendar_feeds WHERE notebook = $1");
+        let feed = driver::query("SELECT token FROM calendar_feeds WHERE notebook = $1");
         let feed = feed.bind(notebook.as_str()).fetch_optional(&self.readers).await?;
         feed.as_ref().map(token).transpose()
     }
@@ -31,30 +35,30 @@ impl CalendarPort for Database {
     ) -> Result<FeedToken, StoreError> {
         let mut transaction = self.begin().await?;
         // The update changes nothing, but makes the statement return the row that was there.
-        let feed = sqlx::query(
+        let feed = driver::query(
             "INSERT INTO calendar_feeds (notebook, token) VALUES ($1, $2)
              ON CONFLICT (notebook) DO UPDATE SET token = calendar_feeds.token RETURNING token",
         );
         let feed = feed.bind(notebook.as_str()).bind(fresh.expose());
-        let feed = feed.fetch_one(&mut *transaction).await?;
+        let feed = feed.fetch_one(&mut transaction).await?;
         transaction.commit().await?;
         token(&feed)
     }
 
     async fn end_feed(&self, notebook: &NotebookId) -> Result<bool, StoreError> {
-        let end = sqlx::query("DELETE FROM calendar_feeds WHERE notebook = $1");
+        let end = driver::query("DELETE FROM calendar_feeds WHERE notebook = $1");
         Ok(end.bind(notebook.as_str()).execute(&self.writer).await?.rows_affected() > 0)
     }
 
     async fn outline(&self, notebook: &NotebookId) -> Result<Outline, StoreError> {
         // A deleted record keeps its row, so the sum never falls.
-        let row = sqlx::query(
+        let row = driver::query(
             "SELECT CAST(COALESCE(SUM(version), 0) AS BIGINT) AS changes,
                     MIN(CASE WHEN repeat_rule IS NOT NULL AND deleted = 0 THEN filed_at END) AS first_series
              FROM records WHERE notebook = $1",
         );
         let row = row.bind(notebook.as_str()).fetch_one(&self.readers).await?;
-        let first_series: Option<i64> = row.try_get("first_series")?;
+        let first_series: Option<i64> = row.get("first_series")?;
         Ok(Outline {
             changes: row.number("changes")?,
             first_series: first_series.and_then(DateTime::from_timestamp_millis),
@@ -67,7 +71,7 @@ impl CalendarPort for Database {
         after: Cursor,
     ) -> Result<(Vec<Entry>, Cursor), StoreError> {
         // The `||` keeps SQLite on the primary key, so that it does not sort for every page.
-        let page = sqlx::query(
+        let page = driver::query(
             "SELECT * FROM records WHERE notebook || '' = $1 AND seq > $2 AND deleted = 0
                  AND kind IN ('task', 'event') AND due IS NOT NULL
              ORDER BY seq LIMIT $3",
@@ -79,11 +83,11 @@ impl CalendarPort for Database {
     }
 }
 
-fn token(row: &AnyRow) -> Result<FeedToken, StoreError> {
+fn token(row: &Row) -> Result<FeedToken, StoreError> {
     row.parsed("token", |text| FeedToken::parse(text).ok_or(()))
 }
 
-fn entry(row: &AnyRow) -> Result<Entry, StoreError> {
+fn entry(row: &Row) -> Result<Entry, StoreError> {
     let revision = row.number::<u32>("version")?.saturating_sub(1);
     Ok(Entry { record: records::from_row(row)?, revision })
 }

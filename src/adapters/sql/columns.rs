@@ -2,9 +2,12 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{Row, any::AnyRow};
 
-use crate::{domain::event::Chat, ports::StoreError};
+use crate::{
+    adapters::sql::driver::{self, Row},
+    domain::event::Chat,
+    ports::StoreError,
+};
 
 /// Errors name the column and never its value, which may be somebody's words.
 pub trait Columns {
@@ -43,13 +46,13 @@ pub trait Columns {
     }
 }
 
-impl Columns for AnyRow {
+impl Columns for Row {
     fn text(&self, column: &str) -> Result<String, StoreError> {
-        Ok(self.try_get(column)?)
+        Ok(self.get(column)?)
     }
 
     fn number<T: TryFrom<i64>>(&self, column: &str) -> Result<T, StoreError> {
-        T::try_from(self.try_get(column)?).map_err(|_| unreadable(column))
+        T::try_from(self.get(column)?).map_err(|_| unreadable(column))
     }
 
     fn optional<T, E>(
@@ -57,7 +60,7 @@ impl Columns for AnyRow {
         column: &str,
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<Option<T>, StoreError> {
-        let text: Option<String> = self.try_get(column)?;
+        let text: Option<String> = self.get(column)?;
         text.map(|text| parse(&text).map_err(|_| unreadable(column))).transpose()
     }
 }
@@ -71,6 +74,6 @@ pub fn to_json(value: &(impl Serialize + ?Sized)) -> Result<String, StoreError> 
 }
 
 /// A statement that guards on a claim or an attempt matches no row once it has been overtaken.
-pub fn ensure_matched(result: sqlx::any::AnyQueryResult) -> Result<(), StoreError> {
+pub fn ensure_matched(result: driver::Done) -> Result<(), StoreError> {
     if result.rows_affected() == 0 { Err(StoreError::ClaimLost) } else { Ok(()) }
 }

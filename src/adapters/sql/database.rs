@@ -4,21 +4,18 @@ use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Context;
 use secrecy::{ExposeSecret, SecretString};
-use sqlx::{Any, AnyPool, Executor, any::AnyPoolOptions};
+use sqlx::postgres::PgPoolOptions;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use super::{migrations, postgres, sqlite_file, terms};
-use crate::ports::StoreError;
+pub(super) use super::driver::Transaction;
+use super::{
+    batcher::Batcher,
+    driver::{self, Pool, Purpose, Sqlite},
+    migrations, postgres, sqlite_file, terms,
+};
 
-/// `synchronous = FULL` is what makes a commit, and so a 200, survive a power cut.
-/// `secure_delete` overwrites erased text, which would otherwise stay in the file.
-const SQLITE_PRAGMAS: &str =
-    "PRAGMA busy_timeout = 3000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-     PRAGMA secure_delete = ON";
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
-
-pub(super) type Transaction = sqlx::Transaction<'static, Any>;
 
 #[derive(Debug, Clone)]
 pub enum DatabaseLocation {
@@ -30,14 +27,15 @@ pub enum DatabaseLocation {
 /// Implements the inbox, outbox, history and access ports. Clones share the connections.
 #[derive(Clone)]
 pub struct Database {
-    pub(super) readers: AnyPool,
+    pub(super) readers: Pool,
     /// Few connections (on SQLite, one), so that writers queue here instead of at the lock.
-    pub(super) writer: AnyPool,
+    pub(super) writer: Pool,
     pub(super) location: DatabaseLocation,
     /// Marks the lanes that this process has claimed.
     pub(super) holder: Uuid,
     /// Notified whenever PostgreSQL is used, and so is awake anyway.
     pub(super) used: Arc<Notify>,
+    pub(super) batcher: Arc<Batcher>,
 }
 
 /// Held by the one server that may use a SQLite file.
@@ -47,35 +45,29 @@ pub struct ServerLock {
 
 impl Database {
     pub async fn open(location: &DatabaseLocation) -> anyhow::Result<Self> {
-        sqlx::any::install_default_drivers();
-        let pool = || AnyPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
         let used = Arc::default();
         let (readers, writer) = match location {
             DatabaseLocation::Sqlite(path) => {
-                let pool = || {
-                    pool().test_before_acquire(false).after_connect(|connection, _| {
-                        Box::pin(async { connection.execute(SQLITE_PRAGMAS).await.map(drop) })
-                    })
-                };
+                let file = Arc::new(Sqlite::new(path.clone()));
                 let open = async {
-                    let (url, _opening) = sqlite_file::prepare(path).await?;
-                    let writer = pool().max_connections(1).connect(&url).await?;
-                    migrations::apply(migrations::SQLITE, &writer).await?;
-                    anyhow::Ok((pool().max_connections(3).connect_lazy(&url)?, writer))
+                    let _opening = sqlite_file::prepare(path).await?;
+                    migrations::on_sqlite(&file).await
                 };
                 open.await
-                    .with_context(|| format!("cannot open the database {}", path.display()))?
+                    .with_context(|| format!("cannot open the database {}", path.display()))?;
+                (Pool::Sqlite(file.clone(), Purpose::Read), Pool::Sqlite(file, Purpose::Write))
             }
             DatabaseLocation::Postgres(url) => {
-                let pool = |size| postgres::quiet_pool(pool(), &used).max_connections(size);
+                let options = || PgPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT);
+                let pool = |size| postgres::quiet_pool(options(), &used).max_connections(size);
                 let writer = (pool(2).connect(url.expose_secret()).await)
                     .context("cannot connect to the PostgreSQL server in MISHU_DATABASE_URL")?;
-                migrations::apply(migrations::POSTGRES, &writer).await?;
-                (pool(4).connect_lazy(url.expose_secret())?, writer)
+                migrations::on_postgres(&writer).await?;
+                (Pool::Postgres(pool(4).connect_lazy(url.expose_secret())?), Pool::Postgres(writer))
             }
         };
-        let database =
-            Self { readers, writer, location: location.clone(), holder: Uuid::new_v4(), used };
+        let (location, holder) = (location.clone(), Uuid::new_v4());
+        let database = Self { readers, writer, location, holder, used, batcher: Arc::default() };
         terms::refresh_stale(&database)
             .await
             .context("cannot bring the search index up to date")?;
@@ -91,9 +83,8 @@ impl Database {
         let file = sqlite_file::lock_for_server(path)?;
         let take_back = async {
             let mut transaction = self.begin().await?;
-            transaction
-                .execute("UPDATE lanes SET free_at = 0; UPDATE sends SET retry_at = 0")
-                .await?;
+            transaction.execute("UPDATE lanes SET free_at = 0 WHERE holder <> '' OR chat IN (SELECT chat FROM inbox WHERE state = 'open')").await?;
+            transaction.execute("UPDATE sends SET retry_at = 0").await?;
             transaction.commit().await
         };
         take_back.await.with_context(|| format!("cannot write to {}", path.display()))?;
@@ -109,50 +100,28 @@ impl Database {
         self.writer.close().await;
     }
 
-    pub(super) async fn begin(&self) -> sqlx::Result<Transaction> {
+    pub(super) async fn begin(&self) -> driver::Result<Transaction> {
         if self.is_sqlite() {
             // A deferred transaction that reads first fails, without waiting, when it writes.
-            return self.writer.begin_with("BEGIN IMMEDIATE").await;
+            return self.writer.begin("BEGIN IMMEDIATE").await;
         }
-        let mut transaction = begin_whole(&self.writer, "BEGIN").await?;
+        let mut transaction = self.writer.begin("BEGIN").await?;
         transaction.execute(postgres::TAKE_TURN).await?;
         Ok(transaction)
     }
 
     /// For a write that must not queue behind the others, and locks too little to deadlock.
-    pub(super) async fn begin_urgent(&self) -> sqlx::Result<Transaction> {
-        if self.is_sqlite() {
-            self.begin().await
-        } else {
-            begin_whole(&self.readers, "BEGIN").await
-        }
+    pub(super) async fn begin_urgent(&self) -> driver::Result<Transaction> {
+        if self.is_sqlite() { self.begin().await } else { self.readers.begin("BEGIN").await }
     }
 
     /// For several reads that must show one moment.
-    pub(super) async fn snapshot(&self) -> sqlx::Result<Transaction> {
+    pub(super) async fn snapshot(&self) -> driver::Result<Transaction> {
         let statement = if self.is_sqlite() {
             "BEGIN"
         } else {
             "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         };
-        begin_whole(&self.readers, statement).await
-    }
-}
-
-/// In a task of its own, since a `BEGIN` that is dropped half-way could return its connection to
-/// the pool with the transaction open.
-async fn begin_whole(pool: &AnyPool, statement: &'static str) -> sqlx::Result<Transaction> {
-    let pool = pool.clone();
-    let begun = tokio::spawn(async move { pool.begin_with(statement).await });
-    begun.await.unwrap_or(Err(sqlx::Error::WorkerCrashed))
-}
-
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> Self {
-        if postgres::is_outage(&error) {
-            Self::Unreachable(error.into())
-        } else {
-            Self::Unavailable(error.into())
-        }
+        self.readers.begin(statement).await
     }
 }

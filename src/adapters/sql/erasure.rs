@@ -1,11 +1,11 @@
 //! Erases chat text that is old or has been unsent. Event ids stay, to turn redeliveries away.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use sqlx::Executor;
 
 use super::{
     columns::to_json,
     database::{Database, Transaction},
+    driver,
 };
 use crate::{
     domain::{event::Body, notebook::NotebookId},
@@ -35,10 +35,11 @@ impl Database {
     pub async fn expire_text(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
         let texts = (now - TEXT_LIFE).timestamp_millis();
         let mut has_erased = false;
-        while sqlx::query(ANY_EXPIRED).bind(texts).fetch_optional(&self.readers).await?.is_some() {
+        while driver::query(ANY_EXPIRED).bind(texts).fetch_optional(&self.readers).await?.is_some()
+        {
             let mut transaction = self.begin().await?;
             for statement in EXPIRE {
-                sqlx::query(statement).bind(texts).execute(&mut *transaction).await?;
+                driver::query(statement).bind(texts).execute(&mut transaction).await?;
             }
             transaction.commit().await?;
             has_erased = true;
@@ -51,23 +52,20 @@ impl Database {
 
     /// SQLite's log keeps old pages, so unsent text is gone only once it has been emptied.
     pub async fn scrub_unsent(&self) -> Result<(), StoreError> {
-        let owed = sqlx::query("SELECT 1 FROM unsent WHERE scrubbed <> 1 LIMIT 1");
+        let owed = driver::query("SELECT 1 FROM unsent WHERE scrubbed <> 1 LIMIT 1");
         if !self.is_sqlite() || owed.fetch_optional(&self.readers).await?.is_none() {
             return Ok(());
         }
         self.writer.execute("UPDATE unsent SET scrubbed = 2 WHERE scrubbed = 0").await?;
-        let mark = sqlx::query("UPDATE unsent SET scrubbed = $1 WHERE scrubbed = 2");
+        let mark = driver::query("UPDATE unsent SET scrubbed = $1 WHERE scrubbed = 2");
         mark.bind(i64::from(self.empty_log().await?)).execute(&self.writer).await?;
         Ok(())
     }
 
-    /// Gives up soon if a reader is in the way, since writers wait meanwhile.
+    /// Gives up if a reader is in the way.
     async fn empty_log(&self) -> Result<bool, StoreError> {
-        let mut connection = self.readers.acquire().await?;
-        connection.close_on_drop();
-        connection.execute("PRAGMA busy_timeout = 100").await?;
-        let checkpoint = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)");
-        Ok(checkpoint.fetch_one(&mut *connection).await? == 0)
+        Ok(driver::scalar::<i64>("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.writer).await?
+            == 0)
     }
 }
 
@@ -89,26 +87,26 @@ pub async fn follow_unsend(
         _ => return Ok(()),
     };
     let query =
-        |statement: &'static str| sqlx::query(statement).bind(notebook.as_str()).bind(message_id);
-    if query(statement).execute(&mut **transaction).await?.rows_affected() == 0 {
+        |statement: &'static str| driver::query(statement).bind(notebook.as_str()).bind(message_id);
+    if query(statement).execute(&mut *transaction).await?.rows_affected() == 0 {
         return Ok(());
     }
     let inbox = query(
         "UPDATE inbox SET body = $3, has_text = 0, state = 'done' WHERE (state <> 'open' OR attempts = 0)
            AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
-    inbox.bind(to_json(&Body::text(""))?).execute(&mut **transaction).await?;
+    inbox.bind(to_json(&Body::text(""))?).execute(&mut *transaction).await?;
     let turns = query(
         "UPDATE turns SET said = '', reply = '', for_page = NULL, text_since = NULL
          WHERE event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
-    turns.execute(&mut **transaction).await?;
+    turns.execute(&mut *transaction).await?;
     let held = query(
         "DELETE FROM outbox WHERE standing > 0 AND send_key IS NULL
            AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
-    held.execute(&mut **transaction).await?;
+    held.execute(&mut *transaction).await?;
     let file = query("DELETE FROM originals WHERE notebook = $1 AND message_id = $2");
-    file.execute(&mut **transaction).await?;
+    file.execute(&mut *transaction).await?;
     Ok(())
 }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sqlx::any::AnyRow;
 
 use super::{
     columns::{Columns, to_json},
     database::{Database, Transaction},
+    driver::{self, Row},
 };
 use crate::{
     domain::{
@@ -31,7 +31,7 @@ impl HistoryPort for Database {
     }
 
     async fn tokens_spent(&self, period: Period) -> Result<u64, StoreError> {
-        sqlx::query("SELECT CAST(COALESCE(SUM(tokens), 0) AS BIGINT) AS spent FROM token_use WHERE since >= $1 AND since < $2")
+        driver::query("SELECT CAST(COALESCE(SUM(tokens), 0) AS BIGINT) AS spent FROM token_use WHERE since >= $1 AND since < $2")
             .bind(period.from.timestamp_millis())
             .bind(period.until.timestamp_millis())
             .fetch_one(&self.readers)
@@ -44,7 +44,7 @@ impl HistoryPort for Database {
         notebook: &NotebookId,
         event: &EventId,
     ) -> Result<Option<TurnRecord>, StoreError> {
-        let turn = sqlx::query("SELECT * FROM turns WHERE event_id = $1 AND notebook = $2");
+        let turn = driver::query("SELECT * FROM turns WHERE event_id = $1 AND notebook = $2");
         let turn = turn.bind(event.as_str()).bind(notebook.as_str());
         turn.fetch_optional(&self.readers).await?.as_ref().map(from_row).transpose()
     }
@@ -55,7 +55,7 @@ impl HistoryPort for Database {
         limit: u32,
     ) -> Result<Vec<TurnRecord>, StoreError> {
         let rows =
-            sqlx::query("SELECT * FROM turns WHERE notebook = $1
+            driver::query("SELECT * FROM turns WHERE notebook = $1
                AND event_id NOT IN (SELECT event_id FROM outbox WHERE purpose <> 0 AND send_key IS NULL)
              ORDER BY seq DESC LIMIT $2")
                 .bind(notebook.as_str())
@@ -74,7 +74,7 @@ pub async fn insert(
     // Providers report the token counts, and an absurd one must neither fail the turn nor a sum.
     let capped = |count: u128| i64::from(u32::try_from(count).unwrap_or(u32::MAX));
     let Usage { rounds, retries, tokens } = turn.usage;
-    sqlx::query(
+    driver::query(
         "INSERT INTO turns (notebook, event_id, said_at, said, reply, language, exit_reason, rounds,
                             retries, input_tokens, cached_tokens, output_tokens, duration_ms, tools,
                             records, listed, answered_at, text_since, author)
@@ -97,24 +97,24 @@ pub async fn insert(
     .bind(to_json(&turn.records)?).bind(to_json(&turn.listed)?).bind(turn.answered_at.timestamp_millis())
     .bind(chrono::Utc::now().timestamp_millis())
     .bind(turn.author.as_deref().unwrap_or_default())
-    .execute(&mut **transaction).await?;
+    .execute(&mut *transaction).await?;
 
     let spent = capped([tokens.input, tokens.cached, tokens.output].map(u128::from).iter().sum());
     if spent > 0 {
         let at = turn.at.timestamp_millis();
-        sqlx::query(
+        driver::query(
             "INSERT INTO token_use (since, tokens) VALUES ($1, $2)
              ON CONFLICT (since) DO UPDATE SET tokens = token_use.tokens + excluded.tokens",
         )
         .bind(at - at.rem_euclid(QUARTER_HOUR_MILLIS))
         .bind(spent)
-        .execute(&mut **transaction)
+        .execute(&mut *transaction)
         .await?;
     }
     Ok(())
 }
 
-pub fn from_row(row: &AnyRow) -> Result<TurnRecord, StoreError> {
+pub fn from_row(row: &Row) -> Result<TurnRecord, StoreError> {
     let tokens = Tokens {
         input: row.number("input_tokens")?,
         cached: row.number("cached_tokens")?,

@@ -5,13 +5,12 @@
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use sqlx::Row;
 use uuid::Uuid;
 
 use super::{
     columns::{Columns, ensure_matched, to_json, unreadable},
     database::Database,
-    records, reminders,
+    driver, records, reminders,
 };
 use crate::{
     domain::{
@@ -25,9 +24,9 @@ use crate::{
 
 const BATCH_SIZE: usize = 50;
 const UNACCEPTED_LIFE: TimeDelta = TimeDelta::days(1);
-/// A waiting SQLite writer tries at least every 50 ms in its first 228, so it gets in at a pause.
+/// A waiting SQLite writer tries every few milliseconds, so it gets in at a pause.
 const LONGEST_HOLD: Duration = Duration::from_millis(150);
-const PAUSE: Duration = Duration::from_millis(55);
+const PAUSE: Duration = Duration::from_millis(15);
 
 pub struct Import {
     database: Database,
@@ -47,19 +46,21 @@ impl Database {
         defaults: Defaults,
     ) -> Result<Import, StoreError> {
         let id = Uuid::new_v4().to_string();
-        sqlx::query("INSERT INTO imports (id, notebook, zone, touched_at) VALUES ($1, $2, $3, $4)")
-            .bind(&id)
-            .bind(notebook.as_str())
-            .bind(defaults.zone.name())
-            .bind(defaults.now.timestamp_millis())
-            .execute(&self.writer)
-            .await?;
+        driver::query(
+            "INSERT INTO imports (id, notebook, zone, touched_at) VALUES ($1, $2, $3, $4)",
+        )
+        .bind(&id)
+        .bind(notebook.as_str())
+        .bind(defaults.zone.name())
+        .bind(defaults.now.timestamp_millis())
+        .execute(&self.writer)
+        .await?;
         Ok(Import { database: self.clone(), id })
     }
 
     /// Accepted imports with rows left to file, and when somebody last worked on each.
     pub async fn unfinished_imports(&self) -> Result<Vec<(Import, DateTime<Utc>)>, StoreError> {
-        let rows = sqlx::query(
+        let rows = driver::query(
             "SELECT id, touched_at FROM imports WHERE accepted = 1
                AND EXISTS (SELECT 1 FROM import_batches WHERE import_id = imports.id)",
         );
@@ -76,7 +77,7 @@ impl Database {
 
     /// Drops the rows of imports that were killed before they were accepted.
     pub async fn expire_imports(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
-        let old = sqlx::query("SELECT id FROM imports WHERE touched_at < $1 AND accepted = 0");
+        let old = driver::query("SELECT id FROM imports WHERE touched_at < $1 AND accepted = 0");
         let old = old.bind((now - UNACCEPTED_LIFE).timestamp_millis());
         for row in old.fetch_all(&self.readers).await? {
             Import { database: self.clone(), id: row.text("id")? }.abandon().await?;
@@ -90,7 +91,7 @@ impl Database {
         notebook: &NotebookId,
         id: &RecordId,
     ) -> Result<bool, StoreError> {
-        let row = sqlx::query("SELECT seq FROM records WHERE notebook = $1 AND id = $2");
+        let row = driver::query("SELECT seq FROM records WHERE notebook = $1 AND id = $2");
         Ok(row
             .bind(notebook.as_str())
             .bind(id.as_str())
@@ -108,14 +109,15 @@ impl Import {
         let mut transaction = self.database.begin().await?;
         for batch in batches {
             let insert =
-                sqlx::query("INSERT INTO import_batches (import_id, records) VALUES ($1, $2)");
-            insert.bind(&self.id).bind(batch).execute(&mut *transaction).await?;
+                driver::query("INSERT INTO import_batches (import_id, records) VALUES ($1, $2)");
+            insert.bind(&self.id).bind(batch).execute(&mut transaction).await?;
         }
         Ok(transaction.commit().await?)
     }
 
     pub async fn accept(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
-        let accept = sqlx::query("UPDATE imports SET accepted = 1, touched_at = $2 WHERE id = $1");
+        let accept =
+            driver::query("UPDATE imports SET accepted = 1, touched_at = $2 WHERE id = $1");
         ensure_matched(
             accept
                 .bind(&self.id)
@@ -128,7 +130,7 @@ impl Import {
     /// In steps, since erasing a large file at once would keep webhooks waiting.
     pub async fn abandon(&self) -> Result<(), StoreError> {
         let some = || {
-            sqlx::query(
+            driver::query(
                 "DELETE FROM import_batches WHERE seq IN
                      (SELECT seq FROM import_batches JOIN imports ON id = import_id
                       WHERE id = $1 AND accepted = 0 LIMIT 200)",
@@ -137,7 +139,7 @@ impl Import {
         while some().bind(&self.id).execute(&self.database.writer).await?.rows_affected() > 0 {
             tokio::time::sleep(PAUSE).await;
         }
-        let remove = sqlx::query("DELETE FROM imports WHERE id = $1 AND accepted = 0");
+        let remove = driver::query("DELETE FROM imports WHERE id = $1 AND accepted = 0");
         remove.bind(&self.id).execute(&self.database.writer).await?;
         Ok(())
     }
@@ -147,21 +149,20 @@ impl Import {
         let database = &self.database;
         let mut transaction = database.begin().await?;
         let began = Instant::now();
-        let import = sqlx::query("SELECT * FROM imports WHERE id = $1 AND accepted = 1");
-        let import = import.bind(&self.id).fetch_one(&mut *transaction).await?;
+        let import = driver::query("SELECT * FROM imports WHERE id = $1 AND accepted = 1");
+        let import = import.bind(&self.id).fetch_one(&mut transaction).await?;
         let notebook = NotebookId::new(import.text("notebook")?);
         // Every staged amount names its currency.
         let defaults =
             Defaults { zone: import.parsed("zone", str::parse)?, currency: Currency::USD, now };
-        let (mut read, mut added): (i64, i64) =
-            (import.try_get("filed")?, import.try_get("added")?);
+        let (mut read, mut added): (i64, i64) = (import.get("filed")?, import.get("added")?);
         let mut has_more = true;
         while has_more && began.elapsed() < LONGEST_HOLD {
-            let batch = sqlx::query(
+            let batch = driver::query(
                 "DELETE FROM import_batches WHERE seq =
                      (SELECT MIN(seq) FROM import_batches WHERE import_id = $1) RETURNING records",
             );
-            let batch = batch.bind(&self.id).fetch_optional(&mut *transaction).await?;
+            let batch = batch.bind(&self.id).fetch_optional(&mut transaction).await?;
             has_more = batch.is_some();
             let batch: Option<Vec<RecordJson>> =
                 batch.map(|row| row.json("records")).transpose()?;
@@ -176,12 +177,12 @@ impl Import {
                 read += 1;
             }
         }
-        sqlx::query("UPDATE imports SET filed = $2, added = $3, touched_at = $4 WHERE id = $1")
+        driver::query("UPDATE imports SET filed = $2, added = $3, touched_at = $4 WHERE id = $1")
             .bind(&self.id)
             .bind(read)
             .bind(added)
             .bind(now.timestamp_millis())
-            .execute(&mut *transaction)
+            .execute(&mut transaction)
             .await?;
         transaction.commit().await?;
         if has_more && database.is_sqlite() {

@@ -2,11 +2,11 @@
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
-use sqlx::{AnyExecutor, any::AnyRow};
 
 use super::{
     columns::{Columns, ensure_matched, to_json},
     database::{Database, Transaction},
+    driver::{self, Row},
     erasure, history, outbox, page, photo_sets, quotes,
 };
 use crate::{
@@ -32,6 +32,9 @@ const MAX_PARDONS: i64 = 5;
 #[async_trait]
 impl InboxPort for Database {
     async fn add(&self, events: &[Admitted], now: DateTime<Utc>) -> Result<(), StoreError> {
+        if self.is_sqlite() {
+            return self.batcher.add(self, events, now).await;
+        }
         // An unsend takes its turn, or it could miss a message that is just being finished.
         let is_urgent = matches!(events, [only] if !matches!(only.event.body, Body::Unsent { .. }));
         let mut transaction =
@@ -48,7 +51,7 @@ impl InboxPort for Database {
         until: DateTime<Utc>,
     ) -> Result<Next, StoreError> {
         // Looking first spares an idle worker the write lock.
-        let lane = sqlx::query(
+        let lane = driver::query(
             "SELECT chat, free_at FROM lanes
              WHERE EXISTS (SELECT 1 FROM inbox WHERE inbox.chat = lanes.chat AND state = 'open')
              ORDER BY free_at LIMIT 1",
@@ -63,7 +66,7 @@ impl InboxPort for Database {
 
         let lane = lane.text("chat")?;
         let mut transaction = self.begin().await?;
-        let claimed = sqlx::query(
+        let claimed = driver::query(
             "UPDATE lanes SET claim = claim + 1, free_at = $3, holder = $4
              WHERE chat = $1 AND free_at <= $2 RETURNING claim, has_company",
         )
@@ -71,14 +74,14 @@ impl InboxPort for Database {
         .bind(now.timestamp_millis())
         .bind(until.timestamp_millis())
         .bind(self.holder.to_string())
-        .fetch_optional(&mut *transaction)
+        .fetch_optional(&mut transaction)
         .await?;
         let Some(claimed) = claimed else {
             return Ok(Next::NotBefore(now));
         };
         // Ending a claim clears the mark, so one that is still there was left by a death.
         let pardons_allowed = if claimed.flag("has_company")? { MAX_PARDONS } else { 0 };
-        let event = sqlx::query(
+        let event = driver::query(
             "UPDATE inbox SET
                  attempts = attempts + CASE WHEN attempts > 0 AND pardons < $2 THEN 0 ELSE 1 END,
                  pardons = pardons + CASE WHEN attempts > 0 AND pardons < $2 THEN 1 ELSE 0 END
@@ -87,7 +90,7 @@ impl InboxPort for Database {
              RETURNING *",
         );
         let Some(event) =
-            event.bind(&lane).bind(pardons_allowed).fetch_optional(&mut *transaction).await?
+            event.bind(&lane).bind(pardons_allowed).fetch_optional(&mut transaction).await?
         else {
             return Ok(Next::NotBefore(now));
         };
@@ -98,10 +101,10 @@ impl InboxPort for Database {
     }
 
     async fn renew(&self, claim: &Claim, until: DateTime<Utc>) -> Result<(), StoreError> {
-        let lease = sqlx::query("UPDATE lanes SET free_at = $3 WHERE chat = $1 AND claim = $2");
+        let lease = driver::query("UPDATE lanes SET free_at = $3 WHERE chat = $1 AND claim = $2");
         let lease = lease.bind(&claim.lane).bind(claim.number).bind(until.timestamp_millis());
         let mut transaction = self.begin_urgent().await?;
-        ensure_matched(lease.execute(&mut *transaction).await?)?;
+        ensure_matched(lease.execute(&mut transaction).await?)?;
         Ok(transaction.commit().await?)
     }
 
@@ -121,11 +124,11 @@ impl InboxPort for Database {
         now: DateTime<Utc>,
     ) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
-        end_claim(&mut *transaction, &job.claim, now).await?;
-        sqlx::query("UPDATE inbox SET state = $2 WHERE event_id = $1")
+        end_claim(&mut transaction, &job.claim, now).await?;
+        driver::query("UPDATE inbox SET state = $2 WHERE event_id = $1")
             .bind(job.event.id.as_str())
             .bind(if turn.exit == ExitReason::Parked { "parked" } else { "done" })
-            .execute(&mut *transaction)
+            .execute(&mut transaction)
             .await?;
         history::insert(&mut transaction, &job.notebook, turn).await?;
         erasure::follow_unsend(&mut transaction, &job.notebook, &job.event.body).await?;
@@ -144,15 +147,15 @@ impl InboxPort for Database {
 
     async fn release(&self, job: &Job) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
-        match end_claim(&mut *transaction, &job.claim, DateTime::UNIX_EPOCH).await {
+        match end_claim(&mut transaction, &job.claim, DateTime::UNIX_EPOCH).await {
             Ok(()) | Err(StoreError::ClaimLost) => {}
             Err(error) => return Err(error),
         }
-        sqlx::query(
+        driver::query(
             "UPDATE inbox SET attempts = attempts - 1 WHERE event_id = $1 AND attempts > 0",
         )
         .bind(job.event.id.as_str())
-        .execute(&mut *transaction)
+        .execute(&mut transaction)
         .await?;
         Ok(transaction.commit().await?)
     }
@@ -164,11 +167,11 @@ pub async fn insert(
     now: DateTime<Utc>,
 ) -> Result<(), StoreError> {
     let Admitted { event, notebook } = admitted;
-    sqlx::query("INSERT INTO lanes (chat) VALUES ($1) ON CONFLICT DO NOTHING")
+    driver::query("INSERT INTO lanes (chat) VALUES ($1) ON CONFLICT DO NOTHING")
         .bind(event.chat.key())
-        .execute(&mut **transaction)
+        .execute(&mut *transaction)
         .await?;
-    sqlx::query(
+    driver::query(
         "INSERT INTO inbox (event_id, chat, notebook, occurred_at, body, reply_token, received_at, state,
                             member, photo_set)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
@@ -185,35 +188,35 @@ pub async fn insert(
     .bind(if event.body.is_silent() { "done" } else { "open" })
     .bind(event.member.as_ref().map(to_json).transpose()?)
     .bind(event.body.photo_set())
-    .execute(&mut **transaction)
+    .execute(&mut *transaction)
     .await?;
     quotes::note_received(transaction, admitted).await?;
     erasure::follow_unsend(transaction, notebook, &event.body).await
 }
 
 async fn note_company(transaction: &mut Transaction, holder: &str) -> Result<(), StoreError> {
-    let note = sqlx::query(
+    let note = driver::query(
         "WITH held AS (SELECT CASE WHEN COUNT(*) > 1 THEN 1 ELSE 0 END AS many FROM lanes WHERE holder = $1)
          UPDATE lanes SET has_company = (SELECT many FROM held)
          WHERE holder = $1 AND has_company <> (SELECT many FROM held)",
     );
-    note.bind(holder).execute(&mut **transaction).await?;
+    note.bind(holder).execute(&mut *transaction).await?;
     Ok(())
 }
 
 /// Checks the claim by writing its row, so that nobody can take it over before the commit.
 pub async fn hold_claim(transaction: &mut Transaction, claim: &Claim) -> Result<(), StoreError> {
-    let hold = sqlx::query("UPDATE lanes SET claim = claim WHERE chat = $1 AND claim = $2");
-    ensure_matched(hold.bind(&claim.lane).bind(claim.number).execute(&mut **transaction).await?)
+    let hold = driver::query("UPDATE lanes SET claim = claim WHERE chat = $1 AND claim = $2");
+    ensure_matched(hold.bind(&claim.lane).bind(claim.number).execute(&mut *transaction).await?)
 }
 
 /// Moves the number on, so that a renewal which comes late cannot take the lane again.
 async fn end_claim(
-    executor: impl AnyExecutor<'_>,
+    executor: impl Into<driver::On<'_>>,
     claim: &Claim,
     free_at: DateTime<Utc>,
 ) -> Result<(), StoreError> {
-    let end = sqlx::query(
+    let end = driver::query(
         "UPDATE lanes SET claim = claim + 1, free_at = $3, holder = '', has_company = 0
          WHERE chat = $1 AND claim = $2",
     );
@@ -221,7 +224,7 @@ async fn end_claim(
     ensure_matched(end.execute(executor).await?)
 }
 
-fn job_from_row(row: &AnyRow, claim: Claim) -> Result<Job, StoreError> {
+fn job_from_row(row: &Row, claim: Claim) -> Result<Job, StoreError> {
     let event = InboundEvent {
         id: EventId::new(row.text("event_id")?),
         chat: row.chat()?,

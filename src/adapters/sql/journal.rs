@@ -2,11 +2,11 @@
 
 use chrono::DateTime;
 use chrono_tz::UTC;
-use sqlx::any::AnyRow;
 
 use super::{
     columns::{Columns, to_json, unreadable},
     database::Transaction,
+    driver::{self, Row},
     preferences::Choices,
 };
 use crate::{
@@ -33,7 +33,7 @@ pub async fn append(
     progress: Progress,
 ) -> Result<(), StoreError> {
     let (action, record, replaced) = columns(change)?;
-    sqlx::query(
+    driver::query(
         "INSERT INTO journal (notebook, event_id, action, record, replaced, reverts, completes, author)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
     )
@@ -45,7 +45,7 @@ pub async fn append(
     .bind(i64::from(matches!(change, Change::Undone(_))))
     .bind(i64::from(progress == Progress::Complete))
     .bind(origin.author.as_deref().unwrap_or_default())
-    .execute(&mut **transaction)
+    .execute(&mut *transaction)
     .await?;
     Ok(())
 }
@@ -58,7 +58,7 @@ pub async fn take_back(
     author: Option<&str>,
     event: Option<&EventId>,
 ) -> Result<Vec<Change>, StoreError> {
-    let rows = sqlx::query(
+    let rows = driver::query(
         "UPDATE journal SET undone = 1
          WHERE notebook = $1 AND reverts = 0 AND undone = 0 AND author = $3 AND event_id = COALESCE($2, (
              SELECT event_id FROM journal WHERE notebook = $1 AND reverts = 0 AND undone = 0 AND author = $3
@@ -69,12 +69,12 @@ pub async fn take_back(
         .bind(notebook.as_str())
         .bind(event.map(EventId::as_str))
         .bind(author.unwrap_or_default());
-    let mut rows = rows.fetch_all(&mut **transaction).await?;
+    let mut rows = rows.fetch_all(&mut *transaction).await?;
     rows.sort_by_key(|row| row.number::<i64>("seq").unwrap_or_default());
     rows.iter().rev().map(|row| Ok(from_row(row)?.change)).collect()
 }
 
-pub fn from_row(row: &AnyRow) -> Result<JournalEntry, StoreError> {
+pub fn from_row(row: &Row) -> Result<JournalEntry, StoreError> {
     let record = |column| {
         row.json::<RecordJson>(column)?.to_record(UNUSED_DEFAULTS).map_err(|_| unreadable(column))
     };

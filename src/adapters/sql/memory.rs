@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use super::{
     columns::Columns,
     database::{Database, Transaction},
-    inbox, journal, preferences, query, records, reminders,
+    driver, inbox, journal, preferences, query, records, reminders,
 };
 use crate::{
     domain::{
@@ -122,7 +122,7 @@ impl MemoryPort for SqlMemory {
         event: &EventId,
     ) -> Result<Vec<JournalEntry>, StoreError> {
         let rows =
-            sqlx::query("SELECT * FROM journal WHERE event_id = $1 AND notebook = $2 AND undone = 0 ORDER BY seq")
+            driver::query("SELECT * FROM journal WHERE event_id = $1 AND notebook = $2 AND undone = 0 ORDER BY seq")
                 .bind(event.as_str())
                 .bind(notebook.as_str())
                 .fetch_all(&self.database.readers)
@@ -157,7 +157,7 @@ impl MemoryPort for SqlMemory {
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError> {
         // The `||` keeps SQLite on the primary key, where it would otherwise sort the notebook
         // again for every page.
-        let rows = sqlx::query(
+        let rows = driver::query(
             "SELECT * FROM records WHERE notebook || '' = $1 AND seq > $2 AND deleted = 0
              ORDER BY seq LIMIT $3",
         )

@@ -1,19 +1,65 @@
-//! Brings a database up to date with the files in `migrations/`, which `build.rs` lists.
+//! Brings a database up to date with the files in `migrations/`, which `build.rs` lists. Both kinds
+//! keep sqlx's table of what has been applied.
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow, bail};
+use sha2::{Digest, Sha384};
 use sqlx::{
-    AnyPool, SqlStr,
+    PgPool, SqlStr,
     migrate::{MigrateError, Migration, MigrationType, Migrator},
 };
+
+use super::driver::{Purpose, Sqlite};
 
 /// Version, title and SQL.
 type Scripts = &'static [(i64, &'static str, &'static str)];
 
-pub const SQLITE: Scripts = include!(concat!(env!("OUT_DIR"), "/sqlite_migrations.rs"));
-pub const POSTGRES: Scripts = include!(concat!(env!("OUT_DIR"), "/postgres_migrations.rs"));
+const SQLITE: Scripts = include!(concat!(env!("OUT_DIR"), "/sqlite_migrations.rs"));
+const POSTGRES: Scripts = include!(concat!(env!("OUT_DIR"), "/postgres_migrations.rs"));
+const NEWER: &str = "the database was written by a newer mishu; upgrade this one to open it";
+const FAILED: &str = "cannot bring the database up to date";
+const LEDGER: &str = "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
+    version BIGINT PRIMARY KEY, description TEXT NOT NULL,
+    installed_on TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    success BOOLEAN NOT NULL, checksum BLOB NOT NULL, execution_time BIGINT NOT NULL)";
 
-pub async fn apply(scripts: Scripts, pool: &AnyPool) -> anyhow::Result<()> {
-    let migrations = scripts.iter().map(|&(version, title, sql)| {
+/// Nothing is written to a newer database, and an upgrade is one transaction.
+pub async fn on_sqlite(file: &Sqlite) -> anyhow::Result<()> {
+    let held = file.hold(Purpose::Write).await?;
+    let applied: Vec<i64> = held.with(|connection| {
+        connection.busy_timeout(std::time::Duration::from_secs(3))?;
+        if !connection.table_exists(None, "_sqlx_migrations")? {
+            return Ok(Vec::new());
+        }
+        connection
+            .prepare("SELECT version FROM _sqlx_migrations")?
+            .query_map([], |row| row.get(0))?
+            .collect()
+    })?;
+    if applied.iter().any(|version| SQLITE.iter().all(|(known, ..)| known != version)) {
+        bail!(NEWER);
+    }
+    let upgrade = held.with(|connection| {
+        // A backup has no log yet.
+        connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        if applied.len() < SQLITE.len() {
+            connection.execute_batch(&format!("BEGIN IMMEDIATE; {LEDGER}"))?;
+            for (version, title, sql) in
+                SQLITE.iter().filter(|(version, ..)| !applied.contains(version))
+            {
+                connection.execute_batch(sql)?;
+                let note =
+                    "INSERT INTO _sqlx_migrations VALUES (?, ?, CURRENT_TIMESTAMP, TRUE, ?, 0)";
+                connection.execute(note, (version, title, Sha384::digest(sql).as_slice()))?;
+            }
+            connection.execute_batch("COMMIT")?;
+        }
+        connection.busy_timeout(std::time::Duration::ZERO)
+    });
+    upgrade.context(FAILED)
+}
+
+pub async fn on_postgres(pool: &PgPool) -> anyhow::Result<()> {
+    let migrations = POSTGRES.iter().map(|&(version, title, sql)| {
         Migration::new(
             version,
             title.into(),
@@ -23,9 +69,7 @@ pub async fn apply(scripts: Scripts, pool: &AnyPool) -> anyhow::Result<()> {
         )
     });
     Migrator::with_migrations(migrations.collect()).run(pool).await.map_err(|error| match error {
-        MigrateError::VersionMissing(_) => {
-            anyhow!("the database was written by a newer mishu; upgrade this one to open it")
-        }
-        other => anyhow!(other).context("cannot bring the database up to date"),
+        MigrateError::VersionMissing(_) => anyhow!(NEWER),
+        other => anyhow!(other).context(FAILED),
     })
 }

@@ -1,11 +1,13 @@
-//! One SQL layer for SQLite and PostgreSQL. Only search has a statement for each.
+//! One SQL layer for SQLite and PostgreSQL. A statement has two forms only where it must, as in search.
 
 mod access;
 mod approvals;
 mod backup;
+mod batcher;
 mod calendar;
 mod columns;
 mod database;
+mod driver;
 mod erasure;
 mod history;
 mod imports;

@@ -2,13 +2,13 @@
 
 use async_trait::async_trait;
 
-use super::database::Database;
+use super::{database::Database, driver};
 use crate::ports::{StoreError, notices::NoticePort};
 
 #[async_trait]
 impl NoticePort for Database {
     async fn is_news(&self, subject: &str, state: &str) -> Result<bool, StoreError> {
-        let record = sqlx::query(
+        let record = driver::query(
             "INSERT INTO notices (subject, state) VALUES ($1, $2)
              ON CONFLICT (subject) DO UPDATE SET state = excluded.state WHERE notices.state <> excluded.state",
         );
@@ -17,9 +17,9 @@ impl NoticePort for Database {
 
     async fn forget(&self, subject: &str) -> Result<(), StoreError> {
         // Every healthy turn asks, so it looks before it queues for the write lock.
-        let known = sqlx::query("SELECT 1 FROM notices WHERE subject = $1").bind(subject);
+        let known = driver::query("SELECT 1 FROM notices WHERE subject = $1").bind(subject);
         if known.fetch_optional(&self.readers).await?.is_some() {
-            sqlx::query("DELETE FROM notices WHERE subject = $1")
+            driver::query("DELETE FROM notices WHERE subject = $1")
                 .bind(subject)
                 .execute(&self.writer)
                 .await?;

@@ -1,9 +1,8 @@
 //! What the store remembers about Notion as a whole: the table, an owed load, and the lease.
 
 use chrono::{DateTime, Utc};
-use sqlx::{Executor, Row};
 
-use super::{columns::Columns, database::Database};
+use super::{columns::Columns, database::Database, driver};
 use crate::{domain::notebook::NotebookId, ports::StoreError};
 
 /// Covers the owner's notebook and no other.
@@ -30,16 +29,16 @@ impl NotionLedger {
 
     /// `None` until `target` has been bound.
     pub async fn binding(&self, target: &str) -> Result<Option<Binding>, StoreError> {
-        let query = sqlx::query("SELECT layout, load_from FROM notion_mirror WHERE target = $1");
+        let query = driver::query("SELECT layout, load_from FROM notion_mirror WHERE target = $1");
         let Some(row) = query.bind(target).fetch_optional(&self.database.readers).await? else {
             return Ok(None);
         };
-        Ok(Some(Binding { layout: row.text("layout")?, load_from: row.try_get("load_from")? }))
+        Ok(Some(Binding { layout: row.text("layout")?, load_from: row.get("load_from")? }))
     }
 
     /// The layout that was bound last, whatever the settings were.
     pub async fn last_layout(&self) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query_scalar("SELECT layout FROM notion_mirror");
+        let query = driver::scalar("SELECT layout FROM notion_mirror");
         Ok(query.fetch_one(&self.database.readers).await?)
     }
 
@@ -52,9 +51,10 @@ impl NotionLedger {
         layout: &str,
     ) -> Result<(), StoreError> {
         let mut transaction = self.database.begin().await?;
-        let before = sqlx::query_as("SELECT data_source, target FROM notion_mirror");
-        let (before, earlier_target): (Option<String>, Option<String>) =
-            before.fetch_one(&mut *transaction).await?;
+        let before = driver::query_as::<(Option<String>, Option<String>)>(
+            "SELECT data_source, target FROM notion_mirror",
+        );
+        let (before, earlier_target) = before.fetch_one(&mut transaction).await?;
         let before: Vec<&str> = before.iter().flat_map(|sources| sources.split(',')).collect();
         let has_lost_one = before.iter().any(|source| !data_sources.contains(source));
         if has_lost_one {
@@ -66,7 +66,7 @@ impl NotionLedger {
             transaction.execute("UPDATE notion_mirror SET deletions = 'followed'").await?;
         }
         if has_lost_one || before.len() != data_sources.len() {
-            let moved = sqlx::query("UPDATE notion_mirror SET data_source = $1, load_from = ''");
+            let moved = driver::query("UPDATE notion_mirror SET data_source = $1, load_from = ''");
             transaction.execute(moved.bind(data_sources.join(","))).await?;
         }
         if has_lost_one || earlier_target.as_deref() != Some(target) {
@@ -75,20 +75,21 @@ impl NotionLedger {
                  AND id NOT IN (SELECT record_id FROM notion_rows)";
             transaction.execute(unlinked).await?;
         }
-        let bound =
-            sqlx::query("UPDATE notion_mirror SET target = $1, layout = $2, creating_since = NULL");
+        let bound = driver::query(
+            "UPDATE notion_mirror SET target = $1, layout = $2, creating_since = NULL",
+        );
         transaction.execute(bound.bind(target).bind(layout)).await?;
         Ok(transaction.commit().await?)
     }
 
     pub async fn creating_since(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
-        let query = sqlx::query_scalar("SELECT creating_since FROM notion_mirror");
+        let query = driver::scalar("SELECT creating_since FROM notion_mirror");
         let millis: Option<i64> = query.fetch_one(&self.database.readers).await?;
         Ok(millis.and_then(DateTime::from_timestamp_millis))
     }
 
     pub async fn set_creating_since(&self, since: Option<DateTime<Utc>>) -> Result<(), StoreError> {
-        let query = sqlx::query("UPDATE notion_mirror SET creating_since = $1");
+        let query = driver::query("UPDATE notion_mirror SET creating_since = $1");
         query.bind(since.map(|at| at.timestamp_millis())).execute(&self.database.writer).await?;
         Ok(())
     }
@@ -102,7 +103,7 @@ impl NotionLedger {
     }
 
     pub async fn set_load_from(&self, from: Option<&str>) -> Result<(), StoreError> {
-        let query = sqlx::query("UPDATE notion_mirror SET load_from = $1");
+        let query = driver::query("UPDATE notion_mirror SET load_from = $1");
         query.bind(from).execute(&self.database.writer).await?;
         Ok(())
     }
@@ -114,7 +115,7 @@ impl NotionLedger {
         now: DateTime<Utc>,
         until: DateTime<Utc>,
     ) -> Result<bool, StoreError> {
-        let taken = sqlx::query(
+        let taken = driver::query(
             "UPDATE notion_mirror SET lease_holder = $1, free_at = $2
              WHERE lease_holder = $1 OR free_at <= $3",
         )
@@ -133,7 +134,7 @@ impl NotionLedger {
         free_at: DateTime<Utc>,
         rate_settled_at: DateTime<Utc>,
     ) -> Result<(), StoreError> {
-        sqlx::query(
+        driver::query(
             "UPDATE notion_mirror SET lease_holder = '', free_at = $1, rate_settled_at = $3
              WHERE lease_holder = $2",
         )

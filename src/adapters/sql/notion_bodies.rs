@@ -1,9 +1,8 @@
 //! The text of rows' bodies, and which of them have yet to be read.
 
 use chrono::{DateTime, Utc};
-use sqlx::{Any, Executor, any::AnyArguments, query::Query};
 
-use super::{columns::Columns, notion::NotionLedger, records, terms};
+use super::{columns::Columns, driver, notion::NotionLedger, records, terms};
 use crate::{domain::record::RecordId, ports::StoreError};
 
 /// A row's last edit, which may have been to its body.
@@ -34,7 +33,7 @@ impl NotionLedger {
 
     /// That of the row which was edited last.
     pub async fn next_body(&self, now: DateTime<Utc>) -> Result<Option<DueBody>, StoreError> {
-        let query = sqlx::query(
+        let query = driver::query(
             "SELECT record_id, page_id, noticed_at, settles_at FROM notion_rows
              WHERE body_due IS NOT NULL AND body_due <= $1 ORDER BY noticed_at DESC LIMIT 1",
         );
@@ -50,7 +49,7 @@ impl NotionLedger {
 
     pub async fn next_body_at(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
         let query =
-            sqlx::query_scalar("SELECT MIN(body_due) FROM notion_rows WHERE body_due IS NOT NULL");
+            driver::scalar("SELECT MIN(body_due) FROM notion_rows WHERE body_due IS NOT NULL");
         let millis: Option<i64> = query.fetch_one(&self.database.readers).await?;
         Ok(millis.and_then(DateTime::from_timestamp_millis))
     }
@@ -59,7 +58,7 @@ impl NotionLedger {
     pub async fn bodies_owed(&self) -> Result<u64, StoreError> {
         let query =
             "SELECT COUNT(*) AS owed FROM notion_rows WHERE body_due IS NOT NULL AND body_due = 0";
-        sqlx::query(query).fetch_one(&self.database.readers).await?.number("owed")
+        driver::query(query).fetch_one(&self.database.readers).await?.number("owed")
     }
 
     /// `None` for a body that could not be read, which leaves the text as it was.
@@ -70,15 +69,15 @@ impl NotionLedger {
         read_again_at: Option<DateTime<Utc>>,
     ) -> Result<(), StoreError> {
         let mut transaction = self.database.begin().await?;
-        let due = sqlx::query("UPDATE notion_rows SET body_due = $1 WHERE record_id = $2");
+        let due = driver::query("UPDATE notion_rows SET body_due = $1 WHERE record_id = $2");
         let due = due.bind(read_again_at.map(|at| at.timestamp_millis())).bind(id.as_str());
         transaction.execute(due).await?;
         if let Some(body) = body {
-            let keep = sqlx::query(
+            let keep = driver::query(
                 "UPDATE records SET body = $1 WHERE notebook = $2 AND id = $3 AND body <> $1 RETURNING *",
             );
             let keep = keep.bind(body).bind(self.notebook.as_str()).bind(id.as_str());
-            if let Some(row) = keep.fetch_optional(&mut *transaction).await?
+            if let Some(row) = keep.fetch_optional(&mut transaction).await?
                 && !row.flag("deleted")?
             {
                 let (seq, record) = (row.number("seq")?, records::from_row(&row)?);
@@ -89,8 +88,8 @@ impl NotionLedger {
     }
 }
 
-pub fn stamp(id: &RecordId, edit: &Edit) -> Query<'static, Any, AnyArguments> {
-    sqlx::query(
+pub fn stamp(id: &RecordId, edit: &Edit) -> driver::Query {
+    driver::query(
         "UPDATE notion_rows SET stamp = $1, noticed_at = $2, settles_at = $3,
              body_due = CASE WHEN body_due < $4 THEN body_due ELSE $4 END
          WHERE record_id = $5",

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{columns::Columns, notion::NotionLedger};
+use super::{columns::Columns, driver, notion::NotionLedger};
 use crate::{domain::media::File, ports::StoreError};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct DueFile {
 impl NotionLedger {
     /// The earliest, of those whose record has a row.
     pub async fn next_file(&self) -> Result<Option<DueFile>, StoreError> {
-        let query = sqlx::query(
+        let query = driver::query(
             "SELECT original, attachments.record_id, page_id, attachments.attempts, notion_due
              FROM attachments
              JOIN notion_rows ON notion_rows.record_id = attachments.record_id
@@ -48,7 +48,7 @@ impl NotionLedger {
         due: &DueFile,
         again_at: Option<DateTime<Utc>>,
     ) -> Result<(), StoreError> {
-        sqlx::query("UPDATE attachments SET attempts = $3, notion_due = $4 WHERE original = $1 AND record_id = $2")
+        driver::query("UPDATE attachments SET attempts = $3, notion_due = $4 WHERE original = $1 AND record_id = $2")
             .bind(due.original)
             .bind(&due.record_id)
             .bind(i64::from(due.attempts) + 1)

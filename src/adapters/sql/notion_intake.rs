@@ -3,11 +3,11 @@
 //! "undo" goes on meaning the chat's last change.
 
 use chrono::{DateTime, Utc};
-use sqlx::Executor;
 
 use super::{
     columns::Columns,
     database::Transaction,
+    driver,
     notion::NotionLedger,
     notion_bodies::{self, Edit},
     notion_marks::{self, Move},
@@ -56,7 +56,7 @@ impl NotionLedger {
                 return Err(StoreError::Unavailable(why.into()));
             }
             reminders::follow_record(&mut transaction, notebook, None, Some(record), now).await?;
-            let link = sqlx::query(
+            let link = driver::query(
                 "INSERT INTO notion_rows (record_id, page_id, base) VALUES ($1, $2, $3)",
             );
             let link = link.bind(record.id.as_str()).bind(page_id).bind(copy_of(record)?);
@@ -77,7 +77,7 @@ impl NotionLedger {
         base: Option<&Record>,
         settled: i64,
     ) -> Result<(), StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "INSERT INTO notion_rows (record_id, page_id, base) VALUES ($1, $2, $3)
              ON CONFLICT (record_id) DO UPDATE SET page_id = $2, base = $3, sent_at = NULL, retry_at = 0",
         );
@@ -93,7 +93,7 @@ impl NotionLedger {
         &self,
         page_id: &str,
     ) -> Result<Option<(RecordId, Option<Record>)>, StoreError> {
-        let query = sqlx::query("SELECT * FROM notion_former_rows WHERE page_id = $1");
+        let query = driver::query("SELECT * FROM notion_former_rows WHERE page_id = $1");
         let row = query.bind(page_id).fetch_optional(&self.database.readers).await?;
         row.map(|row| Ok((row.parsed("record_id", RecordId::parse)?, copy_from(&row, "base")?)))
             .transpose()
@@ -116,7 +116,7 @@ impl NotionLedger {
             notion_marks::count(&mut transaction, kind, 1).await?;
             version += 1;
         }
-        let row = sqlx::query(
+        let row = driver::query(
             "UPDATE notion_rows SET base = $1, attempt = NULL, replaced = '', trashed = 0,
                  parked = parked * $2, postponed = postponed * $2, confirmed_at = COALESCE($3, confirmed_at)
              WHERE record_id = $4",
@@ -147,11 +147,11 @@ impl NotionLedger {
         let id = item.record.id.as_str();
         let Some(mut transaction) = self.begin_at(item).await? else { return Ok(()) };
         self.change(&mut transaction, item, None, now).await?;
-        let record = sqlx::query(
+        let record = driver::query(
             "UPDATE records SET deleted = 2, notion_version = version WHERE notebook = $1 AND id = $2",
         );
         transaction.execute(record.bind(self.notebook.as_str()).bind(id)).await?;
-        let row = sqlx::query(
+        let row = driver::query(
             "UPDATE notion_rows SET trashed = 1, parked = 0, attempt = NULL, body_due = NULL, stamp = ''
              WHERE record_id = $1",
         );
@@ -164,14 +164,14 @@ impl NotionLedger {
     }
 
     pub async fn note_column_replaced(&self, field: &str) -> Result<(), StoreError> {
-        let rows = sqlx::query("UPDATE notion_rows SET replaced = replaced || ' ' || $1");
+        let rows = driver::query("UPDATE notion_rows SET replaced = replaced || ' ' || $1");
         rows.bind(field).execute(&self.database.writer).await?;
         Ok(())
     }
 
     /// The pages that a scan which began at `began_at` ought to have seen.
     pub async fn expected_pages(&self, began_at: DateTime<Utc>) -> Result<Vec<String>, StoreError> {
-        let query = sqlx::query_scalar(
+        let query = driver::scalar(
             "SELECT page_id FROM notion_rows JOIN records ON notebook = $1 AND id = record_id
              WHERE page_id IS NOT NULL AND deleted = 0 AND trashed = 0 AND confirmed_at <= $2",
         );
@@ -183,9 +183,9 @@ impl NotionLedger {
     async fn begin_at(&self, item: &TrackedRecord) -> Result<Option<Transaction>, StoreError> {
         let mut transaction = self.database.begin().await?;
         let same =
-            sqlx::query("SELECT 1 FROM records WHERE notebook = $1 AND id = $2 AND version = $3");
+            driver::query("SELECT 1 FROM records WHERE notebook = $1 AND id = $2 AND version = $3");
         let same = same.bind(self.notebook.as_str()).bind(item.record.id.as_str());
-        let row = same.bind(item.version).fetch_optional(&mut *transaction).await?;
+        let row = same.bind(item.version).fetch_optional(&mut transaction).await?;
         Ok(row.map(|_| transaction))
     }
 

@@ -1,10 +1,9 @@
 //! How far reading Notion has got, and how much has moved.
 
 use chrono::{DateTime, Utc};
-use sqlx::Executor;
 use strum::{EnumString, IntoStaticStr};
 
-use super::{columns::Columns, database::Transaction, notion::NotionLedger, notion_news};
+use super::{columns::Columns, database::Transaction, driver, notion::NotionLedger, notion_news};
 use crate::{domain::news::News, ports::StoreError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +51,7 @@ pub enum Move {
 impl NotionLedger {
     pub async fn marks(&self) -> Result<Marks, StoreError> {
         let query = "SELECT pulled_at, scanned_at, scan_wanted_at, deletions FROM notion_mirror";
-        let row = sqlx::query(query).fetch_one(&self.database.readers).await?;
+        let row = driver::query(query).fetch_one(&self.database.readers).await?;
         Ok(Marks {
             pulled_at: row.instant("pulled_at")?,
             scanned_at: row.instant("scanned_at")?,
@@ -90,7 +89,7 @@ impl NotionLedger {
         began_at: DateTime<Utc>,
         count: u64,
     ) -> Result<(), StoreError> {
-        let scanned = sqlx::query("UPDATE notion_mirror SET scanned_at = $1");
+        let scanned = driver::query("UPDATE notion_mirror SET scanned_at = $1");
         let hold = "UPDATE notion_mirror SET deletions = 'held' WHERE deletions = 'followed'";
         let mut transaction = self.database.begin().await?;
         transaction.execute(scanned.bind(began_at.timestamp_millis())).await?;
@@ -111,8 +110,8 @@ impl NotionLedger {
 
     /// When the requests of the lease's last holder will have been paid for.
     pub async fn rate_settled_at(&self) -> Result<DateTime<Utc>, StoreError> {
-        let row = self.database.readers.fetch_one("SELECT rate_settled_at FROM notion_mirror");
-        row.await?.instant("rate_settled_at")
+        let row = driver::query("SELECT rate_settled_at FROM notion_mirror");
+        row.fetch_one(&self.database.readers).await?.instant("rate_settled_at")
     }
 
     /// Asks for a scan, another try at the parked rows, and every body that is in doubt.
@@ -127,7 +126,9 @@ impl NotionLedger {
     /// Since the store was made.
     pub async fn moved(&self) -> Result<Moved, StoreError> {
         let mut moved = Moved::default();
-        for row in self.database.readers.fetch_all("SELECT * FROM notion_moves").await? {
+        for row in
+            driver::query("SELECT * FROM notion_moves").fetch_all(&self.database.readers).await?
+        {
             let total = match row.parsed("kind", str::parse)? {
                 Move::Created => &mut moved.created,
                 Move::Updated => &mut moved.updated,
@@ -142,13 +143,13 @@ impl NotionLedger {
     }
 
     async fn mark(&self, statement: &'static str, at: DateTime<Utc>) -> Result<(), StoreError> {
-        sqlx::query(statement).bind(at.timestamp_millis()).execute(&self.database.writer).await?;
+        driver::query(statement).bind(at.timestamp_millis()).execute(&self.database.writer).await?;
         Ok(())
     }
 }
 
 pub async fn count(transaction: &mut Transaction, kind: Move, more: i64) -> Result<(), StoreError> {
-    let add = sqlx::query(
+    let add = driver::query(
         "INSERT INTO notion_moves (kind, total) VALUES ($1, $2)
          ON CONFLICT (kind) DO UPDATE SET total = notion_moves.total + excluded.total",
     );

@@ -1,6 +1,6 @@
 //! What an answer can say about the rows in Notion: where they are, and which are in the trash.
 
-use super::{columns::Columns, notion::NotionLedger, records};
+use super::{columns::Columns, driver, notion::NotionLedger, records};
 use crate::{
     domain::record::{Record, RecordId},
     ports::StoreError,
@@ -12,7 +12,7 @@ const TRASH_DEPTH: i64 = 2_000;
 impl NotionLedger {
     /// The id of the record's page, and the text of its body.
     pub async fn page_of(&self, id: &RecordId) -> Result<Option<(String, String)>, StoreError> {
-        let query = sqlx::query(
+        let query = driver::query(
             "SELECT page_id, body
              FROM records JOIN notion_rows ON record_id = records.id
              WHERE notebook = $1 AND records.id = $2 AND page_id IS NOT NULL",
@@ -24,7 +24,7 @@ impl NotionLedger {
 
     /// The records whose rows were deleted in Notion, newest first.
     pub async fn deleted_there(&self) -> Result<Vec<Record>, StoreError> {
-        let query = sqlx::query(
+        let query = driver::query(
             "SELECT * FROM records WHERE deleted = 2 AND notebook = $1 ORDER BY seq DESC LIMIT $2",
         );
         let query = query.bind(self.notebook.as_str()).bind(TRASH_DEPTH);

@@ -1,10 +1,10 @@
 //! Where each record stands with Notion. Nothing is queued: the work is read off the versions.
 
 use chrono::{DateTime, Utc};
-use sqlx::{Any, Executor, any::AnyArguments, query::Query};
 
 use super::{
     columns::Columns,
+    driver,
     notion::NotionLedger,
     notion_bodies::{self, Edit},
     notion_marks::{self, Move},
@@ -50,7 +50,7 @@ impl NotionLedger {
         creates_from: DateTime<Utc>,
         after_seq: i64,
     ) -> Result<Option<TrackedRecord>, StoreError> {
-        let query = sqlx::query(tracked_records_where!(
+        let query = driver::query(tracked_records_where!(
             "version > notion_version AND COALESCE(retry_at, 0) <= $2
              AND (page_id IS NOT NULL OR $3 <= $2) AND seq > $4 ORDER BY seq LIMIT 1"
         ));
@@ -63,7 +63,7 @@ impl NotionLedger {
         &self,
         creates_from: DateTime<Utc>,
     ) -> Result<Option<DateTime<Utc>>, StoreError> {
-        let query = sqlx::query_scalar(
+        let query = driver::scalar(
             "SELECT MIN(CASE WHEN page_id IS NULL AND COALESCE(retry_at, 0) < $2 THEN $2
                              ELSE COALESCE(retry_at, 0) END)
              FROM records LEFT JOIN notion_rows ON record_id = records.id
@@ -76,7 +76,7 @@ impl NotionLedger {
 
     /// How many records are ahead of Notion.
     pub async fn pending(&self) -> Result<u64, StoreError> {
-        let query = sqlx::query(
+        let query = driver::query(
             "SELECT COUNT(*) AS pending FROM records WHERE notebook = $1 AND version > notion_version",
         );
         query
@@ -87,7 +87,7 @@ impl NotionLedger {
     }
 
     pub async fn record(&self, id: &RecordId) -> Result<Option<TrackedRecord>, StoreError> {
-        let query = sqlx::query(tracked_records_where!("records.id = $2"));
+        let query = driver::query(tracked_records_where!("records.id = $2"));
         let query = query.bind(self.notebook.as_str()).bind(id.as_str());
         query.fetch_optional(&self.database.readers).await?.as_ref().map(from_row).transpose()
     }
@@ -95,13 +95,13 @@ impl NotionLedger {
     pub async fn first_record(&self) -> Result<Option<Record>, StoreError> {
         // The `||` keeps SQLite on the primary key, where it would otherwise sort the notebook.
         let query =
-            sqlx::query("SELECT * FROM records WHERE notebook || '' = $1 ORDER BY seq LIMIT 1");
+            driver::query("SELECT * FROM records WHERE notebook || '' = $1 ORDER BY seq LIMIT 1");
         let row = query.bind(self.notebook.as_str()).fetch_optional(&self.database.readers).await?;
         row.as_ref().map(records::from_row).transpose()
     }
 
     pub async fn record_at(&self, page_id: &str) -> Result<Option<TrackedRecord>, StoreError> {
-        let query = sqlx::query(tracked_records_where!(
+        let query = driver::query(tracked_records_where!(
             "records.id = (SELECT record_id FROM notion_rows WHERE page_id = $2)"
         ));
         let query = query.bind(self.notebook.as_str()).bind(page_id);
@@ -114,7 +114,7 @@ impl NotionLedger {
         item: &TrackedRecord,
         now: DateTime<Utc>,
     ) -> Result<bool, StoreError> {
-        let begun = sqlx::query(
+        let begun = driver::query(
             "INSERT INTO notion_rows (record_id, sent_at, base) VALUES ($1, $2, $3)
              ON CONFLICT (record_id) DO UPDATE SET sent_at = $2, base = $3
              WHERE notion_rows.page_id IS NULL AND notion_rows.sent_at IS NULL",
@@ -133,7 +133,7 @@ impl NotionLedger {
         id: &RecordId,
         at: Option<DateTime<Utc>>,
     ) -> Result<(), StoreError> {
-        sqlx::query("UPDATE notion_rows SET sent_at = $1 WHERE record_id = $2")
+        driver::query("UPDATE notion_rows SET sent_at = $1 WHERE record_id = $2")
             .bind(at.map(|at| at.timestamp_millis()))
             .bind(id.as_str())
             .execute(&self.database.writer)
@@ -142,7 +142,7 @@ impl NotionLedger {
     }
 
     pub async fn postpone(&self, id: &RecordId, until: DateTime<Utc>) -> Result<(), StoreError> {
-        sqlx::query(
+        driver::query(
             "UPDATE notion_rows SET retry_at = $1, postponed = postponed + 1 WHERE record_id = $2",
         )
         .bind(until.timestamp_millis())
@@ -153,14 +153,15 @@ impl NotionLedger {
     }
 
     pub async fn take_for_lost(&self, id: &RecordId, now: DateTime<Utc>) -> Result<(), StoreError> {
-        let row =
-            sqlx::query("UPDATE notion_rows SET sent_at = NULL, lost_at = $1 WHERE record_id = $2");
+        let row = driver::query(
+            "UPDATE notion_rows SET sent_at = NULL, lost_at = $1 WHERE record_id = $2",
+        );
         row.bind(now.timestamp_millis()).bind(id.as_str()).execute(&self.database.writer).await?;
         Ok(())
     }
 
     pub async fn begin_update(&self, record: &Record) -> Result<(), StoreError> {
-        let row = sqlx::query("UPDATE notion_rows SET attempt = $1 WHERE record_id = $2");
+        let row = driver::query("UPDATE notion_rows SET attempt = $1 WHERE record_id = $2");
         row.bind(copy_of(record)?).bind(record.id.as_str()).execute(&self.database.writer).await?;
         Ok(())
     }
@@ -173,7 +174,7 @@ impl NotionLedger {
         now: DateTime<Utc>,
     ) -> Result<(), StoreError> {
         let id = &item.record.id;
-        let row = sqlx::query(
+        let row = driver::query(
             "UPDATE notion_rows SET page_id = $1, base = $2, confirmed_at = $3, attempt = NULL,
                  sent_at = NULL, retry_at = 0, postponed = 0, parked = 0
              WHERE record_id = $4",
@@ -188,13 +189,13 @@ impl NotionLedger {
     }
 
     pub async fn set_trashed(&self, id: &RecordId) -> Result<(), StoreError> {
-        let row = sqlx::query("UPDATE notion_rows SET trashed = 1 WHERE record_id = $1");
+        let row = driver::query("UPDATE notion_rows SET trashed = 1 WHERE record_id = $1");
         row.bind(id.as_str()).execute(&self.database.writer).await?;
         Ok(())
     }
 
     pub async fn note_trashed(&self, item: &TrackedRecord) -> Result<(), StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "UPDATE notion_rows SET postponed = 0, parked = 0, body_due = NULL, stamp = '' WHERE record_id = $1",
         );
         let mut transaction = self.database.begin().await?;
@@ -205,7 +206,7 @@ impl NotionLedger {
     }
 
     pub async fn note_restored(&self, id: &RecordId, now: DateTime<Utc>) -> Result<(), StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "UPDATE notion_rows SET trashed = 0, confirmed_at = $1 WHERE record_id = $2",
         );
         let mut transaction = self.database.begin().await?;
@@ -216,7 +217,7 @@ impl NotionLedger {
 
     /// For a row that is gone for good. Its record stays ahead, as one that never had a row.
     pub async fn forget_page(&self, id: &RecordId) -> Result<(), StoreError> {
-        let row = sqlx::query("DELETE FROM notion_rows WHERE record_id = $1");
+        let row = driver::query("DELETE FROM notion_rows WHERE record_id = $1");
         row.bind(id.as_str()).execute(&self.database.writer).await?;
         Ok(())
     }
@@ -224,7 +225,7 @@ impl NotionLedger {
     /// For a deleted record that has no row, or one of a kind that has no table.
     pub async fn needs_no_row(&self, item: &TrackedRecord) -> Result<(), StoreError> {
         let id = &item.record.id;
-        let row = sqlx::query("UPDATE notion_rows SET parked = 0 WHERE record_id = $1");
+        let row = driver::query("UPDATE notion_rows SET parked = 0 WHERE record_id = $1");
         let mut transaction = self.database.begin().await?;
         transaction.execute(row.bind(id.as_str())).await?;
         transaction.execute(self.settle(id, item.version)).await?;
@@ -234,7 +235,7 @@ impl NotionLedger {
     /// Sets the record aside until it changes, or until [`Self::retry_parked`]. The owner is told
     /// the first time.
     pub async fn park(&self, item: &TrackedRecord, why: &str) -> Result<(), StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "UPDATE notion_rows SET parked = 1, parked_why = $1, postponed = 0, retry_at = 0 WHERE record_id = $2",
         );
         let mut transaction = self.database.begin().await?;
@@ -249,7 +250,7 @@ impl NotionLedger {
 
     /// Each with the reason.
     pub async fn parked(&self) -> Result<Vec<(Record, String)>, StoreError> {
-        let query = sqlx::query(
+        let query = driver::query(
             "SELECT records.*, parked_why FROM notion_rows
              JOIN records ON notebook = $1 AND id = record_id WHERE parked = 1 ORDER BY seq",
         );
@@ -258,7 +259,7 @@ impl NotionLedger {
     }
 
     pub async fn retry_parked(&self) -> Result<(), StoreError> {
-        let records = sqlx::query(
+        let records = driver::query(
             "UPDATE records SET notion_version = version - 1
              WHERE notebook = $1 AND id IN (SELECT record_id FROM notion_rows WHERE parked = 1)",
         );
@@ -266,8 +267,8 @@ impl NotionLedger {
         Ok(())
     }
 
-    pub(super) fn settle(&self, id: &RecordId, version: i64) -> Query<'static, Any, AnyArguments> {
-        sqlx::query("UPDATE records SET notion_version = $1 WHERE notebook = $2 AND id = $3")
+    pub(super) fn settle(&self, id: &RecordId, version: i64) -> driver::Query {
+        driver::query("UPDATE records SET notion_version = $1 WHERE notebook = $2 AND id = $3")
             .bind(version)
             .bind(self.notebook.as_str())
             .bind(id.as_str())

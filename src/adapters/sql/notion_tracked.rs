@@ -2,10 +2,10 @@
 
 use chrono::{DateTime, Utc};
 use chrono_tz::UTC;
-use sqlx::{Row, any::AnyRow};
 
 use super::{
     columns::{Columns, to_json},
+    driver::Row,
     journal::UNUSED_DEFAULTS,
     records,
 };
@@ -63,14 +63,14 @@ pub fn copy_of(record: &Record) -> Result<String, StoreError> {
 }
 
 /// A copy that cannot be read is as good as none.
-pub fn copy_from(row: &AnyRow, column: &str) -> Result<Option<Record>, StoreError> {
+pub fn copy_from(row: &Row, column: &str) -> Result<Option<Record>, StoreError> {
     let json = row.optional(column, |text| serde_json::from_str::<RecordJson>(text))?;
     Ok(json.and_then(|json| json.to_record(UNUSED_DEFAULTS).ok()))
 }
 
-pub fn from_row(row: &AnyRow) -> Result<TrackedRecord, StoreError> {
+pub fn from_row(row: &Row) -> Result<TrackedRecord, StoreError> {
     let instant = |column: &str| {
-        let millis = row.try_get::<Option<i64>, _>(column);
+        let millis = row.get::<Option<i64>>(column);
         millis.map(|millis| millis.and_then(DateTime::from_timestamp_millis))
     };
     Ok(TrackedRecord {
@@ -80,7 +80,7 @@ pub fn from_row(row: &AnyRow) -> Result<TrackedRecord, StoreError> {
         synced_version: row.number("notion_version")?,
         is_deleted: row.flag("deleted")?,
         is_deleted_there: row.number::<i64>("deleted")? == 2,
-        page_id: row.try_get("page_id")?,
+        page_id: row.get("page_id")?,
         may_be_trashed: row.flag("trashed")?,
         sent_at: instant("sent_at")?,
         lost_at: instant("lost_at")?,

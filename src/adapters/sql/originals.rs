@@ -2,11 +2,11 @@
 //! and a host without a disk can keep them.
 
 use async_trait::async_trait;
-use sqlx::{Row, any::AnyRow};
 
 use super::{
     columns::Columns,
     database::{Database, DatabaseLocation},
+    driver::{self, Row},
 };
 use crate::{
     domain::{
@@ -35,7 +35,7 @@ impl OriginalsPort for Database {
         {
             return Ok(false);
         }
-        sqlx::query(
+        driver::query(
             "INSERT INTO originals (notebook, event_id, message_id, extension, bytes)
              SELECT $1, $2, $3, $4, $5
              WHERE NOT EXISTS (SELECT 1 FROM unsent WHERE notebook = $1 AND message_id = $3)
@@ -45,7 +45,7 @@ impl OriginalsPort for Database {
         .bind(event.as_str())
         .bind(message_id)
         .bind(file.format.extension())
-        .bind(&*file.bytes)
+        .bind(file.bytes.clone())
         .execute(&self.writer)
         .await?;
         Ok(true)
@@ -58,11 +58,11 @@ impl OriginalsPort for Database {
         records: &[RecordId],
     ) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
-        let files = sqlx::query_scalar::<_, i64>(
+        let files = driver::scalar::<i64>(
             "SELECT seq FROM originals WHERE event_id = $1 AND notebook = $2 ORDER BY seq",
         );
         let files =
-            files.bind(event.as_str()).bind(notebook.as_str()).fetch_all(&mut *transaction).await?;
+            files.bind(event.as_str()).bind(notebook.as_str()).fetch_all(&mut transaction).await?;
         let pairs: Vec<(&i64, &RecordId)> = match files.len() == records.len() {
             true => files.iter().zip(records).collect(),
             false => {
@@ -70,7 +70,7 @@ impl OriginalsPort for Database {
             }
         };
         for (file, record) in pairs {
-            sqlx::query(
+            driver::query(
                 "INSERT INTO attachments (original, notebook, record_id, notion_due)
                  VALUES ($1, $2, $3, CASE WHEN $2 = $4 THEN 0 END) ON CONFLICT DO NOTHING",
             )
@@ -78,7 +78,7 @@ impl OriginalsPort for Database {
             .bind(notebook.as_str())
             .bind(record.as_str())
             .bind(NotebookId::owner().as_str().to_owned())
-            .execute(&mut *transaction)
+            .execute(&mut transaction)
             .await?;
         }
         Ok(transaction.commit().await?)
@@ -91,23 +91,23 @@ impl Database {
         &self,
         notebook: &NotebookId,
     ) -> Result<Vec<(i64, RecordId)>, StoreError> {
-        let rows = sqlx::query(
+        let rows = driver::query(
             "SELECT original, record_id FROM attachments
              JOIN records ON records.notebook = attachments.notebook AND id = record_id
              WHERE attachments.notebook = $1 AND deleted = 0 ORDER BY original",
         );
         let rows = rows.bind(notebook.as_str()).fetch_all(&self.readers).await?;
         let pair =
-            |row: &AnyRow| Ok((row.number("original")?, row.parsed("record_id", RecordId::parse)?));
+            |row: &Row| Ok((row.number("original")?, row.parsed("record_id", RecordId::parse)?));
         rows.iter().map(pair).collect()
     }
 
     /// `None` once its message has been unsent.
     pub async fn original(&self, number: i64) -> Result<Option<File>, StoreError> {
-        let row = sqlx::query("SELECT extension, bytes FROM originals WHERE seq = $1").bind(number);
+        let row =
+            driver::query("SELECT extension, bytes FROM originals WHERE seq = $1").bind(number);
         let Some(row) = row.fetch_optional(&self.readers).await? else { return Ok(None) };
-        let bytes: Vec<u8> = row.try_get("bytes")?;
-        Ok(Some(File { format: Format::new(&row.text("extension")?), bytes: bytes.into() }))
+        Ok(Some(File { format: Format::new(&row.text("extension")?), bytes: row.get("bytes")? }))
     }
 
     /// `None` where the disk is not ours to look at.

@@ -4,11 +4,11 @@ use std::convert::Infallible;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
-use sqlx::any::AnyRow;
 
 use super::{
     columns::{Columns, ensure_matched, to_json, unreadable},
     database::{Database, Transaction},
+    driver::{self, Row},
     quotes,
 };
 use crate::{
@@ -26,7 +26,7 @@ use crate::{
 #[async_trait]
 impl OutboxPort for Database {
     async fn waiting_chats(&self) -> Result<Vec<Chat>, StoreError> {
-        let chats = sqlx::query(
+        let chats = driver::query(
             "SELECT DISTINCT chat FROM outbox WHERE standing = 0 OR send_key IS NOT NULL",
         );
         chats.fetch_all(&self.readers).await?.iter().map(Columns::chat).collect()
@@ -35,28 +35,28 @@ impl OutboxPort for Database {
     async fn backlog(&self, chat: &Chat, now: DateTime<Utc>) -> Result<Backlog, StoreError> {
         let mut connection = self.snapshot().await?;
         // A flood leaves thousands: only the answered ones and the newest can matter.
-        let tokens = sqlx::query(
+        let tokens = driver::query(
             "WITH live AS (SELECT seq, event_id, state, reply_token, received_at FROM inbox
                            WHERE chat = $1 AND reply_token IS NOT NULL AND received_at > $2)
              SELECT * FROM live WHERE state <> 'open' OR seq = (SELECT MAX(seq) FROM live)
              ORDER BY received_at DESC, seq DESC",
         );
         let tokens = tokens.bind(chat.key()).bind((now - TOKEN_LIFE).timestamp_millis());
-        let tokens = tokens.fetch_all(&mut *connection).await?;
+        let tokens = tokens.fetch_all(&mut connection).await?;
         let bubbles =
-            sqlx::query("SELECT * FROM outbox WHERE chat = $1 AND send_key IS NULL ORDER BY seq");
-        let bubbles = bubbles.bind(chat.key()).fetch_all(&mut *connection).await?;
-        let sends = sqlx::query("SELECT * FROM sends WHERE chat = $1 ORDER BY since");
-        let sends = sends.bind(chat.key()).fetch_all(&mut *connection).await?;
+            driver::query("SELECT * FROM outbox WHERE chat = $1 AND send_key IS NULL ORDER BY seq");
+        let bubbles = bubbles.bind(chat.key()).fetch_all(&mut connection).await?;
+        let sends = driver::query("SELECT * FROM sends WHERE chat = $1 ORDER BY since");
+        let sends = sends.bind(chat.key()).fetch_all(&mut connection).await?;
         // Going by the events' own times, a late or repeated follow or unfollow changes nothing.
         // A scheduled prompt is no sign of the person.
-        let unfollow = sqlx::query(
+        let unfollow = driver::query(
             "SELECT 1 FROM inbox WHERE body = $2 AND seq =
                  (SELECT seq FROM inbox WHERE chat = $1 AND event_id NOT LIKE 'prompt-%'
                   ORDER BY occurred_at DESC, seq DESC LIMIT 1)",
         );
         let unfollow = unfollow.bind(chat.key()).bind(to_json(&Body::Unfollowed)?);
-        let is_blocked = unfollow.fetch_optional(&mut *connection).await?.is_some();
+        let is_blocked = unfollow.fetch_optional(&mut connection).await?.is_some();
         Ok(Backlog {
             is_blocked,
             sends: sends.iter().map(send_from_row).collect::<Result<_, _>>()?,
@@ -72,13 +72,13 @@ impl OutboxPort for Database {
     }
 
     async fn forward_reminders(&self, from: &Chat, to: &Chat) -> Result<(), StoreError> {
-        let forward = sqlx::query(
+        let forward = driver::query(
             "UPDATE outbox SET chat = $2, standing = 0
              WHERE chat = $1 AND purpose = $3 AND standing = 1 AND send_key IS NULL",
         );
         let forward = forward.bind(from.key()).bind(to.key()).bind(Purpose::Reminder as i64);
         let mut transaction = self.begin().await?;
-        forward.execute(&mut *transaction).await?;
+        forward.execute(&mut transaction).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -97,10 +97,10 @@ impl OutboxPort for Database {
         now: DateTime<Utc>,
     ) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
-        sqlx::query("DELETE FROM outbox WHERE chat = $1 AND purpose = $2 AND send_key IS NULL")
+        driver::query("DELETE FROM outbox WHERE chat = $1 AND purpose = $2 AND send_key IS NULL")
             .bind(chat.key())
             .bind(Purpose::Warning as i64)
-            .execute(&mut *transaction)
+            .execute(&mut transaction)
             .await?;
         let bubbles = std::slice::from_ref(warning);
         queue(&mut transaction, chat, &EventId::random(), bubbles, Purpose::Warning, now).await?;
@@ -116,24 +116,24 @@ impl OutboxPort for Database {
     ) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
         for Carried { bubble, slot } in bubbles {
-            let take = sqlx::query(
+            let take = driver::query(
                 "UPDATE outbox SET send_key = $1, send_slot = $3 WHERE seq = $2 AND send_key IS NULL",
             );
             let take = take.bind(send.key.to_string()).bind(bubble.0).bind(*slot as i64);
-            ensure_matched(take.execute(&mut *transaction).await?)?;
+            ensure_matched(take.execute(&mut transaction).await?)?;
         }
         let token = match &send.route {
             Route::Reply(token) => Some(token.expose()),
             Route::Push => None,
         };
         if let Some(token) = token {
-            let spend = sqlx::query(
+            let spend = driver::query(
                 "UPDATE inbox SET reply_token = NULL WHERE chat = $1 AND received_at >= $2 AND reply_token = $3",
             );
             let spend = spend.bind(chat.key()).bind(send.since.timestamp_millis()).bind(token);
-            ensure_matched(spend.execute(&mut *transaction).await?)?;
+            ensure_matched(spend.execute(&mut transaction).await?)?;
         }
-        sqlx::query(
+        driver::query(
             "INSERT INTO sends (send_key, chat, reply_token, since, messages, attempts, uncertain, retry_at)
              VALUES ($1, $2, $3, $4, $5, 1, 1, $6)",
         )
@@ -143,13 +143,13 @@ impl OutboxPort for Database {
         .bind(send.since.timestamp_millis())
         .bind(to_json(&send.messages)?)
         .bind(until.timestamp_millis())
-        .execute(&mut *transaction)
+        .execute(&mut transaction)
         .await?;
         Ok(transaction.commit().await?)
     }
 
     async fn retry(&self, send: &Sending, until: DateTime<Utc>) -> Result<(), StoreError> {
-        let attempt = sqlx::query(
+        let attempt = driver::query(
             "UPDATE sends SET attempts = attempts + 1, uncertain = 1, retry_at = $3
              WHERE send_key = $1 AND attempts = $2",
         )
@@ -168,7 +168,7 @@ impl OutboxPort for Database {
         let (key, attempt) = (send.key.to_string(), i64::from(send.attempts) + 1);
         let (standing, refusals) = match settlement {
             Settlement::RetryAt { at, is_uncertain } => {
-                let pause = sqlx::query(
+                let pause = driver::query(
                     "UPDATE sends SET uncertain = $3, retry_at = $4 WHERE send_key = $1 AND attempts = $2",
                 );
                 let pause = pause
@@ -184,11 +184,11 @@ impl OutboxPort for Database {
         };
 
         let mut transaction = self.begin().await?;
-        let close = sqlx::query("DELETE FROM sends WHERE send_key = $1 AND attempts = $2");
-        ensure_matched(close.bind(&key).bind(attempt).execute(&mut *transaction).await?)?;
+        let close = driver::query("DELETE FROM sends WHERE send_key = $1 AND attempts = $2");
+        ensure_matched(close.bind(&key).bind(attempt).execute(&mut transaction).await?)?;
         quotes::note_sent(&mut transaction, &key, ids).await?;
         if let Some(standing) = standing {
-            sqlx::query(
+            driver::query(
                 "UPDATE outbox SET send_key = NULL, refusals = refusals + $2,
                      standing = CASE WHEN standing > $3 THEN standing ELSE $3 END
                  WHERE send_key = $1 AND refusals + $2 < $4",
@@ -197,11 +197,11 @@ impl OutboxPort for Database {
             .bind(refusals)
             .bind(standing as i64)
             .bind(MAX_REFUSALS)
-            .execute(&mut *transaction)
+            .execute(&mut transaction)
             .await?;
         }
-        let remove = sqlx::query("DELETE FROM outbox WHERE send_key = $1").bind(&key);
-        let removed = remove.execute(&mut *transaction).await?.rows_affected();
+        let remove = driver::query("DELETE FROM outbox WHERE send_key = $1").bind(&key);
+        let removed = remove.execute(&mut transaction).await?.rows_affected();
         transaction.commit().await?;
         Ok(if standing.is_some() { removed } else { 0 })
     }
@@ -219,7 +219,7 @@ async fn for_each(
     let mut transaction = database.begin().await?;
     for bubble in bubbles {
         for statement in statements {
-            sqlx::query(*statement).bind(bubble.0).execute(&mut *transaction).await?;
+            driver::query(*statement).bind(bubble.0).execute(&mut transaction).await?;
         }
     }
     Ok(transaction.commit().await?)
@@ -236,7 +236,7 @@ pub async fn queue(
     let is_held = matches!(purpose, Purpose::Warning | Purpose::News);
     let standing = if is_held { Standing::Held } else { Standing::Ready };
     for bubble in bubbles {
-        sqlx::query(
+        driver::query(
             "INSERT INTO outbox (chat, event_id, message, purpose, queued_at, standing)
              VALUES ($1, $2, $3, $4, $5, $6)",
         )
@@ -246,13 +246,13 @@ pub async fn queue(
         .bind(purpose as i64)
         .bind(now.timestamp_millis())
         .bind(standing as i64)
-        .execute(&mut **transaction)
+        .execute(&mut *transaction)
         .await?;
     }
     Ok(())
 }
 
-fn send_from_row(row: &AnyRow) -> Result<Sending, StoreError> {
+fn send_from_row(row: &Row) -> Result<Sending, StoreError> {
     let token = row.optional("reply_token", |token| Ok::<_, Infallible>(ReplyToken::new(token)))?;
     Ok(Sending {
         key: row.parsed("send_key", str::parse)?,
@@ -265,7 +265,7 @@ fn send_from_row(row: &AnyRow) -> Result<Sending, StoreError> {
     })
 }
 
-fn bubble_from_row(row: &AnyRow) -> Result<Bubble, StoreError> {
+fn bubble_from_row(row: &Row) -> Result<Bubble, StoreError> {
     Ok(Bubble {
         id: BubbleId(row.number("seq")?),
         event_id: EventId::new(row.text("event_id")?),
@@ -277,7 +277,7 @@ fn bubble_from_row(row: &AnyRow) -> Result<Bubble, StoreError> {
     })
 }
 
-fn token_from_row(row: &AnyRow) -> Result<FreeToken, StoreError> {
+fn token_from_row(row: &Row) -> Result<FreeToken, StoreError> {
     Ok(FreeToken {
         token: ReplyToken::new(row.text("reply_token")?),
         event_id: EventId::new(row.text("event_id")?),

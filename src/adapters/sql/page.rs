@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use async_trait::async_trait;
-use sqlx::any::AnyRow;
 
 use super::{
     columns::{Columns, to_json},
     database::{Database, Transaction},
+    driver::{self, Row},
     history,
 };
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
 #[async_trait]
 impl PageStorePort for Database {
     async fn waiting(&self) -> Result<Vec<(EventId, Body)>, StoreError> {
-        let open = sqlx::query(
+        let open = driver::query(
             "SELECT event_id, body FROM inbox WHERE chat = $1 AND state = 'open' ORDER BY occurred_at, seq",
         );
         let rows = open.bind(Chat::page().key()).fetch_all(&self.readers).await?;
@@ -34,7 +34,7 @@ impl PageStorePort for Database {
 
     async fn shown(&self, limit: u32) -> Result<Vec<(TurnRecord, Outgoing)>, StoreError> {
         let last =
-            sqlx::query("SELECT * FROM turns WHERE notebook = $1 ORDER BY seq DESC LIMIT $2");
+            driver::query("SELECT * FROM turns WHERE notebook = $1 ORDER BY seq DESC LIMIT $2");
         let last = last.bind(NotebookId::owner().as_str().to_owned()).bind(i64::from(limit));
         let mut rows = last.fetch_all(&self.readers).await?;
         // A parked message that was tried again has two turns, of which the later counts.
@@ -55,12 +55,12 @@ pub async fn keep(
     if whole.text == turn.reply {
         whole.text.clear();
     }
-    let keep = sqlx::query("UPDATE turns SET for_page = $2 WHERE event_id = $1");
-    keep.bind(turn.event_id.as_str()).bind(to_json(&whole)?).execute(&mut **transaction).await?;
+    let keep = driver::query("UPDATE turns SET for_page = $2 WHERE event_id = $1");
+    keep.bind(turn.event_id.as_str()).bind(to_json(&whole)?).execute(&mut *transaction).await?;
     Ok(())
 }
 
-fn shown_from_row(row: &AnyRow) -> Result<(TurnRecord, Outgoing), StoreError> {
+fn shown_from_row(row: &Row) -> Result<(TurnRecord, Outgoing), StoreError> {
     let turn = history::from_row(row)?;
     let kept = row.optional("for_page", |text| serde_json::from_str::<Outgoing>(text))?;
     let mut reply = kept.unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use sqlx::{Executor, any::AnyPoolOptions};
+use sqlx::{Executor, postgres::PgPoolOptions};
 use tokio::sync::Notify;
 
 /// Lets one transaction write at a time, as on SQLite, so that no two can deadlock whatever order
@@ -15,7 +15,7 @@ const SESSION: &str = "SET idle_in_transaction_session_timeout = '5s'";
 const CLOSE_IDLE_AFTER: Duration = Duration::from_secs(60);
 
 /// A pool that empties when idle, and tells `used` whenever it is drawn on.
-pub fn quiet_pool(options: AnyPoolOptions, used: &Arc<Notify>) -> AnyPoolOptions {
+pub fn quiet_pool(options: PgPoolOptions, used: &Arc<Notify>) -> PgPoolOptions {
     let (connected, reused) = (used.clone(), used.clone());
     options
         .idle_timeout(CLOSE_IDLE_AFTER)

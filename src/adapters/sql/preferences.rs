@@ -1,9 +1,8 @@
 //! Rows of `notebooks`.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{AnyExecutor, Row};
 
-use super::{columns::unreadable, database::Transaction};
+use super::{columns::unreadable, database::Transaction, driver};
 use crate::{
     domain::{
         money::Currency,
@@ -55,18 +54,18 @@ impl Choices {
 }
 
 pub async fn read(
-    executor: impl AnyExecutor<'_>,
+    executor: impl Into<driver::On<'_>>,
     notebook: &NotebookId,
 ) -> Result<Preferences, StoreError> {
-    let row = sqlx::query("SELECT * FROM notebooks WHERE id = $1").bind(notebook.as_str());
+    let row = driver::query("SELECT * FROM notebooks WHERE id = $1").bind(notebook.as_str());
     let Some(row) = row.fetch_optional(executor).await? else {
         return Ok(Preferences::default());
     };
     Choices {
-        zone: row.try_get("zone")?,
-        language: row.try_get("language")?,
-        currency: row.try_get("currency")?,
-        brief: row.try_get("brief")?,
+        zone: row.get("zone")?,
+        language: row.get("language")?,
+        currency: row.get("currency")?,
+        brief: row.get("brief")?,
     }
     .parse()
 }
@@ -78,11 +77,11 @@ pub async fn replace(
     before: Preferences,
     after: Preferences,
 ) -> Result<bool, StoreError> {
-    if read(&mut **transaction, notebook).await? != before {
+    if read(&mut *transaction, notebook).await? != before {
         return Ok(false);
     }
     let Choices { zone, language, currency, brief } = Choices::new(after);
-    sqlx::query(
+    driver::query(
         "INSERT INTO notebooks (id, zone, language, currency, brief) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT (id) DO UPDATE SET
              zone = excluded.zone, language = excluded.language, currency = excluded.currency,
@@ -93,7 +92,7 @@ pub async fn replace(
     .bind(language)
     .bind(currency)
     .bind(brief)
-    .execute(&mut **transaction)
+    .execute(&mut *transaction)
     .await?;
     Ok(true)
 }

@@ -2,7 +2,10 @@
 
 use async_trait::async_trait;
 
-use super::database::{Database, Transaction};
+use super::{
+    database::{Database, Transaction},
+    driver,
+};
 use crate::{
     domain::{event::EventId, notebook::NotebookId},
     ports::{StoreError, channel::SentIds, inbox::Admitted, quotes::QuotePort},
@@ -18,7 +21,7 @@ impl QuotePort for Database {
         if !is_storable(message_id) {
             return Ok(Vec::new());
         }
-        let events = sqlx::query_scalar::<_, String>(
+        let events = driver::scalar::<String>(
             "SELECT event_id FROM message_events LEFT JOIN inbox USING (event_id)
              WHERE message_events.notebook = $1 AND message_id = $2
              ORDER BY COALESCE(occurred_at, 0), seq, event_id",
@@ -28,7 +31,7 @@ impl QuotePort for Database {
     }
 
     async fn is_ours(&self, notebook: &NotebookId, message_id: &str) -> Result<bool, StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2 AND is_ours = 1",
         );
         let row = row.bind(notebook.as_str()).bind(message_id);
@@ -43,14 +46,14 @@ pub async fn note_received(
     if let Some(message_id) = event.body.message_id()
         && is_storable(message_id)
     {
-        sqlx::query(
+        driver::query(
             "INSERT INTO message_events (notebook, message_id, event_id) VALUES ($1, $2, $3)
              ON CONFLICT DO NOTHING",
         )
         .bind(notebook.as_str())
         .bind(message_id)
         .bind(event.id.as_str())
-        .execute(&mut **transaction)
+        .execute(&mut *transaction)
         .await?;
     }
     Ok(())
@@ -66,7 +69,7 @@ pub async fn note_sent(
         let Some(message_id) = message_id.as_deref().filter(|id| is_storable(id)) else {
             continue;
         };
-        sqlx::query(
+        driver::query(
             "INSERT INTO message_events (notebook, message_id, event_id, is_ours)
              SELECT DISTINCT notebook, $3, event_id, 1 FROM outbox JOIN turns USING (event_id)
              WHERE send_key = $1 AND send_slot = $2
@@ -75,7 +78,7 @@ pub async fn note_sent(
         .bind(send_key)
         .bind(slot)
         .bind(message_id)
-        .execute(&mut **transaction)
+        .execute(&mut *transaction)
         .await?;
     }
     Ok(())

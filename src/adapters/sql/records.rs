@@ -2,11 +2,11 @@
 
 use chrono::{NaiveDate, NaiveTime};
 use chrono_tz::UTC;
-use sqlx::any::AnyRow;
 
 use super::{
     columns::{Columns, to_json, unreadable},
     database::{Database, Transaction},
+    driver::{self, Row},
     terms,
 };
 use crate::{
@@ -48,11 +48,11 @@ pub async fn replace(
 ) -> Result<bool, StoreError> {
     let Some(record) = after.or(before) else { return Ok(true) };
     // Writing first locks the row, so nothing can change it between the check and the commit.
-    let row = sqlx::query(
+    let row = driver::query(
         "UPDATE records SET version = version + 1 WHERE notebook = $1 AND id = $2 RETURNING *",
     );
     let row = row.bind(notebook.as_str()).bind(record.id.as_str());
-    let Some(row) = row.fetch_optional(&mut **transaction).await? else { return Ok(false) };
+    let Some(row) = row.fetch_optional(&mut *transaction).await? else { return Ok(false) };
     let stored = Some(from_row(&row)?).filter(|_| matches!(row.flag("deleted"), Ok(false)));
     // The journal keeps records as JSON, so that is the form in which they must agree.
     let json = |record: &Record| RecordJson::new(record, UTC);
@@ -69,9 +69,9 @@ pub async fn replace(
         store(database, transaction, statement, notebook, record).await?;
     } else {
         let seq: i64 = row.number("seq")?;
-        sqlx::query("UPDATE records SET deleted = 1 WHERE seq = $1")
+        driver::query("UPDATE records SET deleted = 1 WHERE seq = $1")
             .bind(seq)
-            .execute(&mut **transaction)
+            .execute(&mut *transaction)
             .await?;
         terms::remove(database, transaction, seq).await?;
     }
@@ -93,7 +93,7 @@ async fn store(
     // Money counts in one month only, however long the stay that it paid for.
     let filed_until = record.end.filter(|_| !record.kind.moves_money()).map(millis);
     let amount = record.money.map(|money| i64::try_from(money.minor_units)).transpose();
-    let stored: Option<(i64, String)> = sqlx::query_as(statement)
+    let stored = driver::query_as::<(i64, String)>(statement)
         .bind(notebook.as_str())
         .bind(record.id.as_str())
         .bind(record.kind.as_str())
@@ -112,7 +112,7 @@ async fn store(
         .bind(to_json(record.keywords.as_slice())?)
         .bind(record.remind.map(|lead| lead.to_string()))
         .bind(record.snoozed_until.map(|until| rfc3339(until, UTC)))
-        .fetch_optional(&mut **transaction)
+        .fetch_optional(&mut *transaction)
         .await?;
 
     let Some((seq, body)) = stored else { return Ok(None) };
@@ -120,7 +120,7 @@ async fn store(
     Ok(Some(seq))
 }
 
-pub fn from_row(row: &AnyRow) -> Result<Record, StoreError> {
+pub fn from_row(row: &Row) -> Result<Record, StoreError> {
     let moment = |column| row.optional(column, |text| Moment::parse(text, UTC));
     let tags =
         |column| Tags::parse(row.json::<Vec<String>>(column)?).map_err(|_| unreadable(column));

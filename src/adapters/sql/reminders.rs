@@ -3,11 +3,11 @@
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::{Tz, UTC};
-use sqlx::any::AnyRow;
 
 use super::{
     columns::{Columns, ensure_matched},
     database::{Database, Transaction},
+    driver::{self, Row},
     history, inbox, outbox, page, records,
 };
 use crate::{
@@ -32,7 +32,7 @@ const BRIEF: &str = "";
 #[async_trait]
 impl ReminderPort for Database {
     async fn earliest(&self) -> Result<Option<(NotebookId, DateTime<Utc>)>, StoreError> {
-        let row = sqlx::query("SELECT notebook, next_at FROM reminders ORDER BY next_at LIMIT 1");
+        let row = driver::query("SELECT notebook, next_at FROM reminders ORDER BY next_at LIMIT 1");
         let row = row.fetch_optional(&self.readers).await?;
         row.map(|row| Ok((NotebookId::new(row.text("notebook")?), row.instant("next_at")?)))
             .transpose()
@@ -45,7 +45,7 @@ impl ReminderPort for Database {
         limit: u32,
     ) -> Result<Vec<Watch>, StoreError> {
         // The `||` keeps SQLite on the index by time.
-        let rows = sqlx::query(
+        let rows = driver::query(
             "SELECT records.*, record_id, revision, armed_at, through FROM reminders
              LEFT JOIN records ON records.notebook = reminders.notebook AND id = record_id
              WHERE reminders.notebook || '' = $1 AND next_at <= $2 ORDER BY next_at LIMIT $3",
@@ -61,7 +61,7 @@ impl ReminderPort for Database {
         watch: &Watch,
         alarm: &Alarm,
     ) -> Result<bool, StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "SELECT slot FROM reminders_sent WHERE notebook = $1 AND record_id = $2 AND slot = $3",
         );
         let row = row.bind(notebook.as_str()).bind(key(watch)).bind(&alarm.slot);
@@ -95,12 +95,12 @@ impl ReminderPort for Database {
     }
 
     async fn notebooks(&self) -> Result<Vec<NotebookId>, StoreError> {
-        let ids = sqlx::query_scalar::<_, String>("SELECT DISTINCT notebook FROM reminders");
+        let ids = driver::scalar::<String>("SELECT DISTINCT notebook FROM reminders");
         Ok(ids.fetch_all(&self.readers).await?.into_iter().map(NotebookId::new).collect())
     }
 
     async fn rezone(&self, notebook: &NotebookId, zone: Tz) -> Result<(), StoreError> {
-        let stale = sqlx::query(
+        let stale = driver::query(
             "UPDATE reminders SET next_at = 0, revision = revision + 1
              WHERE notebook = $1 AND zone <> $2 AND next_at <> 0",
         );
@@ -114,7 +114,7 @@ impl ReminderPort for Database {
         event: &EventId,
         record: &RecordId,
     ) -> Result<Option<Moment>, StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "SELECT occurrence FROM reminders_sent WHERE event_id = $1 AND notebook = $2 AND record_id = $3",
         );
         let row = row.bind(event.as_str()).bind(notebook.as_str()).bind(record.as_str());
@@ -135,10 +135,10 @@ pub async fn follow(
         return follow_record(transaction, notebook, before, after, now).await;
     };
     if before.zone != after.zone {
-        let all = sqlx::query(
+        let all = driver::query(
             "UPDATE reminders SET next_at = 0, revision = revision + 1 WHERE notebook = $1",
         );
-        all.bind(notebook.as_str()).execute(&mut **transaction).await?;
+        all.bind(notebook.as_str()).execute(&mut *transaction).await?;
     }
     if before.brief != after.brief {
         arm(transaction, notebook, BRIEF, now).await?;
@@ -173,10 +173,10 @@ pub async fn follow_record(
         }
         (None, _) => return Ok(()),
     };
-    sqlx::query(statement)
+    driver::query(statement)
         .bind(notebook.as_str())
         .bind(record.id.as_str())
-        .execute(&mut **transaction)
+        .execute(&mut *transaction)
         .await?;
     Ok(())
 }
@@ -188,16 +188,16 @@ async fn withdraw(
     notebook: &NotebookId,
     key: &str,
 ) -> Result<(), StoreError> {
-    let events = sqlx::query_scalar::<_, String>(
+    let events = driver::scalar::<String>(
         "UPDATE reminders_sent SET outdated = 1 WHERE notebook = $1 AND record_id = $2 AND outdated = 0
          RETURNING event_id",
     );
-    for event in events.bind(notebook.as_str()).bind(key).fetch_all(&mut **transaction).await? {
-        let held = sqlx::query(
+    for event in events.bind(notebook.as_str()).bind(key).fetch_all(&mut *transaction).await? {
+        let held = driver::query(
             "DELETE FROM outbox WHERE event_id = $1 AND send_key IS NULL
                AND NOT EXISTS (SELECT 1 FROM reminders_sent WHERE event_id = $1 AND outdated = 0)",
         );
-        held.bind(event).execute(&mut **transaction).await?;
+        held.bind(event).execute(&mut *transaction).await?;
     }
     Ok(())
 }
@@ -209,7 +209,7 @@ async fn arm(
     now: DateTime<Utc>,
 ) -> Result<(), StoreError> {
     // A random revision cannot be that of an earlier watch of the same record, deleted since.
-    sqlx::query(
+    driver::query(
         "INSERT INTO reminders (notebook, record_id, armed_at, through, revision) VALUES ($1, $2, $3, $3, $4)
          ON CONFLICT (notebook, record_id) DO UPDATE SET armed_at = $3, through = $3, revision = $4, next_at = 0",
     )
@@ -217,7 +217,7 @@ async fn arm(
     .bind(key)
     .bind(now.timestamp_millis())
     .bind(i64::from(rand::random::<u32>()))
-    .execute(&mut **transaction)
+    .execute(&mut *transaction)
     .await?;
     Ok(())
 }
@@ -229,7 +229,7 @@ async fn move_on(
     Advance { watch, next_at, sent }: &Advance,
 ) -> Result<(), StoreError> {
     let on_watch =
-        |statement: &'static str| sqlx::query(statement).bind(notebook.as_str()).bind(key(watch));
+        |statement: &'static str| driver::query(statement).bind(notebook.as_str()).bind(key(watch));
     let step = match next_at {
         Some(next_at) => on_watch(
             "UPDATE reminders SET revision = revision + 1, through = $4, next_at = $5, zone = $6
@@ -245,7 +245,7 @@ async fn move_on(
         )
         .bind(watch.revision),
     };
-    ensure_matched(step.execute(&mut **transaction).await?)?;
+    ensure_matched(step.execute(&mut *transaction).await?)?;
     if let Some((alarm, event)) = sent {
         withdraw(transaction, notebook, key(watch)).await?;
         on_watch(
@@ -255,7 +255,7 @@ async fn move_on(
         .bind(&alarm.slot)
         .bind(alarm.occurrence.map(|occurrence| occurrence.to_iso(UTC)))
         .bind(event.as_str())
-        .execute(&mut **transaction)
+        .execute(&mut *transaction)
         .await?;
     }
     Ok(())
@@ -265,7 +265,7 @@ fn key(watch: &Watch) -> &str {
     watch.record.as_ref().map_or(BRIEF, |record| record.id.as_str())
 }
 
-fn watch_from_row(row: &AnyRow) -> Result<Watch, StoreError> {
+fn watch_from_row(row: &Row) -> Result<Watch, StoreError> {
     Ok(Watch {
         record: (row.text("record_id")? != BRIEF).then(|| records::from_row(row)).transpose()?,
         revision: row.number("revision")?,

@@ -6,12 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, anyhow, bail};
-use url::Url;
+use anyhow::{Context, bail};
 
-/// Creates the file if it is missing. Returns its URL and a lock to hold while migrating, since
+/// Creates the file if it is missing. Returns a lock to hold while migrating, since
 /// two processes may meet a new file at once.
-pub async fn prepare(path: &Path) -> anyhow::Result<(String, File)> {
+pub async fn prepare(path: &Path) -> anyhow::Result<File> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
@@ -20,9 +19,10 @@ pub async fn prepare(path: &Path) -> anyhow::Result<(String, File)> {
         _ => {}
     }
     let lock = open_lock(path, ".open.lock")?;
-    let lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await??;
-    let url = Url::from_file_path(path).map_err(|()| anyhow!("the path is not absolute"))?;
-    Ok((format!("sqlite://{}", url.path()), lock))
+    if lock.try_lock().is_ok() {
+        return Ok(lock);
+    }
+    Ok(tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await??)
 }
 
 /// The operating system frees the lock however the process ends.

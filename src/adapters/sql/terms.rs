@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     columns::{Columns, to_json},
     database::{Database, Transaction},
-    records,
+    driver, records,
 };
 use crate::{
     domain::{
@@ -33,7 +33,7 @@ pub async fn index(
          ON CONFLICT (seq) DO UPDATE SET terms = excluded.terms"
     };
     let terms = Vec::from_iter(search::terms_with_body(record, body)).join(" ");
-    sqlx::query(statement).bind(seq).bind(terms).execute(&mut **transaction).await?;
+    driver::query(statement).bind(seq).bind(terms).execute(&mut *transaction).await?;
     Ok(())
 }
 
@@ -47,7 +47,7 @@ pub async fn remove(
     } else {
         "DELETE FROM record_terms WHERE seq = $1"
     };
-    sqlx::query(statement).bind(seq).execute(&mut **transaction).await?;
+    driver::query(statement).bind(seq).execute(&mut *transaction).await?;
     Ok(())
 }
 
@@ -65,31 +65,32 @@ pub async fn postings(database: &Database, terms: &BTreeSet<&str>) -> Result<Pos
          FROM json_array_elements_text($1::json) term"
     };
     let mut by_term = Vec::new();
-    for row in sqlx::query(statement).bind(to_json(terms)?).fetch_all(&database.readers).await? {
+    for row in driver::query(statement).bind(to_json(terms)?).fetch_all(&database.readers).await? {
         let seqs = row.parsed("seqs", |seqs| seqs.split_whitespace().map(str::parse).collect())?;
         by_term.push((row.text("term")?, seqs));
     }
-    let count = sqlx::query("SELECT COUNT(*) AS records FROM records").fetch_one(&database.readers);
+    let count =
+        driver::query("SELECT COUNT(*) AS records FROM records").fetch_one(&database.readers);
     Ok(Postings::new(count.await?.number("records")?, by_term))
 }
 
 /// Indexes again the records that a migration has listed in `stale_terms`.
 pub async fn refresh_stale(database: &Database) -> Result<(), StoreError> {
     let any_stale =
-        || sqlx::query("SELECT seq FROM stale_terms LIMIT 1").fetch_optional(&database.writer);
+        || driver::query("SELECT seq FROM stale_terms LIMIT 1").fetch_optional(&database.writer);
     while any_stale().await?.is_some() {
         let mut transaction = database.begin().await?;
-        let seqs: Vec<i64> = sqlx::query_scalar(
+        let seqs: Vec<i64> = driver::scalar(
             "DELETE FROM stale_terms WHERE seq IN (SELECT seq FROM stale_terms LIMIT $1)
              RETURNING seq",
         )
         .bind(REFRESH_BATCH)
-        .fetch_all(&mut *transaction)
+        .fetch_all(&mut transaction)
         .await?;
         for seq in seqs {
-            let row = sqlx::query("SELECT * FROM records WHERE seq = $1 AND deleted = 0")
+            let row = driver::query("SELECT * FROM records WHERE seq = $1 AND deleted = 0")
                 .bind(seq)
-                .fetch_optional(&mut *transaction)
+                .fetch_optional(&mut transaction)
                 .await?;
             if let Some(row) = row {
                 let (record, body) = (records::from_row(&row)?, row.text("body")?);

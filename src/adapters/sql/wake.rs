@@ -4,9 +4,8 @@ use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use chrono::{DateTime, Utc};
 use secrecy::SecretString;
-use sqlx::Row;
 
-use super::{columns::Columns, database::Database};
+use super::{columns::Columns, database::Database, driver};
 use crate::ports::{
     StoreError,
     wake::{Tick, WakeLog, WakeLogPort},
@@ -15,17 +14,17 @@ use crate::ports::{
 impl Database {
     /// Made at the first call. Of processes that race to make it, all get the winner's.
     pub async fn admin_token(&self) -> Result<SecretString, StoreError> {
-        let stored = sqlx::query_scalar("SELECT admin_token FROM hosting");
+        let stored = driver::scalar("SELECT admin_token FROM hosting");
         let stored: Option<String> = stored.fetch_one(&self.readers).await?;
         if let Some(token) = stored {
             return Ok(token.into());
         }
         let fresh = BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>());
         let mut transaction = self.begin().await?;
-        let keep = sqlx::query_scalar(
+        let keep = driver::scalar(
             "UPDATE hosting SET admin_token = COALESCE(admin_token, $1) RETURNING admin_token",
         );
-        let token: String = keep.bind(fresh).fetch_one(&mut *transaction).await?;
+        let token: String = keep.bind(fresh).fetch_one(&mut transaction).await?;
         transaction.commit().await?;
         Ok(token.into())
     }
@@ -38,7 +37,7 @@ impl WakeLogPort for Database {
             Tick::Heartbeat => ("UPDATE hosting SET heartbeat_at = $1", now),
             Tick::Call(at) => ("DELETE FROM wake_calls WHERE call_at = $1", at),
         };
-        sqlx::query(statement).bind(time.timestamp_millis()).execute(&self.writer).await?;
+        driver::query(statement).bind(time.timestamp_millis()).execute(&self.writer).await?;
         Ok(())
     }
 
@@ -48,9 +47,9 @@ impl WakeLogPort for Database {
         at: DateTime<Utc>,
         now: DateTime<Utc>,
     ) -> Result<(), StoreError> {
-        let past = sqlx::query("DELETE FROM wake_calls WHERE call_at <= $1");
+        let past = driver::query("DELETE FROM wake_calls WHERE call_at <= $1");
         past.bind(now.timestamp_millis()).execute(&self.writer).await?;
-        sqlx::query(
+        driver::query(
             "INSERT INTO wake_calls (address, call_at) VALUES ($1, $2) ON CONFLICT DO NOTHING",
         )
         .bind(address)
@@ -61,7 +60,7 @@ impl WakeLogPort for Database {
     }
 
     async fn read(&self, address: &str, now: DateTime<Utc>) -> Result<WakeLog, StoreError> {
-        let row = sqlx::query(
+        let row = driver::query(
             "SELECT heartbeat_at,
                  (SELECT COUNT(*) FROM (SELECT 1 FROM inbox WHERE state = 'open' LIMIT 1) AS one) AS is_open,
                  (SELECT received_at FROM inbox ORDER BY seq DESC LIMIT 1) AS message_at,
@@ -70,7 +69,7 @@ impl WakeLogPort for Database {
         );
         let row = row.bind(address).bind(now.timestamp_millis()).fetch_one(&self.readers).await?;
         let instant = |column: &str| {
-            let millis = row.try_get::<Option<i64>, _>(column);
+            let millis = row.get::<Option<i64>>(column);
             millis.map(|millis| millis.and_then(DateTime::from_timestamp_millis))
         };
         Ok(WakeLog {

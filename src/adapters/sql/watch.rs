@@ -3,12 +3,15 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use secrecy::ExposeSecret;
-use sqlx::{AnyConnection, Connection, Executor, postgres::PgListener};
+use sqlx::{Executor, postgres::PgListener};
 use strum::IntoEnumIterator;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use super::database::{Database, DatabaseLocation};
+use super::{
+    database::{Database, DatabaseLocation},
+    driver::{Pool, Purpose, Sqlite},
+};
 
 const SQLITE_LOOK_EVERY: Duration = Duration::from_secs(1);
 /// Seconds between the tries to listen again, which together outlast a restart.
@@ -37,36 +40,12 @@ impl Database {
     /// Calls `wake` soon after a write, this process's own included, and for every topic whenever
     /// a write may have been missed.
     pub async fn watch(&self, wake: Wake<'_>, stop: &CancellationToken) {
-        match &self.location {
-            DatabaseLocation::Sqlite(_) => {
-                let mut connection = None;
-                stop.run_until_cancelled(self.poll(&mut connection, wake)).await;
-                if let Some(connection) = connection {
-                    connection.close().await.ok();
-                }
-            }
-            DatabaseLocation::Postgres(url) => {
+        match (&self.writer, &self.location) {
+            (Pool::Sqlite(file, _), _) => drop(stop.run_until_cancelled(poll(file, wake)).await),
+            (_, DatabaseLocation::Postgres(url)) => {
                 stop.run_until_cancelled(self.keep_listening(url.expose_secret(), wake)).await;
             }
-        }
-    }
-
-    /// `data_version` can only be compared on one connection, so this keeps one to itself.
-    async fn poll(&self, connection: &mut Option<AnyConnection>, wake: Wake<'_>) {
-        let mut seen = None;
-        loop {
-            if connection.is_none() {
-                *connection = self.readers.acquire().await.ok().map(|pooled| pooled.detach());
-            }
-            let version: Option<i64> = match connection {
-                Some(own) => sqlx::query_scalar("PRAGMA data_version").fetch_one(own).await.ok(),
-                None => None,
-            };
-            if version.is_none() || version != seen {
-                Topic::iter().for_each(wake);
-            }
-            seen = version;
-            sleep(SQLITE_LOOK_EVERY).await;
+            (_, DatabaseLocation::Sqlite(_)) => {}
         }
     }
 
@@ -92,6 +71,27 @@ impl Database {
             let pause = pauses.next().map_or(Duration::MAX, |pause| Duration::from_secs(*pause));
             was_unprompted = timeout(pause, self.used.notified()).await.is_err();
         }
+    }
+}
+
+/// `data_version` counts other processes' commits, and `total_changes` our own rows.
+async fn poll(file: &Sqlite, wake: Wake<'_>) {
+    let mut seen = None;
+    loop {
+        let version = file.hold(Purpose::Write).await.and_then(|held| {
+            held.with(|own| {
+                Ok((
+                    own.query_one("PRAGMA data_version", [], |row| row.get::<_, i64>(0))?,
+                    own.total_changes(),
+                ))
+            })
+        });
+        let version = version.ok();
+        if version.is_none() || version != seen {
+            Topic::iter().for_each(wake);
+        }
+        seen = version;
+        sleep(SQLITE_LOOK_EVERY).await;
     }
 }
 

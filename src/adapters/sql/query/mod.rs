@@ -5,7 +5,6 @@ mod totals;
 
 use self::selection::Selection;
 use super::{
-    columns::Columns,
     database::Database,
     records::{self, day_millis},
     terms,
@@ -35,17 +34,18 @@ pub async fn run(
     let postings = terms::postings(database, &search.terms()).await?;
     // A loose match is worth listing, but "taxi to airport" must not add up "train to Osaka".
     let whole = search.whole_matches(&postings);
-    let mut found = totals::tally(&selection.among(&whole), query.by_tag).await?;
-
-    let hits = if query.whole_match { whole } else { search.hits(&postings) };
-    let lengths = "seq, CAST(LENGTH(content) AS BIGINT) AS length";
-    let mut measured = Vec::new();
-    for row in selection.among(&hits).fetch(lengths, "").await? {
-        measured.push((row.number("seq")?, row.number("length")?));
+    let hits = if query.whole_match { whole.clone() } else { search.hits(&postings) };
+    let (mut found, measured) = totals::tally_and_measure(&selection.among(&hits)).await?;
+    if hits != whole || query.by_tag {
+        found = totals::tally(&selection.among(&whole), query.by_tag).await?;
     }
     let ranked = search.rank(&postings, &measured);
     found.count = ranked.len() as u64;
-    found.records = page(&selection.among(&ranked), query).await?;
+    let needed = match query.order {
+        Order::Natural => (query.offset as usize).saturating_add(query.limit as usize),
+        Order::Due => usize::MAX,
+    };
+    found.records = page(&selection.among(ranked.iter().take(needed)), query).await?;
     Ok(found)
 }
 

@@ -1,10 +1,9 @@
 //! The rows that a query's conditions pick. Users' words only ever travel as bound values.
 
-use sqlx::{AssertSqlSafe, any::AnyRow};
-
 use crate::{
+    adapters::sql::driver::{self, Row, Value},
     adapters::sql::{database::Database, records::day_millis},
-    domain::{notebook::NotebookId, query::RecordQuery, search, time::Period},
+    domain::{notebook::NotebookId, query::RecordQuery, record::Status, search, time::Period},
 };
 
 /// The `FROM` and `WHERE` clauses that the sums and the page share.
@@ -14,12 +13,6 @@ pub struct Selection<'a> {
     source: String,
     conditions: Vec<String>,
     values: Vec<Value>,
-}
-
-#[derive(Clone)]
-enum Value {
-    Text(String),
-    Number(i64),
 }
 
 impl<'a> Selection<'a> {
@@ -39,7 +32,20 @@ impl<'a> Selection<'a> {
         this.conditions.extend([place, "deleted = 0".to_owned()]);
         this.one_of("id", query.ids.iter().map(|id| id.as_str()));
         this.one_of("kind", query.kinds.iter().map(|kind| kind.as_str()));
-        this.one_of("status", query.status.map(|status| status.as_str()));
+        // Written out, since a partial index is not used for a bound value.
+        this.conditions
+            .extend(query.status.map(|status| format!("status = '{}'", status.as_str())));
+        // Left to itself, SQLite walks the calendar through every year that is past.
+        let index = match (query.repeating, query.status) {
+            _ if !database.is_sqlite() || !query.ids.is_empty() => None,
+            (Some(true), _) => Some("records_repeating"),
+            (_, Some(Status::Open)) => Some("records_open"),
+            _ => None,
+        };
+        if let Some(index) = index {
+            this.source = format!("records INDEXED BY {index}");
+            this.conditions.push("notebook = $1".to_owned());
+        }
         this.filled("due", query.dated);
         this.filled("repeat_rule", query.repeating);
         if let Some(tag) = &query.tag {
@@ -74,16 +80,10 @@ impl<'a> Selection<'a> {
         this
     }
 
-    pub async fn fetch(&self, columns: &str, ending: &str) -> sqlx::Result<Vec<AnyRow>> {
+    pub async fn fetch(&self, columns: &str, ending: &str) -> driver::Result<Vec<Row>> {
         let (source, conditions) = (&self.source, self.conditions.join(") AND ("));
         let sql = format!("SELECT {columns} FROM {source} WHERE ({conditions}) {ending}");
-        let mut statement = sqlx::query(AssertSqlSafe(sql));
-        for value in &self.values {
-            statement = match value {
-                Value::Text(text) => statement.bind(text.as_str()),
-                Value::Number(number) => statement.bind(*number),
-            };
-        }
+        let statement = self.values.iter().cloned().fold(driver::query(sql), driver::Query::bind);
         statement.fetch_all(&self.database.readers).await
     }
 
@@ -94,7 +94,7 @@ impl<'a> Selection<'a> {
             (1, day_millis(period.first_day), day_millis(period.until_day)),
         ]
         .map(|(whole_day, from, until)| {
-            let (from, until) = (self.bind(Value::Number(from)), self.bind(Value::Number(until)));
+            let (from, until) = (self.bind(from.into()), self.bind(until.into()));
             let in_time = format!("{notebook} AND whole_day = {whole_day} AND filed_at < {until}");
             format!("({in_time} AND filed_at >= {from}) OR ({in_time} AND filed_until > {from})")
         })
@@ -114,7 +114,7 @@ impl<'a> Selection<'a> {
     }
 
     fn text(&mut self, text: &str) -> String {
-        self.bind(Value::Text(text.to_owned()))
+        self.bind(text.into())
     }
 
     fn bind(&mut self, value: Value) -> String {

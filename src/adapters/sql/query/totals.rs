@@ -2,11 +2,10 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use sqlx::any::AnyRow;
-
 use super::selection::Selection;
 use crate::{
     adapters::sql::columns::Columns,
+    adapters::sql::driver::{self, Row},
     domain::{
         money::{Currency, Money},
         query::{Found, Total},
@@ -21,20 +20,40 @@ const SUM_SPLIT: i128 = 1_000_000_000;
 
 /// The count and the totals, without any records.
 pub async fn tally(selection: &Selection<'_>, by_tag: bool) -> Result<Found, StoreError> {
-    let mut found = Found::default();
-    for row in sums(selection, "kind, currency").await? {
-        found.count += row.number::<u64>("matches")?;
-        found.totals.extend(total(&row)?);
-    }
+    let mut found = add_up(&sums(selection, "kind, currency", "").await?)?;
     if by_tag {
         found.tag_totals = tag_totals(selection).await?;
     }
     Ok(found)
 }
 
+/// Also each row's `seq` and length, in the same pass: a common word has thousands of rows.
+pub async fn tally_and_measure(
+    selection: &Selection<'_>,
+) -> Result<(Found, Vec<(i64, u32)>), StoreError> {
+    let lengths = ", string_agg(seq || ':' || LENGTH(content), ' ') AS lengths";
+    let (groups, mut measured) = (sums(selection, "kind, currency", lengths).await?, Vec::new());
+    let pair = |text: &str| {
+        text.split_once(':').and_then(|(seq, length)| seq.parse().ok().zip(length.parse().ok()))
+    };
+    for group in &groups {
+        measured.extend(group.text("lengths")?.split(' ').filter_map(pair));
+    }
+    Ok((add_up(&groups)?, measured))
+}
+
+fn add_up(groups: &[Row]) -> Result<Found, StoreError> {
+    let mut found = Found::default();
+    for group in groups {
+        found.count += group.number::<u64>("matches")?;
+        found.totals.extend(total(group)?);
+    }
+    Ok(found)
+}
+
 async fn tag_totals(selection: &Selection<'_>) -> Result<Vec<(Option<String>, Total)>, StoreError> {
     let mut by_tag = BTreeMap::<_, (Option<String>, Total)>::new();
-    for row in sums(selection, "kind, currency, tags").await? {
+    for row in sums(selection, "kind, currency, tags", "").await? {
         let Some(total) = total(&row)? else { continue };
         let mut tags: Vec<Option<String>> = row.json("tags")?;
         if tags.is_empty() {
@@ -56,16 +75,16 @@ async fn tag_totals(selection: &Selection<'_>) -> Result<Vec<(Option<String>, To
     Ok(totals)
 }
 
-async fn sums(selection: &Selection<'_>, groups: &str) -> sqlx::Result<Vec<AnyRow>> {
+async fn sums(selection: &Selection<'_>, groups: &str, more: &str) -> driver::Result<Vec<Row>> {
     let columns = format!(
         "{groups}, COUNT(*) AS matches,
          CAST(SUM(amount / {SUM_SPLIT}) AS BIGINT) AS high,
-         CAST(SUM(amount % {SUM_SPLIT}) AS BIGINT) AS low"
+         CAST(SUM(amount % {SUM_SPLIT}) AS BIGINT) AS low{more}"
     );
     selection.fetch(&columns, &format!("GROUP BY {groups} ORDER BY {groups}")).await
 }
 
-fn total(row: &AnyRow) -> Result<Option<Total>, StoreError> {
+fn total(row: &Row) -> Result<Option<Total>, StoreError> {
     let kind = row.parsed("kind", RecordKind::parse)?;
     let Some(currency) = row.optional("currency", Currency::parse)?.filter(|_| kind.moves_money())
     else {

@@ -1,5 +1,4 @@
 use serde_json::json;
-use sqlx::Executor;
 
 use super::*;
 use crate::{

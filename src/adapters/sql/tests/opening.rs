@@ -3,6 +3,7 @@ use std::os::unix::fs::PermissionsExt;
 use futures_util::future::join_all;
 
 use super::*;
+use crate::adapters::sql::driver;
 
 #[tokio::test]
 async fn a_new_file_is_private_and_may_be_opened_by_several_at_once() {
@@ -37,7 +38,7 @@ async fn a_database_from_a_newer_version_is_refused() {
     let (database, folder) = sqlite().await;
     let future =
         "INSERT INTO _sqlx_migrations VALUES (9999, 'future', CURRENT_TIMESTAMP, 1, x'00', 0)";
-    sqlx::query(future).execute(&database.writer).await.unwrap();
+    driver::query(future).execute(&database.writer).await.unwrap();
 
     let reopened = Database::open(&DatabaseLocation::Sqlite(folder.path().join("mishu.db"))).await;
     assert!(format!("{:#}", reopened.err().unwrap()).contains("newer mishu"));

@@ -2,6 +2,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
+    adapters::sql::driver,
     adapters::sql::{SqlMemory, terms},
     domain::{
         query::{Found, Order, RecordQuery},
@@ -192,7 +193,7 @@ async fn totals_by_tag_cover_every_row(database: Database) {
 
 async fn the_index_follows_changes(database: Database) {
     store(&database, [note("apple")]).await;
-    let run = |sql: &'static str| sqlx::query(sql).execute(&database.writer);
+    let run = |sql: &'static str| driver::query(sql).execute(&database.writer);
 
     run("UPDATE records SET content = 'pear'").await.unwrap();
     run("INSERT INTO stale_terms SELECT seq FROM records").await.unwrap();

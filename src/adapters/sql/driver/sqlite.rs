@@ -1,0 +1,156 @@
+//! Statements on SQLite, run on the caller's own thread. Most take a few microseconds, and handing
+//! each to another thread and back cost several times that. Only waiting for a lock is asynchronous.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, Statement, types::ValueRef};
+use tokio::{
+    sync::{Mutex, OwnedMutexGuard},
+    time::{Instant, sleep, timeout},
+};
+
+use super::{Error, Outcome, Result, Row, Value};
+
+/// `synchronous = FULL` is what makes a commit, and so a 200, survive a power cut.
+/// `secure_delete` overwrites erased text, which would otherwise stay in the file.
+/// The log is cut back, or one large file would leave it large.
+const PRAGMAS: &str =
+    "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
+    PRAGMA journal_size_limit = 8388608";
+const CACHED_STATEMENTS: usize = 96;
+/// For another task, and for another process.
+const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(5);
+const WAIT_FOR_LOCK: Duration = Duration::from_secs(3);
+const TRY_LOCK_EVERY: Duration = Duration::from_millis(2);
+
+type Slot = Arc<Mutex<Option<Connection>>>;
+
+/// Connections are opened when first needed. All writes take the first, and so queue in order.
+pub struct Sqlite {
+    path: PathBuf,
+    slots: [Slot; 3],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Write,
+    /// Takes the writer's connection if it is free, since that one's cache outlives a write.
+    Read,
+}
+
+pub struct Held(OwnedMutexGuard<Option<Connection>>);
+
+impl Sqlite {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, slots: Default::default() }
+    }
+
+    pub async fn hold(&self, purpose: Purpose) -> Result<Held> {
+        // Nothing below need ever wait, and a loop of statements must let other tasks run.
+        tokio::task::coop::consume_budget().await;
+        let [writer, .., last] = &self.slots;
+        let (choices, queue) = match purpose {
+            Purpose::Write => (std::slice::from_ref(writer), writer),
+            Purpose::Read => (self.slots.as_slice(), last),
+        };
+        let mut slot = match choices.iter().find_map(|slot| slot.clone().try_lock_owned().ok()) {
+            Some(free) => free,
+            None => timeout(WAIT_FOR_CONNECTION, queue.clone().lock_owned())
+                .await
+                .map_err(|_| Error::TimedOut)?,
+        };
+        if slot.is_none() {
+            *slot = Some(self.connect()?);
+        }
+        Ok(Held(slot))
+    }
+
+    pub async fn close(&self) {
+        for slot in self.slots.iter().rev() {
+            slot.lock().await.take();
+        }
+    }
+
+    fn connect(&self) -> Result<Connection> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(&self.path, flags)?;
+        connection.busy_timeout(WAIT_FOR_LOCK)?;
+        connection.execute_batch(PRAGMAS)?;
+        connection.busy_timeout(Duration::ZERO)?;
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+        Ok(connection)
+    }
+}
+
+impl Held {
+    /// A statement that meets another process's lock has done nothing, and so can be tried again.
+    pub(super) async fn run(&mut self, sql: &str, values: &[Value]) -> Result<Outcome> {
+        let give_up_at = Instant::now() + WAIT_FOR_LOCK;
+        loop {
+            match self.with(|connection| run(connection, sql, values)) {
+                Err(Error::Sqlite(error))
+                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                        && Instant::now() < give_up_at => {}
+                outcome => return outcome,
+            }
+            sleep(TRY_LOCK_EVERY).await;
+        }
+    }
+
+    pub fn with<T>(&self, act: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        Ok(act(self.0.as_ref().expect("a held slot is connected"))?)
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        // Closing rolls back too.
+        self.0.take_if(|connection| {
+            !connection.is_autocommit() && connection.execute_batch("ROLLBACK").is_err()
+        });
+    }
+}
+
+fn run(connection: &Connection, sql: &str, values: &[Value]) -> rusqlite::Result<Outcome> {
+    let mut statement = connection.prepare_cached(sql)?;
+    bind(&mut statement, values)?;
+    let (mut found, mut rows) = (statement.raw_query(), Vec::<Row>::new());
+    while let Some(row) = found.next()? {
+        let own_names = || row.as_ref().column_names().into_iter().map(str::to_owned).collect();
+        let names: Arc<[String]> = rows.first().map_or_else(own_names, |first| first.names.clone());
+        let cells = (0..names.len())
+            .map(|at| row.get_ref(at).map(cell))
+            .collect::<rusqlite::Result<_>>()?;
+        rows.push(Row { names, cells });
+    }
+    Ok(Outcome { rows, changed: connection.changes() })
+}
+
+/// To SQLite, `$2` is a name, and is numbered by where it first appears.
+fn bind(statement: &mut Statement<'_>, values: &[Value]) -> rusqlite::Result<()> {
+    for place in 1..=statement.parameter_count() {
+        let number =
+            statement.parameter_name(place).and_then(|name| name.get(1..)?.parse::<usize>().ok());
+        match number.and_then(|number| values.get(number.checked_sub(1)?)) {
+            Some(Value::Text(text)) => statement.raw_bind_parameter(place, text)?,
+            Some(Value::Integer(number)) => statement.raw_bind_parameter(place, number)?,
+            Some(Value::Bytes(bytes)) => statement.raw_bind_parameter(place, &**bytes)?,
+            None => return Err(rusqlite::Error::InvalidParameterCount(values.len(), place)),
+        }
+    }
+    Ok(())
+}
+
+fn cell(value: ValueRef<'_>) -> Value {
+    match value {
+        ValueRef::Integer(number) => number.into(),
+        ValueRef::Text(text) => String::from_utf8_lossy(text).into_owned().into(),
+        ValueRef::Blob(bytes) => Value::Bytes(bytes.into()),
+        ValueRef::Null | ValueRef::Real(_) => Value::Text(None),
+    }
+}
+
+/// A full or failing disk is no fault of the event that met it.
+pub fn is_outage(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
+}
