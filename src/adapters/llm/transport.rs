@@ -13,8 +13,8 @@ use super::{
 };
 use crate::adapters::web_client::{describe, read_body};
 
-const MAX_BYTES: usize = 4 * 1024 * 1024;
-const MAX_CALLS: usize = 100;
+pub const MAX_BYTES: usize = 4 * 1024 * 1024;
+pub const MAX_CALLS: usize = 100;
 const MAX_ERROR_BYTES: usize = 64 * 1024;
 /// How long a complete answer waits for its token counts.
 const LINGER: Duration = Duration::from_secs(1);

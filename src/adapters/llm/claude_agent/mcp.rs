@@ -7,11 +7,12 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{round::MAX_CALLS, text};
+use super::text;
 use crate::{
     adapters::llm::{
         failure::{Class, Failure},
         model::Call,
+        transport::MAX_CALLS,
     },
     ports::tool::{ToolDefinition, ToolResult},
 };

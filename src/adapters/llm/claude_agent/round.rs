@@ -6,10 +6,8 @@ use super::{mcp::ToolServer, text};
 use crate::adapters::llm::{
     failure::{Class, Failure},
     model::{Call, Response, Stop},
+    transport::{MAX_BYTES, MAX_CALLS},
 };
-
-pub const MAX_CALLS: usize = 100;
-const MAX_BYTES: usize = 4 * 1024 * 1024;
 
 #[derive(Default)]
 pub struct Round {
