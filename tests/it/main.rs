@@ -45,6 +45,7 @@ mod search;
 mod settings;
 mod setup;
 mod sleep;
+mod soak;
 mod structure;
 mod support;
 mod telegram;

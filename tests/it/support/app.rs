@@ -129,7 +129,7 @@ impl TestApp {
 }
 
 /// Held and doubtful bubbles do not count: they wait for the user's next message.
-const IS_DRAINED: &str = "SELECT (SELECT count(*) FROM inbox WHERE state = 'open')
+pub const IS_DRAINED: &str = "SELECT (SELECT count(*) FROM inbox WHERE state = 'open')
     + (SELECT count(*) FROM outbox WHERE standing = 0) + (SELECT count(*) FROM sends) = 0";
 
 /// The model files one task, which ends the turn.

@@ -6,6 +6,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
 };
 
+use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -37,12 +38,15 @@ pub struct FakeLine {
 /// One accepted reply or push.
 #[derive(Debug, Clone)]
 pub struct Delivery {
+    pub at: DateTime<Utc>,
     pub user: String,
     /// `None` for a push.
     pub reply_token: Option<String>,
     pub texts: Vec<String>,
     /// The label and data of the buttons that stay on its Flex messages.
     pub buttons: Vec<(String, String)>,
+    /// Likewise, of the quick replies under its last message.
+    pub quick_replies: Vec<(String, String)>,
     /// The id that each bubble was given.
     pub ids: Vec<String>,
 }
@@ -71,6 +75,8 @@ struct State {
     minted_token_seconds: u64,
     /// Tokens that are neither used nor expired, with the user whom each answers.
     reply_tokens: HashMap<String, String>,
+    /// When each token was last called invalid.
+    refused_tokens: HashMap<String, DateTime<Utc>>,
     /// Each accepted key, with the body that it came with and the messages that it sent.
     retry_keys: HashMap<String, (Value, Value)>,
     /// `None` on an unlimited plan.
@@ -127,7 +133,15 @@ impl FakeLine {
     }
 
     pub fn deliveries(&self) -> Vec<Delivery> {
-        self.state().deliveries.clone()
+        self.deliveries_after(0)
+    }
+
+    pub fn deliveries_after(&self, count: usize) -> Vec<Delivery> {
+        self.state().deliveries[count..].to_vec()
+    }
+
+    pub fn refused_tokens(&self) -> HashMap<String, DateTime<Utc>> {
+        self.state().refused_tokens.clone()
     }
 
     /// Every bubble that anyone has been shown, in order.
@@ -180,6 +194,11 @@ impl FakeLine {
     /// Each call spoils one more request to `path`.
     pub fn fail_next(&self, path: &'static str, fault: Fault) {
         self.state().faults.push_back((path, fault));
+    }
+
+    /// Drops the faults that have not struck.
+    pub fn heal(&self) {
+        self.state().faults.clear();
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -284,7 +303,10 @@ impl State {
         let token = body["replyToken"].as_str().ok_or("replyToken")?;
         Ok(match self.reply_tokens.remove(token) {
             Some(user) => accepted(&self.deliver(user, Some(token.to_owned()), body)),
-            None => error(400, "Invalid reply token"),
+            None => {
+                self.refused_tokens.insert(token.to_owned(), Utc::now());
+                error(400, "Invalid reply token")
+            }
         })
     }
 
@@ -325,7 +347,16 @@ impl State {
         let buttons = messages.iter().flat_map(line_flex::buttons).collect();
         let ids: Vec<String> = messages.iter().map(|_| rand::random::<u64>().to_string()).collect();
         let sent = ids.iter().map(|id| json!({ "id": id, "quoteToken": unique() })).collect();
-        self.deliveries.push(Delivery { user, reply_token, texts, buttons, ids });
+        let (at, quick_replies) = (Utc::now(), line_flex::quick_replies(messages.last().unwrap()));
+        self.deliveries.push(Delivery {
+            at,
+            user,
+            reply_token,
+            texts,
+            buttons,
+            quick_replies,
+            ids,
+        });
         sent
     }
 }

@@ -9,11 +9,17 @@ pub fn words(message: &Value) -> String {
 
 /// The label and data of each button that stays on the message.
 pub fn buttons(message: &Value) -> Vec<(String, String)> {
-    let read = |button: &Value| {
-        let field = |name: &str| button["action"][name].as_str().map(str::to_owned);
-        (field("label").unwrap(), field("data").or(field("text")).unwrap())
-    };
-    components(message, "button").into_iter().map(read).collect()
+    components(message, "button").into_iter().map(label_and_data).collect()
+}
+
+pub fn quick_replies(message: &Value) -> Vec<(String, String)> {
+    let items = message["quickReply"]["items"].as_array().into_iter().flatten();
+    items.filter(|item| item["action"]["type"] == "postback").map(label_and_data).collect()
+}
+
+fn label_and_data(button: &Value) -> (String, String) {
+    let field = |name: &str| button["action"][name].as_str().map(str::to_owned);
+    (field("label").unwrap(), field("data").or(field("text")).unwrap())
 }
 
 fn components<'a>(node: &'a Value, kind: &str) -> Vec<&'a Value> {

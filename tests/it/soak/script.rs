@@ -1,0 +1,141 @@
+//! What is said, and by whom. Each message holds a marker of its own, by which its record, its
+//! row, its answer and its reminder are found.
+
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+
+/// Notion takes three requests a second, so only ideas go there, and only about this many.
+const MOST_IDEAS: usize = 40;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Size {
+    pub seed: u64,
+    pub messages: usize,
+    pub kills: usize,
+}
+
+impl Size {
+    pub fn from_environment() -> Self {
+        let read = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
+        Self {
+            seed: read("SOAK_SEED", 1) as u64,
+            messages: read("SOAK_MESSAGES", 300),
+            kills: read("SOAK_KILLS", 8),
+        }
+    }
+
+    /// They are numbered from 1. Chat 0 is the one that is reminded.
+    pub fn chats(self) -> usize {
+        (self.messages / 15).clamp(1, 64)
+    }
+
+    pub fn messages_per_idea(self) -> usize {
+        (self.messages / MOST_IDEAS).max(30)
+    }
+
+    /// A stream for each actor, so that the order in which they run changes no one's dice.
+    pub fn dice(self, actor: &str) -> StdRng {
+        let mix = |seed: u64, byte| seed.wrapping_mul(257).wrapping_add(u64::from(byte));
+        StdRng::seed_from_u64(actor.bytes().fold(self.seed, mix))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Task,
+    Note,
+    Idea,
+    Expense(u32),
+    ReminderInSeconds(i64),
+    /// The model works out a wrong date.
+    TaskInDays(u64),
+    /// The model looks the expenses up, and gives a wrong sum.
+    Total,
+    /// The model files it, and takes a second round to say so.
+    TwoRounds,
+    /// The model files nothing, and says that it has.
+    Lie,
+    /// The model calls tools for ever.
+    EndlessCalls,
+    /// The model writes for ever.
+    EndlessWords,
+    ModelDown,
+    /// From an account that is not the owner's.
+    Stranger,
+    /// A button, on the answer or the reminder that has the same marker.
+    Press(Button),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Button {
+    Undo,
+    SaveAsNote,
+    Done,
+}
+
+pub struct Chat {
+    pub number: usize,
+    /// Each with its marker.
+    pub messages: Vec<(Kind, String)>,
+}
+
+pub fn deal(size: Size) -> Vec<Chat> {
+    let mut dice = size.dice("script");
+    let mut kinds: Vec<Kind> = (0..size.messages)
+        .map(|number| match number % 100 {
+            0..25 => Kind::Task,
+            25..42 => Kind::Note,
+            42..67 => Kind::Expense(dice.random_range(1..900)),
+            67..73 => Kind::ReminderInSeconds(dice.random_range(2..8)),
+            73..79 => Kind::TaskInDays(dice.random_range(3..60)),
+            79..84 => Kind::Total,
+            84..90 => Kind::TwoRounds,
+            90..93 => Kind::Lie,
+            93 => Kind::EndlessCalls,
+            94 => Kind::EndlessWords,
+            95..97 => Kind::ModelDown,
+            _ => Kind::Stranger,
+        })
+        .collect();
+    kinds.shuffle(&mut dice);
+    kinds.iter_mut().step_by(size.messages_per_idea()).for_each(|kind| *kind = Kind::Idea);
+    let chat = |number: usize| {
+        let own = kinds.iter().enumerate().skip(number - 1).step_by(size.chats());
+        Chat { number, messages: own.map(|(serial, kind)| (*kind, marker(serial))).collect() }
+    };
+    (1..=size.chats()).map(chat).collect()
+}
+
+impl Kind {
+    pub fn words(self, marker: &str, chat: usize) -> String {
+        match self {
+            Self::Task => format!("todo {marker}"),
+            Self::Note => format!("note: {marker}"),
+            Self::Idea => format!("idea: {marker}"),
+            Self::Expense(amount) => format!("expense: {marker} {amount} #c{chat}z"),
+            Self::ReminderInSeconds(wait) => {
+                format!("remind me in {wait} seconds to call {marker}")
+            }
+            Self::TaskInDays(days) => format!("somebody should weed {marker} in {days} days"),
+            Self::Total => format!("how much have I spent on c{chat}z"),
+            Self::TwoRounds | Self::Stranger => format!("somebody should paint {marker}"),
+            Self::Lie => format!("somebody should polish {marker}"),
+            Self::EndlessCalls => format!("somebody should chase {marker}"),
+            Self::EndlessWords => format!("somebody should describe {marker}"),
+            Self::ModelDown => format!("somebody should mend {marker}"),
+            Self::Press(_) => panic!("a button has data, not words"),
+        }
+    }
+}
+
+pub fn account(chat: usize) -> String {
+    format!("U{:032x}", chat + 1)
+}
+
+pub fn marker(serial: usize) -> String {
+    format!("w{serial:07}x")
+}
+
+pub fn markers(text: &str) -> impl Iterator<Item = &str> {
+    let is_marker = |word: &&str| word.len() == 9 && word.starts_with('w') && word.ends_with('x');
+    text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(is_marker)
+}
