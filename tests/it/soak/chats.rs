@@ -140,7 +140,7 @@ async fn send(stage: &Stage, kind: Kind, marker: &str, event: &Value) -> Sent {
         kind,
         marker: marker.to_owned(),
         user: event["source"]["userId"].as_str().unwrap().to_owned(),
-        event_id: event["webhookEventId"].as_str().unwrap().to_owned(),
+        event_id: format!("line-{}", event["webhookEventId"].as_str().unwrap()),
         token: reply_token(event).to_owned(),
         said_at: DateTime::from_timestamp_millis(event["timestamp"].as_i64().unwrap()).unwrap(),
         first_posted_at: Utc::now(),

@@ -15,9 +15,9 @@ use crate::support::{
 
 const LINE_FAULTS: [line::Fault; 6] = [
     line::Fault::AcceptThenDrop,
-    line::Fault::AcceptThenHang,
     line::Fault::Hang,
     line::Fault::Drop,
+    line::Fault::AcceptThenHang,
     line::Fault::ServerError,
     line::Fault::RateLimit,
 ];
@@ -48,13 +48,15 @@ pub async fn kill(stage: &Stage, servers: &mut Vec<Server>) {
 pub async fn spoil(stage: &Stage, notion_user: &mut NotionUser) -> usize {
     let (size, mut dice) = (stage.size, stage.size.dice("faults"));
     let mut planned = 0;
+    // Reminders share pushes, so those grow far more slowly than messages.
+    let push_step = (size.messages / 40).max(75);
     let notion_step = size.messages_per_idea();
     for count in 0..size.messages {
         until_sent(stage, count).await;
         // In turn, not by chance, so that a short run meets each fault of a reply.
-        for (path, step) in [(REPLY, 40), (PUSH, 150), (LOADING, 300), (QUOTA, 1_000)] {
+        for (path, step) in [(REPLY, 50), (PUSH, push_step), (LOADING, 300), (QUOTA, 1_000)] {
             if count % step == 0 {
-                let turn = count / step + size.seed as usize % LINE_FAULTS.len();
+                let turn = count / step;
                 stage.line.fail_next(path, LINE_FAULTS[turn % LINE_FAULTS.len()]);
                 planned += 1;
             }
@@ -68,6 +70,9 @@ pub async fn spoil(stage: &Stage, notion_user: &mut NotionUser) -> usize {
             };
             stage.notion.fail_once(request, fault);
             planned += 1;
+        }
+        if count == size.messages * 5 / 6 {
+            stage.notion.heal();
         }
         if count % (notion_step / 2) == 0 {
             notion_user.act(stage);

@@ -44,7 +44,6 @@ async fn soak(store: &str, schema: Option<Schema>) {
     let talked_for = started.elapsed();
 
     stage.line.heal();
-    stage.notion.heal();
     tokio::join!(chats::wind_up(&stage), notion_user.until_mirrored(&stage));
     stage.until_drained().await;
     for server in servers {
