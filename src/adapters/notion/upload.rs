@@ -40,7 +40,11 @@ impl Mirror {
                 }
                 outcome => outcome.inspect(|()| errand.why_no_creates = None),
             },
-            (None, None, _) => Ok(self.ledger.needs_no_row(item).await?),
+            (None, None, Some(_)) => Ok(self.ledger.needs_no_row(item).await?),
+            (None, None, None) => {
+                self.ledger.needs_no_row(item).await?;
+                Ok(self.ledger.keep_local(item.record.kind).await?)
+            }
         };
         match outcome {
             // A firewall may object to this row's words, so the others must get their turn.

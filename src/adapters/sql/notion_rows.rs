@@ -15,7 +15,7 @@ use super::{
 use crate::{
     domain::{
         news::News,
-        record::{Record, RecordId},
+        record::{Record, RecordId, RecordKind},
     },
     ports::StoreError,
 };
@@ -229,6 +229,19 @@ impl NotionLedger {
         let mut transaction = self.database.begin().await?;
         transaction.execute(row.bind(id.as_str())).await?;
         transaction.execute(self.settle(id, item.version)).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// For a kind that has no table, many records at a time: one by one, they would keep the rows
+    /// behind them waiting.
+    pub async fn keep_local(&self, kind: RecordKind) -> Result<(), StoreError> {
+        let settle = sqlx::query(
+            "UPDATE records SET notion_version = version WHERE kind = $2 AND seq IN
+                 (SELECT seq FROM records WHERE notebook = $1 AND version > notion_version AND kind = $2
+                  AND NOT EXISTS (SELECT 1 FROM notion_rows WHERE record_id = records.id) LIMIT 1000)",
+        );
+        let mut transaction = self.database.begin().await?;
+        transaction.execute(settle.bind(self.notebook.as_str()).bind(kind.as_str())).await?;
         Ok(transaction.commit().await?)
     }
 

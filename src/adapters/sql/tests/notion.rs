@@ -6,7 +6,11 @@ use crate::{
         Arrival, Deletions, Edit, Intake, Move, Moved, NotionLedger, SqlMemory, TrackedRecord,
         Written,
     },
-    domain::{query::RecordQuery, record::RecordId, record_json::example},
+    domain::{
+        query::RecordQuery,
+        record::{RecordId, RecordKind},
+        record_json::example,
+    },
     ports::memory::MemoryPort,
 };
 
@@ -16,6 +20,7 @@ on_both_databases!(
     a_parked_record_holds_up_no_other_and_can_be_retried,
     another_data_source_needs_a_load_and_every_record_again,
     a_deleted_record_is_tracked_until_its_row_is_trashed_or_gone,
+    a_kind_without_a_table_is_settled_at_once_except_for_its_rows,
     only_an_empty_notebook_owes_a_load,
     a_row_is_adopted_edited_removed_and_revived_with_its_body,
     a_hold_on_deletions_lasts_until_a_scan_ends_it,
@@ -174,6 +179,16 @@ async fn a_deleted_record_is_tracked_until_its_row_is_trashed_or_gone(database: 
     let gone = next(&ledger, 0).await;
     assert_eq!(gone, TrackedRecord { page_id: None, may_be_trashed: false, ..trashed });
     ledger.needs_no_row(&gone).await.unwrap();
+    assert_eq!(next(&ledger, 0).await.record.id, id("b"));
+}
+
+async fn a_kind_without_a_table_is_settled_at_once_except_for_its_rows(database: Database) {
+    let ledger = ledger(&database).await;
+    ledger.link(&id("b"), "page-b", None, 0).await.unwrap();
+
+    ledger.keep_local(RecordKind::Task).await.unwrap();
+    assert_eq!(ledger.pending().await.unwrap(), 2);
+    ledger.keep_local(RecordKind::Note).await.unwrap();
     assert_eq!(next(&ledger, 0).await.record.id, id("b"));
 }
 
