@@ -47,7 +47,10 @@ fn nothing_acknowledged_is_lost(run: &Evidence) -> Vec<String> {
         }
     }
     let (here, there) = (ideas(run.records.values().flatten()), sorted(run.rows.clone()));
-    breaches.extend((here != there).then(|| format!("the store has {here:?}, Notion {there:?}")));
+    for (side, own, other) in [("the store", &here, &there), ("Notion", &there, &here)] {
+        let alone = own.iter().filter(|title| other.binary_search(title).is_err());
+        breaches.extend(alone.map(|title| format!("{title} is only in {side}")));
+    }
     breaches
 }
 
