@@ -25,7 +25,7 @@ impl Size {
 
     /// They are numbered from 1. Chat 0 is the one that is reminded.
     pub fn chats(self) -> usize {
-        (self.messages / 15).clamp(1, 64)
+        (self.messages / 15).clamp(1, 32)
     }
 
     pub fn messages_per_idea(self) -> usize {
