@@ -6,7 +6,7 @@ use anyhow::Context;
 use yaml_rust2::YamlLoader;
 
 use super::text_file;
-use crate::{domain::language::Language, ports::extras::SkillsPort};
+use crate::ports::extras::SkillsPort;
 
 const MAIN_FILE: &str = "SKILL.md";
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -91,8 +91,7 @@ impl Source {
                     file == MAIN_FILE || path.starts_with(folder.canonicalize()?),
                     "outside the skill"
                 );
-                let (text, _) =
-                    text_file::read_any(&path, MAX_FILE_BYTES, None, Language::English)?;
+                let text = text_file::read_any(&path, MAX_FILE_BYTES)?;
                 Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
             }
         }

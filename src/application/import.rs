@@ -1,16 +1,16 @@
 //! Reads records from JSON Lines or CSV.
 
-use std::collections::{HashMap, hash_map::Entry};
-
 use chrono::Datelike;
 use chrono_tz::UTC;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::domain::{
+    fingerprints::Fingerprints,
+    long_text::{Lines, LongText, Unreadable},
     record::{Record, RecordError, RecordId},
     record_json::Defaults,
-    sheet::{Entry as Row, NoHeader, Options, Sheet},
+    sheet::{Entry as Row, Options, Sheet, Unopened},
     text::one_line,
     time::Moment,
 };
@@ -19,14 +19,16 @@ use crate::domain::{
 const DERIVED_ID_LENGTH: usize = 12;
 
 #[derive(Debug, thiserror::Error)]
-#[error("line {line}: {fault}")]
-pub struct LineError {
-    line: usize,
-    fault: Fault,
+pub enum LineError {
+    #[error("line {line}: {fault}")]
+    Faulty { line: usize, fault: Fault },
+    /// Nothing after it is read.
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+pub enum Fault {
     #[error(
         "expected one JSON object a line, such as {{\"type\":\"note\",\"content\":\"…\"}} ({0})"
     )]
@@ -36,56 +38,69 @@ enum Fault {
     #[error(transparent)]
     Record(#[from] RecordError),
     #[error("the id {id} is used by a different record on line {first_line}")]
-    IdReused { id: RecordId, first_line: usize },
+    IdReused { id: RecordId, first_line: u32 },
 }
 
 /// The records of a file, in order. A row without an id gets one from its fields and from how
 /// many equal rows came before it. Equal rows thus stay apart, and a second import of the file
 /// yields the same ids.
-pub fn records(text: &str, options: Options, defaults: Defaults) -> Result<Records<'_>, NoHeader> {
-    let text = text.trim_start_matches('\u{feff}');
-    let source = if text.trim_start().chars().next().is_none_or(|first| first == '{') {
-        // A lone carriage return ends a line only in a file that has no other line ending.
-        Source::Json(text.split(if text.contains('\n') { '\n' } else { '\r' }))
-    } else {
-        Source::Csv(Box::new(Sheet::open(text, options, defaults)?))
+pub fn records(text: &LongText, options: Options, defaults: Defaults) -> Result<Records, Unopened> {
+    let opening = text.opening(char::is_whitespace, 1).map_err(Unreadable::from)?;
+    let source = match opening.as_str() {
+        "" | "{" => Source::Json(text.lines().map_err(Unreadable::from)?),
+        _ => Source::Csv(Box::new(Sheet::open(text, options, defaults)?)),
     };
-    Ok(Records { source, line: 0, defaults, equal_rows: HashMap::new(), given_ids: HashMap::new() })
+    Ok(Records {
+        source,
+        line: 0,
+        defaults,
+        seen_rows: Fingerprints::default(),
+        repeated_rows: Fingerprints::default(),
+        given_ids: Fingerprints::default(),
+    })
 }
 
-type RowDigest = [u8; 32];
-
-enum Source<'a> {
-    Json(std::str::Split<'a, char>),
-    Csv(Box<Sheet<'a>>),
+enum Source {
+    Json(Lines),
+    Csv(Box<Sheet>),
+    Broken,
 }
 
-pub struct Records<'a> {
-    source: Source<'a>,
+pub struct Records {
+    source: Source,
     line: usize,
     defaults: Defaults,
-    equal_rows: HashMap<RowDigest, u64>,
-    given_ids: HashMap<RecordId, (usize, RowDigest)>,
+    seen_rows: Fingerprints<()>,
+    /// Counts stand apart, since few rows need one.
+    repeated_rows: Fingerprints<u32>,
+    /// The line on which each first stood, and the start of that row's digest.
+    given_ids: Fingerprints<(u32, [u8; 8])>,
 }
 
-impl Iterator for Records<'_> {
+impl Iterator for Records {
     type Item = Result<Record, LineError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let row = match &mut self.source {
+        let next = match &mut self.source {
             Source::Json(lines) => {
-                let lines = lines.inspect(|_| self.line += 1);
-                let mut rows = lines.map(|row| row.trim_start_matches('\u{feff}').trim());
-                json_row(rows.find(|row| !row.is_empty())?)
+                lines.next_line().transpose()?.map(|(line, text)| (line, json_row(&text)))
             }
             Source::Csv(sheet) => {
-                let (line, row) = sheet.next()?;
-                self.line = line;
-                row.map_err(Fault::Shape)
+                sheet.next_entry().transpose()?.map(|(line, row)| (line, row.map_err(Fault::Shape)))
             }
+            Source::Broken => return None,
         };
-        let line = self.line;
-        Some(row.and_then(|row| self.read(row, line)).map_err(|fault| LineError { line, fault }))
+        Some(match next {
+            Ok((line, row)) => {
+                self.line = line;
+                row.and_then(|row| self.read(row))
+                    .map_err(|fault| LineError::Faulty { line, fault })
+            }
+            Err(unreadable) => {
+                self.source = Source::Broken;
+                Err(unreadable.into())
+            }
+        })
     }
 }
 
@@ -96,7 +111,7 @@ fn json_row(row: &str) -> Result<Row, Fault> {
     Ok(Row { json, fixed_times: None })
 }
 
-impl Records<'_> {
+impl Records {
     /// The line of the latest record.
     pub fn line(&self) -> usize {
         self.line
@@ -105,12 +120,12 @@ impl Records<'_> {
     /// What was left out or assumed so far.
     pub fn remarks(&self) -> Vec<String> {
         match &self.source {
-            Source::Json(_) => Vec::new(),
+            Source::Json(_) | Source::Broken => Vec::new(),
             Source::Csv(sheet) => sheet.remarks(),
         }
     }
 
-    fn read(&mut self, Row { mut json, fixed_times }: Row, line: usize) -> Result<Record, Fault> {
+    fn read(&mut self, Row { mut json, fixed_times }: Row) -> Result<Record, Fault> {
         let mut record = json.to_record(self.defaults)?;
         // A time in the first or last year may fall outside the range in the zones it is kept in.
         let instants =
@@ -126,25 +141,34 @@ impl Records<'_> {
             (json.due, json.end, json.repeat) = (fixed_times, None, None);
             (json.captured_at, json.snoozed_until) = (None, None);
         }
-        let digest: RowDigest = Sha256::digest(serde_json::json!(json).to_string()).into();
+        let digest: [u8; 32] = Sha256::digest(serde_json::json!(json).to_string()).into();
 
         if json.given_id().is_none() {
-            let earlier = self.equal_rows.entry(digest).or_default();
+            let earlier = u64::from(self.count_row(digest));
             let seed =
                 Sha256::new().chain_update(digest).chain_update(earlier.to_be_bytes()).finalize();
             record.id = RecordId::from_entropy(seed.split_at(DERIVED_ID_LENGTH).0);
-            *earlier += 1;
             return Ok(record);
         }
-        match self.given_ids.entry(record.id.clone()) {
-            Entry::Occupied(first) if first.get().1 != digest => {
-                Err(Fault::IdReused { id: record.id, first_line: first.get().0 })
+        let line = u32::try_from(self.line).unwrap_or(u32::MAX);
+        let fields = digest.first_chunk().copied().unwrap_or_default();
+        match self.given_ids.get_or_add(record.id.as_str(), (line, fields)) {
+            Some(&mut (first_line, first)) if first != fields => {
+                Err(Fault::IdReused { id: record.id, first_line })
             }
-            entry => {
-                entry.or_insert((line, digest));
-                Ok(record)
-            }
+            _ => Ok(record),
         }
+    }
+
+    /// Returns how many equal rows came before.
+    fn count_row(&mut self, digest: [u8; 32]) -> u32 {
+        if self.seen_rows.get_or_add(digest, ()).is_none() {
+            return 0;
+        }
+        self.repeated_rows.get_or_add(digest, 1).map_or(1, |earlier| {
+            *earlier += 1;
+            *earlier
+        })
     }
 }
 

@@ -1,9 +1,6 @@
 //! `import`.
 
-use std::{
-    collections::HashSet,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,9 +8,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::{arguments::ImportArguments, process::printable};
 use crate::{
-    adapters::{sql::Import, text_file},
+    adapters::{sql::Import, text_file::TextFile},
     application::import::{self, Records},
     domain::{
+        fingerprints::Fingerprints,
+        long_text::LongText,
         notebook::NotebookId,
         record_json::{Defaults, RecordJson},
         sheet::Options,
@@ -35,16 +34,17 @@ pub async fn run(
     let ImportArguments { file, dry_run, kind, date_order, decimal, negative, encoding } =
         arguments;
     let locale = secretary.owner_locale().await?;
-    let (text, guessed) = text_file::read_any(&file, MAX_FILE_BYTES, encoding, locale.language)?;
+    let source = TextFile::open(&file, MAX_FILE_BYTES, encoding, locale.language)?;
     let defaults =
         Defaults { zone: locale.zone, currency: locale.currency, now: secretary.clock.now() };
     let nothing = || format!("nothing was imported from {}", file.display());
     let options = Options { kind, date_order, decimal, negative };
-    if let Some(guessed) = guessed {
+    if let Some(guessed) = source.guessed {
         eprintln!("mishu: read as {}; if that is wrong, add --encoding", guessed.name());
     }
+    let text = LongText::new(move || Box::new(source.reader())).with_context(nothing)?;
     let mut records = import::records(&text, options, defaults).with_context(nothing)?;
-    let bar = progress(text.lines().count() as u64, "Checking");
+    let bar = progress(text.line_count as u64, "Checking");
 
     stop.run_until_cancelled(secretary.load_from_notion()).await;
     let import = match dry_run {
@@ -95,13 +95,14 @@ pub async fn run(
 /// Reads every record, and counts them. It stages them, or else also counts those that are new.
 async fn check(
     secretary: &Secretary,
-    records: &mut Records<'_>,
+    records: &mut Records,
     import: Option<&Import>,
     defaults: Defaults,
     bar: &ProgressBar,
     stop: &CancellationToken,
 ) -> anyhow::Result<(u64, u64)> {
-    let (mut total, mut new, mut errors) = (0, HashSet::new(), Vec::new());
+    let (mut total, mut new, mut errors) = (0, 0, Vec::new());
+    let mut counted = Fingerprints::default();
     let (mut waiting, mut bytes) = (Vec::new(), 0);
     while errors.len() < ERRORS_SHOWN
         && !stop.is_cancelled()
@@ -113,12 +114,16 @@ async fn check(
             (Err(error), _) => errors.push(format!("\n  {error}")),
             _ if !errors.is_empty() => {}
             (Ok(record), None) => {
-                if !secretary.database.knows_record(&NotebookId::owner(), &record.id).await? {
-                    new.insert(record.id);
+                if !secretary.database.knows_record(&NotebookId::owner(), &record.id).await?
+                    && counted.get_or_add(record.id.as_str(), ()).is_none()
+                {
+                    new += 1;
                 }
             }
             (Ok(record), Some(import)) => {
+                let labels = record.tags.as_slice().iter().chain(record.keywords.as_slice());
                 bytes += record.content.as_str().len() + RECORD_OVERHEAD;
+                bytes += labels.map(String::len).sum::<usize>();
                 waiting.push(RecordJson::new(&record, defaults.zone));
                 if bytes >= STAGE_BYTES {
                     import.stage(&std::mem::take(&mut waiting)).await?;
@@ -133,7 +138,7 @@ async fn check(
     if let Some(import) = import {
         import.stage(&waiting).await?;
     }
-    Ok((total, new.len() as u64))
+    Ok((total, new))
 }
 
 /// Drawn only on a terminal, and cleared when dropped.

@@ -6,7 +6,7 @@ use std::{io::ErrorKind, path::Path};
 use anyhow::{Context, anyhow, bail};
 
 use super::{extras::MCP_SERVERS, names, notion_tables::COLUMNS, values::Values};
-use crate::{adapters::text_file, domain::language::Language};
+use crate::adapters::text_file;
 
 pub const TOML_FILE: &str = "mishu.toml";
 pub const ENV_FILE: &str = ".env";
@@ -44,8 +44,7 @@ pub fn read_if_present(file: &str) -> anyhow::Result<Option<String>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Ok(found) if found.is_dir() => Ok(None),
         _ => Ok(Some(
-            text_file::read_any(Path::new(file), MAX_FILE_BYTES, None, Language::English)?
-                .0
+            text_file::read_any(Path::new(file), MAX_FILE_BYTES)?
                 .replace("\r\n", "\n")
                 .replace('\r', "\n"),
         )),

@@ -149,6 +149,23 @@ async fn an_export_holds_no_formula_and_is_read_back_whole() {
 }
 
 #[tokio::test]
+async fn a_pipe_of_many_chunks_is_read_whole_and_a_fault_far_in_is_named_by_its_line() {
+    let (mishu, row) = (Mishu::new(), format!("note,\"{}\r\nb\"\r\n", "祕".repeat(1000)));
+    let table = format!("type,content\r\n{}{}", row.repeat(50), "\r\n".repeat(600_000));
+
+    let piped = mishu.run_with_input(&["import", "/dev/stdin"], &table).await;
+
+    assert_eq!(piped.stdout, "50 added, 0 already there\n", "{}", piped.stderr);
+    let big5 = encoding_rs::BIG5.encode(&table).0;
+    let again = import(&mishu, big5, &["--encoding", "big5"]).await;
+    assert_eq!(again.stdout, "0 added, 50 already there\n");
+    for ending in [&b"note,\xff"[..], b"note,\0", b"note,a,b"] {
+        let refused = import(&mishu, [table.as_bytes(), ending].concat(), &[]).await.stderr;
+        assert!(refused.contains("line 600102: the "), "{refused}");
+    }
+}
+
+#[tokio::test]
 async fn a_killed_import_is_finished_by_the_server() {
     let app = TestApp::spawn([]).await;
     let rows: String = (0..3000).map(|row| format!("note,row {row}\n")).collect();

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::rows::{Row, Rows};
 use crate::domain::{
     column_words::{self as words, Words},
+    long_text::{LongText, Unreadable},
     text::fold,
 };
 
@@ -113,26 +114,44 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn find(text: &str) -> Option<Self> {
-        let stated =
-            text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.bytes().next());
+    pub fn find(text: &LongText) -> Result<Option<Self>, Unreadable> {
+        let opening = text.opening(|c| c == '"', "sep=,".len())?;
+        let stated = opening.strip_prefix("sep=").and_then(|rest| rest.bytes().next());
         let delimiters = stated.filter(u8::is_ascii).map_or(b",\t;|".to_vec(), |only| vec![only]);
-        let candidates = delimiters.into_iter().flat_map(|delimiter| {
-            let rows = Rows::new(text, delimiter).take(ROWS_SEARCHED);
-            rows.map(move |row| Self::new(&row, delimiter))
-        });
-        // A title may be one column's name, and so may a cell below the header.
-        let mut header = candidates.filter(|header| header.known() > 0).min_by_key(|header| {
-            let is_wide = header.names.iter().filter(|name| !name.is_empty()).count() > 1;
-            (Reverse(header.known().min(2)), !is_wide, header.line, Reverse(header.known()))
-        })?;
-        let lines = Rows::new(text, header.delimiter).map(|row| row.line);
-        header.title_lines = lines
-            .take_while(|line| *line < header.line)
-            .skip(usize::from(stated.is_some()))
-            .collect();
+        let (mut best, mut long_row) = (None::<Self>, None);
+        for delimiter in delimiters {
+            let (mut rows, mut lines) = (Rows::new(text, delimiter)?, Vec::new());
+            while lines.len() < ROWS_SEARCHED {
+                let row = match rows.next_row() {
+                    Ok(Some(row)) => row,
+                    Ok(None) => break,
+                    // The wrong delimiter can open a quote that the right one does not.
+                    Err(fault @ Unreadable::LongRow(_)) => {
+                        long_row.get_or_insert(fault);
+                        break;
+                    }
+                    Err(fault) => return Err(fault),
+                };
+                let mut header = Self::new(&row, delimiter);
+                if header.known() > 0
+                    && best.as_ref().is_none_or(|best| header.rank() < best.rank())
+                {
+                    let above = lines.iter().copied().filter(|line| *line < row.line);
+                    header.title_lines = above.skip(usize::from(stated.is_some())).collect();
+                    best = Some(header);
+                }
+                lines.push(row.line);
+            }
+        }
+        let Some(mut header) = best else { return long_row.map_or(Ok(None), Err) };
         header.fill_gaps();
-        Some(header)
+        Ok(Some(header))
+    }
+
+    /// The lowest wins. A title may be one column's name, and so may a cell below the header.
+    fn rank(&self) -> impl Ord + use<> {
+        let is_wide = self.names.iter().filter(|name| !name.is_empty()).count() > 1;
+        (Reverse(self.known().min(2)), !is_wide, self.line, Reverse(self.known()))
     }
 
     fn new(row: &Row, delimiter: u8) -> Self {
@@ -231,10 +250,10 @@ impl Header {
         self.roles.iter().flatten().count()
     }
 
-    pub fn body<'a>(&self, text: &'a str) -> Rows<'a> {
-        let mut rows = Rows::new(text, self.delimiter);
-        rows.find(|row| row.line >= self.line);
-        rows
+    pub fn body(&self, text: &LongText) -> Result<Rows, Unreadable> {
+        let mut rows = Rows::new(text, self.delimiter)?;
+        while rows.next_row()?.is_some_and(|row| row.line < self.line) {}
+        Ok(rows)
     }
 
     pub fn role(&self, column: usize) -> Option<Role> {

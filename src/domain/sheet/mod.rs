@@ -14,7 +14,11 @@ use std::collections::BTreeMap;
 
 pub use self::{amounts::DecimalMark, dates::DateOrder, row::Entry, survey::Negative};
 use self::{header::Header, row::Outcome, rows::Rows, survey::Survey};
-use crate::domain::{record::RecordKind, record_json::Defaults};
+use crate::domain::{
+    long_text::{LongText, Unreadable},
+    record::RecordKind,
+    record_json::Defaults,
+};
 
 const LINES_NAMED: usize = 10;
 
@@ -28,39 +32,54 @@ pub struct Options {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "no header row was found. A CSV file needs one with names such as content, date and amount \
-     (see docs/import.md), and JSON Lines needs one object a line"
-)]
-pub struct NoHeader;
+pub enum Unopened {
+    #[error(
+        "no header row was found. A CSV file needs one with names such as content, date and \
+         amount (see docs/import.md), and JSON Lines needs one object a line"
+    )]
+    NoHeader,
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+}
 
-/// Yields each row that is a record, or its fault, with its line.
-pub struct Sheet<'a> {
-    rows: Rows<'a>,
+/// A row's line, and its record or its fault.
+pub type Numbered = (usize, Result<Entry, String>);
+
+pub struct Sheet {
+    rows: Rows,
     header: Header,
     survey: Survey,
     defaults: Defaults,
     /// The Todoist section that the rows are in.
     section: Option<String>,
-    remarks: BTreeMap<&'static str, Vec<usize>>,
+    remarks: BTreeMap<&'static str, Remarked>,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn open(text: &'a str, options: Options, defaults: Defaults) -> Result<Self, NoHeader> {
-        let mut header = Header::find(text).ok_or(NoHeader)?;
-        let survey = Survey::take(header.body(text), &mut header, options);
-        let mut remarks = BTreeMap::new();
-        if !header.title_lines.is_empty() {
-            remarks.insert("left out, as above the header", header.title_lines.clone());
+/// The lines that one remark is about.
+#[derive(Default)]
+struct Remarked {
+    named: Vec<usize>,
+    more: usize,
+}
+
+impl Sheet {
+    pub fn open(text: &LongText, options: Options, defaults: Defaults) -> Result<Self, Unopened> {
+        let mut header = Header::find(text)?.ok_or(Unopened::NoHeader)?;
+        let survey = Survey::take(header.body(text)?, &mut header, options)?;
+        let (rows, title_lines) = (header.body(text)?, header.title_lines.clone());
+        let mut sheet =
+            Self { rows, header, survey, defaults, section: None, remarks: BTreeMap::new() };
+        for line in title_lines {
+            sheet.remark("left out, as above the header", line);
         }
-        Ok(Self { rows: header.body(text), header, survey, defaults, section: None, remarks })
+        Ok(sheet)
     }
 
     /// What was left out or assumed, among the rows read so far.
     pub fn remarks(&self) -> Vec<String> {
         let of_lines = self.remarks.iter().map(|(remark, lines)| {
-            let named: Vec<_> = lines.iter().take(LINES_NAMED).map(usize::to_string).collect();
-            let more = match lines.len() - named.len() {
+            let named: Vec<_> = lines.named.iter().map(usize::to_string).collect();
+            let more = match lines.more {
                 0 => String::new(),
                 more => format!(" and {more} more"),
             };
@@ -68,21 +87,17 @@ impl<'a> Sheet<'a> {
         });
         self.survey.remarks(&self.header).into_iter().chain(of_lines).collect()
     }
-}
 
-impl Iterator for Sheet<'_> {
-    type Item = (usize, Result<Entry, String>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let row = self.rows.next()?;
+    /// The next row that is a record, or is faulty.
+    pub fn next_entry(&mut self) -> Result<Option<Numbered>, Unreadable> {
+        while let Some(row) = self.rows.next_row()? {
             let remark = match self.read(&row) {
-                Err(fault) => return Some((row.line, Err(fault))),
+                Err(fault) => return Ok(Some((row.line, Err(fault)))),
                 Ok(Outcome::Record(entry, remark)) => {
                     if let Some(remark) = remark {
-                        self.remarks.entry(remark).or_default().push(row.line);
+                        self.remark(remark, row.line);
                     }
-                    return Some((row.line, Ok(*entry)));
+                    return Ok(Some((row.line, Ok(*entry))));
                 }
                 Ok(Outcome::Section(name)) => {
                     self.section = Some(name).filter(|name| !name.is_empty());
@@ -90,7 +105,16 @@ impl Iterator for Sheet<'_> {
                 }
                 Ok(Outcome::LeftOut(why)) => why,
             };
-            self.remarks.entry(remark).or_default().push(row.line);
+            self.remark(remark, row.line);
+        }
+        Ok(None)
+    }
+
+    fn remark(&mut self, remark: &'static str, line: usize) {
+        let lines = self.remarks.entry(remark).or_default();
+        match lines.named.len() < LINES_NAMED {
+            true => lines.named.push(line),
+            false => lines.more += 1,
         }
     }
 }

@@ -38,7 +38,7 @@ pub(super) enum Outcome {
     LeftOut(&'static str),
 }
 
-impl Sheet<'_> {
+impl Sheet {
     pub(super) fn read(&self, row: &Row) -> Result<Outcome, String> {
         if row.has_open_quote {
             return Err("a cell opens with a quote but does not end with one; double each quote inside a cell".to_owned());

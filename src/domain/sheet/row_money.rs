@@ -3,7 +3,7 @@
 use super::{Sheet, amounts::Amount, header::Role, rows::Row, survey::Negative};
 use crate::domain::{money::Currency, record::RecordKind, record_json::RecordJson};
 
-impl Sheet<'_> {
+impl Sheet {
     /// Fills in the amount, and returns the kind of a row that has one.
     pub(super) fn money(
         &self,

@@ -19,7 +19,7 @@ use crate::domain::{
     },
 };
 
-impl Sheet<'_> {
+impl Sheet {
     /// Fills in the times. Returns the words behind them, if another day would give other dates.
     pub(super) fn times(
         &self,

@@ -1,8 +1,11 @@
 //! Splits text into rows that know their line.
 
-use csv::{Reader, ReaderBuilder, StringRecord};
+use std::io::{self, Read};
+
+use csv::{ReaderBuilder, StringRecord};
 
 use super::write::unguarded;
+use crate::domain::long_text::{LongText, MAX_ROW_BYTES, Reader, Unreadable, count};
 
 pub struct Row {
     pub line: usize,
@@ -23,33 +26,44 @@ impl Row {
 }
 
 /// Leaves out empty rows.
-pub struct Rows<'a> {
-    text: &'a str,
-    reader: Reader<&'a [u8]>,
+pub struct Rows {
+    reader: csv::Reader<Tap>,
     delimiter: u8,
-    ending: char,
-    offset: usize,
-    line: usize,
 }
 
-impl<'a> Rows<'a> {
-    pub fn new(text: &'a str, delimiter: u8) -> Self {
+impl Rows {
+    pub fn new(text: &LongText, delimiter: u8) -> io::Result<Self> {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true);
-        let ending = if text.contains('\n') { '\n' } else { '\r' };
-        Self {
-            text,
-            reader: builder.from_reader(text.as_bytes()),
-            delimiter,
-            ending,
-            offset: 0,
-            line: 1,
+        let tap =
+            Tap { text: text.reader()?, ending: text.ending, held: Vec::new(), offset: 0, line: 1 };
+        Ok(Self { reader: builder.from_reader(tap), delimiter })
+    }
+
+    pub fn next_row(&mut self) -> Result<Option<Row>, Unreadable> {
+        loop {
+            let mut cells = StringRecord::new();
+            let read = self.reader.read_record(&mut cells);
+            let end = self.reader.position().byte();
+            let tap = self.reader.get_mut();
+            tap.pass_blank_lines();
+            let (line, raw) = (tap.line, tap.pass(end.saturating_sub(tap.offset)));
+            if raw.len() > MAX_ROW_BYTES {
+                return Err(Unreadable::LongRow(line));
+            }
+            if !read.map_err(io::Error::other)? {
+                return Ok(None);
+            }
+            let row = Row { line, cells, has_open_quote: !self.are_quotes_closed(&raw) };
+            if row.filled().next().is_some() {
+                return Ok(Some(row));
+            }
         }
     }
 
     /// Whether every cell that opens with a quote also ends with one.
-    fn are_quotes_closed(&self, raw: &str) -> bool {
-        let (mut bytes, mut at_start) = (raw.bytes().peekable(), true);
+    fn are_quotes_closed(&self, raw: &[u8]) -> bool {
+        let (mut bytes, mut at_start) = (raw.iter().copied().peekable(), true);
         while let Some(byte) = bytes.next() {
             if at_start && byte == b'"' {
                 loop {
@@ -73,24 +87,40 @@ impl<'a> Rows<'a> {
     }
 }
 
-impl Iterator for Rows<'_> {
-    type Item = Row;
+/// Holds what the parser has been given since the last row, which it does not keep itself.
+struct Tap {
+    text: Reader,
+    ending: u8,
+    held: Vec<u8>,
+    /// Where `held` begins.
+    offset: u64,
+    line: usize,
+}
 
-    fn next(&mut self) -> Option<Row> {
-        loop {
-            let mut cells = StringRecord::new();
-            // Valid text in memory, in rows of any length, cannot fail to be read.
-            self.reader.read_record(&mut cells).ok().filter(|is_read| *is_read)?;
-            let end = usize::try_from(self.reader.position().byte()).ok()?;
-            let raw = self.text.get(self.offset..end).unwrap_or_default();
-            let own = raw.trim_start_matches(['\r', '\n']);
-            self.line += raw.matches(self.ending).count();
-            self.offset = end;
-            let line = self.line - own.matches(self.ending).count();
-            let row = Row { line, cells, has_open_quote: !self.are_quotes_closed(own) };
-            if row.filled().next().is_some() {
-                return Some(row);
-            }
+impl Tap {
+    fn pass(&mut self, length: u64) -> Vec<u8> {
+        let length = usize::try_from(length).unwrap_or(usize::MAX).min(self.held.len());
+        let passed: Vec<u8> = self.held.drain(..length).collect();
+        self.offset += length as u64;
+        self.line += count(&passed, self.ending);
+        passed
+    }
+
+    fn pass_blank_lines(&mut self) {
+        let blank = self.held.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        self.pass(blank as u64);
+    }
+}
+
+impl Read for Tap {
+    /// The parser asks for more only when it has used all it has, so `held` is part of one row.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.pass_blank_lines();
+        if self.held.len() > MAX_ROW_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
         }
+        let length = self.text.read(buffer)?;
+        self.held.extend_from_slice(buffer.get(..length).unwrap_or_default());
+        Ok(length)
     }
 }

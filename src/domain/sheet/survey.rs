@@ -13,6 +13,7 @@ use super::{
 };
 use crate::domain::{
     column_words::{KINDS, TRANSFER},
+    long_text::Unreadable,
     money::Currency,
     record::RecordKind,
     text::one_line,
@@ -38,12 +39,12 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn take(rows: Rows, header: &mut Header, options: Options) -> Self {
+    pub fn take(mut rows: Rows, header: &mut Header, options: Options) -> Result<Self, Unreadable> {
         let mut orders =
             options.date_order.map_or(DateOrder::VARIANTS.to_vec(), |order| vec![order]);
         let (mut unused, mut marks) = (BTreeSet::new(), Vec::new());
         let (mut negatives, mut positives, mut has_kinds) = (0_u64, 0_u64, false);
-        for row in rows {
+        while let Some(row) = rows.next_row()? {
             unused.extend(
                 row.filled()
                     .map(|(column, _)| column)
@@ -98,14 +99,14 @@ impl Survey {
             std::cmp::Ordering::Less => Some(Negative::Refund),
             std::cmp::Ordering::Equal => None,
         };
-        Self {
+        Ok(Self {
             kind: options.kind,
             orders,
             decimal: options.decimal.or(shown),
             negative: options.negative.or(negative),
             has_negatives: negatives > 0 && !header.is_ours && options.negative.is_none(),
             unused,
-        }
+        })
     }
 
     pub fn remarks(&self, header: &Header) -> Vec<String> {
