@@ -145,7 +145,7 @@ impl Secretary {
             stranger_language: self.owner_locale().await?.language,
             wakers: wakers.clone(),
             side_tasks: TaskTracker::new(),
-            stranger_replies: Default::default(),
+            strangers: Default::default(),
         });
         let lanes = Lanes {
             herald: self.herald(),

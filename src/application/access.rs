@@ -1,13 +1,13 @@
 //! Decides who gets in. A stranger's words go no further than this module.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use tokio_util::task::TaskTracker;
 
-use super::wakers::Wakers;
+use super::{strangers::Strangers, wakers::Wakers};
 use crate::{
     domain::{
         event::{Body, ChannelName, Chat, InboundEvent},
@@ -29,9 +29,7 @@ use crate::{
 };
 
 pub const CODE_LIFE: TimeDelta = TimeDelta::hours(1);
-const GUESSES: Allowance = Allowance { purpose: "guess", times: 5, period: TimeDelta::hours(1) };
 const REPLIES: Allowance = Allowance { purpose: "reply", times: 1, period: TimeDelta::days(1) };
-const STRANGER_REPLIES_A_MINUTE: u32 = 60;
 /// In order of preference.
 const REMINDED_ON: [ChannelName; 2] = [ChannelName::Line, ChannelName::Telegram];
 
@@ -47,13 +45,7 @@ pub struct Gatekeeper {
     pub stranger_language: Language,
     pub wakers: Arc<Wakers>,
     pub side_tasks: TaskTracker,
-    pub stranger_replies: Mutex<MinuteCount>,
-}
-
-#[derive(Default)]
-pub struct MinuteCount {
-    since: DateTime<Utc>,
-    count: u32,
+    pub strangers: Strangers,
 }
 
 #[async_trait]
@@ -141,12 +133,9 @@ impl Gatekeeper {
         let Some(code) = PairingCode::parse(event.body.words()).filter(|_| may_pair) else {
             return Ok(false);
         };
-        if !self.access.spend(&event.chat, GUESSES, now).await? {
-            tracing::warn!("a sender has used up their pairing guesses for this hour");
-            return Ok(false);
-        }
         let event = InboundEvent { body: Body::Paired, ..event.clone() };
-        self.access.pair(&code, &Admitted { event, notebook: NotebookId::owner() }, now).await
+        let greeting = Admitted { event, notebook: NotebookId::owner() };
+        self.strangers.guess(&*self.access, &code, &greeting, now).await
     }
 
     /// Nothing is owed to a stranger, so the line is tried once, after the 200, and never pushed.
@@ -156,7 +145,7 @@ impl Gatekeeper {
         else {
             return;
         };
-        if !self.stranger_replies.lock().unwrap_or_else(PoisonError::into_inner).take(now) {
+        if !self.strangers.replies.take(now) {
             return;
         }
         let (access, line) =
@@ -167,16 +156,6 @@ impl Gatekeeper {
                 tracing::info!(event_id = %event.id, is_sent, "turned a stranger away");
             }
         });
-    }
-}
-
-impl MinuteCount {
-    fn take(&mut self, now: DateTime<Utc>) -> bool {
-        if (now - self.since).abs() >= TimeDelta::minutes(1) {
-            *self = Self { since: now, count: 0 };
-        }
-        self.count = self.count.saturating_add(1);
-        self.count <= STRANGER_REPLIES_A_MINUTE
     }
 }
 

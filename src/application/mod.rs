@@ -29,6 +29,7 @@ mod rules;
 mod series;
 mod set_wait;
 pub mod sleep;
+mod strangers;
 pub mod tool_service;
 mod tools;
 mod totals;

@@ -25,6 +25,7 @@ pub mod outgoing;
 pub mod pairing;
 pub mod query;
 pub mod quick;
+pub mod ration;
 pub mod record;
 pub mod record_json;
 pub mod reminder;

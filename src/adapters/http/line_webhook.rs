@@ -1,24 +1,22 @@
 //! `POST /webhook/line`: verify, parse, store, and only then answer 200.
 
-use std::time::Duration;
-
 use actix_web::{
     HttpRequest, HttpResponse, ResponseError,
     http::{StatusCode, header::HeaderValue},
     web,
 };
 use chrono::Utc;
-use tokio::{runtime::Handle, time::timeout};
+use tokio::runtime::Handle;
 
-use super::{Routes, plain};
+use super::{Routes, body::read_body, plain};
 use crate::{
     adapters::line::webhook::{self, SIGNATURE_HEADER, WebhookError},
+    domain::ration::Ration,
     ports::BoxError,
 };
 
-const BODY_LIMIT: usize = 2 * 1024 * 1024;
-/// Anyone can connect, so a body that never ends must not hold its buffer for ever.
-const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+/// Anyone can send a bad webhook, and must not be able to fill the log with them.
+static WARNINGS: Ration = Ration::a_minute(5);
 
 pub async fn receive(
     request: HttpRequest,
@@ -29,8 +27,11 @@ pub async fn receive(
     let body = read_body(payload).await?;
     let secret = routes.line_secret.as_ref().ok_or(Refusal::NotConfigured)?;
     let signature = request.headers().get(SIGNATURE_HEADER).map(HeaderValue::as_bytes);
-    let events = webhook::read(secret, signature, &body, Utc::now())
-        .inspect_err(|error| tracing::warn!(%error, "refused a LINE webhook"))?;
+    let events = webhook::read(secret, signature, &body, Utc::now()).inspect_err(|error| {
+        if WARNINGS.take(Utc::now()) {
+            tracing::warn!(%error, "refused a LINE webhook");
+        }
+    })?;
 
     // As a task of the main runtime, this runs to its end even if the client hangs up, and the
     // connections that it opens outlive this worker.
@@ -38,14 +39,6 @@ pub async fn receive(
     let accepting = runtime.spawn(async move { intake.accept(events).await.map_err(not_stored) });
     accepting.await.map_err(not_stored)??;
     Ok(plain(StatusCode::OK, "ok"))
-}
-
-pub async fn read_body(payload: web::Payload) -> Result<web::Bytes, Refusal> {
-    timeout(BODY_TIMEOUT, payload.to_bytes_limited(BODY_LIMIT))
-        .await
-        .map_err(|_| Refusal::Incomplete)?
-        .map_err(|_| Refusal::TooLarge)?
-        .map_err(|_| Refusal::Incomplete)
 }
 
 pub fn not_stored(error: impl Into<BoxError>) -> Refusal {
@@ -61,6 +54,8 @@ pub enum Refusal {
     TooLarge,
     #[error("the body did not arrive whole")]
     Incomplete,
+    #[error("too many large bodies are arriving at once: send it again")]
+    Busy,
     #[error(transparent)]
     Webhook(#[from] WebhookError),
     #[error("the events could not be stored: send them again")]
@@ -74,7 +69,7 @@ impl ResponseError for Refusal {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Webhook(WebhookError::Signature) => StatusCode::UNAUTHORIZED,
             Self::Webhook(_) | Self::Incomplete => StatusCode::BAD_REQUEST,
-            Self::NotStored => StatusCode::SERVICE_UNAVAILABLE,
+            Self::NotStored | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The HTTP server. Handlers authenticate, parse and hand over; the work is done elsewhere.
 
 mod admin;
+mod body;
 mod calendar;
 mod line_webhook;
 mod notion_webhook;

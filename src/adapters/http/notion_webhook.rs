@@ -13,7 +13,7 @@ use serde_json::Value;
 use sha2::Sha256;
 use subtle::ConstantTimeEq;
 
-use super::{Routes, line_webhook::read_body, plain};
+use super::{Routes, body::read_body, plain};
 use crate::ports::wake::MirrorPort;
 
 const SIGNATURE_HEADER: &str = "x-notion-signature";
@@ -21,6 +21,8 @@ const SIGNATURE_HEADER: &str = "x-notion-signature";
 const UNSEEN_BY_PULL: [&str; 3] = ["page.deleted", "page.undeleted", "page.moved"];
 /// Anyone can offer a token, so they must not be able to flood the output.
 const SHOW_TOKEN_EVERY: Duration = Duration::from_secs(2);
+/// An offer is unsigned, and parsed JSON can take many times the room of its text.
+const MAX_OFFER_BYTES: usize = 4096;
 
 pub struct NotionHook {
     /// `None` during set-up.
@@ -65,6 +67,7 @@ impl NotionHook {
     /// Notion signs its verification request with the very token in it, which proves nothing. So
     /// the token is only shown, and Notion's own form is what checks it.
     fn offer_token(&self, body: &[u8]) -> HttpResponse {
+        let body = body.get(..MAX_OFFER_BYTES).unwrap_or(body);
         let offer: Value = serde_json::from_slice(body).unwrap_or_default();
         let is_plain = |token: &&str| {
             (1..=200).contains(&token.len())

@@ -6,7 +6,8 @@ use tokio::runtime::Handle;
 
 use super::{
     Routes, admin,
-    line_webhook::{Refusal, not_stored, read_body},
+    body::read_body,
+    line_webhook::{Refusal, not_stored},
     plain,
 };
 use crate::adapters::line::json::without_lone_surrogates;
