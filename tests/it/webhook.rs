@@ -84,7 +84,7 @@ async fn the_consoles_verify_request_gets_200() {
 
 #[tokio::test]
 async fn a_signed_body_that_is_broken_too_deep_or_too_large_is_refused() {
-    let app = TestApp::spawn([]).await;
+    let app = TestApp::spawn_with([], |mishu| _ = mishu.confine()).await;
     let padded = |size| batch(&[]) + &" ".repeat(size - batch(&[]).len());
     let deep = format!(r#"{{"events":{}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
 

@@ -27,6 +27,7 @@ use super::wait::{PATIENCE, until_some};
 pub struct Mishu {
     folder: TempDir,
     settings: BTreeMap<String, String>,
+    is_confined: bool,
 }
 
 #[derive(Debug)]
@@ -39,7 +40,8 @@ pub struct Output {
 impl Mishu {
     /// No settings but a home folder and a free port.
     pub fn bare() -> Self {
-        let mut mishu = Self { folder: TempDir::new().unwrap(), settings: BTreeMap::new() };
+        let mut mishu =
+            Self { folder: TempDir::new().unwrap(), settings: BTreeMap::new(), is_confined: false };
         let home = mishu.folder().display().to_string();
         mishu.set("HOME", home).set("PORT", "0");
         mishu
@@ -61,6 +63,12 @@ impl Mishu {
 
     pub fn unset(&mut self, name: &str) -> &mut Self {
         self.settings.remove(name);
+        self
+    }
+
+    /// Caps each process's memory at 256 MiB, and lets it outlive [`Process::limit_files`].
+    pub fn confine(&mut self) -> &mut Self {
+        self.is_confined = true;
         self
     }
 
@@ -121,7 +129,11 @@ impl Mishu {
     pub fn spawn(&self, arguments: &[&str]) -> Process {
         // So that the same tests can be run on a release build or an installed binary.
         let binary = std::env::var("TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_mishu").into());
-        let mut child = Command::new(binary)
+        let mut command = Command::new(if self.is_confined { "/bin/sh" } else { &binary });
+        if self.is_confined {
+            command.args(["-c", r#"trap '' XFSZ; ulimit -d 262144 && exec "$0" "$@""#, &binary]);
+        }
+        let mut child = command
             .args(arguments)
             .env_clear()
             .envs(&self.settings)
@@ -166,6 +178,14 @@ impl Process {
 
     pub fn signal(&self, signal: Signal) {
         kill(Pid::from_raw(self.child.id().unwrap().try_into().unwrap()), signal).unwrap();
+    }
+
+    /// No file can be written beyond this many bytes, as on a full disk. `None` lifts the limit.
+    pub async fn limit_files(&self, bytes: Option<u64>) {
+        let limit = bytes.map_or("unlimited".to_owned(), |bytes| bytes.to_string());
+        let arguments =
+            [format!("--pid={}", self.child.id().unwrap()), format!("--fsize={limit}:")];
+        assert!(Command::new("prlimit").args(arguments).status().await.unwrap().success());
     }
 
     pub async fn stop(&mut self, signal: Signal) -> Output {
