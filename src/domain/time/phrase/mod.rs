@@ -19,6 +19,8 @@ mod tests;
 mod token;
 mod vocabulary;
 
+use std::ops::Range;
+
 pub use amend::amend;
 pub use reading::{Context, Leaning, Mention, Reading, Unread};
 
@@ -35,8 +37,16 @@ const MAX_QUOTE: usize = 60;
 /// Every time in a sentence, in order.
 pub fn find(text: &str, context: Context) -> Vec<Mention> {
     let sentence = Sentence::new(text, Scope::Sentence, context);
+    // One word can hold the end of one time and the start of the next, and goes to the first.
+    let mut passed = 0;
+    let mut span = |place: &Range<usize>| {
+        let Range { start, end } = sentence.span(place.clone());
+        let own = start.max(passed)..end.max(passed);
+        passed = own.end;
+        own
+    };
     let mention = |expression: &Expression| Mention {
-        spans: expression.places.iter().map(|place| sentence.span(place.clone())).collect(),
+        spans: expression.places.iter().map(&mut span).collect(),
         reading: reading_of(expression, &sentence, context),
     };
     parse(&sentence).iter().map(mention).collect()

@@ -37,3 +37,12 @@ fn separate_times_come_in_order() {
     let days: Vec<_> = found.into_iter().map(|mention| show(mention.reading, Taipei)).collect();
     assert_eq!(days, ["02-24", "02-26"]);
 }
+
+#[test]
+fn two_times_that_meet_inside_a_word_do_not_overlap() {
+    for text in ["週五下午兩今夜 點", "毎週最後月水金", "02-24T153日後 正月 :1899"]
+    {
+        let spans: Vec<_> = find(text, tuesday()).into_iter().flat_map(|it| it.spans).collect();
+        assert!(spans.len() > 1 && spans.is_sorted_by(|a, b| a.end <= b.start), "{spans:?}");
+    }
+}
