@@ -11,8 +11,9 @@ impl Words {
     /// The position of the word that `name` is, signs and a note in brackets aside.
     pub fn rank(self, name: &str) -> Option<usize> {
         let folded = fold(name);
-        let name = letters(folded.split(['(', '[', '【']).next().unwrap_or_default());
-        self.0.split('|').position(|word| letters(word) == name)
+        let name = folded.split(['(', '[', '【']).next().unwrap_or_default();
+        let name: String = letters(name).collect();
+        self.0.split('|').position(|word| letters(word).eq(name.chars()))
     }
 
     pub fn has(self, name: &str) -> bool {
@@ -31,8 +32,8 @@ impl Words {
     }
 }
 
-fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).collect()
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric())
 }
 
 pub const KIND: Words = Words(

@@ -97,6 +97,9 @@ async fn a_row_may_take_a_mebibyte_and_a_huge_file_is_refused_unread() {
             assert_refused(import(&mut mishu, &file(bytes)).await, "line 2: the row is longer");
         }
     }
+    let wide = |columns: usize| format!("type,content{}\nnote,c", ",".repeat(columns - 2));
+    assert_eq!(import(&mut mishu, &wide(16_384)).await.stdout, "1 added, 0 already there\n");
+    assert_refused(import(&mut mishu, &wide(1_000_000)).await, "no header row");
     for bytes in [100 * MIB as u64 + 1, 1 << 34] {
         File::create(mishu.folder().join("sparse")).unwrap().set_len(bytes).unwrap();
         assert_refused(mishu.run(&["import", "sparse"]).await, "limit of 100 MiB");

@@ -10,6 +10,8 @@ use crate::domain::{
 };
 
 const ROWS_SEARCHED: usize = 30;
+/// As in Excel. Every name is tried against every word, so a wider row is not searched.
+const MAX_COLUMNS: usize = 16_384;
 const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -123,6 +125,7 @@ impl Header {
             let (mut rows, mut lines) = (Rows::new(text, delimiter)?, Vec::new());
             while lines.len() < ROWS_SEARCHED {
                 let row = match rows.next_row() {
+                    Ok(Some(row)) if row.cells.len() > MAX_COLUMNS => break,
                     Ok(Some(row)) => row,
                     Ok(None) => break,
                     // The wrong delimiter can open a quote that the right one does not.
