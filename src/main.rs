@@ -4,6 +4,8 @@ mod adapters;
 mod application;
 mod cli;
 mod domain;
+#[cfg(test)]
+mod fuzz;
 mod ports;
 mod settings;
 mod startup;

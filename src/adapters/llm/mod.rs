@@ -34,6 +34,8 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use secrecy::SecretString;
 use strum::{Display, EnumString, VariantNames};
 
+#[cfg(test)]
+pub use self::sse::SseReader;
 use self::{
     anthropic::Anthropic,
     chain::{Chain, Engine},

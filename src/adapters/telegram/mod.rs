@@ -4,7 +4,7 @@ mod api;
 mod channel;
 mod keyboard;
 mod receive;
-mod update;
+pub mod update;
 
 pub use api::Telegram;
 use secrecy::SecretString;
