@@ -56,17 +56,24 @@ async fn a_full_disk_gives_503_and_with_room_again_every_message_is_filed_once()
 
 #[tokio::test]
 async fn a_turn_that_meets_a_full_disk_goes_on_by_itself_once_there_is_room() {
-    let gate = Gate::default();
-    let script = [files_task("Buy milk").behind(&gate), files_task("Buy milk")];
-    let app = TestApp::spawn_with(script, confined).await;
+    // As often as would park an event whose own fault it was.
+    let gates: [Gate; 3] = Default::default();
+    let held = gates.iter().map(|gate| files_task("Buy milk").behind(gate));
+    let app = TestApp::spawn_with(held.chain([files_task("Buy milk")]), confined).await;
     app.send(OWNER, "We are out of that white stuff again").await;
-    app.model.until_asked(1).await;
 
-    app.server.process.limit_files(Some(1)).await;
-    gate.open();
-    until("the turn to fail", || app.server.process.stderr().contains("the event ")).await;
-    assert_eq!(app.line.texts(), [""; 0], "nothing is said to be saved");
-    app.server.process.limit_files(None).await;
+    let failures = || {
+        let log = app.server.process.stderr();
+        log.matches("the event failed").chain(log.matches("the event was interrupted")).count()
+    };
+    for (round, gate) in gates.iter().enumerate() {
+        app.model.until_asked(round + 1).await;
+        app.server.process.limit_files(Some(1)).await;
+        gate.open();
+        until("the turn to fail", || failures() > round).await;
+        assert_eq!(app.line.texts(), [""; 0], "nothing is said to be saved");
+        app.server.process.limit_files(None).await;
+    }
     app.drain().await;
 
     assert_eq!(app.contents().await, ["Buy milk"]);
