@@ -1,15 +1,16 @@
 // Started by bench/run.
 import { lineAndModel, serve } from "./fakes.js";
+import { flood } from "./flood.js";
 import { notion } from "./notion.js";
 import { reminders } from "./reminders.js";
 import { scale } from "./scale.js";
 import { speed } from "./speed.js";
 
 /** @type {Record<string, (binary: string, fakes: string) => Promise<void>>} */
-const BENCHMARKS = { speed, scale, reminders, notion };
+const BENCHMARKS = { speed, scale, flood, reminders, notion };
 const [binary, ...names] = process.argv.slice(2);
 const fakes = await serve(lineAndModel);
-for (const name of names.length ? names : ["speed", "scale", "reminders"]) {
+for (const name of names.length ? names : ["speed", "scale", "flood", "reminders"]) {
   if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`choose among ${Object.keys(BENCHMARKS).join(", ")}`);
   await BENCHMARKS[name](binary, fakes);
 }

@@ -23,12 +23,12 @@ export async function times(count, work) {
 }
 
 /** The whole request, so that the driver spends little of the two cores. @param {string} text */
-export function webhook(text) {
+export function webhook(text, userId = OWNER, secret = SECRET) {
   const id = randomUUID();
-  const source = { type: "user", userId: OWNER };
+  const source = { type: "user", userId };
   const event = { type: "message", webhookEventId: id, replyToken: id, timestamp: Date.now(), source, message: { type: "text", id, text } };
   const body = JSON.stringify({ events: [event] });
-  const signature = createHmac("sha256", SECRET).update(body).digest("base64");
+  const signature = createHmac("sha256", secret).update(body).digest("base64");
   const head = `Host: bench\r\nX-Line-Signature: ${signature}\r\nContent-Length: ${Buffer.byteLength(body)}`;
   return { id, request: `POST /webhook/line HTTP/1.1\r\n${head}\r\n\r\n${body}` };
 }
