@@ -235,7 +235,7 @@ impl NotionLedger {
     /// For a kind that has no table, many records at a time: one by one, they would keep the rows
     /// behind them waiting.
     pub async fn keep_local(&self, kind: RecordKind) -> Result<(), StoreError> {
-        let settle = sqlx::query(
+        let settle = driver::query(
             "UPDATE records SET notion_version = version WHERE kind = $2 AND seq IN
                  (SELECT seq FROM records WHERE notebook = $1 AND version > notion_version AND kind = $2
                   AND NOT EXISTS (SELECT 1 FROM notion_rows WHERE record_id = records.id) LIMIT 1000)",
