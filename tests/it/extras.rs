@@ -133,7 +133,7 @@ async fn a_script_is_confined_and_an_endless_one_leaves_the_server_responsive() 
         ("try { for (;;); } catch { for (;;); }", "out of time"),
         ("const spin = () => Promise.resolve().then(spin); await spin()", "Error:"),
         ("/(a+)+$/.test('a'.repeat(99) + 'b')", "out of time"),
-        ("const all = []; for (;;) all.push('x'.repeat(1e6) + all.length)", "memory"),
+        ("const all = []; for (;;) all.push(new ArrayBuffer(4e6))", "memory"),
         ("const deep = () => deep() + 1; deep()", "stack"),
         ("for (;;) query_records({})", "500 calls"),
         (
