@@ -52,5 +52,6 @@ mod soak;
 mod structure;
 mod support;
 mod telegram;
+mod upgrades;
 mod webhook;
 mod when;
