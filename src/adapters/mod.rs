@@ -16,3 +16,4 @@ pub mod telegram;
 pub mod text_file;
 pub mod web;
 pub mod web_client;
+pub mod webhook_json;

@@ -1,7 +1,5 @@
 //! Every release leaves a database in `fixtures/databases/`, and every later one must open it whole.
-//!
-//! `cargo test --test it -- --ignored upgrades::make` adds this version's, with a JSON file of what
-//! it showed. Neither is edited afterwards.
+//! Beside it is a JSON file of what that release showed. Neither is ever edited.
 
 use std::path::{Path, PathBuf};
 

@@ -9,7 +9,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::line_webhook::Refusal;
+use super::refusal::Refusal;
 
 const LIMIT: usize = 2 * 1024 * 1024;
 /// A body that never ends must not hold its buffer for ever.

@@ -6,6 +6,7 @@ mod calendar;
 mod line_webhook;
 mod notion_webhook;
 mod page;
+mod refusal;
 mod telegram_webhook;
 mod tick;
 

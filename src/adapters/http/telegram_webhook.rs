@@ -7,10 +7,10 @@ use tokio::runtime::Handle;
 use super::{
     Routes, admin,
     body::read_body,
-    line_webhook::{Refusal, not_stored},
     plain,
+    refusal::{Refusal, not_stored},
 };
-use crate::adapters::line::json::without_lone_surrogates;
+use crate::adapters::webhook_json::without_lone_surrogates;
 
 const SECRET_HEADER: &str = "x-telegram-bot-api-secret-token";
 

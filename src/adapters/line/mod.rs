@@ -8,7 +8,6 @@ mod fields;
 mod flex;
 mod groups;
 mod incoming;
-pub mod json;
 mod messages;
 mod rich_menu;
 mod signature;

@@ -12,12 +12,15 @@ use serde_json::{Value, value::RawValue};
 use super::{
     fields::{Malformed, id, string},
     incoming::{message, own_mentions},
-    json, signature,
+    signature,
 };
-use crate::domain::{
-    event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
-    group::Member,
-    text,
+use crate::{
+    adapters::webhook_json,
+    domain::{
+        event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
+        group::Member,
+        text,
+    },
 };
 
 pub const SIGNATURE_HEADER: &str = "x-line-signature";
@@ -50,10 +53,10 @@ pub enum WebhookError {
 
 fn parse(body: &[u8], now: DateTime<Utc>) -> Result<Vec<InboundEvent>, WebhookError> {
     let body = String::from_utf8_lossy(body);
-    if json::depth(&body) > MAX_DEPTH {
+    if webhook_json::depth(&body) > MAX_DEPTH {
         return Err(WebhookError::TooDeep);
     }
-    let body = json::without_lone_surrogates(&body);
+    let body = webhook_json::without_lone_surrogates(&body);
     let batch = raw_events(&body).ok_or(WebhookError::NotABatch)?;
     let events = batch.into_iter().enumerate().filter_map(|(position, raw)| {
         event(raw, now).unwrap_or_else(|Malformed(part)| {

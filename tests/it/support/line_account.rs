@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{
     http::{Request, Response},
-    line::error,
+    line_api::error,
 };
 
 #[derive(Default)]

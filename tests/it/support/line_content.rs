@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    http::Response,
-    line::{FakeLine, error},
-    line_events::message_id,
-};
+use super::{http::Response, line::FakeLine, line_api::error, line_events::message_id};
 
 pub const GROUP: &str = "C0c0c0c0c0c0c0c0c0c0c0c0c0c0c0c0c";
 pub const MEMBERS: u32 = 30;

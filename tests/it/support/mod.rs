@@ -8,6 +8,7 @@ pub mod fleet;
 pub mod http;
 pub mod line;
 pub mod line_account;
+mod line_api;
 pub mod line_content;
 pub mod line_events;
 mod line_flex;

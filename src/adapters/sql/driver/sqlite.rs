@@ -116,7 +116,7 @@ fn run(connection: &Connection, sql: &str, values: &[Value]) -> rusqlite::Result
     bind(&mut statement, values)?;
     let (mut found, mut rows) = (statement.raw_query(), Vec::<Row>::new());
     while let Some(row) = found.next()? {
-        let own_names = || row.as_ref().column_names().into_iter().map(str::to_owned).collect();
+        let own_names = || row.as_ref().column_names().map(str::to_owned).collect();
         let names: Arc<[String]> = rows.first().map_or_else(own_names, |first| first.names.clone());
         let cells = (0..names.len())
             .map(|at| row.get_ref(at).map(cell))
