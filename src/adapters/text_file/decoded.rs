@@ -24,7 +24,7 @@ impl Raw {
         Self { file: Arc::new(Mutex::new(file)), length }
     }
 
-    /// Short only at the end. A file that has shrunk gives an error.
+    /// Short only at the end.
     pub fn part(&self, offset: u64, most: usize) -> io::Result<Vec<u8>> {
         let left = usize::try_from(self.length.saturating_sub(offset)).unwrap_or(usize::MAX);
         let mut bytes = vec![0; most.min(left)];

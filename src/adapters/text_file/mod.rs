@@ -2,6 +2,7 @@
 
 mod decoded;
 mod guess;
+mod unchanging;
 
 use std::{
     fs::File,
@@ -12,7 +13,10 @@ use std::{
 use anyhow::{Context, bail};
 use encoding_rs::{Encoding, UTF_8};
 
-use self::decoded::{Decoded, Raw};
+use self::{
+    decoded::{Decoded, Raw},
+    unchanging::Unchanging,
+};
 use crate::domain::language::Language;
 
 /// Text that has been found sound, and can be read again and again without being held in memory.
@@ -91,17 +95,18 @@ impl TextFile {
 }
 
 /// A pipe can be read only once, so it is copied to a temporary file that has no name.
-fn rewindable(path: &Path, max_bytes: u64) -> io::Result<(File, u64)> {
+fn rewindable(path: &Path, max_bytes: u64) -> io::Result<(Unchanging, u64)> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
     if metadata.is_file() && metadata.len() > 0 {
-        return Ok((file, metadata.len()));
+        return Ok((Unchanging::new(file, &metadata), metadata.len()));
     }
     let mut copy = tempfile::tempfile().map_err(|error| {
         io::Error::other(format!("no temporary copy can be made; set TMPDIR ({error})"))
     })?;
     let length = io::copy(&mut file.take(max_bytes + 1), &mut copy)?;
-    Ok((copy, length))
+    let metadata = copy.metadata()?;
+    Ok((Unchanging::new(copy, &metadata), length))
 }
 
 fn in_memory(path: &Path, max_bytes: u64) -> anyhow::Result<Raw> {
