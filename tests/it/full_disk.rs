@@ -1,6 +1,7 @@
 //! A disk that fills up, played by a limit on the size of the server's files.
 
 use nix::sys::signal::Signal;
+use serde_json::json;
 
 use crate::support::{
     app::{TestApp, files_task},
@@ -52,6 +53,22 @@ async fn a_full_disk_gives_503_and_with_room_again_every_message_is_filed_once()
         assert_eq!(app.contents().await, sent);
         assert_sound(&app).await;
     }
+}
+
+#[tokio::test]
+async fn a_file_that_does_not_fit_is_refused_and_text_goes_on() {
+    let app = TestApp::spawn_with([], |mishu| confined(mishu.set("MISHU_LANGUAGE", "en"))).await;
+    app.server.process.limit_files(Some(3 << 20)).await;
+    let file = json!({"type": "file", "fileName": "scan.zip", "fileSize": 1});
+
+    app.deliver(&[&app.line.media(OWNER, file, vec![7; 4 << 20])]).await;
+    app.drain().await;
+    app.assert_one_bubble("disk is nearly full");
+    app.send(OWNER, "note: door code").await;
+    app.drain().await;
+
+    assert_eq!(app.contents().await, ["door code"]);
+    assert_sound(&app).await;
 }
 
 #[tokio::test]

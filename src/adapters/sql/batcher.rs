@@ -33,10 +33,18 @@ impl Batcher {
         let outcome = tokio::select! {
             biased;
             outcome = &mut outcome => outcome,
-            transaction = database.begin() => {
-                let batch = std::mem::take(&mut *self.waiting());
-                commit(transaction?, batch).await?;
-                outcome.await
+            transaction = database.begin() => match transaction {
+                Ok(transaction) => {
+                    let batch = std::mem::take(&mut *self.waiting());
+                    commit(transaction, batch).await?;
+                    outcome.await
+                }
+                // The others have not waited as long, and may yet get the writer.
+                Err(error) => {
+                    outcome.close();
+                    self.waiting().retain(|waiting| !waiting.committed.is_closed());
+                    return Err(error.into());
+                }
             }
         };
         outcome.map_err(|_| StoreError::Unavailable("the commit that it shared has failed".into()))

@@ -3,6 +3,7 @@
 use std::{fs::File, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Context;
+use chrono::Utc;
 use secrecy::{ExposeSecret, SecretString};
 use sqlx::postgres::PgPoolOptions;
 use tokio::sync::Notify;
@@ -83,7 +84,10 @@ impl Database {
         let file = sqlite_file::lock_for_server(path)?;
         let take_back = async {
             let mut transaction = self.begin().await?;
-            transaction.execute("UPDATE lanes SET free_at = 0 WHERE holder <> '' OR chat IN (SELECT chat FROM inbox WHERE state = 'open')").await?;
+            // Lanes that are free already are left alone, so that a clean start syncs nothing.
+            let free =
+                driver::query("UPDATE lanes SET free_at = 0 WHERE holder <> '' OR free_at > $1");
+            transaction.execute(free.bind(Utc::now().timestamp_millis())).await?;
             transaction.execute("UPDATE sends SET retry_at = 0").await?;
             transaction.commit().await
         };

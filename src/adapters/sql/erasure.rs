@@ -1,5 +1,7 @@
 //! Erases chat text that is old or has been unsent. Event ids stay, to turn redeliveries away.
 
+use std::time::Duration;
+
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
@@ -13,6 +15,8 @@ use crate::{
 };
 
 const TEXT_LIFE: TimeDelta = TimeDelta::days(30);
+const LOG_TRIES: u32 = 60;
+const BETWEEN_LOG_TRIES: Duration = Duration::from_millis(50);
 
 const ANY_EXPIRED: &str = "SELECT 1 WHERE EXISTS (SELECT 1 FROM turns WHERE text_since < $1)
     OR EXISTS (SELECT 1 FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open')
@@ -62,10 +66,16 @@ impl Database {
         Ok(())
     }
 
-    /// Gives up if a reader is in the way.
+    /// Gives up if a reader stays in the way. Writers get their turn meanwhile.
     async fn empty_log(&self) -> Result<bool, StoreError> {
-        Ok(driver::scalar::<i64>("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.writer).await?
-            == 0)
+        for _ in 0..LOG_TRIES {
+            let is_busy = driver::scalar::<i64>("PRAGMA wal_checkpoint(TRUNCATE)");
+            if is_busy.fetch_one(&self.writer).await? == 0 {
+                return Ok(true);
+            }
+            tokio::time::sleep(BETWEEN_LOG_TRIES).await;
+        }
+        Ok(false)
     }
 }
 

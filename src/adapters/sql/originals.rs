@@ -35,7 +35,7 @@ impl OriginalsPort for Database {
         {
             return Ok(false);
         }
-        driver::query(
+        let kept = driver::query(
             "INSERT INTO originals (notebook, event_id, message_id, extension, bytes)
              SELECT $1, $2, $3, $4, $5
              WHERE NOT EXISTS (SELECT 1 FROM unsent WHERE notebook = $1 AND message_id = $3)
@@ -47,8 +47,13 @@ impl OriginalsPort for Database {
         .bind(file.format.extension())
         .bind(file.bytes.clone())
         .execute(&self.writer)
-        .await?;
-        Ok(true)
+        .await;
+        match kept {
+            Ok(_) => Ok(true),
+            // Waiting for room would hold up the chat's text, which may well fit.
+            Err(error) if error.is_disk_full() => Ok(false),
+            Err(error) => Err(error.into()),
+        }
     }
 
     async fn attach(

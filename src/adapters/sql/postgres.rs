@@ -31,9 +31,9 @@ pub fn quiet_pool(options: PgPoolOptions, used: &Arc<Notify>) -> PgPoolOptions {
 
 /// Whether the error is about reaching the database, rather than about what it was asked.
 pub fn is_outage(error: &sqlx::Error) -> bool {
-    // Connection faults, shutdown and start-up, a full disk, too many connections, a session that
-    // rested too long, a standby after a failover, and a deadlock's victim.
-    const STATES: [&str; 7] = ["08", "57P", "53100", "53300", "25P03", "25006", "40P01"];
+    // Connection faults, shutdown and start-up, too many connections, a session that rested too
+    // long, a standby after a failover, and a deadlock's victim.
+    const STATES: [&str; 6] = ["08", "57P", "53300", "25P03", "25006", "40P01"];
     match error {
         sqlx::Error::Io(_) | sqlx::Error::Tls(_) | sqlx::Error::PoolTimedOut => true,
         sqlx::Error::Database(error) => {

@@ -32,14 +32,27 @@ pub enum Error {
     Column(String),
 }
 
+impl Error {
+    pub fn is_disk_full(&self) -> bool {
+        match self {
+            Self::Sqlite(error) => sqlite::is_disk_full(error),
+            Self::Postgres(sqlx::Error::Database(error)) => {
+                error.code().is_some_and(|code| code == "53100")
+            }
+            _ => false,
+        }
+    }
+}
+
 impl From<Error> for StoreError {
     fn from(error: Error) -> Self {
-        let is_outage = match &error {
-            Error::Sqlite(error) => sqlite::is_outage(error),
-            Error::Postgres(error) => super::postgres::is_outage(error),
-            Error::TimedOut => true,
-            Error::NoRow | Error::Column(_) => false,
-        };
+        // An outage is no fault of the event that met it.
+        let is_outage = error.is_disk_full()
+            || match &error {
+                Error::Postgres(error) => super::postgres::is_outage(error),
+                Error::TimedOut => true,
+                Error::Sqlite(_) | Error::NoRow | Error::Column(_) => false,
+            };
         if is_outage { Self::Unreachable(error.into()) } else { Self::Unavailable(error.into()) }
     }
 }

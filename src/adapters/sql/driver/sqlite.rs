@@ -150,7 +150,7 @@ fn cell(value: ValueRef<'_>) -> Value {
     }
 }
 
-/// A full or failing disk is no fault of the event that met it.
-pub fn is_outage(error: &rusqlite::Error) -> bool {
+/// A quota, or a cap on a file's size, shows as a failure to write.
+pub fn is_disk_full(error: &rusqlite::Error) -> bool {
     matches!(error.sqlite_error_code(), Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
 }
