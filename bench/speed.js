@@ -10,11 +10,12 @@ const FLOOD = 6000;
 async function measure(subject) {
   const { start, idle } = await subject.coldStarts();
   await subject.start();
-  const sockets = await times(CONNECTIONS, () => subject.connect());
-  const trips = await times(600, () => roundTrip(sockets[0], "where I keep the spare key"));
+  const first = await subject.connect();
+  const trips = await times(600, () => roundTrip(first, "where I keep the spare key"));
   const reply = percentile(trips.slice(300).map((trip) => trip.took), 0.5);
 
   const requests = Array.from({ length: FLOOD }, () => webhook("where I keep the spare key").request);
+  const sockets = await times(CONNECTIONS, () => subject.connect());
   const began = performance.now();
   await Promise.all(sockets.map(async (socket) => {
     for (let request; (request = requests.pop()); ) await acknowledged(socket, request);
