@@ -46,21 +46,22 @@ impl Search {
     /// Takes hits with the lengths of their texts, and returns them best first, then newest
     /// first. A loose match that is far behind the best one is left out.
     pub fn rank(&self, postings: &Postings, hits: &[(i64, u32)]) -> Vec<i64> {
-        let mut evidence: HashMap<i64, f64> = hits.iter().map(|(hit, _)| (*hit, 0.0)).collect();
+        let mut hits = hits.to_vec();
+        hits.sort_unstable();
+        let mut evidence = vec![0.0_f64; hits.len()];
         for wording in &self.0 {
-            for (hit, sum) in postings.evidence(wording) {
-                evidence.entry(hit).and_modify(|best| *best = best.max(sum));
+            for (best, sum) in evidence.iter_mut().zip(postings.evidence(wording, &hits)) {
+                *best = best.max(sum);
             }
         }
-        let least = evidence.values().copied().fold(0.0, f64::max) * LEAST_SHARE;
+        let least = evidence.iter().copied().fold(0.0, f64::max) * LEAST_SHARE;
         let whole = self.whole_matches(postings);
         let total_length: f64 = hits.iter().map(|(_, length)| f64::from(*length)).sum();
         let usual_length = (total_length / hits.len() as f64).max(1.0);
-
-        let scored = hits.iter().filter_map(|(hit, length)| {
-            let sum = *evidence.get(hit).filter(|sum| **sum >= least || whole.contains(hit))?;
+        let scored = hits.iter().zip(evidence).filter_map(|((hit, length), sum)| {
+            let is_whole = whole.contains(hit);
             let damping = 1.0 + LENGTH_PENALTY * (f64::from(*length) / usual_length - 1.0);
-            Some((whole.contains(hit), sum / damping, *hit))
+            (is_whole || sum >= least).then_some((is_whole, sum / damping, *hit))
         });
         let mut scored: Vec<_> = scored.collect();
         scored.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(b.2.cmp(&a.2)));
@@ -87,15 +88,20 @@ impl Postings {
         shortest.iter().copied().filter(is_in_all)
     }
 
-    /// Each record's sum of weight times rarity. Notes are short, so a repeated term counts once.
-    fn evidence(&self, wording: &Wording) -> HashMap<i64, f64> {
-        let mut sums = HashMap::new();
+    /// For hits in ascending order, each one's sum of weight times rarity. Notes are short, so a
+    /// repeated term counts once.
+    fn evidence(&self, wording: &Wording, hits: &[(i64, u32)]) -> Vec<f64> {
+        let mut sums = vec![0.0; hits.len()];
         for (term, weight) in &wording.weights {
             let records = self.having(term);
             let (with, all) = (records.len() as f64, self.record_count as f64);
             let rarity = ((all.max(with) + 1.0) / (with + 0.5)).ln();
-            for record in records {
-                *sums.entry(*record).or_default() += weight * rarity;
+            let mut records = records.iter().peekable();
+            for ((hit, _), sum) in hits.iter().zip(&mut sums) {
+                while records.next_if(|record| *record < hit).is_some() {}
+                if records.peek() == Some(&hit) {
+                    *sum += weight * rarity;
+                }
             }
         }
         sums

@@ -19,6 +19,9 @@ use crate::{
     ports::StoreError,
 };
 
+/// After this many whole matches, nobody would page on to the loose ones.
+const PLENTY: usize = 100;
+
 pub async fn run(
     database: &Database,
     notebook: &NotebookId,
@@ -34,10 +37,11 @@ pub async fn run(
     let postings = terms::postings(database, &search.terms()).await?;
     // A loose match is worth listing, but "taxi to airport" must not add up "train to Osaka".
     let whole = search.whole_matches(&postings);
-    let hits = if query.whole_match { whole.clone() } else { search.hits(&postings) };
-    let (mut found, measured) = totals::tally_and_measure(&selection.among(&hits)).await?;
-    if hits != whole || query.by_tag {
-        found = totals::tally(&selection.among(&whole), query.by_tag).await?;
+    let (mut found, mut measured) =
+        totals::tally_and_measure(&selection.among(&whole), query.by_tag).await?;
+    if !query.whole_match && measured.len() < PLENTY {
+        let loose = selection.among(search.hits(&postings).difference(&whole));
+        measured.extend(totals::measure(&loose).await?);
     }
     let ranked = search.rank(&postings, &measured);
     found.count = ranked.len() as u64;

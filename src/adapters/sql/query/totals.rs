@@ -17,6 +17,7 @@ use crate::{
 
 /// Amounts are summed in two parts, since a sum of large ones would overflow `BIGINT`.
 const SUM_SPLIT: i128 = 1_000_000_000;
+const LENGTHS: &str = "COALESCE(string_agg(seq || ':' || LENGTH(content), ' '), '') AS lengths";
 
 /// The count and the totals, without any records.
 pub async fn tally(selection: &Selection<'_>, by_tag: bool) -> Result<Found, StoreError> {
@@ -27,19 +28,33 @@ pub async fn tally(selection: &Selection<'_>, by_tag: bool) -> Result<Found, Sto
     Ok(found)
 }
 
-/// Also each row's `seq` and length, in the same pass: a common word has thousands of rows.
+/// Both in one pass, since a common word has thousands of rows.
 pub async fn tally_and_measure(
     selection: &Selection<'_>,
+    by_tag: bool,
 ) -> Result<(Found, Vec<(i64, u32)>), StoreError> {
-    let lengths = ", string_agg(seq || ':' || LENGTH(content), ' ') AS lengths";
-    let (groups, mut measured) = (sums(selection, "kind, currency", lengths).await?, Vec::new());
+    let groups = sums(selection, "kind, currency", &format!(", {LENGTHS}")).await?;
+    let mut found = add_up(&groups)?;
+    if by_tag {
+        found.tag_totals = tag_totals(selection).await?;
+    }
+    Ok((found, lengths(&groups)?))
+}
+
+/// Each row's `seq`, and the length of its text.
+pub async fn measure(selection: &Selection<'_>) -> Result<Vec<(i64, u32)>, StoreError> {
+    lengths(&selection.fetch(LENGTHS, "").await?)
+}
+
+fn lengths(groups: &[Row]) -> Result<Vec<(i64, u32)>, StoreError> {
     let pair = |text: &str| {
         text.split_once(':').and_then(|(seq, length)| seq.parse().ok().zip(length.parse().ok()))
     };
-    for group in &groups {
+    let mut measured = Vec::new();
+    for group in groups {
         measured.extend(group.text("lengths")?.split(' ').filter_map(pair));
     }
-    Ok((add_up(&groups)?, measured))
+    Ok(measured)
 }
 
 fn add_up(groups: &[Row]) -> Result<Found, StoreError> {

@@ -18,6 +18,7 @@ on_both_databases!(
     query_syntax_is_just_text,
     rare_words_and_short_records_come_first,
     other_wordings_are_found_and_added_up_once,
+    partial_matches_are_listed_until_there_are_plenty_of_whole_ones,
     each_condition_narrows_the_list,
     totals_by_tag_cover_every_row,
     the_index_follows_changes,
@@ -210,4 +211,14 @@ async fn the_index_follows_changes(database: Database) {
     terms::remove(&database, &mut transaction, 1).await.unwrap();
     transaction.commit().await.unwrap();
     assert_eq!(find(&database, words("pear")).await.count, 0);
+}
+
+async fn partial_matches_are_listed_until_there_are_plenty_of_whole_ones(database: Database) {
+    let whole = |number| note(&format!("airport taxi {number}"));
+    store(&database, (0..99).map(whole).chain([note("airport bus")])).await;
+    store(&database, (0..200).map(|number| note(&format!("lunch {number}")))).await;
+    assert_eq!(find(&database, words("airport taxi")).await.count, 100);
+
+    store(&database, (99..101).map(whole)).await;
+    assert_eq!(find(&database, words("airport taxi")).await.count, 101);
 }
