@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::{
+    batcher,
     columns::{Columns, ensure_matched, to_json},
     database::{Database, Transaction},
     driver::{self, Row},
@@ -62,6 +63,9 @@ impl InboxPort for Database {
         let free_at = lane.instant("free_at")?;
         if free_at > now {
             return Ok(Next::NotBefore(free_at));
+        }
+        if !self.batcher.lets_a_turn_start() {
+            return Ok(Next::NotBefore(now + batcher::LULL));
         }
 
         let lane = lane.text("chat")?;
