@@ -30,6 +30,10 @@ pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
         let low = r"\\u[dD][c-fC-F][[:xdigit:]]{2}";
         Regex::new(&format!(r"(\\\\|{high}{low})|{high}|{low}")).expect("the pattern is valid")
     });
+    // The first webhook after a cold start need not wait for the pattern to be compiled.
+    if !json.contains(r"\u") {
+        return json.into();
+    }
     ESCAPE.replace_all(json, |found: &Captures| {
         found.get(1).map_or("\u{fffd}", |sound| sound.as_str()).to_owned()
     })

@@ -27,8 +27,8 @@ use clap::{CommandFactory, Parser};
 use self::arguments::{Cli, Command};
 use crate::{settings::Settings, startup::Secretary};
 
-/// The work is all waiting, and every further thread costs memory.
-const WORKER_THREADS: usize = 2;
+/// The work is nearly all waiting. A second thread costs memory, and only contends for the store.
+const WORKER_THREADS: usize = 1;
 
 pub fn main() -> ExitCode {
     let command = Cli::parse().command.unwrap_or(Command::Serve);

@@ -16,7 +16,7 @@ const VARIANTS: &str = "记記帐帳账帳办辦点點备備录錄笔筆灵靈�
 /// Words separated by `|`. A Latin word matches only as a whole word.
 pub struct Table {
     source: &'static str,
-    folded: OnceLock<String>,
+    folded: OnceLock<Vec<Box<str>>>,
 }
 
 impl Table {
@@ -25,7 +25,11 @@ impl Table {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.folded.get_or_init(|| self.source.chars().map(fold_char).collect()).split('|')
+        let fold = |word: &str| word.chars().map(fold_char).collect();
+        self.folded
+            .get_or_init(|| self.source.split('|').map(fold).collect())
+            .iter()
+            .map(|word| &**word)
     }
 
     pub fn matches<'a>(&'a self, key: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {

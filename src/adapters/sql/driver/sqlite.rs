@@ -3,7 +3,7 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, Statement, types::ValueRef};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Statement, config::DbConfig, types::ValueRef};
 use tokio::{
     sync::{Mutex, OwnedMutexGuard},
     time::{Instant, sleep, timeout},
@@ -77,6 +77,9 @@ impl Sqlite {
         connection.busy_timeout(WAIT_FOR_LOCK)?;
         connection.execute_batch(PRAGMAS)?;
         connection.busy_timeout(Duration::ZERO)?;
+        // Otherwise many a statement is planned again whenever its values change. A condition that
+        // is to use a partial index must therefore be written out, not bound.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         Ok(connection)
     }
