@@ -58,7 +58,7 @@ impl NotionUser {
     pub async fn until_mirrored(&mut self, stage: &Stage) {
         // The chats of a short run may be done before there is anything to edit.
         stage.until("a row", GLANCE, async || !stage.notion.titles().is_empty()).await;
-        while self.acts < 4 && !stage.notion.titles().is_empty() {
+        while self.acts < 4 || self.titles.is_empty() {
             self.act(stage);
         }
         stage.until_drained().await;
