@@ -43,13 +43,15 @@ pub fn plan(backlog: &Backlog, limits: SendLimits, now: DateTime<Utc>) -> Step {
     // An open reply is settled within a minute, which is worth waiting for to keep the order.
     // An open push may take hours, so it holds up only other pushes.
     let is_replying = backlog.sends.iter().any(|send| send.route != Route::Push);
-    let first_ready = backlog.bubbles.iter().find(|bubble| bubble.standing == Standing::Ready);
-    let Some(first_ready) = first_ready.filter(|_| !is_replying) else {
+    let ready = || backlog.bubbles.iter().filter(|bubble| bubble.standing == Standing::Ready);
+    if is_replying || ready().next().is_none() {
         return wait(None);
-    };
+    }
 
     let tokens = &backlog.tokens;
-    let own = tokens.iter().find(|token| token.event_id == first_ready.event_id);
+    // The first answer that has a token takes those before it along, and so nobody loses theirs.
+    let own =
+        ready().find_map(|bubble| tokens.iter().find(|token| token.event_id == bubble.event_id));
     let spare = tokens.iter().find(|token| token.is_answered);
     match (own.or(spare), tokens.first()) {
         (Some(token), _) => reply(backlog, token, limits, now),
@@ -152,6 +154,12 @@ mod tests {
         assert_eq!(plan(&waiting, LIMITS, at(1)), Step::WaitUntil(at(45)));
         check(&waiting, 45, "b", &["a"]);
         check(&backlog(&[("a", Ready), ("b", Ready)], &[("b", true)]), 2, "b", &["a", "b"]);
+    }
+
+    #[test]
+    fn a_lapsed_answer_leaves_no_later_answer_without_its_token() {
+        let queue = [("a", Ready), ("b", Ready), ("c", Ready)];
+        check(&backlog(&queue, &[("c", true), ("b", true)]), 2, "b", &["a", "b"]);
     }
 
     #[test]
