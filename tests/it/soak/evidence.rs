@@ -12,7 +12,10 @@ use super::{
     script::{Button, Kind, markers},
     stage::Stage,
 };
-use crate::support::line::{Delivery, REPLY};
+use crate::support::{
+    http::Request,
+    line::{Delivery, REPLY},
+};
 
 pub struct Evidence {
     /// By the owner.
@@ -33,6 +36,8 @@ pub struct Evidence {
     kills: Vec<DateTime<Utc>>,
     /// By reply token.
     tries: HashMap<String, usize>,
+    /// By marker, the reply tokens that it was sent with.
+    carried_by: HashMap<String, Vec<String>>,
     refused_at: HashMap<String, DateTime<Utc>>,
     model_faults: usize,
 }
@@ -57,9 +62,12 @@ impl Evidence {
                 Some((markers(text).next()?.to_owned(), line))
             })
         });
-        let mut tries = HashMap::new();
-        for request in stage.line.requests(REPLY) {
-            *tries.entry(text(&request.json()["replyToken"]).to_owned()).or_default() += 1;
+        let (mut tries, mut carried) = (HashMap::new(), Vec::new());
+        for request in stage.line.requests(REPLY).iter().map(Request::json) {
+            let token = text(&request["replyToken"]).to_owned();
+            let messages = request["messages"].to_string();
+            carried.extend(markers(&messages).map(|marker| (marker.to_owned(), token.clone())));
+            *tries.entry(token).or_default() += 1;
         }
         let pressed = sent.iter().filter_map(|sent| match sent.kind {
             Kind::Press(button) => Some((sent.marker.clone(), button)),
@@ -71,6 +79,7 @@ impl Evidence {
             records: grouped(records.into_iter().map(|record| (marker_of(&record), record))),
             turns: grouped(turns.into_iter().map(|turn| (text(&turn["event_id"]).into(), turn))),
             lines: grouped(lines),
+            carried_by: grouped(carried.into_iter()),
             pressed: pressed.collect(),
             rows: stage.notion.titles(),
             seen_by_model: notes.markers.clone(),
@@ -126,6 +135,12 @@ impl Evidence {
             self.tries[&sent.token] > 1 || self.kills_between(sent.first_posted_at, *refused_at) > 0
         };
         sent.is_delayed && self.refused_at.get(&sent.token).is_some_and(was_repeated)
+    }
+
+    /// The events whose reply tokens an answer about this one was sent with.
+    pub fn carriers(&self, sent: &Sent) -> Vec<&Sent> {
+        let tokens = self.carried_by.get(&sent.marker).map_or(&[][..], Vec::as_slice);
+        self.sent.iter().filter(|other| tokens.contains(&other.token)).collect()
     }
 
     /// docs/line.md: "Doubled, or late", if a reply's outcome is still unknown after 50 seconds.

@@ -157,8 +157,10 @@ fn never_silence(run: &Evidence) -> Vec<String> {
     });
     for (events, shown) in run.answers() {
         if shown < events.iter().filter(|sent| !run.may_be_missed(sent)).count() {
-            breaches
-                .push(format!("{:?} was shown {shown} times: {events:?}", run.reply(events[0])));
+            let (reply, carriers) = (run.reply(events[0]), run.carriers(events[0]));
+            breaches.push(format!(
+                "{reply:?} was shown {shown} times: {events:?}, sent with {carriers:?}"
+            ));
         }
     }
     breaches
