@@ -36,7 +36,7 @@ pub struct Evidence {
     kills: Vec<DateTime<Utc>>,
     /// By reply token.
     tries: HashMap<String, usize>,
-    /// By marker, the reply tokens that it was sent with.
+    /// By marker, the reply tokens that it was sent with, in order.
     carried_by: HashMap<String, Vec<String>>,
     refused_at: HashMap<String, DateTime<Utc>>,
     model_faults: usize,
@@ -129,18 +129,24 @@ impl Evidence {
         self.exit(sent) == "parked" && self.kills_between(sent.first_posted_at, until) >= 3
     }
 
-    /// docs/line.md: "Missed, if the first attempt failed and LINE ended the token early".
+    /// docs/line.md: "Missed, if the first attempt failed and LINE ended the token early". That is
+    /// the answer's own token, or the one that it shared once its own was refused.
     pub fn may_be_missed(&self, sent: &Sent) -> bool {
-        let was_repeated = |refused_at: &DateTime<Utc>| {
-            self.tries[&sent.token] > 1 || self.kills_between(sent.first_posted_at, *refused_at) > 0
+        let was_repeated_in_vain = |carrier: &Sent| {
+            let was_repeated = |refused_at: &DateTime<Utc>| {
+                self.tries[&carrier.token] > 1
+                    || self.kills_between(carrier.first_posted_at, *refused_at) > 0
+            };
+            carrier.is_delayed && self.refused_at.get(&carrier.token).is_some_and(was_repeated)
         };
-        sent.is_delayed && self.refused_at.get(&sent.token).is_some_and(was_repeated)
+        sent.is_delayed && self.last_carrier(sent).is_some_and(was_repeated_in_vain)
     }
 
-    /// The events whose reply tokens an answer about this one was sent with.
-    pub fn carriers(&self, sent: &Sent) -> Vec<&Sent> {
-        let tokens = self.carried_by.get(&sent.marker).map_or(&[][..], Vec::as_slice);
-        self.sent.iter().filter(|other| tokens.contains(&other.token)).collect()
+    /// The event in its chat whose reply token an answer about this one was last sent with.
+    pub fn last_carrier(&self, sent: &Sent) -> Option<&Sent> {
+        self.carried_by.get(&sent.marker)?.iter().rev().find_map(|token| {
+            self.sent.iter().find(|other| other.token == *token && other.user == sent.user)
+        })
     }
 
     /// docs/line.md: "Doubled, or late", if a reply's outcome is still unknown after 50 seconds.
