@@ -24,6 +24,8 @@ pub fn parse(message: &Message, labelled: Option<RecordKind>) -> Option<Parsed> 
     let is_marked = amounts.iter().all(|amount| amount.is_marked);
     let is_known = words.has(&SPENDING) || words.has(&INCOME) || words.has(&SPENT);
     let is_short = names.iter().all(|name| name.weight() <= MAX_NAME_WEIGHT);
+    let as_note =
+        || Some(guess(Operation::Add(vec![Draft::new(RecordKind::Note, &message.words)])));
     if labelled.is_none() {
         let zone = message.calendar.locale.zone;
         let is_ahead = timed.reading().is_some_and(|reading| {
@@ -35,14 +37,18 @@ pub fn parse(message: &Message, labelled: Option<RecordKind>) -> Option<Parsed> 
             return None;
         }
         if words.has(&NOT_SPENT) || (!is_marked && words.without(&[&SPENDING]).has(&MEASURE)) {
-            let note = Draft::new(RecordKind::Note, &message.words);
-            return Some(guess(Operation::Add(vec![note])));
+            return as_note();
         }
         let is_last = amounts.last().is_some_and(|last| last.range.end == words.key().len());
         let is_likely = (is_short && (is_known || is_marked || is_last)) || (is_known && is_marked);
         if !is_likely || (!is_marked && !is_known && words.has(&ELSEWHERE)) {
             return None;
         }
+    }
+    // A sum with no name may be a second purchase, a tip, or the first in another currency.
+    let has_stray_sum = !first.is_blank() && names.iter().any(Words::is_blank);
+    if has_stray_sum || amounts.iter().any(|amount| is_operand(words, amount)) {
+        return as_note();
     }
     let draft = |(name, amount): (&Words, &&Amount)| {
         let is_income = name.has(&INCOME) && !name.has(&PAID_OUT);
@@ -66,6 +72,16 @@ pub fn parse(message: &Message, labelled: Option<RecordKind>) -> Option<Parsed> 
         && !words.has(&REFERENCE)
         && !words.has(&ARITHMETIC);
     Some(sure_if(is_sure, Operation::Add(drafts)))
+}
+
+/// The 4 in 「晚餐 1200 / 4」 is not what was paid.
+fn is_operand(words: &Words, amount: &Amount) -> bool {
+    let before = words.head(amount.range.start);
+    before.key().strip_suffix(['+', '-', '*', 'x', '×', '/', '÷']).is_some_and(|left| {
+        let left = left.trim_end();
+        let number = UNIT.suffix_of(left).and_then(|unit| left.strip_suffix(unit)).unwrap_or(left);
+        number.trim_end().ends_with(|last: char| last.is_ascii_digit())
+    })
 }
 
 /// Of the numbers, those that are sums: "2 coffees $9" and 「iPhone 17 32900」 have one each.

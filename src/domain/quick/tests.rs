@@ -149,6 +149,22 @@ fn words_and_an_amount_are_money() {
 }
 
 #[test]
+fn sums_that_need_working_out_are_kept_as_written() {
+    check(
+        "午餐 120元 60元 => ?Note [午餐 120元 60元]
+        拉麵 1200日圓 NT$260 => ?Note [拉麵 1200日圓 NT$260]
+        expense: lunch $12 $3 => ?Note [lunch $12 $3]
+        晚餐 1200 / 4 => ?Note [晚餐 1200 / 4]
+        便當 80 x 2 => ?Note [便當 80 x 2]
+        午餐 120＋60 => ?Note [午餐 120＋60]
+        ランチ 900円 + 100円 => ?Note [ランチ 900円 + 100円]
+        記帳 120元 60元 => ?Expense [記帳] $120 + Expense [記帳] $60
+        7-11 咖啡 55 => Expense [7-11 咖啡] $55
+        netflix $390 => Expense [netflix] $390",
+    );
+}
+
+#[test]
 fn several_items_are_a_guess() {
     check(
         "早餐60 午餐120 => ?Expense [早餐] $60 + Expense [午餐] $120
