@@ -76,8 +76,12 @@ pub fn parse(message: &Message, labelled: Option<RecordKind>) -> Option<Parsed> 
 
 /// The 4 in 「晚餐 1200 / 4」 is not what was paid.
 fn is_operand(words: &Words, amount: &Amount) -> bool {
-    let before = words.head(amount.range.start);
-    before.key().strip_suffix(['+', '-', '*', 'x', '×', '/', '÷']).is_some_and(|left| {
+    let before = words.key().get(..amount.range.start).unwrap_or_default();
+    before.trim_end().strip_suffix(['+', '-', '*', 'x', '×', '/', '÷']).is_some_and(|left| {
+        // In "Galaxy S24+ 28900" the sign ends a name.
+        if before.ends_with(' ') && !left.ends_with(' ') {
+            return false;
+        }
         let left = left.trim_end();
         let number = UNIT.suffix_of(left).and_then(|unit| left.strip_suffix(unit)).unwrap_or(left);
         number.trim_end().ends_with(|last: char| last.is_ascii_digit())

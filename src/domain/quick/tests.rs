@@ -160,7 +160,8 @@ fn sums_that_need_working_out_are_kept_as_written() {
         ランチ 900円 + 100円 => ?Note [ランチ 900円 + 100円]
         記帳 120元 60元 => ?Expense [記帳] $120 + Expense [記帳] $60
         7-11 咖啡 55 => Expense [7-11 咖啡] $55
-        netflix $390 => Expense [netflix] $390",
+        Ryzen 7600X $7990 => Expense [Ryzen 7600X] $7,990
+        Galaxy S24+ $28900 => ?Expense [Galaxy S24+] $28,900",
     );
 }
 
