@@ -68,8 +68,25 @@ pub async fn on_postgres(pool: &PgPool) -> anyhow::Result<()> {
             false,
         )
     });
-    Migrator::with_migrations(migrations.collect()).run(pool).await.map_err(|error| match error {
+    let migrations: Vec<Migration> = migrations.collect();
+    if is_up_to_date(pool, &migrations).await {
+        return Ok(());
+    }
+    Migrator::with_migrations(migrations).run(pool).await.map_err(|error| match error {
         MigrateError::VersionMissing(_) => anyhow!(NEWER),
         other => anyhow!(other).context(FAILED),
     })
+}
+
+/// The migrator's lock is one for all schemas and has no timeout, so an ordinary start keeps away
+/// from it. Any doubt, such as a missing table, is left for the migrator to settle or report.
+async fn is_up_to_date(pool: &PgPool, migrations: &[Migration]) -> bool {
+    // A table further down the search path is another installation's.
+    let applied = sqlx::query_as::<_, (i64, bool, Vec<u8>)>(
+        "SELECT version, success, checksum FROM _sqlx_migrations
+         WHERE tableoid = to_regclass(quote_ident(current_schema()) || '._sqlx_migrations')
+         ORDER BY version",
+    );
+    let wanted = migrations.iter().map(|known| (known.version, true, known.checksum.to_vec()));
+    applied.fetch_all(pool).await.is_ok_and(|applied| applied.into_iter().eq(wanted))
 }

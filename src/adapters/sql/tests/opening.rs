@@ -1,6 +1,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use futures_util::future::join_all;
+use sqlx::migrate::Migrate;
 
 use super::*;
 use crate::adapters::sql::driver;
@@ -42,4 +43,52 @@ async fn a_database_from_a_newer_version_is_refused() {
 
     let reopened = Database::open(&DatabaseLocation::Sqlite(folder.path().join("mishu.db"))).await;
     assert!(format!("{:#}", reopened.err().unwrap()).contains("newer mishu"));
+}
+
+async fn open_postgres(url: &str) -> anyhow::Result<Database> {
+    Database::open(&DatabaseLocation::Postgres(url.into())).await
+}
+
+#[tokio::test]
+#[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
+async fn a_current_schema_opens_while_another_process_migrates() {
+    let url = postgres_url().await;
+    open_postgres(&url).await.unwrap().close().await;
+    let mut migrating = PgConnection::connect(&url).await.unwrap();
+    migrating.lock().await.unwrap();
+
+    // Waiting for the lock is then an error rather than a hang.
+    open_postgres(&format!("{url}&options[lock_timeout]=1s")).await.unwrap();
+}
+
+#[tokio::test]
+#[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
+async fn a_schema_that_is_newer_altered_or_half_migrated_is_refused() {
+    for (change, cause) in [
+        ("INSERT INTO _sqlx_migrations VALUES (9999, 'future', now(), TRUE, '', 0)", "newer mishu"),
+        ("UPDATE _sqlx_migrations SET checksum = '' WHERE version = 1", "has been modified"),
+        ("UPDATE _sqlx_migrations SET success = FALSE WHERE version = 1", "partially applied"),
+    ] {
+        let url = postgres_url().await;
+        let database = open_postgres(&url).await.unwrap();
+        driver::query(change).execute(&database.writer).await.unwrap();
+        database.close().await;
+
+        let refusal = format!("{:#}", open_postgres(&url).await.err().unwrap());
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[tokio::test]
+#[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
+async fn an_empty_schema_gets_its_own_tables_whatever_follows_it_on_the_search_path() {
+    let (own, other) = (postgres_url().await, postgres_url().await);
+    let neighbour = open_postgres(&other).await.unwrap();
+    neighbour.add(&[event("e1", "a", 0)], at(0)).await.unwrap();
+
+    let (_, other_schema) = other.rsplit_once('=').unwrap();
+    let database = open_postgres(&format!("{own},{other_schema}")).await.unwrap();
+
+    let events = driver::scalar::<i64>("SELECT COUNT(*) FROM inbox");
+    assert_eq!(events.fetch_all(&database.readers).await.unwrap(), [0]);
 }
