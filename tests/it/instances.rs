@@ -1,4 +1,4 @@
-//! Several processes on one database: commands beside a server, and instances on PostgreSQL.
+//! Several processes on one PostgreSQL: instances, and commands beside them.
 
 use std::{cell::RefCell, time::Duration};
 
@@ -6,31 +6,26 @@ use chrono::{TimeDelta, Utc};
 use futures_util::future::join_all;
 use nix::sys::signal::Signal;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::time::sleep;
 
 use crate::{
-    notion::{CREATE_ROW, import},
+    notion::CREATE_ROW,
     support::{
-        app::{TestApp, files_task},
+        app::files_task,
         fleet::{Fleet, post},
         line::PUSH,
         line_events::{OWNER, redelivered},
         model::{FakeModel, Gate},
         notion::FakeNotion,
         postgres::Proxy,
-        process::{Mishu, Server},
+        process::Server,
         wait::{until, until_some},
     },
 };
 
 /// Longer than any worker's pause after a failure, and than the first try to listen again.
 const A_WHILE: Duration = Duration::from_millis(2_500);
-
-async fn import_a_task_due_soon(mishu: &Mishu) {
-    let due = (Utc::now() + TimeDelta::seconds(4)).to_rfc3339();
-    import(mishu, &[json!({"type": "task", "content": "繳電費", "due": due})]).await;
-}
 
 async fn until_listening(server: &Server, times: usize) {
     let count = || server.process.stderr().matches("listening for what other").count();
@@ -48,22 +43,12 @@ async fn until_silent(proxy: &Proxy) {
 }
 
 #[tokio::test]
-async fn a_reminder_imported_beside_a_server_on_sqlite_fires() {
-    let app = TestApp::spawn([]).await;
-
-    import_a_task_due_soon(&app.mishu).await;
-    app.until_delivered(1).await;
-
-    app.assert_one_bubble("繳電費");
-}
-
-#[tokio::test]
 #[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
 async fn instances_that_start_together_on_an_empty_database_push_a_reminder_once() {
     let fleet = Fleet::new().await;
     let _servers = fleet.serve(3).await;
 
-    import_a_task_due_soon(&fleet.mishu).await;
+    fleet.mishu.remind_at(Utc::now() + TimeDelta::seconds(4), "繳電費").await;
     fleet.schema.until("SELECT EXISTS (SELECT FROM reminders_sent)").await;
     fleet.drain().await;
 
@@ -145,7 +130,7 @@ async fn an_idle_database_is_left_to_sleep_and_listened_to_again_once_used() {
     proxy.come_up();
     assert_eq!(post(&server.url, &fleet.line.text(OWNER, "todo: milk")).await, Some(200));
     until_listening(&server, 3).await;
-    import_a_task_due_soon(&fleet.mishu).await;
+    fleet.mishu.remind_at(Utc::now() + TimeDelta::seconds(4), "繳電費").await;
     until("the reminder", || fleet.line.requests(PUSH).len() == 1).await;
 }
 

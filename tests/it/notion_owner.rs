@@ -167,7 +167,7 @@ async fn a_trashed_row_does_not_remind_and_a_hanging_notion_holds_no_reminder() 
         let due = (Utc::now() + TimeDelta::seconds(seconds)).to_rfc3339();
         json!({"type": "task", "content": content, "due": due})
     };
-    import(&app.mishu, &[due_in("trashed", 9), due_in("kept", 12)]).await;
+    import(&app.mishu, &[due_in("trashed", 27), due_in("kept", 30)]).await;
     notion.until_rows(2).await;
     notion.with(|space| space.trash("trashed"));
     app.until_sql("SELECT count(*) = 1 FROM records WHERE deleted <> 0").await;

@@ -19,12 +19,6 @@ async fn start() -> TestApp {
     .await
 }
 
-/// Sets a reminder as if from ten minutes before `due`, which may thus be in the past.
-async fn set(app: &TestApp, due: DateTime<Utc>, content: &str) {
-    let now = (due - TimeDelta::minutes(10)).to_rfc3339();
-    app.mishu.ask_at(&now, &format!("10分鐘後提醒我{content}")).await;
-}
-
 fn now() -> DateTime<Utc> {
     Utc::now().trunc_subsecs(0)
 }
@@ -47,7 +41,7 @@ async fn a_kill_just_before_or_after_the_push_gives_one_delivery() {
         let mut app = start().await;
         app.line.fail_next(PUSH, fault);
 
-        set(&app, now(), "繳電費").await;
+        app.mishu.remind_at(now(), "繳電費").await;
         until("the push", || !app.line.requests(PUSH).is_empty()).await;
         app.restart(Signal::SIGKILL).await;
         app.drain().await;
@@ -67,8 +61,8 @@ async fn what_was_missed_comes_once_in_one_push_with_its_time() {
     let mut app = start().await;
     app.server.process.stop(Signal::SIGTERM).await;
     let due = now() - TimeDelta::minutes(10);
-    set(&app, due, "繳電費").await;
-    set(&app, due, "倒垃圾").await;
+    app.mishu.remind_at(due, "繳電費").await;
+    app.mishu.remind_at(due, "倒垃圾").await;
 
     app.server = app.mishu.serve().await;
     app.until_delivered(1).await;
@@ -107,7 +101,7 @@ async fn an_import_reminds_of_what_is_to_come_and_of_nothing_old() {
 #[tokio::test]
 async fn the_buttons_work_after_a_restart() {
     let mut app = start().await;
-    set(&app, now(), "繳電費").await;
+    app.mishu.remind_at(now(), "繳電費").await;
     app.until_delivered(1).await;
     app.drain().await;
     let push = app.line.requests(PUSH)[0].json();
@@ -129,7 +123,7 @@ async fn the_buttons_work_after_a_restart() {
 async fn a_held_reminder_goes_with_its_record() {
     let app = start().await;
     app.line.spend_quota();
-    set(&app, now(), "繳電費").await;
+    app.mishu.remind_at(now(), "繳電費").await;
     app.until_sql("SELECT count(*) > 0 FROM outbox WHERE standing = 1 AND purpose = 1").await;
 
     app.mishu.ask("刪除 繳電費").await;

@@ -56,6 +56,13 @@ async fn remind_in(app: &TestApp, seconds: i64) -> DateTime<Utc> {
     due
 }
 
+/// Too near for [`remind_in`], whose import may take longer than that.
+async fn remind_soon(app: &mut TestApp) -> DateTime<Utc> {
+    let due = Utc::now().trunc_subsecs(0) + TimeDelta::seconds(5);
+    app.mishu.set("MISHU_QUICK", "true").remind_at(due, "繳電費").await;
+    due
+}
+
 async fn tick(server: &Server, token: &str) -> u16 {
     let request = client().post(format!("{}/tick", server.url)).bearer_auth(token);
     request.send().await.unwrap().status().as_u16()
@@ -97,7 +104,7 @@ async fn a_tick_needs_the_token_which_is_made_once_unless_it_is_set() {
 #[tokio::test]
 async fn a_tick_is_answered_after_the_due_reminder_and_the_server_then_leaves() {
     let mut app = stopped(vec![], |mishu| _ = mishu.set(IDLE, "3600")).await;
-    let due = remind_in(&app, 4).await;
+    let due = remind_soon(&mut app).await;
     until("the reminder to be due", || Utc::now() > due).await;
     app.line.fail_next(PUSH, Fault::ServerError);
 
@@ -131,7 +138,7 @@ async fn health_checks_strangers_and_stray_requests_do_not_keep_it_awake() {
 #[tokio::test]
 async fn with_no_waker_it_stays_up_for_the_reminder() {
     let mut app = stopped(vec![], |_| {}).await;
-    let due = remind_in(&app, 5).await;
+    let due = remind_soon(&mut app).await;
 
     start(&mut app).await;
     until_asleep(&mut app).await;

@@ -1,5 +1,6 @@
 //! A conversation through `mishu ask`, at a fixed time.
 
+use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::Value;
 
 use super::{
@@ -24,6 +25,13 @@ impl Mishu {
     /// The reply to a message sent at [`NOW`].
     pub async fn say(&self, text: &str) -> String {
         self.ask_at(NOW, text).await["reply"].as_str().unwrap().to_owned()
+    }
+
+    /// Needs the quick rules. It asks as if ten minutes before `due`, so the reminder is owed even
+    /// if `due` has passed by the time it is stored. An imported one would then be dropped.
+    pub async fn remind_at(&self, due: DateTime<Utc>, content: &str) {
+        let now = (due - TimeDelta::minutes(10)).to_rfc3339();
+        self.ask_at(&now, &format!("10分鐘後提醒我{content}")).await;
     }
 
     pub async fn given(&self, records: impl IntoIterator<Item = Value>) {
