@@ -74,18 +74,36 @@ pub fn parse(message: &Message, labelled: Option<RecordKind>) -> Option<Parsed> 
     Some(sure_if(is_sure, Operation::Add(drafts)))
 }
 
-/// The 4 in 「晚餐 1200 / 4」 is not what was paid.
+/// Neither number in 「晚餐 1200元 / 4」 is what was paid.
 fn is_operand(words: &Words, amount: &Amount) -> bool {
     let before = words.key().get(..amount.range.start).unwrap_or_default();
-    before.trim_end().strip_suffix(['+', '-', '*', 'x', '×', '/', '÷']).is_some_and(|left| {
+    let after = words.key().get(amount.range.end..).unwrap_or_default();
+    ends_in_operation(before) || opens_with_operation(after)
+}
+
+fn ends_in_operation(text: &str) -> bool {
+    OPERATOR.words().filter_map(|operator| text.trim_end().strip_suffix(operator)).any(|left| {
         // In "Galaxy S24+ 28900" the sign ends a name.
-        if before.ends_with(' ') && !left.ends_with(' ') {
+        if text.ends_with(' ') && !left.ends_with(' ') {
             return false;
         }
         let left = left.trim_end();
         let number = UNIT.suffix_of(left).and_then(|unit| left.strip_suffix(unit)).unwrap_or(left);
-        number.trim_end().ends_with(|last: char| last.is_ascii_digit())
+        number.trim_end().ends_with(is_digit)
     })
+}
+
+fn opens_with_operation(text: &str) -> bool {
+    OPERATOR.words().filter_map(|operator| text.trim_start().strip_prefix(operator)).any(|right| {
+        let right = right.trim_start();
+        // In 「咖啡 55元 / 7-11」 the digits are a name.
+        let after_dash = right.trim_start_matches(is_digit).strip_prefix('-');
+        right.starts_with(is_digit) && !after_dash.is_some_and(|rest| rest.starts_with(is_digit))
+    })
+}
+
+fn is_digit(character: char) -> bool {
+    character.is_ascii_digit()
 }
 
 /// Of the numbers, those that are sums: "2 coffees $9" and 「iPhone 17 32900」 have one each.

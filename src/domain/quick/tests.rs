@@ -156,6 +156,15 @@ fn sums_that_need_working_out_are_kept_as_written() {
         expense: lunch $12 $3 => ?Note [lunch $12 $3]
         晚餐 1200 / 4 => ?Note [晚餐 1200 / 4]
         便當 80 x 2 => ?Note [便當 80 x 2]
+        便當 80元 x 2 => ?Note [便當 80元 x 2]
+        便當80元x2個 => ?Note [便當80元x2個]
+        便當 80元 x 2 共160元 => ?Note [便當 80元 x 2 共160元]
+        晚餐 1200元/4 => ?Note [晚餐 1200元/4]
+        晚餐 1200元除以4 => ?Note [晚餐 1200元除以4]
+        ランチ 900円×2 => ?Note [ランチ 900円×2]
+        coffee $5 x2 => ?Note [coffee $5 x2]
+        午餐 - 120 => Expense [午餐] $120
+        咖啡 55元 / 7-11 => Expense [咖啡/ 7-11] $55
         午餐 120＋60 => ?Note [午餐 120＋60]
         ランチ 900円 + 100円 => ?Note [ランチ 900円 + 100円]
         記帳 120元 60元 => ?Expense [記帳] $120 + Expense [記帳] $60

@@ -85,10 +85,15 @@ pub static ARITHMETIC: Table = Table::new(
      off|plus|minus",
 );
 
+/// What makes a calculation of the numbers on either side of it.
+pub static OPERATOR: Table =
+    Table::new("+|-|−|*|x|×|✕|✖|/|÷|乘|乘以|除|除以|かける|わる|times|divided by");
+
 pub static MONEY_TIE_FIRST: Table = Table::new(
     "我|的|剛|剛剛|剛才|花了|買了|付了|繳了|と|の|を|使った|払った|かかった|でした|です|\
      だった|i|just|spent|paid|bought|on|for|a|and",
 );
 
-pub static MONEY_TIE_LAST: Table =
-    Table::new("花了|花|共|總共|一共|付了|是|了|的|は|に|で|が|を|was|were|cost|for|is|came to");
+pub static MONEY_TIE_LAST: Table = Table::new(
+    "花了|花|共|總共|一共|付了|是|了|的|は|に|で|が|を|was|were|cost|for|is|came to|-|–|—",
+);
