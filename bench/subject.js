@@ -48,6 +48,15 @@ export async function roundTrip(socket, text) {
   return (await Promise.all([replied, acknowledged(socket, request)]))[0];
 }
 
+/** @type {Subject[]} */
+const subjects = [];
+process.on("exit", () => {
+  for (const { child, folder } of subjects) {
+    child?.kill("SIGKILL");
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+});
+
 export class Subject {
   /** @type {import("node:child_process").ChildProcess | undefined} */
   child;
@@ -57,10 +66,7 @@ export class Subject {
   constructor(command, fakes) {
     this.command = command;
     this.folder = mkdtempSync(`${tmpdir()}/mishu-bench-`);
-    process.on("exit", () => {
-      this.child?.kill("SIGKILL");
-      rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
-    });
+    subjects.push(this);
     /** @type {Record<string, string>} */
     this.settings = {
       MISHU_DATABASE_URL: `sqlite://${this.folder}/mishu.db`,
