@@ -82,6 +82,7 @@ fn is_operand(words: &Words, amount: &Amount) -> bool {
 }
 
 fn ends_in_operation(text: &str) -> bool {
+    // `suffix_of` wants a whole word, and an x may touch the unit before it.
     OPERATOR.words().filter_map(|operator| text.trim_end().strip_suffix(operator)).any(|left| {
         // In "Galaxy S24+ 28900" the sign ends a name.
         if text.ends_with(' ') && !left.ends_with(' ') {
@@ -94,7 +95,8 @@ fn ends_in_operation(text: &str) -> bool {
 }
 
 fn opens_with_operation(text: &str) -> bool {
-    OPERATOR.words().filter_map(|operator| text.trim_start().strip_prefix(operator)).any(|right| {
+    let text = text.trim_start();
+    OPERATOR.prefix_of(text).and_then(|operator| text.strip_prefix(operator)).is_some_and(|right| {
         let right = right.trim_start();
         // In 「咖啡 55元 / 7-11」 the digits are a name.
         let after_dash = right.trim_start_matches(is_digit).strip_prefix('-');
