@@ -12,10 +12,10 @@ use crate::support::{
 async fn reminded_of(tasks: &[&str]) -> TestApp {
     let mut app = TestApp::spawn([]).await;
     app.server.process.stop(Signal::SIGTERM).await;
-    let earlier = (Utc::now() - TimeDelta::minutes(30)).to_rfc3339();
+    let due = Utc::now() - TimeDelta::minutes(20);
     app.mishu.set("MISHU_QUICK", "true");
     for task in tasks {
-        app.mishu.ask_at(&earlier, &format!("10分鐘後提醒我{task}")).await;
+        app.mishu.remind_at(due, task).await;
     }
     app.server = app.mishu.set("MISHU_QUICK", "false").serve().await;
     app.until_delivered(1).await;

@@ -56,7 +56,11 @@ pub async fn sqlite() -> (Database, TempDir) {
 }
 
 async fn postgres() -> Database {
-    Database::open(&DatabaseLocation::Postgres(postgres_url().await.into())).await.unwrap()
+    open_postgres(&postgres_url().await).await.unwrap()
+}
+
+async fn open_postgres(url: &str) -> anyhow::Result<Database> {
+    Database::open(&DatabaseLocation::Postgres(url.into())).await
 }
 
 /// That of a new, empty schema.

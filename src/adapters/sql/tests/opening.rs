@@ -45,10 +45,6 @@ async fn a_database_from_a_newer_version_is_refused() {
     assert!(format!("{:#}", reopened.err().unwrap()).contains("newer mishu"));
 }
 
-async fn open_postgres(url: &str) -> anyhow::Result<Database> {
-    Database::open(&DatabaseLocation::Postgres(url.into())).await
-}
-
 #[tokio::test]
 #[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
 async fn a_current_schema_opens_while_another_process_migrates() {
