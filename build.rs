@@ -1,5 +1,4 @@
-//! Lists the migrations, sets how a release is linked, and tells Cargo about inputs that it would
-//! not otherwise watch.
+//! Lists the migrations, and tells Cargo about inputs that it would not otherwise watch.
 
 use std::{env, error::Error, fs, path::Path};
 
@@ -9,29 +8,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     list_migrations("sqlite")?;
     list_migrations("postgres")?;
 
-    link_for_little_memory()?;
-
     // Without a server, the PostgreSQL half of the store suite shows as ignored, not as passed.
     println!("cargo::rerun-if-env-changed=TEST_POSTGRES_URL");
     println!("cargo::rustc-check-cfg=cfg(postgres_tests)");
     if env::var_os("TEST_POSTGRES_URL").is_some() {
         println!("cargo::rustc-cfg=postgres_tests");
-    }
-    Ok(())
-}
-
-/// Only for a release build with Linux's usual linkers, since others do not take these arguments.
-fn link_for_little_memory() -> Result<(), Box<dyn Error>> {
-    let setting = |name| env::var(name).unwrap_or_default();
-    let flags = setting("CARGO_ENCODED_RUSTFLAGS");
-    let has_own_linker = !setting("RUSTC_LINKER").is_empty() || flags.contains("link");
-    let is_usual = setting("TARGET").ends_with("-linux-gnu") && !has_own_linker;
-    if setting("PROFILE") == "release" && is_usual {
-        // At a fixed address, the tables of time zones need not be rewritten at every start. That
-        // saves 4 MiB of memory, at the price of randomising the binary's own place.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        println!("cargo::rerun-if-changed=rarely-run.ld");
-        println!("cargo::rustc-link-arg-bins=-T{}/rarely-run.ld", env::var("CARGO_MANIFEST_DIR")?);
     }
     Ok(())
 }
