@@ -90,3 +90,37 @@ async fn is_up_to_date(pool: &PgPool, migrations: &[Migration]) -> bool {
     let wanted = migrations.iter().map(|known| (known.version, true, known.checksum.to_vec()));
     applied.fetch_all(pool).await.is_ok_and(|applied| applied.into_iter().eq(wanted))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A migration in the form of a line in `fixtures/migrations/`.
+    fn line(&(version, title, sql): &(i64, &str, &str)) -> String {
+        let checksum: String =
+            Sha384::digest(sql).iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("{version:04} {checksum} {title}")
+    }
+
+    /// PostgreSQL installations refuse to start if an applied migration's checksum has changed.
+    #[test]
+    fn released_migrations_keep_their_versions_checksums_and_titles() {
+        for (dialect, scripts) in [("sqlite", SQLITE), ("postgres", POSTGRES)] {
+            let path = format!("{}/fixtures/migrations/{dialect}.txt", env!("CARGO_MANIFEST_DIR"));
+            let released = std::fs::read_to_string(path).unwrap();
+            let released: Vec<&str> = released.lines().collect();
+            let built: Vec<String> = scripts.iter().take(released.len()).map(line).collect();
+
+            assert!(!released.is_empty());
+            assert_eq!(built, released, "in {dialect}");
+        }
+    }
+
+    #[test]
+    fn both_dialects_have_the_same_versions_and_titles() {
+        let names = |scripts: Scripts| {
+            Vec::from_iter(scripts.iter().map(|&(version, title, _)| (version, title)))
+        };
+        assert_eq!(names(SQLITE), names(POSTGRES));
+    }
+}
