@@ -1,5 +1,6 @@
-//! Brings a database up to date with the files in `migrations/`, which `build.rs` lists. Both kinds
-//! keep sqlx's table of what has been applied.
+//! Brings a database up to date. `build.rs` lists each dialect's migrations: those in
+//! `migrations/shared/` and those in its own folder. Both dialects record what has been applied in
+//! sqlx's table, `_sqlx_migrations`.
 
 use anyhow::{Context, anyhow, bail};
 use sha2::{Digest, Sha384};
