@@ -1,58 +1,36 @@
 //! One SQL layer for SQLite and PostgreSQL. A statement has two forms only where it must, as in search.
+//!
+//! Each folder imports only those after it: `notion` or `access`, `records`, `queues`, `chat`,
+//! `connection`.
 
 mod access;
-mod approvals;
-mod backup;
-mod batcher;
-mod calendar;
-mod columns;
-mod database;
-mod driver;
-mod erasure;
-mod history;
-mod imports;
-mod inbox;
-mod journal;
-mod memory;
-mod migrations;
-mod notices;
+mod chat;
+mod connection;
 mod notion;
-mod notion_bodies;
-mod notion_files;
-mod notion_intake;
-mod notion_marks;
-mod notion_news;
-mod notion_pages;
-mod notion_rows;
-mod notion_tracked;
-mod originals;
-mod outbox;
-mod page;
-mod parked;
-mod photo_sets;
-mod postgres;
-mod preferences;
-mod query;
-mod quotes;
+mod queues;
 mod records;
-mod reminders;
-mod sqlite_file;
-mod terms;
 #[cfg(test)]
 pub mod tests;
 mod upkeep;
-mod wake;
-mod watch;
 
-pub use backup::IfPresent;
-pub use database::{Database, DatabaseLocation};
-pub use imports::Import;
-pub use memory::SqlMemory;
-pub use notion::NotionLedger;
-pub use notion_bodies::{DueBody, Edit};
-pub use notion_files::DueFile;
-pub use notion_intake::{Arrival, Intake};
-pub use notion_marks::{Deletions, Move, Moved};
-pub use notion_rows::Written;
-pub use notion_tracked::TrackedRecord;
-pub use watch::Topic;
+use anyhow::Context;
+
+pub use self::{
+    connection::{Database, DatabaseLocation, IfPresent, Topic},
+    notion::{
+        Arrival, Deletions, DueBody, DueFile, Edit, Intake, Move, Moved, NotionLedger,
+        TrackedRecord, Written,
+    },
+    records::{Import, SqlMemory},
+};
+
+impl Database {
+    /// Connects, and brings the tables and the search index up to date.
+    pub async fn open(location: &DatabaseLocation) -> anyhow::Result<Self> {
+        let database = Self::connect(location).await?;
+        records::terms::refresh_stale(&database)
+            .await
+            .context("cannot bring the search index up to date")?;
+        Ok(database)
+    }
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, TimeDelta, Utc};
 use tokio::{sync::Notify, time::timeout};
 
-use super::database::Database;
+use super::connection::Database;
 use crate::ports::{StoreError, clock::ClockPort};
 
 /// An import that has been still for this long has lost its process.

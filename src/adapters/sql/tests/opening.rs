@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use sqlx::migrate::Migrate;
 
 use super::*;
-use crate::adapters::sql::driver;
+use crate::adapters::sql::connection::driver;
 
 #[tokio::test]
 async fn a_new_file_is_private_and_may_be_opened_by_several_at_once() {

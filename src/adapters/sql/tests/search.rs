@@ -2,8 +2,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    adapters::sql::driver,
-    adapters::sql::{SqlMemory, terms},
+    adapters::sql::{SqlMemory, connection::driver, records::terms},
     domain::{
         query::{Found, Order, RecordQuery},
         record::{RecordId, RecordKind},

@@ -1,0 +1,161 @@
+//! Records, and what is kept in step with them: the journal, search terms, reminders, imports and
+//! calendar feeds. This file reads and writes the `records` table itself.
+
+mod calendar;
+mod imports;
+mod journal;
+mod memory;
+mod preferences;
+mod query;
+pub mod reminders;
+pub mod terms;
+
+use chrono::{NaiveDate, NaiveTime};
+use chrono_tz::UTC;
+
+pub use self::{imports::Import, journal::UNUSED_DEFAULTS, memory::SqlMemory};
+use crate::{
+    adapters::sql::connection::{
+        Columns, Database, Transaction,
+        driver::{self, Row},
+        to_json, unreadable,
+    },
+    domain::{
+        money::{Currency, Money},
+        notebook::NotebookId,
+        record::{Content, Record, RecordId, RecordKind, Status},
+        record_json::RecordJson,
+        reminder::Lead,
+        tags::Tags,
+        time::{Moment, Repeat, rfc3339},
+    },
+    ports::StoreError,
+};
+
+/// Adds the record and returns its `seq`, unless the notebook has, or has had, its id.
+pub async fn insert(
+    database: &Database,
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    record: &Record,
+) -> Result<Option<i64>, StoreError> {
+    let statement = "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
+                             amount, currency, tags, captured_at, whole_day, filed_at, filed_until, keywords,
+                             remind, snoozed_until)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
+         ON CONFLICT (notebook, id) DO NOTHING RETURNING seq, body";
+    store(database, transaction, statement, notebook, record).await
+}
+
+/// Takes a record from one state to another, where `None` is deleted. False if it was not in the
+/// first state, and the transaction must then be dropped.
+pub async fn replace(
+    database: &Database,
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    before: Option<&Record>,
+    after: Option<&Record>,
+) -> Result<bool, StoreError> {
+    let Some(record) = after.or(before) else { return Ok(true) };
+    // Writing first locks the row, so nothing can change it between the check and the commit.
+    let row = driver::query(
+        "UPDATE records SET version = version + 1 WHERE notebook = $1 AND id = $2 RETURNING *",
+    );
+    let row = row.bind(notebook.as_str()).bind(record.id.as_str());
+    let Some(row) = row.fetch_optional(&mut *transaction).await? else { return Ok(false) };
+    let stored = Some(from_row(&row)?).filter(|_| matches!(row.flag("deleted"), Ok(false)));
+    // The journal keeps records as JSON, so that is the form in which they must agree.
+    let json = |record: &Record| RecordJson::new(record, UTC);
+    if stored.as_ref().map(json) != before.map(json) {
+        return Ok(false);
+    }
+
+    if after.is_some() {
+        let statement = "UPDATE records SET deleted = 0, kind = $3, content = $4, status = $5, due = $6,
+                 due_end = $7, repeat_rule = $8, amount = $9, currency = $10, tags = $11, captured_at = $12,
+                 whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16, remind = $17,
+                 snoozed_until = $18
+             WHERE notebook = $1 AND id = $2 RETURNING seq, body";
+        store(database, transaction, statement, notebook, record).await?;
+    } else {
+        let seq: i64 = row.number("seq")?;
+        driver::query("UPDATE records SET deleted = 1 WHERE seq = $1")
+            .bind(seq)
+            .execute(&mut *transaction)
+            .await?;
+        terms::remove(database, transaction, seq).await?;
+    }
+    Ok(true)
+}
+
+/// Runs a statement that takes every column, and indexes the row that it returns.
+async fn store(
+    database: &Database,
+    transaction: &mut Transaction,
+    statement: &'static str,
+    notebook: &NotebookId,
+    record: &Record,
+) -> Result<Option<i64>, StoreError> {
+    let millis = |moment| match moment {
+        Moment::Day(day) => day_millis(day),
+        Moment::Instant(instant) => instant.timestamp_millis(),
+    };
+    // Money counts in one month only, however long the stay that it paid for.
+    let filed_until = record.end.filter(|_| !record.kind.moves_money()).map(millis);
+    let amount = record.money.map(|money| i64::try_from(money.minor_units)).transpose();
+    let stored = driver::query_as::<(i64, String)>(statement)
+        .bind(notebook.as_str())
+        .bind(record.id.as_str())
+        .bind(record.kind.as_str())
+        .bind(record.content.as_str())
+        .bind(record.status.map(Status::as_str))
+        .bind(record.due.map(|due| due.to_iso(UTC)))
+        .bind(record.end.map(|end| end.to_iso(UTC)))
+        .bind(record.repeat.as_ref().map(Repeat::as_str))
+        .bind(amount.map_err(|_| unreadable("amount"))?)
+        .bind(record.money.map(|money| money.currency.code()))
+        .bind(to_json(record.tags.as_slice())?)
+        .bind(record.captured_at.timestamp_millis())
+        .bind(i64::from(matches!(record.due, Some(Moment::Day(_)))))
+        .bind(millis(record.filed_under()))
+        .bind(filed_until)
+        .bind(to_json(record.keywords.as_slice())?)
+        .bind(record.remind.map(|lead| lead.to_string()))
+        .bind(record.snoozed_until.map(|until| rfc3339(until, UTC)))
+        .fetch_optional(&mut *transaction)
+        .await?;
+
+    let Some((seq, body)) = stored else { return Ok(None) };
+    terms::index(database, transaction, seq, record, &body).await?;
+    Ok(Some(seq))
+}
+
+pub fn from_row(row: &Row) -> Result<Record, StoreError> {
+    let moment = |column| row.optional(column, |text| Moment::parse(text, UTC));
+    let tags =
+        |column| Tags::parse(row.json::<Vec<String>>(column)?).map_err(|_| unreadable(column));
+    let money = match row.optional("currency", Currency::parse)? {
+        Some(currency) => Some(Money { minor_units: row.number("amount")?, currency }),
+        None => None,
+    };
+    Ok(Record {
+        id: row.parsed("id", RecordId::parse)?,
+        kind: row.parsed("kind", RecordKind::parse)?,
+        content: row.parsed("content", Content::parse)?,
+        status: row.optional("status", Status::parse)?,
+        due: moment("due")?,
+        end: moment("due_end")?,
+        repeat: row.optional("repeat_rule", Repeat::parse)?,
+        remind: row.optional("remind", Lead::parse)?,
+        snoozed_until: moment("snoozed_until")?.map(|until| until.start(UTC)),
+        money,
+        tags: tags("tags")?,
+        keywords: tags("keywords")?,
+        captured_at: row.instant("captured_at")?,
+    })
+}
+
+/// The `filed_at` of a whole day.
+pub fn day_millis(day: NaiveDate) -> i64 {
+    day.and_time(NaiveTime::MIN).and_utc().timestamp_millis()
+}

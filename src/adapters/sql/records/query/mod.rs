@@ -1,0 +1,70 @@
+//! Answers a [`RecordQuery`].
+
+mod selection;
+mod totals;
+
+use self::selection::Selection;
+use super::{day_millis, terms};
+use crate::{
+    adapters::sql::{connection::Database, records},
+    domain::{
+        notebook::NotebookId,
+        query::{Found, Order, RecordQuery},
+        record::Record,
+        search::Search,
+    },
+    ports::StoreError,
+};
+
+/// After this many whole matches, nobody would page on to the loose ones.
+const PLENTY: usize = 100;
+
+pub async fn run(
+    database: &Database,
+    notebook: &NotebookId,
+    query: &RecordQuery,
+) -> Result<Found, StoreError> {
+    let selection = Selection::new(database, notebook, query);
+    if query.wordings().next().is_none() {
+        let mut found = totals::tally(&selection, query.by_tag).await?;
+        found.records = page(&selection, query).await?;
+        return Ok(found);
+    }
+    let search = Search::new(query.wordings());
+    let postings = terms::postings(database, &search.terms()).await?;
+    // A loose match is worth listing, but "taxi to airport" must not add up "train to Osaka".
+    let whole = search.whole_matches(&postings);
+    let (mut found, mut measured) =
+        totals::tally_and_measure(&selection.among(&whole), query.by_tag).await?;
+    if !query.whole_match && measured.len() < PLENTY {
+        let loose = selection.among(search.hits(&postings).difference(&whole));
+        measured.extend(totals::measure(&loose).await?);
+    }
+    let ranked = search.rank(&postings, &measured);
+    found.count = ranked.len() as u64;
+    let needed = match query.order {
+        Order::Natural => (query.offset as usize).saturating_add(query.limit as usize),
+        Order::Due => usize::MAX,
+    };
+    found.records = page(&selection.among(ranked.iter().take(needed)), query).await?;
+    Ok(found)
+}
+
+async fn page(selection: &Selection<'_>, query: &RecordQuery) -> Result<Vec<Record>, StoreError> {
+    if query.limit == 0 {
+        return Ok(Vec::new());
+    }
+    // Moves each whole day from midnight in UTC to the start of the local day.
+    let shift = query
+        .period
+        .map_or(0, |period| period.from.timestamp_millis() - day_millis(period.first_day));
+    let calendar = format!("filed_at + whole_day * ({shift}), seq");
+    let order = match (query.order, query.wordings().next(), query.period) {
+        (Order::Due, ..) => format!("due IS NULL, {calendar}"),
+        (Order::Natural, Some(_), _) => "place".to_owned(),
+        (Order::Natural, None, Some(_)) => calendar,
+        (Order::Natural, None, None) => "captured_at DESC, seq DESC".to_owned(),
+    };
+    let ending = format!("ORDER BY {order} LIMIT {} OFFSET {}", query.limit, query.offset);
+    selection.fetch("records.*", &ending).await?.iter().map(records::from_row).collect()
+}

@@ -1,0 +1,129 @@
+//! The rows that a query's conditions pick. Users' words only ever travel as bound values.
+
+use crate::{
+    adapters::sql::{
+        connection::{
+            Database,
+            driver::{self, Row, Value},
+        },
+        records::day_millis,
+    },
+    domain::{notebook::NotebookId, query::RecordQuery, record::Status, search, time::Period},
+};
+
+/// The `FROM` and `WHERE` clauses that the sums and the page share.
+#[derive(Clone)]
+pub struct Selection<'a> {
+    database: &'a Database,
+    source: String,
+    conditions: Vec<String>,
+    values: Vec<Value>,
+}
+
+impl<'a> Selection<'a> {
+    /// Applies every condition but the wordings.
+    pub fn new(database: &'a Database, notebook: &NotebookId, query: &RecordQuery) -> Self {
+        let mut this = Self {
+            database,
+            source: "records".to_owned(),
+            conditions: Vec::new(),
+            values: Vec::new(),
+        };
+        let notebook = format!("notebook = {}", this.text(notebook.as_str()));
+        let place = match query.period {
+            Some(period) => this.within(&notebook, period),
+            None => notebook,
+        };
+        this.conditions.extend([place, "deleted = 0".to_owned()]);
+        this.one_of("id", query.ids.iter().map(|id| id.as_str()));
+        this.one_of("kind", query.kinds.iter().map(|kind| kind.as_str()));
+        // Written out, since a partial index is not used for a bound value.
+        this.conditions
+            .extend(query.status.map(|status| format!("status = '{}'", status.as_str())));
+        // Left to itself, SQLite walks the calendar through every year that is past.
+        let index = match (query.repeating, query.status) {
+            _ if !database.is_sqlite() || !query.ids.is_empty() => None,
+            (Some(true), _) => Some("records_repeating"),
+            (_, Some(Status::Open)) => Some("records_open"),
+            _ => None,
+        };
+        if let Some(index) = index {
+            this.source = format!("records INDEXED BY {index}");
+            this.conditions.push("notebook = $1".to_owned());
+        }
+        this.filled("due", query.dated);
+        this.filled("repeat_rule", query.repeating);
+        if let Some(tag) = &query.tag {
+            let term = this.text(&search::tag_term(tag));
+            this.conditions.push(if database.is_sqlite() {
+                format!("seq IN (SELECT rowid FROM record_terms WHERE record_terms MATCH {term})")
+            } else {
+                format!("seq IN (SELECT seq FROM record_terms WHERE terms @> ARRAY[{term}])")
+            });
+        }
+        this
+    }
+
+    /// Keeps only the rows with these `seq`, and gives each its `place` among them.
+    pub fn among<'s>(&self, seqs: impl IntoIterator<Item = &'s i64>) -> Self {
+        let mut this = self.clone();
+        let seqs = seqs.into_iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+        this.source = if self.database.is_sqlite() {
+            // CROSS JOIN makes SQLite start from the list, not from the whole notebook.
+            format!(
+                "(SELECT value AS hit, key AS place FROM json_each('[' || {} || ']')) hits
+                 CROSS JOIN records ON seq = hit",
+                this.text(&seqs)
+            )
+        } else {
+            format!(
+                "unnest(string_to_array({}, ',')::bigint[]) WITH ORDINALITY hits (hit, place)
+                 JOIN records ON seq = hit",
+                this.text(&seqs)
+            )
+        };
+        this
+    }
+
+    pub async fn fetch(&self, columns: &str, ending: &str) -> driver::Result<Vec<Row>> {
+        let (source, conditions) = (&self.source, self.conditions.join(") AND ("));
+        let sql = format!("SELECT {columns} FROM {source} WHERE ({conditions}) {ending}");
+        let statement = self.values.iter().cloned().fold(driver::query(sql), driver::Query::bind);
+        statement.fetch_all(&self.database.readers).await
+    }
+
+    /// Each alternative names the notebook, so that each can use an index.
+    fn within(&mut self, notebook: &str, period: Period) -> String {
+        [
+            (0, period.from.timestamp_millis(), period.until.timestamp_millis()),
+            (1, day_millis(period.first_day), day_millis(period.until_day)),
+        ]
+        .map(|(whole_day, from, until)| {
+            let (from, until) = (self.bind(from.into()), self.bind(until.into()));
+            let in_time = format!("{notebook} AND whole_day = {whole_day} AND filed_at < {until}");
+            format!("({in_time} AND filed_at >= {from}) OR ({in_time} AND filed_until > {from})")
+        })
+        .join(" OR ")
+    }
+
+    fn one_of<'v>(&mut self, column: &str, values: impl IntoIterator<Item = &'v str>) {
+        let places: Vec<_> = values.into_iter().map(|value| self.text(value)).collect();
+        if !places.is_empty() {
+            self.conditions.push(format!("{column} IN ({})", places.join(", ")));
+        }
+    }
+
+    fn filled(&mut self, column: &str, is_filled: Option<bool>) {
+        let test = is_filled.map(|is_filled| if is_filled { "IS NOT NULL" } else { "IS NULL" });
+        self.conditions.extend(test.map(|test| format!("{column} {test}")));
+    }
+
+    fn text(&mut self, text: &str) -> String {
+        self.bind(text.into())
+    }
+
+    fn bind(&mut self, value: Value) -> String {
+        self.values.push(value);
+        format!("${}", self.values.len())
+    }
+}
