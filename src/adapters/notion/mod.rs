@@ -1,51 +1,31 @@
 //! Notion behind the memory port. Reads and writes are local, and a worker keeps the owner's
 //! notebook and Notion equal just behind them. docs/notion.md says what is and is not synced.
+//!
+//! Each folder imports only those after it: `sync`, `row`, `schema`, `api`.
 
-mod adopt;
-mod attach;
-mod body;
-mod cell;
-mod choice;
-mod client;
-mod connect;
-mod discovery;
-mod error;
-mod field;
-mod guess;
-mod layout;
-mod limiter;
-mod link;
-mod load_progress;
-mod merge;
-mod mirror;
-mod pull;
-mod reconcile;
-mod revise;
+mod api;
 mod row;
-mod scan;
 mod schema;
 mod survey;
-mod table;
-mod targets;
-mod upload;
-mod walk;
-mod wishes;
-mod worker;
+mod sync;
 
 use std::{sync::Arc, time::Duration};
-
-use crate::domain::column_words as vocabulary;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
-pub use self::worker::SyncReport;
 use self::{
-    client::Client, load_progress::LoadProgress, mirror::Mirror, wishes::Reading, worker::Worker,
+    api::Client,
+    sync::{LoadProgress, Mirror, Reading, Worker},
 };
-pub use self::{error::NotionError, link::Link, survey::survey, targets::Targets};
+pub use self::{
+    api::{Link, NotionError},
+    schema::Targets,
+    survey::survey,
+    sync::SyncReport,
+};
 use crate::{
     adapters::sql::{Database, NotionLedger, SqlMemory},
     domain::{

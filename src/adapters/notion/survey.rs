@@ -1,7 +1,10 @@
 //! Looks at what the settings lead to in Notion, and changes nothing there.
 
 use super::{
-    NotionSettings, client::Client, discovery::Discovery, error::NotionError, table::Layout,
+    NotionSettings,
+    api::{Client, NotionError},
+    schema::Layout,
+    sync::Discovery,
 };
 use crate::domain::language::Language;
 

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::*;
 use crate::{
-    adapters::notion::cell::rich_text,
+    adapters::notion::api::rich_text,
     domain::{language::Language, record_json::example, text::utf16_len},
 };
 

@@ -4,13 +4,11 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{captured_cell, date_cell, fingerprint, joined};
+use super::{captured_cell, cell::tag_options, date_cell, fingerprint, joined};
 use crate::{
     adapters::notion::{
-        cell::{rich_text, tag_options},
-        field::Field,
-        table::{DoneAs, Known, Table},
-        vocabulary::DETAILS,
+        api::rich_text,
+        schema::{DoneAs, Field, Known, Table, vocabulary::DETAILS},
     },
     domain::{
         money::Money,

@@ -1,0 +1,148 @@
+//! Works out whose each listed row is. A row is known by its page's id. The key in it only says
+//! whose it may be, since duplicating a row copies that too.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde_json::{Value, json};
+
+use super::{
+    mirror::Mirror,
+    reconcile::{Sighting, Whereabouts},
+};
+use crate::{
+    adapters::{
+        notion::{
+            api::{NotionError, text_at},
+            row::{Row, id_for_page},
+            schema::{Layout, Table},
+        },
+        sql::{Arrival, TrackedRecord},
+    },
+    domain::record::{Record, RecordId},
+    ports::StoreError,
+};
+
+/// How long after a create was taken for lost the one that repeats it may have made its row.
+const REPEAT_WINDOW: TimeDelta = TimeDelta::minutes(5);
+
+enum Owner {
+    /// A record that has now been given this row.
+    Found(Box<TrackedRecord>),
+    /// A new record, under this id.
+    New(RecordId),
+    /// We made the row twice.
+    Nobody,
+}
+
+impl Mirror {
+    /// Takes in the results of a query.
+    pub async fn take_rows(
+        &self,
+        layout: &Layout,
+        table: &Table,
+        pages: &[Value],
+    ) -> Result<(), NotionError> {
+        let table = self.table_for(table, pages).await?;
+        let defaults = self.defaults(&table).await?;
+        let mut arrivals: Vec<Arrival> = Vec::new();
+        for page in pages.iter().filter(|page| page.get("properties").is_some()) {
+            let Some(row) = Row::new(page, &table) else { continue };
+            self.progress.moved_if_running();
+            let page_id = row.id.to_string();
+            let seen = Sighting::new(page, &table, defaults);
+            if let Some(item) = self.ledger.record_at(&page_id).await? {
+                self.take_listed(layout, &item, &seen).await?;
+                continue;
+            }
+            let is_repeated = arrivals.iter().any(|other| other.page_id == page_id);
+            let Some(record) = seen.record.as_ref().filter(|_| !is_repeated) else { continue };
+            match self.owner_of(layout, &row, record, &arrivals).await? {
+                Owner::Found(item) => self.take_listed(layout, &item, &seen).await?,
+                Owner::New(id) => {
+                    let (record, edit) = (Record { id, ..record.clone() }, self.edit_of(page));
+                    arrivals.push(Arrival { record, page_id, edit });
+                }
+                Owner::Nobody => {}
+            }
+        }
+        Ok(self.ledger.adopt(&arrivals, self.clock.now()).await?)
+    }
+
+    async fn owner_of(
+        &self,
+        layout: &Layout,
+        row: &Row<'_>,
+        theirs: &Record,
+        arrivals: &[Arrival],
+    ) -> Result<Owner, NotionError> {
+        let page_id = row.id.to_string();
+        if let Some((id, base)) = self.ledger.former_row(&page_id).await?
+            && let Some(item) = self.ledger.record(&id).await?.filter(|it| it.page_id.is_none())
+        {
+            return Ok(self.link(&item, &page_id, base.as_ref(), true).await?);
+        }
+        for id in row.key().into_iter().chain([id_for_page(row.id)]) {
+            if arrivals.iter().any(|other| other.record.id == id) {
+                continue;
+            }
+            let Some(item) = self.ledger.record(&id).await? else { return Ok(Owner::New(id)) };
+            if item.page_id.is_some() {
+                if self.clears_double(layout, &item, &page_id).await? {
+                    return Ok(Owner::Nobody);
+                }
+                continue;
+            }
+            // Ids are short, and an imported one may be anything, so an id alone proves little.
+            let was_sent = item.base.is_some();
+            let ours = &item.record;
+            if was_sent || ours.content == theirs.content || ours.captured_at == theirs.captured_at
+            {
+                return Ok(self.link(&item, &page_id, item.base.as_ref(), was_sent).await?);
+            }
+        }
+        Ok(Owner::New(RecordId::from_entropy(&rand::random::<[u8; 10]>())))
+    }
+
+    /// A deletion in the chat follows only a row that the record is known to have had. Any other
+    /// row revives its record, so that meeting a database never trashes anything in it.
+    async fn link(
+        &self,
+        item: &TrackedRecord,
+        page_id: &str,
+        base: Option<&Record>,
+        was_its_row: bool,
+    ) -> Result<Owner, StoreError> {
+        let revives = item.is_deleted_there || (item.is_deleted && !was_its_row);
+        let settled = if revives { item.version } else { 0 };
+        self.ledger.link(&item.record.id, page_id, base, settled).await?;
+        let item = self.ledger.record(&item.record.id).await?;
+        Ok(item.map_or(Owner::Nobody, |item| Owner::Found(item.into())))
+    }
+
+    /// Trashes a second row of the record's, if a create that we repeated made it and nobody has
+    /// touched it since. True if the row is gone.
+    async fn clears_double(
+        &self,
+        layout: &Layout,
+        item: &TrackedRecord,
+        page_id: &str,
+    ) -> Result<bool, NotionError> {
+        let Some(lost_at) = item.lost_at else { return Ok(false) };
+        let Whereabouts::Live(page, _) = self.fetch(layout, page_id).await? else {
+            return Ok(true);
+        };
+        let made_at = text_at(&page, "/created_time").and_then(|at| at.parse().ok());
+        if made_at.is_none_or(|at: DateTime<Utc>| at > lost_at + REPEAT_WINDOW) {
+            return Ok(false);
+        }
+        // A personal token acts as its owner, and then authorship says nothing.
+        let me = self.client.get("users/me").await?;
+        let bot = text_at(&me, "/id").filter(|_| text_at(&me, "/type") == Some("bot"));
+        let is_bot = |author| bot.is_some() && text_at(&page, author) == bot;
+        if !(is_bot("/created_by/id") && is_bot("/last_edited_by/id")) {
+            return Ok(false);
+        }
+        self.client.patch(&format!("pages/{page_id}"), &json!({"in_trash": true})).await?;
+        tracing::info!(record = %item.record.id, "trashed the second row of a repeated create");
+        Ok(true)
+    }
+}

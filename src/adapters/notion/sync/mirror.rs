@@ -1,0 +1,265 @@
+//! Derives the next piece of work from the store, and does it.
+
+use std::{sync::Arc, time::Duration};
+
+use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
+
+use super::{load_progress::LoadProgress, scan::Scan, walk::Walk};
+use crate::{
+    adapters::{
+        notion::{
+            api::{Client, NotionError},
+            schema::{Layout, Targets},
+        },
+        sql::{DueBody, DueFile, NotionLedger, SqlMemory, TrackedRecord},
+    },
+    domain::notebook::{Locale, LocaleDefaults, NotebookId},
+    ports::{StoreError, clock::ClockPort, memory::MemoryPort},
+};
+
+/// Seconds after a create of unknown outcome at which it is looked for. Notion's queries lag its
+/// writes, so only the last look can show that nothing was saved.
+const LOOKS: [i64; 3] = [2, 10, 30];
+/// Writes go first, but a long backlog lets a due read in after this many.
+const UPLOADS_IN_A_ROW: u32 = 10;
+/// Likewise, pulls and scans that are always due let a body in after this many steps.
+const READS_IN_A_ROW: u32 = 3;
+/// A mark further ahead than this was made by a clock that was wrong.
+const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(1);
+const LONG_AGO: DateTime<Utc> = DateTime::UNIX_EPOCH;
+
+pub struct Mirror {
+    pub client: Client,
+    pub target: Targets,
+    pub local: Arc<SqlMemory>,
+    pub ledger: NotionLedger,
+    pub locale: LocaleDefaults,
+    pub clock: Arc<dyn ClockPort>,
+    pub progress: LoadProgress,
+    pub pull_every: Duration,
+    pub scan_every: Duration,
+    /// The store may be an old backup, so nothing is sent without a pull since this time.
+    pub started_at: DateTime<Utc>,
+}
+
+/// How much a caller wants done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Load,
+    Upload,
+    Everything,
+}
+
+/// What one caller remembers between jobs. Losing it costs requests, and nothing else.
+pub struct Errand {
+    pub scope: Scope,
+    /// The page was seen to hold no database, and it was not the time to create one.
+    pub page_is_bare: bool,
+    pub next_connect: Option<DateTime<Utc>>,
+    pub load: Option<Walk>,
+    pub pull: Option<Walk>,
+    pub scan: Option<Scan>,
+    /// Present until a pull that began after this time is complete.
+    pub pull_wanted_at: Option<DateTime<Utc>>,
+    /// The pauses count from the ends, so that a slow pull or scan leaves time for other work.
+    pub pull_ended_at: DateTime<Utc>,
+    pub scan_ended_at: DateTime<Utc>,
+    /// A database was found in the trash, and has not been seen out of it.
+    pub met_trash: bool,
+    pub creates_from: DateTime<Utc>,
+    pub why_no_creates: Option<String>,
+    uploads_in_a_row: u32,
+    reads_in_a_row: u32,
+    /// The place of the last row whose update failed. Those after it go before it is tried again.
+    failed_seq: i64,
+    pub jobs_done: u64,
+}
+
+pub enum Next {
+    Now(Job),
+    At(DateTime<Utc>),
+    Nothing,
+}
+
+pub enum Job {
+    Connect,
+    Load { layout: Layout, bookmark: String },
+    Upload { layout: Layout, item: Box<TrackedRecord> },
+    Pull { layout: Layout, pulled_at: DateTime<Utc> },
+    Scan { layout: Layout },
+    Body { layout: Layout, due: DueBody },
+    Attach(DueFile),
+}
+
+impl Errand {
+    pub fn new(scope: Scope) -> Self {
+        Self {
+            scope,
+            page_is_bare: false,
+            next_connect: None,
+            load: None,
+            pull: None,
+            scan: None,
+            pull_wanted_at: None,
+            pull_ended_at: LONG_AGO,
+            scan_ended_at: LONG_AGO,
+            met_trash: false,
+            creates_from: LONG_AGO,
+            why_no_creates: None,
+            uploads_in_a_row: 0,
+            reads_in_a_row: 0,
+            failed_seq: 0,
+            jobs_done: 0,
+        }
+    }
+}
+
+impl Mirror {
+    /// A load comes before any upload, since it may find the rows that would be doubled.
+    pub async fn next(&self, errand: &mut Errand) -> Result<Next, StoreError> {
+        let now = self.clock.now();
+        let binding = self.ledger.binding(&self.target.to_string()).await?;
+        let bound = binding.and_then(|binding| {
+            Some((serde_json::from_str(&binding.layout).ok()?, binding.load_from))
+        });
+        let Some((layout, load_from)) = bound else {
+            let is_pointless = match errand.scope {
+                Scope::Load => errand.page_is_bare,
+                Scope::Upload => self.ledger.first_record().await?.is_none(),
+                Scope::Everything => {
+                    errand.page_is_bare && self.ledger.first_record().await?.is_none()
+                }
+            };
+            return Ok(match errand.next_connect {
+                _ if is_pointless => Next::Nothing,
+                Some(later) if later > now => Next::At(later),
+                _ => Next::Now(Job::Connect),
+            });
+        };
+        Ok(match (load_from, errand.scope) {
+            (_, Scope::Upload) if self.ledger.pending().await? == 0 => Next::Nothing,
+            (Some(bookmark), _) => Next::Now(Job::Load { layout, bookmark }),
+            (None, Scope::Load) => Next::Nothing,
+            (None, _) => self.next_once_loaded(layout, errand).await?,
+        })
+    }
+
+    async fn next_once_loaded(
+        &self,
+        layout: Layout,
+        errand: &mut Errand,
+    ) -> Result<Next, StoreError> {
+        let (now, marks) = (self.clock.now(), self.ledger.marks().await?);
+        let [pulled_at, scanned_at, scan_wanted_at] =
+            [marks.pulled_at, marks.scanned_at, marks.scan_wanted_at]
+                .map(|mark| if mark > now + CLOCK_SLACK { LONG_AGO } else { mark });
+        // Another process may have done the same work since.
+        errand.pull.take_if(|walk| walk.began_at < pulled_at);
+        errand.scan.take_if(|scan| scan.began_at() < scanned_at);
+        errand.pull_wanted_at.take_if(|at| at.trunc_subsecs(3) <= pulled_at);
+
+        let mut upload =
+            self.ledger.next_upload(now, errand.creates_from, errand.failed_seq).await?;
+        if upload.is_none() && std::mem::take(&mut errand.failed_seq) > 0 {
+            upload = self.ledger.next_upload(now, errand.creates_from, 0).await?;
+        }
+        if upload.is_some() && pulled_at < self.started_at.min(now).trunc_subsecs(3) {
+            return Ok(Next::Now(Job::Pull { layout, pulled_at }));
+        }
+        let reads = errand.scope == Scope::Everything;
+        let pull_at = pulled_at.max(errand.pull_ended_at) + self.pull_every;
+        let scan_at = scanned_at.max(errand.scan_ended_at) + self.scan_every;
+        let pulls = reads && (pull_at <= now || errand.pull_wanted_at.is_some());
+        let scans = reads && (scan_at <= now || scanned_at < scan_wanted_at);
+        let must_yield = (pulls || scans) && errand.uploads_in_a_row >= UPLOADS_IN_A_ROW;
+        let file = if reads { self.ledger.next_file().await? } else { None };
+        let file_at = file.as_ref().map(|file| file.at);
+        if let Some(item) = upload.filter(|_| !must_yield) {
+            return Ok(Next::Now(Job::Upload { layout, item: Box::new(item) }));
+        } else if let Some(file) = file.filter(|file| file.at <= now && !must_yield) {
+            return Ok(Next::Now(Job::Attach(file)));
+        } else if reads
+            && errand.reads_in_a_row >= READS_IN_A_ROW
+            && errand.pull_wanted_at.is_none()
+            && let Some(due) = self.ledger.next_body(now).await?
+        {
+            return Ok(Next::Now(Job::Body { layout, due }));
+        } else if pulls {
+            return Ok(Next::Now(Job::Pull { layout, pulled_at }));
+        } else if scans {
+            return Ok(Next::Now(Job::Scan { layout }));
+        }
+        let retry_at = self.ledger.next_retry(errand.creates_from).await?;
+        if !reads {
+            return Ok(retry_at.map_or(Next::Nothing, Next::At));
+        }
+        if let Some(due) = self.ledger.next_body(now).await? {
+            return Ok(Next::Now(Job::Body { layout, due }));
+        }
+        let later = retry_at.into_iter().chain(file_at).chain(self.ledger.next_body_at().await?);
+        Ok(Next::At(later.fold(pull_at.min(scan_at), Ord::min)))
+    }
+
+    /// The caller must hold the lease.
+    pub async fn perform(&self, job: Job, errand: &mut Errand) -> Result<(), NotionError> {
+        let in_a_row = std::mem::take(&mut errand.uploads_in_a_row);
+        errand.reads_in_a_row = match job {
+            Job::Pull { .. } | Job::Scan { .. } => errand.reads_in_a_row.saturating_add(1),
+            Job::Body { .. } => 0,
+            _ => errand.reads_in_a_row,
+        };
+        let outcome = match job {
+            Job::Connect => self.connect(errand).await,
+            Job::Load { layout, bookmark } => self.load_page(&layout, &bookmark, errand).await,
+            Job::Upload { layout, item } => {
+                let outcome = self.upload(&layout, &item, errand).await;
+                if outcome.is_err() && item.page_id.is_some() {
+                    errand.failed_seq = item.seq;
+                }
+                // Writes that keep failing must not keep reads from their turn.
+                errand.uploads_in_a_row =
+                    if outcome.is_ok() { in_a_row.saturating_add(1) } else { UPLOADS_IN_A_ROW };
+                outcome
+            }
+            Job::Pull { layout, pulled_at } => self.pull_page(&layout, pulled_at, errand).await,
+            Job::Scan { layout } => self.scan_step(&layout, errand).await,
+            Job::Body { layout, due } => self.read_body(&layout, &due).await,
+            Job::Attach(file) => {
+                errand.uploads_in_a_row = in_a_row.saturating_add(1);
+                self.attach(&file).await
+            }
+        };
+        errand.met_trash |= matches!(outcome, Err(NotionError::Trashed));
+        if matches!(outcome, Err(NotionError::Trashed | NotionError::NotFound)) {
+            // Any row may have looked gone, so the scan begins again.
+            errand.scan = None;
+        }
+        outcome
+    }
+
+    /// The owner's locale, where `text` decides the language if nothing else does.
+    pub async fn locale(&self, text: &str) -> Result<Locale, StoreError> {
+        let chosen = self.local.preferences(&NotebookId::owner()).await?;
+        Ok(self.locale.resolve(chosen, text, None))
+    }
+}
+
+/// When to look again for what was sent at `sent_at` and not seen at `looked_at`. `None` means
+/// that it can be taken for lost.
+pub fn next_look(sent_at: DateTime<Utc>, looked_at: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    let mut looks = LOOKS.into_iter().map(|seconds| sent_at + TimeDelta::seconds(seconds));
+    looks.find(|look| *look > looked_at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_create_is_taken_for_lost_only_after_the_last_look() {
+        let at = |seconds| DateTime::from_timestamp(seconds, 0).unwrap();
+        assert_eq!(next_look(at(0), at(0)), Some(at(2)));
+        assert_eq!(next_look(at(0), at(29)), Some(at(30)));
+        assert_eq!(next_look(at(0), at(30)), None);
+    }
+}

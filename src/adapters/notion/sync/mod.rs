@@ -1,0 +1,26 @@
+//! Keeps the store and Notion equal. `worker` runs the loop, `mirror` picks the next job, and most
+//! other files each carry out one kind of job.
+
+mod adopt;
+mod attach;
+mod body;
+mod connect;
+mod discovery;
+mod load_progress;
+mod mirror;
+mod pull;
+mod reconcile;
+mod revise;
+mod scan;
+mod upload;
+mod walk;
+mod wishes;
+mod worker;
+
+pub use self::{
+    discovery::Discovery,
+    load_progress::LoadProgress,
+    mirror::Mirror,
+    wishes::Reading,
+    worker::{SyncReport, Worker},
+};

@@ -1,0 +1,90 @@
+//! Reads rows into the store, a page at a time: all of them in a load, and in a pull those that
+//! were edited lately.
+
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::{
+    mirror::{Errand, Mirror},
+    walk::Walk,
+};
+use crate::adapters::notion::{
+    api::{NotionError, NotionId},
+    schema::Layout,
+};
+
+/// Notion rounds its times down to the minute, and its queries lag.
+const OVERLAP: TimeDelta = TimeDelta::minutes(3);
+
+/// Whether to read the schema before each query.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Schema {
+    Reread,
+    Trusted,
+}
+
+impl Mirror {
+    /// `bookmark` is where the store says that the load stands.
+    pub async fn load_page(
+        &self,
+        layout: &Layout,
+        bookmark: &str,
+        errand: &mut Errand,
+    ) -> Result<(), NotionError> {
+        let now = self.clock.now();
+        if bookmark.is_empty() {
+            self.ledger.note_fresh_start(now).await?;
+        }
+        // Another process may have moved the load on, or begun it anew.
+        let stored = Walk::resume(bookmark, now);
+        errand.load.take_if(|walk| walk.bookmark() != stored.bookmark());
+        let walk = errand.load.get_or_insert(stored);
+        // An empty store can have been bound long ago, to columns that have changed since.
+        self.read_page(layout, walk, Schema::Reread).await?;
+        let bookmark = walk.table(layout).map(|_| walk.bookmark());
+        if bookmark.is_none() {
+            errand.load = None;
+            tracing::info!("finished loading from Notion");
+        }
+        Ok(self.ledger.set_load_from(bookmark.as_deref()).await?)
+    }
+
+    /// The mark moves only after the last page, so a pull that is cut short misses nothing.
+    pub async fn pull_page(
+        &self,
+        layout: &Layout,
+        pulled_at: DateTime<Utc>,
+        errand: &mut Errand,
+    ) -> Result<(), NotionError> {
+        let since = (pulled_at - OVERLAP - self.client.clock_lag()).max(DateTime::UNIX_EPOCH);
+        let walk = errand.pull.get_or_insert_with(|| Walk::of_edited(since, self.clock.now()));
+        // A database in the trash may still answer queries.
+        let schema = if errand.met_trash { Schema::Reread } else { Schema::Trusted };
+        self.read_page(layout, walk, schema).await?;
+        if walk.table(layout).is_none() {
+            self.ledger.note_pulled(walk.began_at).await?;
+            (errand.pull, errand.met_trash) = (None, false);
+            errand.pull_ended_at = self.clock.now();
+        }
+        Ok(())
+    }
+
+    /// Takes in the walk's next page, and returns the ids of its rows.
+    pub async fn read_page(
+        &self,
+        layout: &Layout,
+        walk: &mut Walk,
+        schema: Schema,
+    ) -> Result<Vec<NotionId>, NotionError> {
+        let Some(table) = walk.table(layout) else { return Ok(Vec::new()) };
+        let mut fresh = None;
+        if schema == Schema::Reread && walk.begins_a_query() {
+            fresh = self.refresh(table).await?;
+        }
+        let table = fresh.as_ref().unwrap_or(table);
+        let stretch = walk.read(&self.client, table).await?;
+        self.take_rows(layout, table, &stretch.pages).await?;
+        let ids = stretch.pages.iter().filter_map(NotionId::of).collect();
+        walk.pass(stretch);
+        Ok(ids)
+    }
+}

@@ -1,0 +1,274 @@
+//! Brings a record in line with what its row is seen to hold.
+
+use std::borrow::Cow;
+
+use chrono::{DateTime, TimeDelta};
+use chrono_tz::UTC;
+use rust_i18n::t;
+use serde_json::Value;
+use strum::VariantArray;
+
+use super::mirror::Mirror;
+use crate::{
+    adapters::{
+        notion::{
+            api::{NotionError, NotionId, is_trashed, text_at},
+            row::{HIDDEN, Merged, Part, Row, differences, known_from, merge, overlay, with_saved},
+            schema::{Field, Layout, Table, option_name},
+        },
+        sql::{Deletions, Intake, TrackedRecord},
+    },
+    domain::{
+        language::Language,
+        news::News,
+        notebook::NotebookId,
+        record::{Record, RecordId},
+        record_json::{Defaults, RecordJson},
+    },
+    ports::{StoreError, memory::MemoryPort},
+};
+
+/// Notion names no bound on how long a query may show a row as it was.
+const LONGEST_LAG: TimeDelta = TimeDelta::minutes(10);
+
+pub enum Whereabouts<'a> {
+    Live(Value, &'a Table),
+    Trashed,
+    /// Purged, archived, moved to another place, or no longer shared.
+    Lost,
+}
+
+/// A row, and what it says.
+pub struct Sighting<'a> {
+    page: &'a Value,
+    table: &'a Table,
+    defaults: Defaults,
+    /// `None` for a row with neither words nor an amount.
+    pub record: Option<Record>,
+}
+
+impl<'a> Sighting<'a> {
+    pub fn new(page: &'a Value, table: &'a Table, defaults: Defaults) -> Self {
+        let read = Row::new(page, table).and_then(|row| row.to_record(defaults));
+        // In the form that the store gives back, or it would never equal its own copy.
+        let stored = |read| RecordJson::new(&read, UTC).to_record(defaults).unwrap_or(read);
+        Self { page, table, defaults, record: read.map(stored) }
+    }
+
+    /// The row as a state of this record. Blanking it, or clearing `mishu data`, changes nothing.
+    fn as_state_of(&self, item: &TrackedRecord) -> Record {
+        let last = item.base.as_ref().unwrap_or(&item.record);
+        let theirs = match &self.record {
+            Some(theirs) if known_from(self.page).is_some() => theirs.clone(),
+            Some(theirs) => overlay(theirs, last, HIDDEN),
+            None => last.clone(),
+        };
+        Record { id: item.record.id.clone(), ..theirs }
+    }
+
+    /// The parts whose cells are blank only because their columns are new.
+    fn unfilled(&self, item: &TrackedRecord) -> Vec<Part> {
+        let row = Row::new(self.page, self.table);
+        let is_blank = |field: &Field| row.as_ref().is_some_and(|row| row.is_blank(*field));
+        // A blank type or status is inferred from the other cells, and would change with them.
+        let is_affected = |field: &Field| match field {
+            Field::Kind | Field::Status => !item.replaced.is_empty(),
+            _ => item.replaced.iter().any(|name| name == field.setting()),
+        };
+        let is_unfilled = |field: &Field| is_affected(field) && is_blank(field);
+        let parts = Part::VARIANTS.iter().copied();
+        parts.filter(|part| part.fields().iter().any(is_unfilled)).collect()
+    }
+}
+
+impl Mirror {
+    /// Reads one record's row, as before its reminder or after a webhook.
+    pub async fn reread(&self, id: &RecordId) -> Result<(), NotionError> {
+        let (Some(layout), Some(item)) = (self.layout().await?, self.ledger.record(id).await?)
+        else {
+            return Ok(());
+        };
+        let Some(page_id) = item.page_id.as_deref().filter(|_| !item.owes_trashing()) else {
+            return Ok(());
+        };
+        match self.fetch(&layout, page_id).await? {
+            Whereabouts::Live(page, table) => {
+                self.take_fetched(&item, &page, table).await.map(drop)
+            }
+            _ if item.is_deleted || item.may_be_trashed => Ok(()),
+            _ => self.follow_deletion(&layout, &item).await.map(drop),
+        }
+    }
+
+    /// Unlike a query, this does not lag.
+    pub async fn fetch<'a>(
+        &self,
+        layout: &'a Layout,
+        page_id: &str,
+    ) -> Result<Whereabouts<'a>, NotionError> {
+        let page = match self.client.get(&format!("pages/{page_id}")).await {
+            Err(NotionError::NotFound) => return Ok(Whereabouts::Lost),
+            page => page?,
+        };
+        if is_trashed(&page) {
+            return Ok(Whereabouts::Trashed);
+        }
+        if page.get("parent").is_none() || page.get("properties").is_none() {
+            return Err(NotionError::lacks("the row"));
+        }
+        let source = text_at(&page, "/parent/data_source_id").map(NotionId::parse);
+        let table = source.and_then(|source| layout.of_source(&source.ok()?.to_string()));
+        let table = table.filter(|_| page.get("is_archived") != Some(&Value::Bool(true)));
+        Ok(table.map_or(Whereabouts::Lost, |table| Whereabouts::Live(page, table)))
+    }
+
+    /// Takes in a row from a query, which may be older than what is known of it.
+    pub async fn take_listed(
+        &self,
+        layout: &Layout,
+        item: &TrackedRecord,
+        seen: &Sighting<'_>,
+    ) -> Result<(), NotionError> {
+        let Some(page_id) = item.page_id.as_deref().filter(|_| !item.owes_trashing()) else {
+            return Ok(());
+        };
+        let theirs = seen.as_state_of(item);
+        let is_as_known = item.base.as_ref().is_some_and(|it| differences(it, &theirs).is_empty());
+        // A row that was found for a record may settle it, even if it is as it was sent.
+        let may_settle = item.synced_version == 0 && item.confirmed_at == DateTime::UNIX_EPOCH;
+        if is_as_known && item.replaced.is_empty() && !item.is_deleted && !may_settle {
+            return Ok(self.note_edit(item, seen.page).await?);
+        }
+        let may_be_stale = item.is_deleted
+            || item.may_be_trashed
+            || item.attempt.is_some()
+            || self.clock.now() - item.confirmed_at < LONGEST_LAG;
+        if !may_be_stale {
+            return Ok(self.take(item, seen, false).await.map(drop)?);
+        }
+        match self.fetch(layout, page_id).await? {
+            Whereabouts::Live(page, table) => self.take_fetched(item, &page, table).await.map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the merged record's version, or `None` if a change in the chat came first.
+    pub async fn take_fetched(
+        &self,
+        item: &TrackedRecord,
+        page: &Value,
+        table: &Table,
+    ) -> Result<Option<i64>, NotionError> {
+        let table = self.table_for(table, std::slice::from_ref(page)).await?;
+        // Finding a column replaced leaves a note on every record.
+        let noted = match table {
+            Cow::Owned(_) => self.ledger.record(&item.record.id).await?,
+            Cow::Borrowed(_) => None,
+        };
+        let item = noted.as_ref().filter(|noted| noted.version == item.version).unwrap_or(item);
+        let seen = Sighting::new(page, &table, self.defaults(&table).await?);
+        Ok(self.take(item, &seen, true).await?)
+    }
+
+    /// Deletes a record whose row was seen to be gone. False while deletions are held.
+    pub async fn follow_deletion(
+        &self,
+        layout: &Layout,
+        item: &TrackedRecord,
+    ) -> Result<bool, NotionError> {
+        if self.ledger.marks().await?.deletions == Deletions::Held {
+            return Ok(false);
+        }
+        self.ensure_tables_answer(layout).await?;
+        self.remove_here(layout, item).await?;
+        Ok(true)
+    }
+
+    /// The trash beats an edit that was not sent.
+    pub async fn remove_here(
+        &self,
+        layout: &Layout,
+        item: &TrackedRecord,
+    ) -> Result<(), StoreError> {
+        if item.is_deleted || item.may_be_trashed {
+            return Ok(());
+        }
+        let language = layout.tables.first().map_or(Language::English, Table::language);
+        let news = item.is_ahead().then(|| News::Conflict {
+            content: item.base.as_ref().unwrap_or(&item.record).content.as_str().to_owned(),
+            field: t!("notion.trash", locale = language.tag()).into_owned(),
+            ours: item.record.content.as_str().to_owned(),
+        });
+        self.ledger.remove_here(item, news.as_ref(), self.clock.now()).await
+    }
+
+    /// Every row of a database that is unshared or in the trash looks deleted.
+    pub async fn ensure_tables_answer(&self, layout: &Layout) -> Result<(), NotionError> {
+        for table in &layout.tables {
+            self.refresh(table).await?;
+        }
+        Ok(())
+    }
+
+    /// The table by which these rows are to be read: a fresh one, if they show it to have changed.
+    pub async fn table_for<'a>(
+        &self,
+        table: &'a Table,
+        pages: &[Value],
+    ) -> Result<Cow<'a, Table>, NotionError> {
+        let mut rows = pages.iter().filter_map(|page| Row::new(page, table));
+        if !rows.any(|row| row.outdates_table()) {
+            return Ok(Cow::Borrowed(table));
+        }
+        Ok(self.refresh(table).await?.map_or(Cow::Borrowed(table), Cow::Owned))
+    }
+
+    pub async fn defaults(&self, table: &Table) -> Result<Defaults, StoreError> {
+        let mut locale = self.locale;
+        locale.configured.language.get_or_insert(table.language());
+        let locale = locale.resolve(self.local.preferences(&NotebookId::owner()).await?, "", None);
+        Ok(Defaults { zone: locale.zone, currency: locale.currency, now: self.clock.now() })
+    }
+
+    async fn take(
+        &self,
+        item: &TrackedRecord,
+        seen: &Sighting<'_>,
+        is_confirmed: bool,
+    ) -> Result<Option<i64>, StoreError> {
+        let theirs = seen.as_state_of(item);
+        let Merged { record, conflicts } = reconcile(item, &theirs, seen.unfilled(item));
+        let name = |word: &str| option_name(word, seen.table.language());
+        let tell = |part: Part| {
+            let field = part.fields().first().filter(|field| **field != Field::Captured)?;
+            Some(News::Conflict {
+                content: record.content.as_str().to_owned(),
+                field: seen.table.column_name(*field),
+                ours: part.text(&item.record, seen.defaults.zone, name),
+            })
+        };
+        let news: Vec<News> = conflicts.into_iter().filter_map(tell).collect();
+        let is_level = differences(&record, &theirs).is_empty();
+        let intake = Intake { record: &record, base: &theirs, is_level, is_confirmed, news: &news };
+        let version = self.ledger.take_in(item, intake, self.clock.now()).await?;
+        self.note_edit(item, seen.page).await?;
+        Ok(version)
+    }
+}
+
+fn reconcile(item: &TrackedRecord, theirs: &Record, unfilled: Vec<Part>) -> Merged {
+    let ours = &item.record;
+    let base = item.base.as_ref().map(|base| overlay(base, theirs, unfilled));
+    let mut merged = match (&base, &item.attempt) {
+        _ if item.is_deleted => return Merged { record: theirs.clone(), conflicts: Vec::new() },
+        (Some(base), Some(attempt)) => merge(&with_saved(base, attempt, theirs), ours, theirs),
+        (Some(base), None) => merge(base, ours, theirs),
+        // Linked before there were base copies, and changed here since.
+        (None, _) if item.is_ahead() && item.synced_version > 0 => merge(theirs, ours, theirs),
+        // The two have no past in common, as after a backup is restored.
+        (None, _) => Merged { record: theirs.clone(), conflicts: differences(ours, theirs) },
+    };
+    let was_edited_here = item.version > 1 && (item.is_ahead() || item.is_parked);
+    merged.conflicts.retain(|_| was_edited_here);
+    merged
+}

@@ -1,0 +1,131 @@
+//! `mishu sync`. The pass is asked for in the store, and done by whoever holds the lease.
+
+use std::time::Duration;
+
+use chrono::SubsecRound;
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
+
+use super::{ASK_FOR_LEASE_EVERY, FIRST_BACKOFF, GRACE, Rest, Worker};
+use crate::{
+    adapters::{
+        notion::sync::mirror::{Errand, Scope},
+        sql::Moved,
+    },
+    domain::{news::Trouble, record::Record},
+    ports::StoreError,
+};
+
+/// Failures in a row that waiting might mend.
+const TRIES: u32 = 3;
+/// For a wait in which nothing moves and nobody is at work. It outlasts Notion's usual pause.
+const PATIENCE: Duration = Duration::from_secs(75);
+/// Each body costs a request, so those of a large table are left to the server or a later pass.
+const TIME_FOR_BODIES: Duration = Duration::from_secs(15);
+
+pub struct SyncReport {
+    pub moved: Moved,
+    /// Each with the reason.
+    pub parked: Vec<(Record, String)>,
+    pub pending: u64,
+    pub unread_bodies: u64,
+    /// Why the pass did not finish.
+    pub failure: Option<String>,
+}
+
+impl Worker {
+    /// `show` is told how many rows have moved, and how many wait to be sent.
+    pub async fn sync(
+        &self,
+        stop: &CancellationToken,
+        show: &dyn Fn(u64, u64),
+    ) -> Result<SyncReport, StoreError> {
+        let ledger = &self.mirror.ledger;
+        let before = ledger.moved().await?;
+        let watch = async {
+            loop {
+                if let (Ok(now), Ok(left)) = (ledger.moved().await, ledger.pending().await) {
+                    show(total(&since(&before, &now)), left);
+                }
+                sleep(ASK_FOR_LEASE_EVERY).await;
+            }
+        };
+        let failure =
+            tokio::select! { end = self.see_through(stop) => end?, never = watch => never };
+        Ok(SyncReport {
+            moved: since(&before, &ledger.moved().await?),
+            parked: ledger.parked().await?,
+            pending: ledger.pending().await?,
+            unread_bodies: ledger.bodies_owed().await?,
+            failure,
+        })
+    }
+
+    async fn see_through(&self, stop: &CancellationToken) -> Result<Option<String>, StoreError> {
+        let ledger = &self.mirror.ledger;
+        ledger.owe_load_if_empty().await?;
+        let wanted = self.mirror.clock.now().trunc_subsecs(3);
+        ledger.request_full_pass(wanted).await?;
+        let mut level_at = None;
+        let mut errand = Errand::new(Scope::Everything);
+        let (mut failures, mut progress, mut moved_at) = (0, 0, Instant::now());
+        while !stop.is_cancelled() {
+            let rest = self.pass(&mut errand, stop, GRACE).await;
+            let latest = total(&ledger.moved().await?);
+            if std::mem::replace(&mut progress, latest) != latest {
+                (failures, moved_at) = (0, Instant::now());
+            }
+            // An empty page and an empty store have no table to pass over.
+            if matches!(rest, Rest::CaughtUp) && errand.page_is_bare {
+                return Ok(None);
+            }
+            let binding = ledger.binding(&self.mirror.target.to_string()).await?;
+            let is_passed = binding.is_some_and(|binding| binding.load_from.is_none())
+                && ledger.marks().await?.scanned_at >= wanted;
+            let is_sent = ledger.pending().await? == 0;
+            if is_passed && (is_sent || errand.why_no_creates.is_some()) {
+                let is_late = level_at.get_or_insert_with(Instant::now).elapsed() > TIME_FOR_BODIES;
+                if is_late || ledger.bodies_owed().await? == 0 {
+                    return Ok(errand.why_no_creates.filter(|_| !is_sent));
+                }
+            }
+            let mut pause = ASK_FOR_LEASE_EVERY;
+            match rest {
+                Rest::Until(due) if self.time_until(due).is_zero() => pause = Duration::ZERO,
+                Rest::Failed(error) => {
+                    failures += 1;
+                    let may_pass = error.trouble().is_none_or(|it| it == Trouble::Unreachable);
+                    if !may_pass || failures == TRIES {
+                        return Ok(Some(error.to_string()));
+                    }
+                    pause = FIRST_BACKOFF * failures;
+                }
+                Rest::Barred if ledger.is_leased(self.mirror.clock.now()).await? => {
+                    moved_at = Instant::now();
+                }
+                _ if moved_at.elapsed() > PATIENCE => {
+                    return Ok(Some("Notion needs more time; run it again later".to_owned()));
+                }
+                _ => {}
+            }
+            stop.run_until_cancelled(sleep(pause)).await;
+        }
+        Ok(Some("it was stopped".to_owned()))
+    }
+}
+
+fn since(before: &Moved, now: &Moved) -> Moved {
+    Moved {
+        created: now.created.saturating_sub(before.created),
+        updated: now.updated.saturating_sub(before.updated),
+        trashed: now.trashed.saturating_sub(before.trashed),
+        added_here: now.added_here.saturating_sub(before.added_here),
+        changed_here: now.changed_here.saturating_sub(before.changed_here),
+        removed_here: now.removed_here.saturating_sub(before.removed_here),
+    }
+}
+
+fn total(moved: &Moved) -> u64 {
+    let there = moved.created + moved.updated + moved.trashed;
+    there + moved.added_here + moved.changed_here + moved.removed_here
+}
