@@ -35,8 +35,8 @@ impl Draft {
     }
 
     /// Every name that is set, even to nothing, in alphabetical order.
-    pub fn entries(&self) -> Vec<(&'static str, &str)> {
-        let mut entries: Vec<_> = self.0.entries().map(|(name, text, _)| (name, text)).collect();
+    pub fn entries(&self) -> Vec<(&str, &str)> {
+        let mut entries: Vec<_> = self.0.entries().map(|entry| (entry.name, entry.text)).collect();
         entries.sort_unstable();
         entries
     }
@@ -51,7 +51,7 @@ impl Draft {
     }
 
     fn is_from(&self, name: &str, source: &str) -> bool {
-        self.0.entries().any(|(it, _, place)| it == name && place == source)
+        self.0.entry(name).is_some_and(|entry| entry.origin.starts_with(source))
     }
 
     pub fn is_secret(name: &str) -> bool {
@@ -60,9 +60,9 @@ impl Draft {
 
     /// Blanks every secret, and every password inside an address.
     pub fn redact(&self, text: &str) -> String {
-        let secrets = self.0.entries().filter_map(|(name, value, _)| match Self::is_secret(name) {
-            true => Some(value.to_owned()),
-            false => url::Url::parse(value).ok()?.password().map(str::to_owned),
+        let secrets = self.0.entries().filter_map(|entry| match Self::is_secret(entry.name) {
+            true => Some(entry.text.to_owned()),
+            false => url::Url::parse(entry.text).ok()?.password().map(str::to_owned),
         });
         let secrets = secrets.filter(|secret| secret.len() >= SHORTEST_SECRET);
         secrets.fold(text.to_owned(), |text, secret| text.replace(&secret, "[secret]"))

@@ -1,6 +1,6 @@
 //! Every name that a setting can have.
 
-use anyhow::bail;
+use anyhow::anyhow;
 
 pub const PREFIX: &str = "MISHU_";
 
@@ -77,7 +77,8 @@ pub fn of_toml_key(key: &str) -> String {
     }
 }
 
-pub fn refuse_unknown<T>(name: &str, place: &str) -> anyhow::Result<T> {
+/// The error for a name that is no setting. It suggests the nearest one that is.
+pub fn unknown(name: &str, origin: &str) -> anyhow::Error {
     let bare = |name: &str| name.trim_start_matches(PREFIX).replace("__", "_");
     let likeness = |known: &&str| strsim::normalized_damerau_levenshtein(&bare(name), &bare(known));
     match ALL
@@ -86,9 +87,9 @@ pub fn refuse_unknown<T>(name: &str, place: &str) -> anyhow::Result<T> {
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
         .filter(|known| likeness(known) > 0.6)
     {
-        Some(known) => bail!("{name} (in {place}) is not a setting; did you mean {known}?"),
-        None => bail!(
-            "{name} (in {place}) is not a setting; remove it, or see docs/settings.md for the names"
+        Some(known) => anyhow!("{name} (in {origin}) is not a setting; did you mean {known}?"),
+        None => anyhow!(
+            "{name} (in {origin}) is not a setting; remove it, or see docs/settings.md for the names"
         ),
     }
 }

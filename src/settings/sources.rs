@@ -1,7 +1,9 @@
-//! Reads the three places in which settings can stand. A parser's own message may quote a line
-//! that holds a secret, so errors here give only its number.
+//! Reads the three places in which settings can stand, each as a layer for `config` to merge.
+//!
+//! `config`'s own readers do not fit: they know nothing of the vendors' names or of misspelt ones,
+//! and their errors quote the faulty line, which may hold a secret. Errors here give its number.
 
-use std::{io::ErrorKind, path::Path};
+use std::{ffi::OsString, io::ErrorKind, path::Path};
 
 use anyhow::{Context, anyhow, bail};
 
@@ -18,24 +20,34 @@ pub fn read() -> anyhow::Result<Values> {
     faults.into_iter().next().map_or(Ok(values), Err)
 }
 
-/// Reads on past each fault.
+/// Returns what could be read, and every fault that was met on the way.
 pub fn read_all() -> (Values, Vec<anyhow::Error>) {
-    let (mut values, mut faults) = (Values::default(), Vec::new());
-    let from_toml = read_if_present(TOML_FILE)
+    let mut faults = Vec::new();
+    let layers = vec![toml_file(&mut faults), env_file(&mut faults), environment(&mut faults)];
+    let values = Values::layered(layers).map_err(|error| faults.push(error.into()));
+    (values.unwrap_or_default(), faults)
+}
+
+fn toml_file(faults: &mut Vec<anyhow::Error>) -> Values {
+    let mut values = Values::default();
+    let outcome = read_if_present(TOML_FILE)
         .and_then(|text| read_table(&mut values, "", &parse_toml(&text.unwrap_or_default())?));
-    faults.extend(from_toml.err());
-    match read_if_present(ENV_FILE).map(Option::unwrap_or_default) {
-        Ok(text) => faults.extend(dotenvy::from_read_iter(text.as_bytes()).filter_map(|pair| {
-            let pair = pair.map_err(|error| env_file_error(&text, &error));
-            pair.and_then(|(name, value)| add_variable(&mut values, &name, &value, ENV_FILE)).err()
-        })),
-        Err(fault) => faults.push(fault),
-    }
-    for (name, value) in std::env::vars_os() {
-        let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
-        faults.extend(add_variable(&mut values, &name, &value, ENVIRONMENT).err());
-    }
-    (values, faults)
+    faults.extend(outcome.err());
+    values
+}
+
+fn env_file(faults: &mut Vec<anyhow::Error>) -> Values {
+    let text = read_if_present(ENV_FILE).map_err(|fault| faults.push(fault));
+    let text = text.ok().flatten().unwrap_or_default();
+    let pairs = dotenvy::from_read_iter(text.as_bytes())
+        .map(|pair| pair.map_err(|error| env_file_error(&text, &error)));
+    variables(pairs, ENV_FILE, faults)
+}
+
+fn environment(faults: &mut Vec<anyhow::Error>) -> Values {
+    let text = |text: OsString| text.to_string_lossy().into_owned();
+    let pairs = std::env::vars_os().map(|(name, value)| Ok((text(name), text(value))));
+    variables(pairs, ENVIRONMENT, faults)
 }
 
 pub fn read_if_present(file: &str) -> anyhow::Result<Option<String>> {
@@ -51,19 +63,26 @@ pub fn read_if_present(file: &str) -> anyhow::Result<Option<String>> {
     }
 }
 
-/// Names without our prefix may be other programs' own.
-fn add_variable(
-    values: &mut Values,
-    name: &str,
-    value: &str,
-    place: &'static str,
-) -> anyhow::Result<()> {
-    match names::find(name) {
-        Some(name) => values.set(name, value, place),
-        None if name.starts_with(names::PREFIX) => names::refuse_unknown(name, place)?,
-        None => {}
+/// An unknown name is a fault only if it has our prefix, since others may be other programs' own.
+fn variables(
+    pairs: impl Iterator<Item = anyhow::Result<(String, String)>>,
+    origin: &str,
+    faults: &mut Vec<anyhow::Error>,
+) -> Values {
+    let mut values = Values::default();
+    for pair in pairs {
+        match pair {
+            Ok((name, text)) => match names::find(&name) {
+                Some(name) => values.set(name, &text, origin),
+                None if name.starts_with(names::PREFIX) => {
+                    faults.push(names::unknown(&name, origin))
+                }
+                None => {}
+            },
+            Err(fault) => faults.push(fault),
+        }
     }
-    Ok(())
+    values
 }
 
 fn parse_toml(text: &str) -> anyhow::Result<toml::Table> {
@@ -76,21 +95,20 @@ fn parse_toml(text: &str) -> anyhow::Result<toml::Table> {
 fn read_table(values: &mut Values, parent: &str, table: &toml::Table) -> anyhow::Result<()> {
     for (key, value) in table {
         let key = format!("{parent}{key}");
+        let origin = format!("{TOML_FILE}, as {key}");
         if let toml::Value::Table(nested) = value {
             match [COLUMNS, MCP_SERVERS].into_iter().find(|name| *name == names::of_toml_key(&key))
             {
-                Some(name) => values.set(name, &serde_json::to_string(nested)?, TOML_FILE),
+                Some(name) => values.set(name, &serde_json::to_string(nested)?, &origin),
                 None => read_table(values, &format!("{key}."), nested)?,
             }
             continue;
         }
         let name = names::of_toml_key(&key);
-        let Some(name) = names::find(&name) else {
-            return names::refuse_unknown(&name, &format!("{TOML_FILE}, as {key}"));
-        };
+        let name = names::find(&name).ok_or_else(|| names::unknown(&name, &origin))?;
         let text =
             toml_text(value).with_context(|| format!("{key} in {TOML_FILE} is not valid"))?;
-        values.set(name, &text, TOML_FILE);
+        values.set(name, &text, &origin);
     }
     Ok(())
 }

@@ -1,33 +1,53 @@
-//! Settings as text, and their conversion into types.
+//! Settings as text: their layering, and their conversion into types.
 
-use std::{collections::HashMap, fmt::Display, ops::RangeInclusive, str::FromStr, time::Duration};
+use std::{
+    fmt::{self, Debug, Display},
+    ops::RangeInclusive,
+    str::FromStr,
+    time::Duration,
+};
 
 use anyhow::anyhow;
+use config::{Config, ConfigError, Map, Source, Value, ValueKind};
 use secrecy::SecretString;
 use url::Url;
 
+/// The settings of one source, or of several after [`Self::layered`]. Keys are variable names such
+/// as `MISHU_LINE__OWNER`. Every value is text, so a later source replaces a list or a table whole.
 #[derive(Clone, Default)]
-pub struct Values(HashMap<&'static str, Value>);
+pub struct Values(Map<String, Value>);
 
-#[derive(Clone)]
-struct Value {
-    text: String,
-    place: &'static str,
+/// A setting that some source has set, perhaps to nothing.
+pub struct Entry<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    /// Where it was set, such as ".env" or "mishu.toml, as line.owner".
+    pub origin: &'a str,
 }
 
 impl Values {
-    pub fn set(&mut self, name: &'static str, text: &str, place: &'static str) {
-        self.0.insert(name, Value { text: text.trim().to_owned(), place });
+    /// Merges the sources. Where several set a name, the last wins.
+    pub fn layered(sources: Vec<Self>) -> Result<Self, ConfigError> {
+        Config::builder().add_source(sources).build()?.collect().map(Self)
     }
 
-    /// Each name, with its text and where it was set.
-    pub fn entries(&self) -> impl Iterator<Item = (&'static str, &str, &'static str)> {
-        self.0.iter().map(|(name, value)| (*name, value.text.as_str(), value.place))
+    pub fn set(&mut self, name: &'static str, text: &str, origin: &str) {
+        self.0.insert(name.to_owned(), Value::new(Some(&origin.to_owned()), text.trim()));
+    }
+
+    pub fn entry(&self, name: &str) -> Option<Entry<'_>> {
+        let (name, value) = self.0.get_key_value(name)?;
+        let ValueKind::String(text) = &value.kind else { return None };
+        Some(Entry { name, text, origin: value.origin()? })
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.0.keys().filter_map(|name| self.entry(name))
     }
 
     /// An empty value is no value, so a later source can unset what an earlier one set.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| value.text.as_str()).filter(|text| !text.is_empty())
+        self.entry(name).map(|entry| entry.text).filter(|text| !text.is_empty())
     }
 
     /// The error leaves the value out, since a secret may have been pasted into the wrong place.
@@ -37,13 +57,14 @@ impl Values {
         expected: &str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> anyhow::Result<Option<T>> {
-        let Some(Value { text, place }) = self.0.get(name).filter(|value| !value.text.is_empty())
+        let Some(Entry { text, origin, .. }) =
+            self.entry(name).filter(|entry| !entry.text.is_empty())
         else {
             return Ok(None);
         };
         parse(text)
             .map(Some)
-            .ok_or_else(|| anyhow!("{name} (in {place}) is not valid; set it to {expected}"))
+            .ok_or_else(|| anyhow!("{name} (in {origin}) is not valid; set it to {expected}"))
     }
 
     pub fn number<T: FromStr + PartialOrd + Display>(
@@ -87,5 +108,73 @@ impl Values {
         let url =
             self.parse(name, "an address that starts with https:// or http://", web_address)?;
         Ok(url.unwrap_or_else(|| default.to_owned()))
+    }
+}
+
+impl Source for Values {
+    fn clone_into_box(&self) -> Box<dyn Source + Send + Sync> {
+        Box::new(self.clone())
+    }
+
+    fn collect(&self) -> Result<Map<String, Value>, ConfigError> {
+        Ok(self.0.clone())
+    }
+}
+
+/// Shows only the names, since the values include secrets.
+impl Debug for Values {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn source(origin: &str, settings: &[(&'static str, &str)]) -> Values {
+        let mut values = Values::default();
+        settings.iter().for_each(|(name, text)| values.set(name, text, origin));
+        values
+    }
+
+    #[test]
+    fn each_setting_has_the_text_and_origin_of_the_last_source_that_sets_it() {
+        let values = Values::layered(vec![
+            source("first", &[("PORT", "1"), ("MISHU_LOG", "warn"), ("MISHU_LINE__OWNER", "U1")]),
+            source("second", &[("PORT", "2"), ("MISHU_LOG", "debug")]),
+            source("third", &[("PORT", "3")]),
+        ])
+        .unwrap();
+
+        let mut entries: Vec<_> =
+            values.entries().map(|it| (it.name, it.text, it.origin)).collect();
+        entries.sort_unstable();
+        assert_eq!(
+            entries,
+            [
+                ("MISHU_LINE__OWNER", "U1", "first"),
+                ("MISHU_LOG", "debug", "second"),
+                ("PORT", "3", "third")
+            ]
+        );
+    }
+
+    #[test]
+    fn a_later_source_replaces_a_table_whole() {
+        let name = "MISHU_NOTION__COLUMNS";
+        let values = Values::layered(vec![
+            source("first", &[(name, r#"{"date":"When"}"#)]),
+            source("second", &[(name, r#"{"tags":"Labels"}"#)]),
+        ]);
+
+        assert_eq!(values.unwrap().text(name), Some(r#"{"tags":"Labels"}"#));
+    }
+
+    #[test]
+    fn debug_output_holds_no_value() {
+        let values = source(".env", &[("NOTION_TOKEN", "hunter2")]);
+
+        assert_eq!(format!("{values:?}"), r#"{"NOTION_TOKEN"}"#);
     }
 }

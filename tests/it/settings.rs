@@ -61,3 +61,61 @@ async fn a_broken_file_is_named_by_line_without_quoting_its_secret() {
         );
     }
 }
+
+#[tokio::test]
+async fn an_error_names_the_setting_as_typed_and_its_source_but_not_its_value() {
+    for (file, text, error) in [
+        (
+            "mishu.toml",
+            "[agent]\nmax_rounds = 'hunter2'",
+            "MISHU_AGENT__MAX_ROUNDS (in mishu.toml, as agent.max_rounds) is not valid; set it to a whole number from 1 to 100",
+        ),
+        (
+            "mishu.toml",
+            "[line]\nchannel_id = 'hunter2'",
+            "LINE_CHANNEL_ID (in mishu.toml, as line.channel_id) is not valid",
+        ),
+        (
+            "mishu.toml",
+            "[line]\nonwer = 'hunter2'",
+            "(in mishu.toml, as line.onwer) is not a setting; did you mean MISHU_LINE__OWNER?",
+        ),
+        (
+            ".env",
+            "MISHU_AGENT__MAX_ROUNDS=hunter2",
+            "MISHU_AGENT__MAX_ROUNDS (in .env) is not valid",
+        ),
+        (".env", "MISHU_QUIK=hunter2", "MISHU_QUIK (in .env) is not a setting"),
+    ] {
+        let mishu = Mishu::new();
+        std::fs::write(mishu.folder().join(file), text).unwrap();
+
+        let stderr = mishu.run(&["export"]).await.stderr;
+
+        assert!(stderr.contains(error) && !stderr.contains("hunter2"), "{stderr}");
+    }
+}
+
+#[tokio::test]
+async fn only_the_winning_value_is_checked_and_an_empty_one_unsets() {
+    let mut mishu = Mishu::new();
+    std::fs::write(mishu.folder().join("mishu.toml"), "[agent]\nmax_rounds = 0").unwrap();
+    std::fs::write(mishu.folder().join(".env"), "MISHU_AGENT__MAX_ROUNDS=3").unwrap();
+    assert_eq!(mishu.run(&["export"]).await.code, Some(0));
+
+    let stderr = mishu.set("MISHU_AGENT__MAX_ROUNDS", "0").run(&["export"]).await.stderr;
+    assert!(
+        stderr.contains("MISHU_AGENT__MAX_ROUNDS (in the environment) is not valid"),
+        "{stderr}"
+    );
+
+    std::fs::remove_file(mishu.folder().join(".env")).unwrap();
+    assert_eq!(mishu.set("MISHU_AGENT__MAX_ROUNDS", "").run(&["export"]).await.code, Some(0));
+}
+
+#[tokio::test]
+async fn a_variable_of_another_program_is_ignored_even_if_only_its_case_differs() {
+    let output = Mishu::new().set("port", "http").set("TIMEZONE", "Mars").run(&["export"]).await;
+
+    assert_eq!(output.code, Some(0), "{}", output.stderr);
+}
