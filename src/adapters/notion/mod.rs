@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::{
     api::Client,
-    sync::{LoadProgress, Mirror, Reading, Worker},
+    sync::{LoadProgress, Mirror, ReadKind, Worker},
 };
 pub use self::{
     api::{Link, NotionError},
@@ -140,11 +140,11 @@ impl MirrorPort for NotionMemoryAdapter {
     }
 
     fn pull_soon(&self) {
-        self.worker.read_soon(Reading::Pull);
+        self.worker.read_soon(ReadKind::Pull);
     }
 
     fn scan_soon(&self) {
-        self.worker.read_soon(Reading::Scan);
+        self.worker.read_soon(ReadKind::Scan);
     }
 
     async fn pulled(&self) {

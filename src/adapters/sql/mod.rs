@@ -18,8 +18,8 @@ use anyhow::Context;
 pub use self::{
     connection::{Database, DatabaseLocation, IfPresent, Topic},
     notion::{
-        Arrival, Deletions, DueBody, DueFile, Edit, Intake, Move, Moved, NotionLedger,
-        TrackedRecord, Written,
+        Deletions, DueBody, DueFile, MergedRow, NewRow, NotionLedger, RowEdit, SyncAction,
+        SyncCounts, TrackedRecord, Written,
     },
     records::{Import, SqlMemory},
 };

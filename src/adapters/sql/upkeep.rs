@@ -8,13 +8,14 @@ use tokio::{sync::Notify, time::timeout};
 use super::connection::Database;
 use crate::ports::{StoreError, clock::ClockPort};
 
-/// An import that has been still for this long has lost its process.
+/// An import that has made no progress for this long is taken to have lost its process.
 const ORPHANED_AFTER: TimeDelta = TimeDelta::seconds(2);
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 const EXPIRE_EVERY: Duration = Duration::from_secs(3_600);
 
 impl Database {
-    /// For a command, so that it never shows half an import.
+    /// Finishes interrupted imports and erases old text. A command calls it first, so that it never
+    /// shows half an import.
     pub async fn tidy(&self, clock: &dyn ClockPort) -> Result<(), StoreError> {
         for (import, _) in self.unfinished_imports().await? {
             while import.file_some(clock.now()).await?.1 {}
@@ -27,8 +28,9 @@ impl Database {
         self.expire_text(now).await
     }
 
-    /// For the server, until it is dropped. It looks only after a write, so it never wakes an idle
-    /// PostgreSQL. Nothing waits for it: what an exit cuts short goes on at the next start.
+    /// Does the chores for the server, until the future is dropped. On PostgreSQL it runs only
+    /// after a write, so it never wakes an idle database. Whatever an exit cuts short is resumed at
+    /// the next start.
     pub async fn keep_up(&self, clock: &dyn ClockPort, written: &Notify) {
         let idle = if self.is_sqlite() { EXPIRE_EVERY } else { Duration::MAX };
         let (mut wait, mut expired_at) = (idle, DateTime::UNIX_EPOCH);
@@ -45,7 +47,7 @@ impl Database {
         }
     }
 
-    /// Whether another process is at work on an import.
+    /// Does one round of chores. Returns whether another process is working on an import.
     async fn chores(
         &self,
         clock: &dyn ClockPort,

@@ -26,7 +26,7 @@ pub struct Client {
     base_url: String,
     token: SecretString,
     pub limiter: Limiter,
-    /// In seconds, by the last answer.
+    /// How many seconds Notion's clock is behind ours, going by its last answer.
     clock_lag: AtomicU32,
 }
 
@@ -91,7 +91,8 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// An answer that is not a list must never pass for an empty one, which permits a create.
+    /// Fails on an answer that is not a list. Taking it for an empty list could lead to a duplicate
+    /// row.
     pub fn read(mut answer: Value) -> Result<Self, NotionError> {
         let Some(Value::Array(results)) = answer.get_mut("results").map(Value::take) else {
             return Err(NotionError::lacks("results"));

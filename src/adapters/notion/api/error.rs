@@ -60,7 +60,7 @@ impl NotionError {
         Self::Unanswered(format!("it lacks {what}"))
     }
 
-    /// What the owner would be told. A pause, or a fault of our own store, is no trouble of Notion's.
+    /// The trouble to report to the owner. `None` for a rate limit or a fault of our own store.
     pub fn trouble(&self) -> Option<Trouble> {
         Some(match self {
             Self::Busy(_) | Self::Store(_) => return None,

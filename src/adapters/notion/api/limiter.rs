@@ -14,7 +14,8 @@ const BURST: u32 = 10;
 
 #[derive(Default)]
 pub struct Limiter {
-    /// When the requests made so far will have been paid for.
+    /// Each request uses up one `INTERVAL`. This is when those of the requests so far will have
+    /// passed.
     settled_at: Mutex<Option<Instant>>,
 }
 
@@ -27,13 +28,14 @@ impl Limiter {
         *settled_at = Some(next);
     }
 
-    /// How long until the requests made so far are paid for.
+    /// How long until the full burst is available again.
     pub async fn debt(&self) -> Duration {
         let settled_at = *self.settled_at.lock().await;
         settled_at.map_or(Duration::ZERO, |at| at.saturating_duration_since(Instant::now()))
     }
 
-    /// Takes on another process's debt. More than a burst can only come from a wrong clock.
+    /// Takes on another process's [`Self::debt`]. More than a burst can only come from a wrong
+    /// clock.
     pub async fn inherit(&self, debt: Duration) {
         let mut settled_at = self.settled_at.lock().await;
         *settled_at = (*settled_at).max(Some(Instant::now() + debt.min(INTERVAL * BURST)));

@@ -36,7 +36,7 @@ pub const HIDDEN: [Part; 3] = [Part::Remind, Part::Snooze, Part::Keywords];
 #[derive(Debug, PartialEq, Eq)]
 pub struct Merged {
     pub record: Record,
-    /// Both sides changed these, and ours gave way.
+    /// The parts that both sides changed. Notion's value was kept.
     pub conflicts: Vec<Part>,
 }
 
@@ -52,7 +52,7 @@ pub fn merge(base: &Record, ours: &Record, theirs: &Record) -> Merged {
             conflicts.extend(is_contested.then_some(part));
         }
     }
-    // A snooze was about the time that the row had.
+    // A snooze applied to the old due time, so it ends when that changes.
     if record.due != ours.due && theirs.snoozed_until == base.snoozed_until {
         record.snoozed_until = None;
     }

@@ -21,7 +21,7 @@ pub use self::{
 use crate::{
     adapters::notion::{
         api::{NotionId, is_trashed, plain_text, text_at},
-        schema::{DoneAs, Field, Known, Table, vocabulary::TRANSFER},
+        schema::{DoneAs, Field, Table, TableHints, vocabulary::TRANSFER},
     },
     domain::{
         money::{Currency, Money},
@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// What was known of the table when this row was written, if it was written by us.
-pub fn known_from(page: &Value) -> Option<Known> {
+pub fn known_from(page: &Value) -> Option<TableHints> {
     let mut texts = cells(page).filter_map(|cell| cell.get("rich_text")).map(plain_text);
     texts.find_map(|text| serde_json::from_str(&text).ok()).map(|exact: Exact| exact.table)
 }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 fn table() -> Table {
-    let mut table = Table::read("source", &json!({}), &Known::default(), Language::Chinese);
+    let mut table = Table::read("source", &json!({}), &TableHints::default(), Language::Chinese);
     table.columns = Field::VARIANTS.iter().map(|field| (*field, format!("{field:?}"))).collect();
     table.forget_usual_kind();
     table

@@ -8,7 +8,7 @@ use super::{captured_cell, cell::tag_options, date_cell, fingerprint, joined};
 use crate::{
     adapters::notion::{
         api::rich_text,
-        schema::{DoneAs, Field, Known, Table, vocabulary::DETAILS},
+        schema::{DoneAs, Field, Table, TableHints, vocabulary::DETAILS},
     },
     domain::{
         money::Money,
@@ -66,8 +66,8 @@ fn full_text<'a>(content: &'a str, title: &str, table: &Table) -> &'a str {
     rest.filter(|rest| is_theirs && joined(title, rest) == content).unwrap_or(content)
 }
 
-/// What Notion would round, clean or have no column for, and what an empty store must know of the
-/// table. A value counts only while its visible cell still agrees with it.
+/// The JSON in the `mishu data` column: values that Notion would round, clean or has no column for,
+/// and the table's hints. A value counts only while its visible cell still agrees with it.
 #[derive(Serialize, Deserialize)]
 pub struct Exact {
     pub record: RecordJson,
@@ -75,7 +75,7 @@ pub struct Exact {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     #[serde(flatten)]
-    pub table: Known,
+    pub table: TableHints,
 }
 
 impl Exact {

@@ -1,5 +1,5 @@
-//! Judges which column of somebody's table holds a field, and what the table is for. A column
-//! that is passed over costs one more column; one that is wrongly taken gets written to.
+//! Guesses which column of a user's own table holds each field, and what the table is for. It is
+//! cautious: a missed match only makes us add a column, but a wrong one overwrites the user's data.
 
 use super::{
     Column, Schema,
@@ -21,7 +21,7 @@ pub const ANY_DOLLAR: &str = "dollar";
 /// Why a column is taken to hold a field, the best reason first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
-    /// We added it, beside one whose name was in the way.
+    /// We added the column, with a suffix because its usual name was taken.
     Added,
     Template,
     Telling,
@@ -71,7 +71,8 @@ pub fn reason(field: Field, column: Column, schema: &Schema, taken: &Columns) ->
     }
 }
 
-/// A "Type" of bugs and features is not ours, and one of income and expense is under any name.
+/// Judges by the options, not the name: a "Type" column of bugs and features is no match, and any
+/// column of income and expense is one.
 fn kind(column: Column) -> Option<Reason> {
     let offers = |kind: RecordKind| {
         column.options().any(|(_, name)| meaning(Field::Kind, name) == Some(kind.as_str()))

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::{table::Table, targets::Target};
 use crate::domain::record::RecordKind;
 
-/// No two of its tables have the same data source.
+/// The tables in use. No two have the same data source.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub struct Layout {

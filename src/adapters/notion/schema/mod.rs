@@ -13,7 +13,7 @@ use serde_json::Value;
 pub use self::{
     field::{Field, database_name, option_name},
     layout::Layout,
-    table::{DoneAs, Known, Table},
+    table::{DoneAs, Table, TableHints},
     targets::{Target, Targets},
 };
 use crate::adapters::notion::api::{items_at, plain_text, text_at};

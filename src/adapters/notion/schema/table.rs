@@ -13,7 +13,7 @@ use super::{
     choice::{Choice, is_last_resort, meaning},
     field::{Field, option_name},
     guess::ANY_DOLLAR,
-    targets::{Asked, Target},
+    targets::{ColumnNames, Target},
 };
 use crate::{
     adapters::notion::api::text_at,
@@ -23,17 +23,18 @@ use crate::{
 /// Columns are held by id, which survives a rename.
 pub type Columns = BTreeMap<Field, String>;
 
-/// What a schema cannot tell once its columns have been renamed or added to. Every row that we
-/// write carries a copy, from which an empty store learns it again.
+/// Which column holds which field, and whatever else cannot be guessed once columns have been
+/// renamed or added. Every row that we write carries a copy, from which an empty store learns it
+/// again.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Known {
+pub struct TableHints {
     pub columns: Columns,
     /// The kind of a row that names none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     usual: Option<String>,
     /// The names in the settings by which some of `columns` were found.
-    #[serde(default, skip_serializing_if = "Asked::is_empty")]
-    pub asked: Asked,
+    #[serde(default, skip_serializing_if = "ColumnNames::is_empty")]
+    pub asked: ColumnNames,
 }
 
 /// The defaults describe a table that an earlier version stored.
@@ -51,7 +52,7 @@ pub struct Table {
     /// It is the main database as well as that of `kinds`.
     is_also_main: bool,
     usual: Option<String>,
-    asked: Asked,
+    asked: ColumnNames,
     title: String,
     names: BTreeMap<Field, String>,
     done_as: DoneAs,
@@ -71,8 +72,8 @@ pub enum DoneAs {
 }
 
 impl Table {
-    pub fn known(&self) -> Known {
-        Known {
+    pub fn known(&self) -> TableHints {
+        TableHints {
             columns: self.columns.clone(),
             usual: self.usual.clone(),
             asked: self.asked.clone(),

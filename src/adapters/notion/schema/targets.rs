@@ -12,9 +12,10 @@ use crate::{
 };
 
 /// The name of the column that each field is to be held in.
-pub type Asked = BTreeMap<Field, String>;
+pub type ColumnNames = BTreeMap<Field, String>;
 
-/// Those that are named for a kind come first. Its text changes whenever the settings do.
+/// The linked databases, with those for one kind first. Its `Display` text changes whenever the
+/// settings do.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Targets(Vec<Target>);
 
@@ -24,7 +25,7 @@ pub struct Target {
     pub link: Link,
     pub kinds: Vec<RecordKind>,
     pub takes_the_rest: bool,
-    pub asked: Asked,
+    pub asked: ColumnNames,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +54,12 @@ impl Targets {
         for (kind, link) in links.chain(rest.map(|link| (None, link))) {
             let earlier = targets.iter().position(|target| target.link == link);
             let mut target = earlier.map_or_else(
-                || Target { link, kinds: Vec::new(), takes_the_rest: false, asked: Asked::new() },
+                || Target {
+                    link,
+                    kinds: Vec::new(),
+                    takes_the_rest: false,
+                    asked: ColumnNames::new(),
+                },
                 |at| targets.remove(at),
             );
             target.kinds.extend(kind);
@@ -117,7 +123,7 @@ impl Target {
 impl fmt::Display for Targets {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.as_slice() {
-            // As stores from before there were several have it.
+            // The form that stores written with a single database already hold.
             [only] if only.kinds.is_empty() && only.asked.is_empty() => only.link.id.fmt(formatter),
             targets => {
                 targets.iter().try_for_each(|Target { link, kinds, takes_the_rest, asked }| {

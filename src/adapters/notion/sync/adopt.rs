@@ -1,12 +1,12 @@
-//! Works out whose each listed row is. A row is known by its page's id. The key in it only says
-//! whose it may be, since duplicating a row copies that too.
+//! Matches each listed row to its record. A row is identified by its page's id. The record id in
+//! its key column is only a hint, since duplicating a row copies that too.
 
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
 use super::{
     mirror::Mirror,
-    reconcile::{Sighting, Whereabouts},
+    reconcile::{RowLocation, SeenRow},
 };
 use crate::{
     adapters::{
@@ -15,21 +15,21 @@ use crate::{
             row::{Row, id_for_page},
             schema::{Layout, Table},
         },
-        sql::{Arrival, TrackedRecord},
+        sql::{NewRow, TrackedRecord},
     },
     domain::record::{Record, RecordId},
     ports::StoreError,
 };
 
-/// How long after a create was taken for lost the one that repeats it may have made its row.
+/// A second row that appears within this long after we repeated a create may be our own duplicate.
 const REPEAT_WINDOW: TimeDelta = TimeDelta::minutes(5);
 
-enum Owner {
+enum RowOwner {
     /// A record that has now been given this row.
     Found(Box<TrackedRecord>),
     /// A new record, under this id.
     New(RecordId),
-    /// We made the row twice.
+    /// The row was our own duplicate, and needs no record.
     Nobody,
 }
 
@@ -43,28 +43,28 @@ impl Mirror {
     ) -> Result<(), NotionError> {
         let table = self.table_for(table, pages).await?;
         let defaults = self.defaults(&table).await?;
-        let mut arrivals: Vec<Arrival> = Vec::new();
+        let mut new_rows: Vec<NewRow> = Vec::new();
         for page in pages.iter().filter(|page| page.get("properties").is_some()) {
             let Some(row) = Row::new(page, &table) else { continue };
             self.progress.moved_if_running();
             let page_id = row.id.to_string();
-            let seen = Sighting::new(page, &table, defaults);
+            let seen = SeenRow::new(page, &table, defaults);
             if let Some(item) = self.ledger.record_at(&page_id).await? {
                 self.take_listed(layout, &item, &seen).await?;
                 continue;
             }
-            let is_repeated = arrivals.iter().any(|other| other.page_id == page_id);
+            let is_repeated = new_rows.iter().any(|other| other.page_id == page_id);
             let Some(record) = seen.record.as_ref().filter(|_| !is_repeated) else { continue };
-            match self.owner_of(layout, &row, record, &arrivals).await? {
-                Owner::Found(item) => self.take_listed(layout, &item, &seen).await?,
-                Owner::New(id) => {
+            match self.owner_of(layout, &row, record, &new_rows).await? {
+                RowOwner::Found(item) => self.take_listed(layout, &item, &seen).await?,
+                RowOwner::New(id) => {
                     let (record, edit) = (Record { id, ..record.clone() }, self.edit_of(page));
-                    arrivals.push(Arrival { record, page_id, edit });
+                    new_rows.push(NewRow { record, page_id, edit });
                 }
-                Owner::Nobody => {}
+                RowOwner::Nobody => {}
             }
         }
-        Ok(self.ledger.adopt(&arrivals, self.clock.now()).await?)
+        Ok(self.ledger.adopt(&new_rows, self.clock.now()).await?)
     }
 
     async fn owner_of(
@@ -72,8 +72,8 @@ impl Mirror {
         layout: &Layout,
         row: &Row<'_>,
         theirs: &Record,
-        arrivals: &[Arrival],
-    ) -> Result<Owner, NotionError> {
+        new_rows: &[NewRow],
+    ) -> Result<RowOwner, NotionError> {
         let page_id = row.id.to_string();
         if let Some((id, base)) = self.ledger.former_row(&page_id).await?
             && let Some(item) = self.ledger.record(&id).await?.filter(|it| it.page_id.is_none())
@@ -81,13 +81,13 @@ impl Mirror {
             return Ok(self.link(&item, &page_id, base.as_ref(), true).await?);
         }
         for id in row.key().into_iter().chain([id_for_page(row.id)]) {
-            if arrivals.iter().any(|other| other.record.id == id) {
+            if new_rows.iter().any(|other| other.record.id == id) {
                 continue;
             }
-            let Some(item) = self.ledger.record(&id).await? else { return Ok(Owner::New(id)) };
+            let Some(item) = self.ledger.record(&id).await? else { return Ok(RowOwner::New(id)) };
             if item.page_id.is_some() {
-                if self.clears_double(layout, &item, &page_id).await? {
-                    return Ok(Owner::Nobody);
+                if self.trash_if_duplicate(layout, &item, &page_id).await? {
+                    return Ok(RowOwner::Nobody);
                 }
                 continue;
             }
@@ -99,7 +99,7 @@ impl Mirror {
                 return Ok(self.link(&item, &page_id, item.base.as_ref(), was_sent).await?);
             }
         }
-        Ok(Owner::New(RecordId::from_entropy(&rand::random::<[u8; 10]>())))
+        Ok(RowOwner::New(RecordId::from_entropy(&rand::random::<[u8; 10]>())))
     }
 
     /// A deletion in the chat follows only a row that the record is known to have had. Any other
@@ -110,24 +110,24 @@ impl Mirror {
         page_id: &str,
         base: Option<&Record>,
         was_its_row: bool,
-    ) -> Result<Owner, StoreError> {
+    ) -> Result<RowOwner, StoreError> {
         let revives = item.is_deleted_there || (item.is_deleted && !was_its_row);
         let settled = if revives { item.version } else { 0 };
         self.ledger.link(&item.record.id, page_id, base, settled).await?;
         let item = self.ledger.record(&item.record.id).await?;
-        Ok(item.map_or(Owner::Nobody, |item| Owner::Found(item.into())))
+        Ok(item.map_or(RowOwner::Nobody, |item| RowOwner::Found(item.into())))
     }
 
     /// Trashes a second row of the record's, if a create that we repeated made it and nobody has
     /// touched it since. True if the row is gone.
-    async fn clears_double(
+    async fn trash_if_duplicate(
         &self,
         layout: &Layout,
         item: &TrackedRecord,
         page_id: &str,
     ) -> Result<bool, NotionError> {
         let Some(lost_at) = item.lost_at else { return Ok(false) };
-        let Whereabouts::Live(page, _) = self.fetch(layout, page_id).await? else {
+        let RowLocation::Live(page, _) = self.fetch(layout, page_id).await? else {
             return Ok(true);
         };
         let made_at = text_at(&page, "/created_time").and_then(|at| at.parse().ok());

@@ -1,5 +1,5 @@
-//! Puts an original into its row's page, once. A block works on any table, where a column would
-//! have to be added to it.
+//! Attaches an original file to its row's page, once. It is added as a block, which works on any
+//! table without a new column.
 
 use chrono::TimeDelta;
 use reqwest::multipart::{Form, Part};

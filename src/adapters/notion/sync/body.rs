@@ -10,7 +10,7 @@ use crate::{
             api::{NotionError, text_at},
             schema::Layout,
         },
-        sql::{DueBody, Edit, TrackedRecord},
+        sql::{DueBody, RowEdit, TrackedRecord},
     },
     domain::text::{shorten, without_nul},
     ports::StoreError,
@@ -41,7 +41,7 @@ impl Mirror {
         Ok(self.ledger.keep_body(&due.id, body.as_deref(), again).await?)
     }
 
-    /// Owes a reading of the body, if the row has been edited since it was last seen.
+    /// Schedules a read of the body, if the row has been edited since it was last seen.
     pub async fn note_edit(&self, item: &TrackedRecord, page: &Value) -> Result<(), StoreError> {
         let edit = self.edit_of(page);
         if edit.stamp == item.stamp {
@@ -50,14 +50,14 @@ impl Mirror {
         self.ledger.note_edit(&item.record.id, &edit).await
     }
 
-    pub fn edit_of(&self, page: &Value) -> Edit {
+    pub fn edit_of(&self, page: &Value) -> RowEdit {
         let now = self.clock.now();
         let [time, author] = ["/last_edited_time", "/last_edited_by/id"]
             .map(|pointer| text_at(page, pointer).unwrap_or_default());
         let minute = time
             .parse()
             .map_or(now, |at: DateTime<Utc>| now.min(at.min(now) + self.client.clock_lag()));
-        Edit {
+        RowEdit {
             stamp: format!("{time} {author}"),
             noticed_at: now.min(minute + MINUTE),
             settles_at: minute + MINUTE + CLOCK_SLACK,
@@ -65,13 +65,16 @@ impl Mirror {
         }
     }
 
-    /// Our own write leaves the body alone, but may hide an edit in the same minute.
-    pub fn own_edit(&self, reply: &Value) -> Edit {
+    /// Our own write does not change the body, but can hide somebody's edit in the same minute, so
+    /// the body is read when that minute is over.
+    pub fn own_edit(&self, reply: &Value) -> RowEdit {
         let edit = self.edit_of(reply);
-        Edit { body_due: edit.settles_at, ..edit }
+        RowEdit { body_due: edit.settles_at, ..edit }
     }
 
-    /// Ever less often while the edit's minute lasts, and once when it is over.
+    /// Notion rounds edit times to the minute, so a further edit in the same minute cannot be seen.
+    /// The body is therefore read again at growing intervals, and a last time when the minute is
+    /// over.
     fn next_reading(
         &self,
         now: DateTime<Utc>,

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     discovery::Discovery,
-    mirror::{Errand, Mirror, Scope, next_look},
+    mirror::{Mirror, Scope, SyncState, next_look},
 };
 use crate::{
     adapters::notion::{
@@ -16,7 +16,7 @@ use crate::{
 };
 
 impl Mirror {
-    pub async fn connect(&self, errand: &mut Errand) -> Result<(), NotionError> {
+    pub async fn connect(&self, state: &mut SyncState) -> Result<(), NotionError> {
         let first = self.ledger.first_record().await?;
         let words = first.as_ref().map_or("", |record| record.content.as_str());
         let earlier = self.ledger.last_layout().await?;
@@ -39,18 +39,18 @@ impl Mirror {
         }
         let is_all_new = layout.tables.is_empty();
         if is_all_new
-            && (errand.scope == Scope::Load || (first.is_none() && !self.knows_language().await?))
+            && (state.scope == Scope::Load || (first.is_none() && !self.knows_language().await?))
         {
-            errand.page_is_bare = true;
-            if errand.scope != Scope::Load {
+            state.page_is_bare = true;
+            if state.scope != Scope::Load {
                 tracing::info!("the Notion database will be created with the first record");
             }
             return Ok(());
         }
         if !bare_pages.is_empty() {
             let earlier_attempt = self.ledger.creating_since().await?;
-            errand.next_connect = earlier_attempt.and_then(|sent_at| next_look(sent_at, looked_at));
-            if errand.next_connect.is_some() {
+            state.next_connect = earlier_attempt.and_then(|sent_at| next_look(sent_at, looked_at));
+            if state.next_connect.is_some() {
                 return Ok(());
             }
         }

@@ -8,7 +8,9 @@ use crate::{
     adapters::notion::{
         api::{Client, Listing, NotionError, NotionId, is_trashed, items_at, rich_text, text_at},
         row::known_from,
-        schema::{Column, Field, Known, Layout, Schema, Table, Target, Targets, database_name},
+        schema::{
+            Column, Field, Layout, Schema, Table, TableHints, Target, Targets, database_name,
+        },
     },
     domain::language::Language,
 };
@@ -45,7 +47,7 @@ impl Discovery<'_> {
         }
     }
 
-    /// Like [`Self::find`], but adds no column.
+    /// Like [`Self::find`], but does not add the missing columns.
     pub async fn look(
         &self,
         target: &Target,
@@ -68,7 +70,7 @@ impl Discovery<'_> {
             asked.extend(same.known().asked);
             table = same.clone();
         }
-        Ok(Some(Candidate { table: table.obey(&asked, &schema)?, schema }))
+        Ok(Some(Candidate { table: table.apply_column_names(&asked, &schema)?, schema }))
     }
 
     /// Creates the database on the target's page and returns its id.
@@ -148,7 +150,7 @@ impl Discovery<'_> {
         let mut adopted = None;
         for (id, title) in self.databases_in(id).await? {
             let has_our_name =
-                Language::VARIANTS.iter().any(|tongue| database_name(*tongue) == title);
+                Language::VARIANTS.iter().any(|language| database_name(*language) == title);
             let database = match self.client.get(&format!("databases/{id}")).await {
                 Ok(database) if is_trashed(&database) => continue,
                 // A linked view cannot be read, but nor can anything during some outages.
@@ -221,7 +223,7 @@ impl Discovery<'_> {
         if let Some(table) = self.earlier.and_then(|layout| layout.of_source(source)) {
             return Ok(Candidate { table: table.reread(&schema), schema });
         }
-        let mut table = Table::read(source, &schema, &Known::default(), self.language);
+        let mut table = Table::read(source, &schema, &TableHints::default(), self.language);
         let is_as_made = table.is_complete()
             && Schema::new(&schema).columns.len() == table.columns.len()
             && table.columns.keys().all(|f| f.language_of(&table.column_name(*f)).is_some());
@@ -238,7 +240,7 @@ impl Discovery<'_> {
         &self,
         table: &Table,
         schema: &Value,
-    ) -> Result<Option<Known>, NotionError> {
+    ) -> Result<Option<TableHints>, NotionError> {
         let holds_data = |column: Column| json!({"property": column.id, "rich_text": {"contains": "captured_at"}});
         let filters: Vec<Value> =
             Schema::new(schema).of_type("rich_text").map(holds_data).take(100).collect();

@@ -24,7 +24,7 @@ const LOOKS: [i64; 3] = [2, 10, 30];
 const UPLOADS_IN_A_ROW: u32 = 10;
 /// Likewise, pulls and scans that are always due let a body in after this many steps.
 const READS_IN_A_ROW: u32 = 3;
-/// A mark further ahead than this was made by a clock that was wrong.
+/// A stored time further in the future than this came from a wrong clock, and is ignored.
 const CLOCK_SLACK: TimeDelta = TimeDelta::minutes(1);
 const LONG_AGO: DateTime<Utc> = DateTime::UNIX_EPOCH;
 
@@ -50,10 +50,10 @@ pub enum Scope {
     Everything,
 }
 
-/// What one caller remembers between jobs. Losing it costs requests, and nothing else.
-pub struct Errand {
+/// What a sync remembers between jobs, in memory. Losing it only costs some repeated requests.
+pub struct SyncState {
     pub scope: Scope,
-    /// The page was seen to hold no database, and it was not the time to create one.
+    /// The linked page holds no database, and it is too early to create one.
     pub page_is_bare: bool,
     pub next_connect: Option<DateTime<Utc>>,
     pub load: Option<Walk>,
@@ -61,16 +61,17 @@ pub struct Errand {
     pub scan: Option<Scan>,
     /// Present until a pull that began after this time is complete.
     pub pull_wanted_at: Option<DateTime<Utc>>,
-    /// The pauses count from the ends, so that a slow pull or scan leaves time for other work.
+    /// The pause before the next pull or scan counts from the end of the last, so that a slow one
+    /// leaves time for other work.
     pub pull_ended_at: DateTime<Utc>,
     pub scan_ended_at: DateTime<Utc>,
     /// A database was found in the trash, and has not been seen out of it.
-    pub met_trash: bool,
+    pub saw_trash: bool,
     pub creates_from: DateTime<Utc>,
     pub why_no_creates: Option<String>,
     uploads_in_a_row: u32,
     reads_in_a_row: u32,
-    /// The place of the last row whose update failed. Those after it go before it is tried again.
+    /// The `seq` of the last record whose update failed. Later records go before it is tried again.
     failed_seq: i64,
     pub jobs_done: u64,
 }
@@ -91,7 +92,7 @@ pub enum Job {
     Attach(DueFile),
 }
 
-impl Errand {
+impl SyncState {
     pub fn new(scope: Scope) -> Self {
         Self {
             scope,
@@ -103,7 +104,7 @@ impl Errand {
             pull_wanted_at: None,
             pull_ended_at: LONG_AGO,
             scan_ended_at: LONG_AGO,
-            met_trash: false,
+            saw_trash: false,
             creates_from: LONG_AGO,
             why_no_creates: None,
             uploads_in_a_row: 0,
@@ -115,63 +116,63 @@ impl Errand {
 }
 
 impl Mirror {
-    /// A load comes before any upload, since it may find the rows that would be doubled.
-    pub async fn next(&self, errand: &mut Errand) -> Result<Next, StoreError> {
+    /// Picks the next job. A load comes before any upload, since it may find rows that an upload
+    /// would duplicate.
+    pub async fn next(&self, state: &mut SyncState) -> Result<Next, StoreError> {
         let now = self.clock.now();
         let binding = self.ledger.binding(&self.target.to_string()).await?;
         let bound = binding.and_then(|binding| {
             Some((serde_json::from_str(&binding.layout).ok()?, binding.load_from))
         });
         let Some((layout, load_from)) = bound else {
-            let is_pointless = match errand.scope {
-                Scope::Load => errand.page_is_bare,
+            let has_nothing_to_do = match state.scope {
+                Scope::Load => state.page_is_bare,
                 Scope::Upload => self.ledger.first_record().await?.is_none(),
                 Scope::Everything => {
-                    errand.page_is_bare && self.ledger.first_record().await?.is_none()
+                    state.page_is_bare && self.ledger.first_record().await?.is_none()
                 }
             };
-            return Ok(match errand.next_connect {
-                _ if is_pointless => Next::Nothing,
+            return Ok(match state.next_connect {
+                _ if has_nothing_to_do => Next::Nothing,
                 Some(later) if later > now => Next::At(later),
                 _ => Next::Now(Job::Connect),
             });
         };
-        Ok(match (load_from, errand.scope) {
+        Ok(match (load_from, state.scope) {
             (_, Scope::Upload) if self.ledger.pending().await? == 0 => Next::Nothing,
             (Some(bookmark), _) => Next::Now(Job::Load { layout, bookmark }),
             (None, Scope::Load) => Next::Nothing,
-            (None, _) => self.next_once_loaded(layout, errand).await?,
+            (None, _) => self.next_once_loaded(layout, state).await?,
         })
     }
 
     async fn next_once_loaded(
         &self,
         layout: Layout,
-        errand: &mut Errand,
+        state: &mut SyncState,
     ) -> Result<Next, StoreError> {
         let (now, marks) = (self.clock.now(), self.ledger.marks().await?);
         let [pulled_at, scanned_at, scan_wanted_at] =
             [marks.pulled_at, marks.scanned_at, marks.scan_wanted_at]
                 .map(|mark| if mark > now + CLOCK_SLACK { LONG_AGO } else { mark });
         // Another process may have done the same work since.
-        errand.pull.take_if(|walk| walk.began_at < pulled_at);
-        errand.scan.take_if(|scan| scan.began_at() < scanned_at);
-        errand.pull_wanted_at.take_if(|at| at.trunc_subsecs(3) <= pulled_at);
+        state.pull.take_if(|walk| walk.began_at < pulled_at);
+        state.scan.take_if(|scan| scan.began_at() < scanned_at);
+        state.pull_wanted_at.take_if(|at| at.trunc_subsecs(3) <= pulled_at);
 
-        let mut upload =
-            self.ledger.next_upload(now, errand.creates_from, errand.failed_seq).await?;
-        if upload.is_none() && std::mem::take(&mut errand.failed_seq) > 0 {
-            upload = self.ledger.next_upload(now, errand.creates_from, 0).await?;
+        let mut upload = self.ledger.next_upload(now, state.creates_from, state.failed_seq).await?;
+        if upload.is_none() && std::mem::take(&mut state.failed_seq) > 0 {
+            upload = self.ledger.next_upload(now, state.creates_from, 0).await?;
         }
         if upload.is_some() && pulled_at < self.started_at.min(now).trunc_subsecs(3) {
             return Ok(Next::Now(Job::Pull { layout, pulled_at }));
         }
-        let reads = errand.scope == Scope::Everything;
-        let pull_at = pulled_at.max(errand.pull_ended_at) + self.pull_every;
-        let scan_at = scanned_at.max(errand.scan_ended_at) + self.scan_every;
-        let pulls = reads && (pull_at <= now || errand.pull_wanted_at.is_some());
+        let reads = state.scope == Scope::Everything;
+        let pull_at = pulled_at.max(state.pull_ended_at) + self.pull_every;
+        let scan_at = scanned_at.max(state.scan_ended_at) + self.scan_every;
+        let pulls = reads && (pull_at <= now || state.pull_wanted_at.is_some());
         let scans = reads && (scan_at <= now || scanned_at < scan_wanted_at);
-        let must_yield = (pulls || scans) && errand.uploads_in_a_row >= UPLOADS_IN_A_ROW;
+        let must_yield = (pulls || scans) && state.uploads_in_a_row >= UPLOADS_IN_A_ROW;
         let file = if reads { self.ledger.next_file().await? } else { None };
         let file_at = file.as_ref().map(|file| file.at);
         if let Some(item) = upload.filter(|_| !must_yield) {
@@ -179,8 +180,8 @@ impl Mirror {
         } else if let Some(file) = file.filter(|file| file.at <= now && !must_yield) {
             return Ok(Next::Now(Job::Attach(file)));
         } else if reads
-            && errand.reads_in_a_row >= READS_IN_A_ROW
-            && errand.pull_wanted_at.is_none()
+            && state.reads_in_a_row >= READS_IN_A_ROW
+            && state.pull_wanted_at.is_none()
             && let Some(due) = self.ledger.next_body(now).await?
         {
             return Ok(Next::Now(Job::Body { layout, due }));
@@ -189,7 +190,7 @@ impl Mirror {
         } else if scans {
             return Ok(Next::Now(Job::Scan { layout }));
         }
-        let retry_at = self.ledger.next_retry(errand.creates_from).await?;
+        let retry_at = self.ledger.next_retry(state.creates_from).await?;
         if !reads {
             return Ok(retry_at.map_or(Next::Nothing, Next::At));
         }
@@ -201,38 +202,38 @@ impl Mirror {
     }
 
     /// The caller must hold the lease.
-    pub async fn perform(&self, job: Job, errand: &mut Errand) -> Result<(), NotionError> {
-        let in_a_row = std::mem::take(&mut errand.uploads_in_a_row);
-        errand.reads_in_a_row = match job {
-            Job::Pull { .. } | Job::Scan { .. } => errand.reads_in_a_row.saturating_add(1),
+    pub async fn perform(&self, job: Job, state: &mut SyncState) -> Result<(), NotionError> {
+        let in_a_row = std::mem::take(&mut state.uploads_in_a_row);
+        state.reads_in_a_row = match job {
+            Job::Pull { .. } | Job::Scan { .. } => state.reads_in_a_row.saturating_add(1),
             Job::Body { .. } => 0,
-            _ => errand.reads_in_a_row,
+            _ => state.reads_in_a_row,
         };
         let outcome = match job {
-            Job::Connect => self.connect(errand).await,
-            Job::Load { layout, bookmark } => self.load_page(&layout, &bookmark, errand).await,
+            Job::Connect => self.connect(state).await,
+            Job::Load { layout, bookmark } => self.load_page(&layout, &bookmark, state).await,
             Job::Upload { layout, item } => {
-                let outcome = self.upload(&layout, &item, errand).await;
+                let outcome = self.upload(&layout, &item, state).await;
                 if outcome.is_err() && item.page_id.is_some() {
-                    errand.failed_seq = item.seq;
+                    state.failed_seq = item.seq;
                 }
                 // Writes that keep failing must not keep reads from their turn.
-                errand.uploads_in_a_row =
+                state.uploads_in_a_row =
                     if outcome.is_ok() { in_a_row.saturating_add(1) } else { UPLOADS_IN_A_ROW };
                 outcome
             }
-            Job::Pull { layout, pulled_at } => self.pull_page(&layout, pulled_at, errand).await,
-            Job::Scan { layout } => self.scan_step(&layout, errand).await,
+            Job::Pull { layout, pulled_at } => self.pull_page(&layout, pulled_at, state).await,
+            Job::Scan { layout } => self.scan_step(&layout, state).await,
             Job::Body { layout, due } => self.read_body(&layout, &due).await,
             Job::Attach(file) => {
-                errand.uploads_in_a_row = in_a_row.saturating_add(1);
+                state.uploads_in_a_row = in_a_row.saturating_add(1);
                 self.attach(&file).await
             }
         };
-        errand.met_trash |= matches!(outcome, Err(NotionError::Trashed));
+        state.saw_trash |= matches!(outcome, Err(NotionError::Trashed));
         if matches!(outcome, Err(NotionError::Trashed | NotionError::NotFound)) {
             // Any row may have looked gone, so the scan begins again.
-            errand.scan = None;
+            state.scan = None;
         }
         outcome
     }
@@ -244,8 +245,8 @@ impl Mirror {
     }
 }
 
-/// When to look again for what was sent at `sent_at` and not seen at `looked_at`. `None` means
-/// that it can be taken for lost.
+/// When to look again for a row or database that was sent at `sent_at` and not found at
+/// `looked_at`. `None` means that it can be assumed not to have been saved.
 pub fn next_look(sent_at: DateTime<Utc>, looked_at: DateTime<Utc>) -> Option<DateTime<Utc>> {
     let mut looks = LOOKS.into_iter().map(|seconds| sent_at + TimeDelta::seconds(seconds));
     looks.find(|look| *look > looked_at)

@@ -9,18 +9,18 @@ mod discovery;
 mod load_progress;
 mod mirror;
 mod pull;
+mod read_requests;
 mod reconcile;
-mod revise;
 mod scan;
+mod update;
 mod upload;
 mod walk;
-mod wishes;
 mod worker;
 
 pub use self::{
     discovery::Discovery,
     load_progress::LoadProgress,
     mirror::Mirror,
-    wishes::Reading,
+    read_requests::ReadKind,
     worker::{SyncReport, Worker},
 };

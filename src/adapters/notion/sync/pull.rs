@@ -4,7 +4,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
-    mirror::{Errand, Mirror},
+    mirror::{Mirror, SyncState},
     walk::Walk,
 };
 use crate::adapters::notion::{
@@ -17,7 +17,7 @@ const OVERLAP: TimeDelta = TimeDelta::minutes(3);
 
 /// Whether to read the schema before each query.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Schema {
+pub enum SchemaCheck {
     Reread,
     Trusted,
 }
@@ -28,7 +28,7 @@ impl Mirror {
         &self,
         layout: &Layout,
         bookmark: &str,
-        errand: &mut Errand,
+        state: &mut SyncState,
     ) -> Result<(), NotionError> {
         let now = self.clock.now();
         if bookmark.is_empty() {
@@ -36,13 +36,13 @@ impl Mirror {
         }
         // Another process may have moved the load on, or begun it anew.
         let stored = Walk::resume(bookmark, now);
-        errand.load.take_if(|walk| walk.bookmark() != stored.bookmark());
-        let walk = errand.load.get_or_insert(stored);
+        state.load.take_if(|walk| walk.bookmark() != stored.bookmark());
+        let walk = state.load.get_or_insert(stored);
         // An empty store can have been bound long ago, to columns that have changed since.
-        self.read_page(layout, walk, Schema::Reread).await?;
+        self.read_page(layout, walk, SchemaCheck::Reread).await?;
         let bookmark = walk.table(layout).map(|_| walk.bookmark());
         if bookmark.is_none() {
-            errand.load = None;
+            state.load = None;
             tracing::info!("finished loading from Notion");
         }
         Ok(self.ledger.set_load_from(bookmark.as_deref()).await?)
@@ -53,17 +53,17 @@ impl Mirror {
         &self,
         layout: &Layout,
         pulled_at: DateTime<Utc>,
-        errand: &mut Errand,
+        state: &mut SyncState,
     ) -> Result<(), NotionError> {
         let since = (pulled_at - OVERLAP - self.client.clock_lag()).max(DateTime::UNIX_EPOCH);
-        let walk = errand.pull.get_or_insert_with(|| Walk::of_edited(since, self.clock.now()));
+        let walk = state.pull.get_or_insert_with(|| Walk::of_edited(since, self.clock.now()));
         // A database in the trash may still answer queries.
-        let schema = if errand.met_trash { Schema::Reread } else { Schema::Trusted };
+        let schema = if state.saw_trash { SchemaCheck::Reread } else { SchemaCheck::Trusted };
         self.read_page(layout, walk, schema).await?;
         if walk.table(layout).is_none() {
             self.ledger.note_pulled(walk.began_at).await?;
-            (errand.pull, errand.met_trash) = (None, false);
-            errand.pull_ended_at = self.clock.now();
+            (state.pull, state.saw_trash) = (None, false);
+            state.pull_ended_at = self.clock.now();
         }
         Ok(())
     }
@@ -73,18 +73,18 @@ impl Mirror {
         &self,
         layout: &Layout,
         walk: &mut Walk,
-        schema: Schema,
+        schema: SchemaCheck,
     ) -> Result<Vec<NotionId>, NotionError> {
         let Some(table) = walk.table(layout) else { return Ok(Vec::new()) };
         let mut fresh = None;
-        if schema == Schema::Reread && walk.begins_a_query() {
+        if schema == SchemaCheck::Reread && walk.begins_a_query() {
             fresh = self.refresh(table).await?;
         }
         let table = fresh.as_ref().unwrap_or(table);
-        let stretch = walk.read(&self.client, table).await?;
-        self.take_rows(layout, table, &stretch.pages).await?;
-        let ids = stretch.pages.iter().filter_map(NotionId::of).collect();
-        walk.pass(stretch);
+        let batch = walk.read(&self.client, table).await?;
+        self.take_rows(layout, table, &batch.pages).await?;
+        let ids = batch.pages.iter().filter_map(NotionId::of).collect();
+        walk.pass(batch);
         Ok(ids)
     }
 }

@@ -16,7 +16,7 @@ use crate::{
             row::{HIDDEN, Merged, Part, Row, differences, known_from, merge, overlay, with_saved},
             schema::{Field, Layout, Table, option_name},
         },
-        sql::{Deletions, Intake, TrackedRecord},
+        sql::{Deletions, MergedRow, TrackedRecord},
     },
     domain::{
         language::Language,
@@ -31,15 +31,15 @@ use crate::{
 /// Notion names no bound on how long a query may show a row as it was.
 const LONGEST_LAG: TimeDelta = TimeDelta::minutes(10);
 
-pub enum Whereabouts<'a> {
+pub enum RowLocation<'a> {
     Live(Value, &'a Table),
     Trashed,
     /// Purged, archived, moved to another place, or no longer shared.
     Lost,
 }
 
-/// A row, and what it says.
-pub struct Sighting<'a> {
+/// A row as Notion sent it, with the record that it reads as.
+pub struct SeenRow<'a> {
     page: &'a Value,
     table: &'a Table,
     defaults: Defaults,
@@ -47,7 +47,7 @@ pub struct Sighting<'a> {
     pub record: Option<Record>,
 }
 
-impl<'a> Sighting<'a> {
+impl<'a> SeenRow<'a> {
     pub fn new(page: &'a Value, table: &'a Table, defaults: Defaults) -> Self {
         let read = Row::new(page, table).and_then(|row| row.to_record(defaults));
         // In the form that the store gives back, or it would never equal its own copy.
@@ -92,7 +92,7 @@ impl Mirror {
             return Ok(());
         };
         match self.fetch(&layout, page_id).await? {
-            Whereabouts::Live(page, table) => {
+            RowLocation::Live(page, table) => {
                 self.take_fetched(&item, &page, table).await.map(drop)
             }
             _ if item.is_deleted || item.may_be_trashed => Ok(()),
@@ -100,18 +100,18 @@ impl Mirror {
         }
     }
 
-    /// Unlike a query, this does not lag.
+    /// Reads a row by its id. Unlike a query, this always shows its latest state.
     pub async fn fetch<'a>(
         &self,
         layout: &'a Layout,
         page_id: &str,
-    ) -> Result<Whereabouts<'a>, NotionError> {
+    ) -> Result<RowLocation<'a>, NotionError> {
         let page = match self.client.get(&format!("pages/{page_id}")).await {
-            Err(NotionError::NotFound) => return Ok(Whereabouts::Lost),
+            Err(NotionError::NotFound) => return Ok(RowLocation::Lost),
             page => page?,
         };
         if is_trashed(&page) {
-            return Ok(Whereabouts::Trashed);
+            return Ok(RowLocation::Trashed);
         }
         if page.get("parent").is_none() || page.get("properties").is_none() {
             return Err(NotionError::lacks("the row"));
@@ -119,7 +119,7 @@ impl Mirror {
         let source = text_at(&page, "/parent/data_source_id").map(NotionId::parse);
         let table = source.and_then(|source| layout.of_source(&source.ok()?.to_string()));
         let table = table.filter(|_| page.get("is_archived") != Some(&Value::Bool(true)));
-        Ok(table.map_or(Whereabouts::Lost, |table| Whereabouts::Live(page, table)))
+        Ok(table.map_or(RowLocation::Lost, |table| RowLocation::Live(page, table)))
     }
 
     /// Takes in a row from a query, which may be older than what is known of it.
@@ -127,7 +127,7 @@ impl Mirror {
         &self,
         layout: &Layout,
         item: &TrackedRecord,
-        seen: &Sighting<'_>,
+        seen: &SeenRow<'_>,
     ) -> Result<(), NotionError> {
         let Some(page_id) = item.page_id.as_deref().filter(|_| !item.owes_trashing()) else {
             return Ok(());
@@ -147,7 +147,7 @@ impl Mirror {
             return Ok(self.take(item, seen, false).await.map(drop)?);
         }
         match self.fetch(layout, page_id).await? {
-            Whereabouts::Live(page, table) => self.take_fetched(item, &page, table).await.map(drop),
+            RowLocation::Live(page, table) => self.take_fetched(item, &page, table).await.map(drop),
             _ => Ok(()),
         }
     }
@@ -166,7 +166,7 @@ impl Mirror {
             Cow::Borrowed(_) => None,
         };
         let item = noted.as_ref().filter(|noted| noted.version == item.version).unwrap_or(item);
-        let seen = Sighting::new(page, &table, self.defaults(&table).await?);
+        let seen = SeenRow::new(page, &table, self.defaults(&table).await?);
         Ok(self.take(item, &seen, true).await?)
     }
 
@@ -184,7 +184,8 @@ impl Mirror {
         Ok(true)
     }
 
-    /// The trash beats an edit that was not sent.
+    /// Deletes the record whose row is gone. A local edit that was not yet uploaded is lost, and
+    /// the owner is told.
     pub async fn remove_here(
         &self,
         layout: &Layout,
@@ -202,7 +203,8 @@ impl Mirror {
         self.ledger.remove_here(item, news.as_ref(), self.clock.now()).await
     }
 
-    /// Every row of a database that is unshared or in the trash looks deleted.
+    /// Fails unless every table can be read. Call it before deleting, since every row of a database
+    /// that is unshared or in the trash looks deleted.
     pub async fn ensure_tables_answer(&self, layout: &Layout) -> Result<(), NotionError> {
         for table in &layout.tables {
             self.refresh(table).await?;
@@ -233,7 +235,7 @@ impl Mirror {
     async fn take(
         &self,
         item: &TrackedRecord,
-        seen: &Sighting<'_>,
+        seen: &SeenRow<'_>,
         is_confirmed: bool,
     ) -> Result<Option<i64>, StoreError> {
         let theirs = seen.as_state_of(item);
@@ -248,8 +250,9 @@ impl Mirror {
             })
         };
         let news: Vec<News> = conflicts.into_iter().filter_map(tell).collect();
-        let is_level = differences(&record, &theirs).is_empty();
-        let intake = Intake { record: &record, base: &theirs, is_level, is_confirmed, news: &news };
+        let is_in_sync = differences(&record, &theirs).is_empty();
+        let intake =
+            MergedRow { record: &record, base: &theirs, is_in_sync, is_confirmed, news: &news };
         let version = self.ledger.take_in(item, intake, self.clock.now()).await?;
         self.note_edit(item, seen.page).await?;
         Ok(version)
@@ -263,9 +266,9 @@ fn reconcile(item: &TrackedRecord, theirs: &Record, unfilled: Vec<Part>) -> Merg
         _ if item.is_deleted => return Merged { record: theirs.clone(), conflicts: Vec::new() },
         (Some(base), Some(attempt)) => merge(&with_saved(base, attempt, theirs), ours, theirs),
         (Some(base), None) => merge(base, ours, theirs),
-        // Linked before there were base copies, and changed here since.
+        // The row was linked before base copies were kept, and the record has changed since.
         (None, _) if item.is_ahead() && item.synced_version > 0 => merge(theirs, ours, theirs),
-        // The two have no past in common, as after a backup is restored.
+        // The record and the row have no common base, as after a backup is restored.
         (None, _) => Merged { record: theirs.clone(), conflicts: differences(ours, theirs) },
     };
     let was_edited_here = item.version > 1 && (item.is_ahead() || item.is_parked);

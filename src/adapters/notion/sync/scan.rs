@@ -1,14 +1,15 @@
-//! Finds the rows that have left. No query shows the trash, so every row is listed, and those that
-//! are missing are looked at one by one. Nothing is deleted until all of that is done.
+//! Finds the rows that were deleted in Notion. No query shows the trash, so every row is listed,
+//! and those that are missing are fetched one by one. No record is deleted until all of that is
+//! done.
 
 use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 
 use super::{
-    mirror::{Errand, Mirror},
-    pull::Schema,
-    reconcile::Whereabouts,
+    mirror::{Mirror, SyncState},
+    pull::SchemaCheck,
+    reconcile::RowLocation,
     walk::Walk,
 };
 use crate::adapters::{
@@ -19,7 +20,8 @@ use crate::adapters::{
     sql::Deletions,
 };
 
-/// So many rows gone at once look like an accident: the first if they are a third of the rows.
+/// Deletions look like an accident if `MANY` rows are gone, or if `MANY_OF_FEW` are and they make
+/// up a third of all rows.
 const MANY_OF_FEW: usize = 5;
 const MANY: usize = 25;
 
@@ -27,10 +29,10 @@ pub struct Scan {
     walk: Walk,
     seen: HashSet<NotionId>,
     /// Present once every row has been listed.
-    inquiry: Option<Inquiry>,
+    missing_rows: Option<MissingRows>,
 }
 
-struct Inquiry {
+struct MissingRows {
     expected: usize,
     missing: Vec<String>,
     gone: Vec<String>,
@@ -44,56 +46,61 @@ impl Scan {
 }
 
 impl Mirror {
-    pub async fn scan_step(&self, layout: &Layout, errand: &mut Errand) -> Result<(), NotionError> {
-        let Scan { walk, seen, inquiry } = errand.scan.get_or_insert_with(|| Scan {
+    pub async fn scan_step(
+        &self,
+        layout: &Layout,
+        state: &mut SyncState,
+    ) -> Result<(), NotionError> {
+        let Scan { walk, seen, missing_rows } = state.scan.get_or_insert_with(|| Scan {
             walk: Walk::of_all(self.clock.now()),
             seen: HashSet::new(),
-            inquiry: None,
+            missing_rows: None,
         });
         let began_at = walk.began_at;
         if walk.table(layout).is_some() {
-            seen.extend(self.read_page(layout, walk, Schema::Reread).await?);
+            seen.extend(self.read_page(layout, walk, SchemaCheck::Reread).await?);
             return Ok(());
         }
-        let inquiry = match inquiry {
-            Some(inquiry) => inquiry,
-            None => inquiry.insert(self.open_inquiry(seen, began_at).await?),
+        let missing_rows = match missing_rows {
+            Some(missing_rows) => missing_rows,
+            None => missing_rows.insert(self.find_missing_rows(seen, began_at).await?),
         };
-        if inquiry.deletions != Deletions::Accepted && is_mass(inquiry.gone.len(), inquiry.expected)
+        if missing_rows.deletions != Deletions::Accepted
+            && is_mass(missing_rows.gone.len(), missing_rows.expected)
         {
             self.ensure_tables_answer(layout).await?;
-            let count = inquiry.gone.len() + inquiry.missing.len();
+            let count = missing_rows.gone.len() + missing_rows.missing.len();
             tracing::warn!(count, "many rows have vanished from Notion, so none is deleted here");
             self.ledger.hold_deletions(began_at, count as u64).await?;
-        } else if let Some(page_id) = inquiry.missing.last() {
+        } else if let Some(page_id) = missing_rows.missing.last() {
             // A query that lags leaves out rows that are there.
-            if !matches!(self.fetch(layout, page_id).await?, Whereabouts::Live(..)) {
-                inquiry.gone.push(page_id.clone());
+            if !matches!(self.fetch(layout, page_id).await?, RowLocation::Live(..)) {
+                missing_rows.gone.push(page_id.clone());
             }
-            inquiry.missing.pop();
+            missing_rows.missing.pop();
             return Ok(());
         } else {
-            self.remove_all(layout, &inquiry.gone).await?;
-            self.ledger.note_scanned(began_at, inquiry.deletions).await?;
-            if inquiry.deletions != Deletions::Followed {
+            self.remove_all(layout, &missing_rows.gone).await?;
+            self.ledger.note_scanned(began_at, missing_rows.deletions).await?;
+            if missing_rows.deletions != Deletions::Followed {
                 // Edits to rows that had vanished were parked meanwhile.
                 self.ledger.retry_parked().await?;
             }
         }
-        (errand.scan, errand.scan_ended_at) = (None, self.clock.now());
+        (state.scan, state.scan_ended_at) = (None, self.clock.now());
         Ok(())
     }
 
-    async fn open_inquiry(
+    async fn find_missing_rows(
         &self,
         seen: &HashSet<NotionId>,
         began_at: DateTime<Utc>,
-    ) -> Result<Inquiry, NotionError> {
+    ) -> Result<MissingRows, NotionError> {
         let mut missing = self.ledger.expected_pages(began_at).await?;
         let expected = missing.len();
         missing.retain(|page| !NotionId::parse(page).is_ok_and(|id| seen.contains(&id)));
         let deletions = self.ledger.marks().await?.deletions;
-        Ok(Inquiry { expected, missing, gone: Vec::new(), deletions })
+        Ok(MissingRows { expected, missing, gone: Vec::new(), deletions })
     }
 
     async fn remove_all(&self, layout: &Layout, pages: &[String]) -> Result<(), NotionError> {

@@ -5,8 +5,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::json;
 
 use super::{
-    mirror::{Errand, Mirror, next_look},
-    reconcile::{Sighting, Whereabouts},
+    mirror::{Mirror, SyncState, next_look},
+    reconcile::{RowLocation, SeenRow},
 };
 use crate::{
     adapters::{
@@ -15,7 +15,7 @@ use crate::{
             row,
             schema::{Field, Layout, Table},
         },
-        sql::{Move, TrackedRecord, Written},
+        sql::{SyncAction, TrackedRecord, Written},
     },
     domain::record::Record,
 };
@@ -29,18 +29,18 @@ impl Mirror {
         &self,
         layout: &Layout,
         item: &TrackedRecord,
-        errand: &mut Errand,
+        state: &mut SyncState,
     ) -> Result<(), NotionError> {
         let id = &item.record.id;
         let outcome = match (&item.page_id, item.sent_at, layout.for_kind(item.record.kind)) {
-            (Some(page_id), ..) => self.revise(layout, item, page_id).await,
+            (Some(page_id), ..) => self.update_row(layout, item, page_id).await,
             // A deleted record is looked for too, since a row that was saved must be trashed.
             (None, Some(sent_at), _) => self.look_for(layout, item, sent_at).await,
             (None, None, Some(table)) if !item.is_deleted => match self.create(table, item).await {
                 Err(error @ (NotionError::OutOfBlocks | NotionError::Forbidden)) => {
-                    return self.pause_creates(error, errand).await;
+                    return self.pause_creates(error, state).await;
                 }
-                outcome => outcome.inspect(|()| errand.why_no_creates = None),
+                outcome => outcome.inspect(|()| state.why_no_creates = None),
             },
             (None, None, Some(_)) => Ok(self.ledger.needs_no_row(item).await?),
             (None, None, None) => {
@@ -62,7 +62,8 @@ impl Mirror {
         }
     }
 
-    /// If a table has changed or vanished, or the row has just left it, the record is not to blame.
+    /// Parks the record whose upload was refused, unless the cause lies elsewhere: a table has
+    /// changed or vanished, or the row has just been trashed.
     async fn park_if_to_blame(
         &self,
         layout: &Layout,
@@ -75,7 +76,7 @@ impl Mirror {
             }
         }
         if let Some(page_id) = &item.page_id
-            && matches!(self.fetch(layout, page_id).await, Ok(Whereabouts::Trashed))
+            && matches!(self.fetch(layout, page_id).await, Ok(RowLocation::Trashed))
             && !item.may_be_trashed
         {
             return Ok(());
@@ -88,15 +89,15 @@ impl Mirror {
         Ok(self.ledger.park(item, &error.to_string()).await?)
     }
 
-    /// Notion takes no new rows, but edits and pulls go on.
+    /// Pauses the creation of rows, which Notion refuses for now. Edits and pulls go on.
     async fn pause_creates(
         &self,
         error: NotionError,
-        errand: &mut Errand,
+        state: &mut SyncState,
     ) -> Result<(), NotionError> {
         let now = self.clock.now();
-        errand.creates_from = (now + self.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
-        if errand.why_no_creates.replace(error.to_string()).is_none() {
+        state.creates_from = (now + self.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
+        if state.why_no_creates.replace(error.to_string()).is_none() {
             tracing::warn!("{error}. Records are kept in the local store and reach Notion later");
         }
         if let Some(trouble) = error.trouble() {
@@ -118,12 +119,15 @@ impl Mirror {
         let with_id = |page| Ok((NotionId::of(&page).ok_or(NotionError::lacks("an id"))?, page));
         match outcome.and_then(with_id) {
             Ok((page_id, page)) => {
-                let shown = Sighting::new(&page, table, self.defaults(table).await?).record;
+                let shown = SeenRow::new(&page, table, self.defaults(table).await?).record;
                 let base =
                     Record { id: id.clone(), ..shown.unwrap_or_else(|| item.record.clone()) };
                 let (page_id, edit) = (&page_id.to_string(), self.own_edit(&page));
                 let written = Written { page_id, base: &base, edit };
-                Ok(self.ledger.mirrored(item, Move::Created, written, self.clock.now()).await?)
+                Ok(self
+                    .ledger
+                    .mirrored(item, SyncAction::Created, written, self.clock.now())
+                    .await?)
             }
             Err(error) => {
                 // The wait for the row counts from the end of the request, which may have been long.

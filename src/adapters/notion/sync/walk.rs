@@ -17,7 +17,7 @@ pub struct Walk {
     timestamp: &'static str,
     /// Where each table's rows begin. Empty for all of them.
     floor: String,
-    /// Counted in the order of the tables' ids, which no setting changes.
+    /// The index of the current table. Tables are sorted by id, so no setting changes the order.
     table: usize,
     window: Window,
     /// Smaller while the rows are too large for a full page of them.
@@ -32,12 +32,13 @@ struct Window {
     /// The times of its first row, and of its latest.
     first: Option<String>,
     reached: Option<String>,
-    /// One minute has more rows than a query gives, so they are approached from the other end.
+    /// Set when one minute holds more rows than a query returns. The rest are then read in the
+    /// opposite order.
     is_reversed: bool,
 }
 
-/// A page of rows. The walk stays where it is until it is told to pass the page.
-pub struct Stretch {
+/// One page of a query's results. The walk moves on only when the batch is given to [`Walk::pass`].
+pub struct RowBatch {
     pub pages: Vec<Value>,
     /// `None` at the end of the table.
     next: Option<Window>,
@@ -75,10 +76,10 @@ impl Walk {
         self.window.cursor.is_none()
     }
 
-    pub async fn read(&mut self, client: &Client, table: &Table) -> Result<Stretch, NotionError> {
+    pub async fn read(&mut self, client: &Client, table: &Table) -> Result<RowBatch, NotionError> {
         loop {
             match client.query(&table.data_source, &self.request()).await {
-                Ok(listing) => return Ok(self.stretch(listing)),
+                Ok(listing) => return Ok(self.batch(listing)),
                 Err(NotionError::TooLarge) if self.page_size > 1 => self.shrink(),
                 Err(error) => {
                     match error {
@@ -96,12 +97,11 @@ impl Walk {
         }
     }
 
-    pub fn pass(&mut self, stretch: Stretch) {
+    pub fn pass(&mut self, batch: RowBatch) {
         self.page_size = FULL_PAGE.min(self.page_size * 2);
-        self.table += usize::from(stretch.next.is_none());
-        self.window = stretch
-            .next
-            .unwrap_or_else(|| Window { from: self.floor.clone(), ..Window::default() });
+        self.table += usize::from(batch.next.is_none());
+        self.window =
+            batch.next.unwrap_or_else(|| Window { from: self.floor.clone(), ..Window::default() });
     }
 
     fn new(timestamp: &'static str, floor: String, began_at: DateTime<Utc>) -> Self {
@@ -113,7 +113,7 @@ impl Walk {
         self.page_size = self.page_size.div_ceil(4);
     }
 
-    fn stretch(&self, Listing { results, next_cursor, is_capped }: Listing) -> Stretch {
+    fn batch(&self, Listing { results, next_cursor, is_capped }: Listing) -> RowBatch {
         let pointer = format!("/{}", self.timestamp);
         let time = |page: &Value| text_at(page, &pointer).map(str::to_owned);
         let mut window = Window { cursor: next_cursor, ..self.window.clone() };
@@ -128,7 +128,7 @@ impl Walk {
             let from = window.reached.filter(|_| is_capped);
             from.map(|from| Window { from, is_reversed, ..Window::default() })
         };
-        Stretch { pages: results, next }
+        RowBatch { pages: results, next }
     }
 
     fn request(&self) -> Value {

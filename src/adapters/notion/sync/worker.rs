@@ -22,14 +22,14 @@ use uuid::Uuid;
 
 pub use self::full_pass::SyncReport;
 use super::{
-    mirror::{Errand, Job, Mirror, Next, Scope},
-    wishes::Wishes,
+    mirror::{Job, Mirror, Next, Scope, SyncState},
+    read_requests::ReadRequests,
 };
 use crate::{adapters::notion::api::NotionError, ports::StoreError};
 
 const ASK_FOR_LEASE_EVERY: Duration = Duration::from_millis(250);
 const POLL_EVERY: Duration = Duration::from_secs(1);
-/// For the request in hand, once told to stop.
+/// How long the request in progress may take after the worker is told to stop.
 const GRACE: Duration = Duration::from_secs(2);
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
@@ -42,7 +42,7 @@ pub struct Worker {
     woken: Notify,
     /// Like `woken`, but it also cuts short the pause after a failure.
     urged: Notify,
-    wishes: Wishes,
+    read_requests: ReadRequests,
     /// A job has succeeded since the last failure.
     is_working: AtomicBool,
     caught_up: Notify,
@@ -51,12 +51,12 @@ pub struct Worker {
 }
 
 /// Why a pass ended.
-enum Rest {
+enum PassEnd {
     CaughtUp,
     /// Only work that is not yet due is left.
     Until(DateTime<Utc>),
     /// Another process is at work, or Notion has asked for a pause.
-    Barred,
+    MustWait,
     Failed(NotionError),
     Stopped,
 }
@@ -69,7 +69,7 @@ impl Worker {
             name,
             woken: Notify::new(),
             urged: Notify::new(),
-            wishes: Wishes::default(),
+            read_requests: ReadRequests::default(),
             is_working: AtomicBool::new(false),
             caught_up: Notify::new(),
             trouble: Mutex::default(),
@@ -83,7 +83,7 @@ impl Worker {
     /// The store is asked as well, since another process may have written to it.
     pub async fn is_behind(&self) -> Result<bool, StoreError> {
         let ledger = &self.mirror.ledger;
-        Ok(self.wishes.owes_pull()
+        Ok(self.read_requests.owes_pull()
             || ledger.pending().await? > 0
             || ledger.next_file().await?.is_some())
     }
@@ -102,28 +102,28 @@ impl Worker {
         self.or_log(self.mirror.ledger.owe_load_if_empty().await).await;
         // Commands write to a SQLite file beside the server. An idle PostgreSQL is left to sleep.
         let idle = if self.mirror.ledger.is_embedded() { POLL_EVERY } else { Duration::MAX };
-        let mut errand = Errand::new(Scope::Everything);
+        let mut state = SyncState::new(Scope::Everything);
         let mut backoff = FIRST_BACKOFF;
         while !shutdown.is_cancelled() {
-            let done_before = errand.jobs_done;
-            let rest = self.pass(&mut errand, shutdown, GRACE).await;
-            if errand.jobs_done > done_before {
+            let done_before = state.jobs_done;
+            let end = self.pass(&mut state, shutdown, GRACE).await;
+            if state.jobs_done > done_before {
                 backoff = FIRST_BACKOFF;
             }
-            if !matches!(rest, Rest::Barred) {
-                self.wishes.note_pull_tried();
+            if !matches!(end, PassEnd::MustWait) {
+                self.read_requests.note_pull_tried();
             }
             if matches!(self.is_behind().await, Ok(false)) {
                 self.caught_up.notify_one();
             }
-            let pause = match rest {
-                Rest::CaughtUp | Rest::Stopped => idle,
-                Rest::Until(due) => idle.min(self.time_until(due)),
-                Rest::Barred => ASK_FOR_LEASE_EVERY,
-                Rest::Failed(_) => backoff,
+            let pause = match end {
+                PassEnd::CaughtUp | PassEnd::Stopped => idle,
+                PassEnd::Until(due) => idle.min(self.time_until(due)),
+                PassEnd::MustWait => ASK_FOR_LEASE_EVERY,
+                PassEnd::Failed(_) => backoff,
             };
-            let pause = self.wishes.pull_due_in().map_or(pause, |due| due.min(pause));
-            let has_failed = matches!(rest, Rest::Failed(_));
+            let pause = self.read_requests.pull_due_in().map_or(pause, |due| due.min(pause));
+            let has_failed = matches!(end, PassEnd::Failed(_));
             backoff = if has_failed { LONGEST_BACKOFF.min(backoff * 2) } else { FIRST_BACKOFF };
             tokio::select! {
                 () = sleep(pause) => {}
@@ -139,7 +139,7 @@ impl Worker {
         self.or_log(self.mirror.ledger.owe_load_if_empty().await).await;
         progress.moved();
         let stuck = progress.stopped_or_stuck_for(COMMANDS_PATIENCE);
-        if matches!(self.finish(Scope::Load, stuck, Duration::ZERO).await, Rest::Stopped) {
+        if matches!(self.finish(Scope::Load, stuck, Duration::ZERO).await, PassEnd::Stopped) {
             tracing::warn!(
                 "loading from Notion is not finished, so records may be missing for now"
             );
@@ -149,7 +149,8 @@ impl Worker {
 
     pub async fn flush(&self, limit: Duration) {
         let grace = GRACE.min(limit / 4);
-        if matches!(self.finish(Scope::Upload, sleep(limit - grace), grace).await, Rest::Stopped) {
+        if matches!(self.finish(Scope::Upload, sleep(limit - grace), grace).await, PassEnd::Stopped)
+        {
             tracing::info!(
                 "some records are not in Notion yet; the server or a later command sends them"
             );
@@ -157,7 +158,7 @@ impl Worker {
     }
 
     /// Works until nothing is due, something fails, or `time_up` comes.
-    async fn finish(&self, scope: Scope, time_up: impl Future, grace: Duration) -> Rest {
+    async fn finish(&self, scope: Scope, time_up: impl Future, grace: Duration) -> PassEnd {
         let stop = CancellationToken::new();
         let timer = async {
             time_up.await;
@@ -165,19 +166,24 @@ impl Worker {
             std::future::pending().await
         };
         let work = async {
-            let mut errand = Errand::new(scope);
+            let mut state = SyncState::new(scope);
             loop {
-                match self.pass(&mut errand, &stop, grace).await {
-                    Rest::Barred => stop.run_until_cancelled(sleep(ASK_FOR_LEASE_EVERY)).await,
-                    rest => return rest,
+                match self.pass(&mut state, &stop, grace).await {
+                    PassEnd::MustWait => stop.run_until_cancelled(sleep(ASK_FOR_LEASE_EVERY)).await,
+                    end => return end,
                 };
             }
         };
-        tokio::select! { rest = work => rest, never = timer => never }
+        tokio::select! { end = work => end, never = timer => never }
     }
 
     /// Does every job that is due, and logs a failure once.
-    async fn pass(&self, errand: &mut Errand, stop: &CancellationToken, grace: Duration) -> Rest {
+    async fn pass(
+        &self,
+        state: &mut SyncState,
+        stop: &CancellationToken,
+        grace: Duration,
+    ) -> PassEnd {
         let cut_off = async {
             stop.cancelled().await;
             sleep(grace).await;
@@ -185,8 +191,8 @@ impl Worker {
         let mut holds_lease = false;
         let outcome = tokio::select! {
             biased;
-            outcome = self.work(errand, stop, &mut holds_lease) => outcome,
-            () = cut_off => Ok(Rest::Stopped),
+            outcome = self.work(state, stop, &mut holds_lease) => outcome,
+            () = cut_off => Ok(PassEnd::Stopped),
         };
         if holds_lease {
             let pause = match outcome {
@@ -197,57 +203,57 @@ impl Worker {
             let release = self.mirror.ledger.release_lease(&self.name, now + pause, now + debt);
             self.or_log(release.await).await;
         }
-        let rest = match outcome {
-            Ok(rest) => rest,
+        let end = match outcome {
+            Ok(end) => end,
             Err(NotionError::Busy(pause)) => {
                 tracing::info!(seconds = pause.as_secs(), "Notion has asked for a pause");
-                self.wishes.note_pull_tried();
-                Rest::Barred
+                self.read_requests.note_pull_tried();
+                PassEnd::MustWait
             }
             Err(error) => {
                 self.log_once(&error).await;
                 self.or_log(self.note_failure(&error).await).await;
-                Rest::Failed(error)
+                PassEnd::Failed(error)
             }
         };
-        if errand.scope == Scope::Everything && !matches!(rest, Rest::Barred) {
+        if state.scope == Scope::Everything && !matches!(end, PassEnd::MustWait) {
             self.mirror.progress.stopped();
         }
-        if matches!(rest, Rest::CaughtUp | Rest::Until(_)) {
-            self.or_log(self.note_rest().await).await;
+        if matches!(end, PassEnd::CaughtUp | PassEnd::Until(_)) {
+            self.or_log(self.note_idle().await).await;
         }
-        rest
+        end
     }
 
     async fn work(
         &self,
-        errand: &mut Errand,
+        state: &mut SyncState,
         stop: &CancellationToken,
         holds_lease: &mut bool,
-    ) -> Result<Rest, NotionError> {
+    ) -> Result<PassEnd, NotionError> {
         loop {
-            if errand.scope == Scope::Everything {
-                self.grant_pull(errand).await?;
+            if state.scope == Scope::Everything {
+                self.grant_pull(state).await?;
             }
-            if let Some(id) = self.wishes.next_row().filter(|_| !stop.is_cancelled()) {
+            if let Some(id) = self.read_requests.next_row().filter(|_| !stop.is_cancelled()) {
                 if !self.hold_lease(holds_lease).await? {
-                    return Ok(Rest::Barred);
+                    return Ok(PassEnd::MustWait);
                 }
                 tokio::select! {
                     outcome = self.read_again(&id) => outcome?,
-                    lost = self.keep_lease() => return Ok(lost.map(|()| Rest::Barred)?),
+                    lost = self.keep_lease() => return Ok(lost.map(|()| PassEnd::MustWait)?),
                 }
                 continue;
             }
-            let next = self.mirror.next(errand).await?;
-            if errand.pull_wanted_at.is_none() {
-                self.wishes.note_pull_tried();
+            let next = self.mirror.next(state).await?;
+            if state.pull_wanted_at.is_none() {
+                self.read_requests.note_pull_tried();
             }
             let job = match next {
-                Next::Now(_) if stop.is_cancelled() => return Ok(Rest::Stopped),
+                Next::Now(_) if stop.is_cancelled() => return Ok(PassEnd::Stopped),
                 Next::Now(job) => job,
-                Next::At(due) => return Ok(Rest::Until(due)),
-                Next::Nothing => return Ok(Rest::CaughtUp),
+                Next::At(due) => return Ok(PassEnd::Until(due)),
+                Next::Nothing => return Ok(PassEnd::CaughtUp),
             };
             let is_upload = matches!(job, Job::Upload { .. });
             let is_body = matches!(job, Job::Body { .. });
@@ -257,25 +263,26 @@ impl Worker {
             }
             let held_lease = *holds_lease;
             if !self.hold_lease(holds_lease).await? {
-                return Ok(Rest::Barred);
+                return Ok(PassEnd::MustWait);
             }
             // The job was chosen before the lease was ours, so its last holder may have done it.
             if !held_lease {
                 continue;
             }
             tokio::select! {
-                outcome = self.mirror.perform(job, errand) => outcome?,
-                lost = self.keep_lease() => return Ok(lost.map(|()| Rest::Barred)?),
+                outcome = self.mirror.perform(job, state) => outcome?,
+                lost = self.keep_lease() => return Ok(lost.map(|()| PassEnd::MustWait)?),
             }
-            errand.jobs_done += 1;
-            if is_load && errand.scope != Scope::Upload {
+            state.jobs_done += 1;
+            if is_load && state.scope != Scope::Upload {
                 self.mirror.progress.moved();
             }
-            // Bodies can take hours, and nothing that waits for the end of a pass needs them.
+            // Reading every body can take hours, so the pass ends after each. Nothing that waits
+            // for a pass needs them.
             if is_body {
-                return Ok(Rest::Until(self.mirror.clock.now()));
+                return Ok(PassEnd::Until(self.mirror.clock.now()));
             }
-            // A read that works says nothing of writes that fail.
+            // A successful read does not show that failing writes have recovered.
             if is_upload || is_load || self.mirror.ledger.pending().await? == 0 {
                 self.note_success().await?;
             }

@@ -75,8 +75,9 @@ impl Database {
     }
 }
 
-/// Runs when an event is stored and when it is finished, so that a message and its unsend may come
-/// in any order. A message that nobody has begun on is dropped; one in hand is erased at its end.
+/// Erases a message that has been unsent. It runs both when an event is stored and when it is
+/// finished, so a message and its unsend may come in any order. A message that is still waiting is
+/// dropped; one that is being handled is erased when it finishes.
 pub async fn follow_unsend(
     transaction: &mut Transaction,
     notebook: &NotebookId,

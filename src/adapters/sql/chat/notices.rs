@@ -18,7 +18,8 @@ impl NoticePort for Database {
     }
 
     async fn forget(&self, subject: &str) -> Result<(), StoreError> {
-        // Every healthy turn asks, so it looks before it queues for the write lock.
+        // Every successful turn calls this, so it reads first and takes the write lock only if it
+        // must.
         let known = driver::query("SELECT 1 FROM notices WHERE subject = $1").bind(subject);
         if known.fetch_optional(&self.readers).await?.is_some() {
             driver::query("DELETE FROM notices WHERE subject = $1")

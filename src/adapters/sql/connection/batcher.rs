@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 
 use crate::ports::inbox::Admitted;
 
-/// A rush is over once no commit has been shared for this long.
+/// A rush of webhooks is over once no commit has been shared for this long.
 pub const LULL: Duration = Duration::from_millis(5);
 /// However long a rush lasts, a turn may start this often.
 const TURN_EVERY: Duration = Duration::from_millis(25);

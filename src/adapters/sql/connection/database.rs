@@ -108,7 +108,7 @@ impl Database {
             return self.writer.begin("BEGIN IMMEDIATE").await;
         }
         let mut transaction = self.writer.begin("BEGIN").await?;
-        transaction.execute(postgres::TAKE_TURN).await?;
+        transaction.execute(postgres::TAKE_WRITE_LOCK).await?;
         Ok(transaction)
     }
 

@@ -7,7 +7,8 @@ use tokio::sync::Notify;
 
 /// Lets one transaction write at a time, as on SQLite, so that no two can deadlock whatever order
 /// they take rows in. The key is a table's id, so that each schema has a lock of its own.
-pub const TAKE_TURN: &str = "SELECT 1 FROM pg_advisory_xact_lock('lanes'::regclass::oid::bigint)";
+pub const TAKE_WRITE_LOCK: &str =
+    "SELECT 1 FROM pg_advisory_xact_lock('lanes'::regclass::oid::bigint)";
 
 /// A frozen or cut-off instance must not keep its locks. No transaction spans a network call, so
 /// a healthy one never rests this long.

@@ -19,7 +19,8 @@ const PAUSES: &[u64] = &[1, 1, 2, 4, 8, 15, 30];
 /// A connection that ends sooner than this met a restart that was not yet over.
 const SETTLED_AFTER: Duration = Duration::from_secs(2);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// News is gathered for this long, so that a flood of it costs few looks.
+/// Notifications are gathered for this long, so that a flood of them wakes the workers only a few
+/// times.
 const GATHER: Duration = Duration::from_millis(100);
 
 /// Where there may be work. PostgreSQL's triggers send these names.
@@ -49,8 +50,9 @@ impl Database {
         }
     }
 
-    /// A serverless database that suspends looks just like one that restarts, and connecting wakes
-    /// it. So once a try has brought nothing but another loss, only a use of it brings the next.
+    /// Listens, and reconnects after a loss. A serverless database that suspends looks just like
+    /// one that restarts, and connecting wakes it. So if a reconnection brings no notification and
+    /// is lost again, the next waits until something else uses the database.
     async fn keep_listening(&self, url: &str, wake: Wake<'_>) {
         let (mut pauses, mut was_unprompted) = (PAUSES.iter(), false);
         loop {
@@ -64,7 +66,8 @@ impl Database {
                     pauses = [].iter();
                 }
                 tracing::info!("the database has closed the listening connection");
-                // What was used before the loss says nothing of the database now.
+                // Forgets uses from before the loss, which do not show that the database is awake
+                // now.
                 timeout(Duration::ZERO, self.used.notified()).await.ok();
             }
             sleep(GATHER).await;
@@ -106,7 +109,7 @@ async fn subscribe(url: &str) -> sqlx::Result<PgListener> {
     Ok(listener)
 }
 
-/// Passes news on until the connection is lost, and says whether there was any.
+/// Passes notifications on until the connection is lost, and says whether there were any.
 async fn relay(mut listener: PgListener, wake: Wake<'_>) -> bool {
     let mut had_news = false;
     while let Ok(Some(first)) = listener.try_recv().await {

@@ -14,13 +14,14 @@ use crate::{
 
 /// A row's last edit, which may have been to its body.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Edit {
-    /// Differs from that of an edit in another minute or by somebody else.
+pub struct RowEdit {
+    /// The time and author of the edit. Notion rounds the time to the minute, so two edits by one
+    /// person in the same minute have the same stamp.
     pub stamp: String,
     pub noticed_at: DateTime<Utc>,
-    /// Until then a further edit may leave the stamp as it is.
+    /// When the edit's minute is over. Until then, a further edit may leave the stamp unchanged.
     pub settles_at: DateTime<Utc>,
-    /// The epoch for at once.
+    /// When to read the body. The Unix epoch means at once.
     pub body_due: DateTime<Utc>,
 }
 
@@ -33,12 +34,12 @@ pub struct DueBody {
 }
 
 impl NotionLedger {
-    pub async fn note_edit(&self, id: &RecordId, edit: &Edit) -> Result<(), StoreError> {
+    pub async fn note_edit(&self, id: &RecordId, edit: &RowEdit) -> Result<(), StoreError> {
         self.database.writer.execute(stamp(id, edit)).await?;
         Ok(())
     }
 
-    /// That of the row which was edited last.
+    /// Of the bodies that are due to be read, the most recently edited.
     pub async fn next_body(&self, now: DateTime<Utc>) -> Result<Option<DueBody>, StoreError> {
         let query = driver::query(
             "SELECT record_id, page_id, noticed_at, settles_at FROM notion_rows
@@ -61,14 +62,15 @@ impl NotionLedger {
         Ok(millis.and_then(DateTime::from_timestamp_millis))
     }
 
-    /// Those that are only to be read once more, to be sure, do not count.
+    /// Counts the bodies that have not been read since their last edit. Precautionary second reads
+    /// do not count.
     pub async fn bodies_owed(&self) -> Result<u64, StoreError> {
         let query =
             "SELECT COUNT(*) AS owed FROM notion_rows WHERE body_due IS NOT NULL AND body_due = 0";
         driver::query(query).fetch_one(&self.database.readers).await?.number("owed")
     }
 
-    /// `None` for a body that could not be read, which leaves the text as it was.
+    /// Stores and indexes a body. Pass `None` if it could not be read, and the old text stays.
     pub async fn keep_body(
         &self,
         id: &RecordId,
@@ -95,7 +97,7 @@ impl NotionLedger {
     }
 }
 
-pub fn stamp(id: &RecordId, edit: &Edit) -> driver::Query {
+pub fn stamp(id: &RecordId, edit: &RowEdit) -> driver::Query {
     driver::query(
         "UPDATE notion_rows SET stamp = $1, noticed_at = $2, settles_at = $3,
              body_due = CASE WHEN body_due < $4 THEN body_due ELSE $4 END

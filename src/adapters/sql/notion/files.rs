@@ -1,4 +1,4 @@
-//! The originals that have yet to reach their rows.
+//! The original files that have yet to be attached to their Notion rows.
 
 use chrono::{DateTime, Utc};
 
@@ -14,13 +14,13 @@ pub struct DueFile {
     pub original: i64,
     record_id: String,
     pub page_id: String,
-    /// Those made so far, any of which may have arrived.
+    /// Uploads tried so far. Any of them may have reached Notion.
     pub attempts: u32,
     pub at: DateTime<Utc>,
 }
 
 impl NotionLedger {
-    /// The earliest, of those whose record has a row.
+    /// The file that is due first, among those whose record has a row.
     pub async fn next_file(&self) -> Result<Option<DueFile>, StoreError> {
         let query = driver::query(
             "SELECT original, attachments.record_id, page_id, attachments.attempts, notion_due

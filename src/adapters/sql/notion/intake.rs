@@ -1,13 +1,13 @@
-//! What was done in Notion, written to the records. Each change commits with what is known of its
-//! row, and moves search terms and reminders as one from the chat does. None is journaled, so
-//! "undo" goes on meaning the chat's last change.
+//! Applies changes made in Notion to the records. Each commits together with its row's sync state,
+//! and updates search terms and reminders as a change from the chat does. None is journaled, so
+//! "undo" still means the chat's last change.
 
 use chrono::{DateTime, Utc};
 
 use super::{
     NotionLedger,
-    bodies::{self, Edit},
-    marks::{self, Move},
+    bodies::{self, RowEdit},
+    marks::{self, SyncAction},
     news,
     tracked::{TrackedRecord, copy_from, copy_of},
 };
@@ -24,33 +24,33 @@ use crate::{
 };
 
 /// A row that has no record yet.
-pub struct Arrival {
+pub struct NewRow {
     pub record: Record,
     pub page_id: String,
-    pub edit: Edit,
+    pub edit: RowEdit,
 }
 
-/// What a look at its row makes of a record.
-pub struct Intake<'a> {
+/// The result of merging a record with its row.
+pub struct MergedRow<'a> {
     pub record: &'a Record,
     /// The row as it was read.
     pub base: &'a Record,
     /// Whether the record holds nothing that the row lacks.
-    pub is_level: bool,
+    pub is_in_sync: bool,
     /// Whether the row was read by its id, and not from a query.
     pub is_confirmed: bool,
     pub news: &'a [News],
 }
 
 impl NotionLedger {
-    pub async fn adopt(&self, rows: &[Arrival], now: DateTime<Utc>) -> Result<(), StoreError> {
+    pub async fn adopt(&self, rows: &[NewRow], now: DateTime<Utc>) -> Result<(), StoreError> {
         if rows.is_empty() {
             return Ok(());
         }
         let (database, notebook) = (&self.database, &self.notebook);
         let mut transaction = database.begin().await?;
         let mut added = 0;
-        for Arrival { record, page_id, edit } in rows {
+        for NewRow { record, page_id, edit } in rows {
             if records::insert(database, &mut transaction, notebook, record).await?.is_none() {
                 let why = "a record was given the id of a row in Notion meanwhile";
                 return Err(StoreError::Unavailable(why.into()));
@@ -65,7 +65,7 @@ impl NotionLedger {
             transaction.execute(self.settle(&record.id, 1)).await?;
             added += 1;
         }
-        marks::count(&mut transaction, Move::AddedHere, added).await?;
+        marks::count(&mut transaction, SyncAction::AddedHere, added).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -99,12 +99,13 @@ impl NotionLedger {
             .transpose()
     }
 
-    /// Revives a deleted record. Returns the record's version, or `None` if it has changed since
-    /// `item` was read. Nothing is written then: it is ahead, and its upload reads the row again.
+    /// Stores the merged record, and revives it if it was deleted. Returns its version, or `None`
+    /// if it has changed since `item` was read. Nothing is written then, since the upload of that
+    /// change reads the row again.
     pub async fn take_in(
         &self,
         item: &TrackedRecord,
-        intake: Intake<'_>,
+        intake: MergedRow<'_>,
         now: DateTime<Utc>,
     ) -> Result<Option<i64>, StoreError> {
         let id = &item.record.id;
@@ -112,7 +113,8 @@ impl NotionLedger {
         let mut version = item.version;
         if item.is_deleted || item.record != *intake.record {
             self.change(&mut transaction, item, Some(intake.record), now).await?;
-            let kind = if item.is_deleted { Move::AddedHere } else { Move::ChangedHere };
+            let kind =
+                if item.is_deleted { SyncAction::AddedHere } else { SyncAction::ChangedHere };
             marks::count(&mut transaction, kind, 1).await?;
             version += 1;
         }
@@ -122,11 +124,11 @@ impl NotionLedger {
              WHERE record_id = $4",
         )
         .bind(copy_of(intake.base)?)
-        .bind(i64::from(!intake.is_level))
+        .bind(i64::from(!intake.is_in_sync))
         .bind(intake.is_confirmed.then(|| now.timestamp_millis()))
         .bind(id.as_str());
         transaction.execute(row).await?;
-        if intake.is_level || !item.is_ahead() {
+        if intake.is_in_sync || !item.is_ahead() {
             transaction.execute(self.settle(id, version)).await?;
         }
         for news in intake.news {
@@ -156,7 +158,7 @@ impl NotionLedger {
              WHERE record_id = $1",
         );
         transaction.execute(row.bind(id)).await?;
-        marks::count(&mut transaction, Move::RemovedHere, 1).await?;
+        marks::count(&mut transaction, SyncAction::RemovedHere, 1).await?;
         if let Some(news) = news {
             news::add(&mut transaction, news).await?;
         }

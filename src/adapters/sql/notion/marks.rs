@@ -1,4 +1,4 @@
-//! How far reading Notion has got, and how much has moved.
+//! When Notion was last pulled and scanned, and how many rows have been synced.
 
 use chrono::{DateTime, Utc};
 use strum::{EnumString, IntoStaticStr};
@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Marks {
+pub struct SyncMarks {
     /// When the last complete pull began.
     pub pulled_at: DateTime<Utc>,
     /// When the last complete scan began.
@@ -25,14 +25,14 @@ pub struct Marks {
 #[strum(serialize_all = "snake_case")]
 pub enum Deletions {
     Followed,
-    /// Too many went at once, and the owner has been told.
+    /// Nothing is deleted: too many rows vanished at once, and the owner has been told.
     Held,
-    /// The next scan follows however many there are.
+    /// The owner has agreed, so the next scan deletes the records however many there are.
     Accepted,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Moved {
+pub struct SyncCounts {
     pub created: u64,
     pub updated: u64,
     pub trashed: u64,
@@ -43,7 +43,7 @@ pub struct Moved {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Move {
+pub enum SyncAction {
     Created,
     Updated,
     Trashed,
@@ -53,10 +53,10 @@ pub enum Move {
 }
 
 impl NotionLedger {
-    pub async fn marks(&self) -> Result<Marks, StoreError> {
+    pub async fn marks(&self) -> Result<SyncMarks, StoreError> {
         let query = "SELECT pulled_at, scanned_at, scan_wanted_at, deletions FROM notion_mirror";
         let row = driver::query(query).fetch_one(&self.database.readers).await?;
-        Ok(Marks {
+        Ok(SyncMarks {
             pulled_at: row.instant("pulled_at")?,
             scanned_at: row.instant("scanned_at")?,
             scan_wanted_at: row.instant("scan_wanted_at")?,
@@ -68,7 +68,8 @@ impl NotionLedger {
         self.mark("UPDATE notion_mirror SET pulled_at = $1", began_at).await
     }
 
-    /// For a load or a new database, which leave nothing earlier to pull or scan for.
+    /// Marks everything before `at` as pulled and scanned, as it is after a load or in a new
+    /// database.
     pub async fn note_fresh_start(&self, at: DateTime<Utc>) -> Result<(), StoreError> {
         self.mark("UPDATE notion_mirror SET pulled_at = $1, scanned_at = $1", at).await
     }
@@ -112,7 +113,7 @@ impl NotionLedger {
         self.mark("UPDATE notion_mirror SET scan_wanted_at = $1", now).await
     }
 
-    /// When the requests of the lease's last holder will have been paid for.
+    /// When the rate limit will have recovered from the requests of the lease's last holder.
     pub async fn rate_settled_at(&self) -> Result<DateTime<Utc>, StoreError> {
         let row = driver::query("SELECT rate_settled_at FROM notion_mirror");
         row.fetch_one(&self.database.readers).await?.instant("rate_settled_at")
@@ -127,19 +128,19 @@ impl NotionLedger {
         self.retry_parked().await
     }
 
-    /// Since the store was made.
-    pub async fn moved(&self) -> Result<Moved, StoreError> {
-        let mut moved = Moved::default();
+    /// The counts since the store was created.
+    pub async fn moved(&self) -> Result<SyncCounts, StoreError> {
+        let mut moved = SyncCounts::default();
         for row in
             driver::query("SELECT * FROM notion_moves").fetch_all(&self.database.readers).await?
         {
             let total = match row.parsed("kind", str::parse)? {
-                Move::Created => &mut moved.created,
-                Move::Updated => &mut moved.updated,
-                Move::Trashed => &mut moved.trashed,
-                Move::AddedHere => &mut moved.added_here,
-                Move::ChangedHere => &mut moved.changed_here,
-                Move::RemovedHere => &mut moved.removed_here,
+                SyncAction::Created => &mut moved.created,
+                SyncAction::Updated => &mut moved.updated,
+                SyncAction::Trashed => &mut moved.trashed,
+                SyncAction::AddedHere => &mut moved.added_here,
+                SyncAction::ChangedHere => &mut moved.changed_here,
+                SyncAction::RemovedHere => &mut moved.removed_here,
             };
             *total = row.number("total")?;
         }
@@ -152,7 +153,11 @@ impl NotionLedger {
     }
 }
 
-pub async fn count(transaction: &mut Transaction, kind: Move, more: i64) -> Result<(), StoreError> {
+pub async fn count(
+    transaction: &mut Transaction,
+    kind: SyncAction,
+    more: i64,
+) -> Result<(), StoreError> {
     let add = driver::query(
         "INSERT INTO notion_moves (kind, total) VALUES ($1, $2)
          ON CONFLICT (kind) DO UPDATE SET total = notion_moves.total + excluded.total",

@@ -13,10 +13,10 @@ mod tracked;
 use chrono::{DateTime, Utc};
 
 pub use self::{
-    bodies::{DueBody, Edit},
+    bodies::{DueBody, RowEdit},
     files::DueFile,
-    intake::{Arrival, Intake},
-    marks::{Deletions, Move, Moved},
+    intake::{MergedRow, NewRow},
+    marks::{Deletions, SyncAction, SyncCounts},
     rows::Written,
     tracked::TrackedRecord,
 };
@@ -26,7 +26,7 @@ use crate::{
     ports::StoreError,
 };
 
-/// Covers the owner's notebook and no other.
+/// The sync state of the owner's notebook. No other notebook is synced.
 pub struct NotionLedger {
     pub(super) database: Database,
     pub(super) notebook: NotebookId,
@@ -35,7 +35,8 @@ pub struct NotionLedger {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Binding {
     pub layout: String,
-    /// Present while a load is owed, and empty before its first page.
+    /// The bookmark of an unfinished load, which is empty before its first page. `None` if no load
+    /// is needed.
     pub load_from: Option<String>,
 }
 
@@ -63,8 +64,9 @@ impl NotionLedger {
         Ok(query.fetch_one(&self.database.readers).await?)
     }
 
-    /// With other data sources than before, a load is owed to find the records that have a row
-    /// there already. If one is gone, every link is set aside and that load makes them anew.
+    /// Stores which tables the settings lead to. If the data sources have changed, a load is
+    /// scheduled to find the records that already have a row there. If a data source is gone, every
+    /// link between a record and a row is set aside, and that load makes them anew.
     pub async fn bind(
         &self,
         target: &str,

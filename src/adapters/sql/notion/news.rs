@@ -1,4 +1,4 @@
-//! News about Notion in the database, and which troubles have been told.
+//! Queues notices about Notion for the owner, and remembers which troubles have been reported.
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
@@ -52,7 +52,7 @@ impl NotionLedger {
         Ok(now)
     }
 
-    /// Adds the news, unless it has been added since the mirror last caught up.
+    /// Queues a notice of the trouble, unless one has been queued since the sync last caught up.
     pub async fn note_trouble(&self, trouble: Trouble) -> Result<(), StoreError> {
         let mark = driver::query(
             "INSERT INTO notices (subject, state) VALUES ($1, 'told') ON CONFLICT DO NOTHING",
@@ -71,7 +71,8 @@ impl NotionLedger {
         Ok(())
     }
 
-    /// Adds the news if any trouble has been told, which would then be news again.
+    /// If any trouble has been reported, queues a notice that the sync has caught up. A trouble
+    /// that returns is then reported again.
     pub async fn note_caught_up(&self) -> Result<(), StoreError> {
         let any_told = driver::query("SELECT 1 FROM notices WHERE subject LIKE 'trouble:%'");
         if any_told.fetch_optional(&self.database.readers).await?.is_none() {
@@ -86,7 +87,7 @@ impl NotionLedger {
         Ok(transaction.commit().await?)
     }
 
-    /// Whether some process is at work, as against a pause that Notion has asked for.
+    /// Whether a process holds the lease. A pause that Notion has asked for does not count.
     pub async fn is_leased(&self, now: DateTime<Utc>) -> Result<bool, StoreError> {
         let held =
             driver::query("SELECT 1 FROM notion_mirror WHERE lease_holder <> '' AND free_at > $1");

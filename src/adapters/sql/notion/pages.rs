@@ -10,7 +10,7 @@ use crate::{
     ports::StoreError,
 };
 
-/// Nobody asks after what they cleared out thousands of rows ago.
+/// How many of the records that were deleted in Notion can still be asked about.
 const TRASH_DEPTH: i64 = 2_000;
 
 impl NotionLedger {

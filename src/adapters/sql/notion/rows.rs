@@ -1,11 +1,12 @@
-//! Where each record stands with Notion. Nothing is queued: the work is read off the versions.
+//! Which records need uploading, and the outcome of each upload. There is no queue: a record needs
+//! uploading, and is called "ahead", while `version` is above `notion_version`.
 
 use chrono::{DateTime, Utc};
 
 use super::{
     NotionLedger,
-    bodies::{self, Edit},
-    marks::{self, Move},
+    bodies::{self, RowEdit},
+    marks::{self, SyncAction},
     news,
     tracked::{TrackedRecord, copy_of, from_row},
 };
@@ -25,7 +26,7 @@ use crate::{
 pub struct Written<'a> {
     pub page_id: &'a str,
     pub base: &'a Record,
-    pub edit: Edit,
+    pub edit: RowEdit,
 }
 
 macro_rules! tracked_records_where {
@@ -128,7 +129,8 @@ impl NotionLedger {
         Ok(begun.rows_affected() > 0)
     }
 
-    /// `None` says that the create is known not to have been saved.
+    /// Records when a create of unknown outcome was sent. Pass `None` once it is known not to have
+    /// been saved.
     pub async fn set_sent_at(
         &self,
         id: &RecordId,
@@ -170,7 +172,7 @@ impl NotionLedger {
     pub async fn mirrored(
         &self,
         item: &TrackedRecord,
-        kind: Move,
+        kind: SyncAction,
         Written { page_id, base, edit }: Written<'_>,
         now: DateTime<Utc>,
     ) -> Result<(), StoreError> {
@@ -202,7 +204,7 @@ impl NotionLedger {
         let mut transaction = self.database.begin().await?;
         transaction.execute(row.bind(item.record.id.as_str())).await?;
         transaction.execute(self.settle(&item.record.id, item.version)).await?;
-        marks::count(&mut transaction, Move::Trashed, 1).await?;
+        marks::count(&mut transaction, SyncAction::Trashed, 1).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -212,18 +214,18 @@ impl NotionLedger {
         );
         let mut transaction = self.database.begin().await?;
         transaction.execute(row.bind(now.timestamp_millis()).bind(id.as_str())).await?;
-        marks::count(&mut transaction, Move::Updated, 1).await?;
+        marks::count(&mut transaction, SyncAction::Updated, 1).await?;
         Ok(transaction.commit().await?)
     }
 
-    /// For a row that is gone for good. Its record stays ahead, as one that never had a row.
+    /// Unlinks a row that is gone for good. The record is then uploaded as if it never had one.
     pub async fn forget_page(&self, id: &RecordId) -> Result<(), StoreError> {
         let row = driver::query("DELETE FROM notion_rows WHERE record_id = $1");
         row.bind(id.as_str()).execute(&self.database.writer).await?;
         Ok(())
     }
 
-    /// For a deleted record that has no row, or one of a kind that has no table.
+    /// Marks as synced a deleted record that has no row, or one of a kind that has no table.
     pub async fn needs_no_row(&self, item: &TrackedRecord) -> Result<(), StoreError> {
         let id = &item.record.id;
         let row = driver::query("UPDATE notion_rows SET parked = 0 WHERE record_id = $1");
@@ -233,8 +235,8 @@ impl NotionLedger {
         Ok(transaction.commit().await?)
     }
 
-    /// For a kind that has no table, many records at a time: one by one, they would keep the rows
-    /// behind them waiting.
+    /// Marks as synced the records of a kind that has no table. It takes many at a time, so that
+    /// they do not hold up the uploads behind them.
     pub async fn keep_local(&self, kind: RecordKind) -> Result<(), StoreError> {
         let settle = driver::query(
             "UPDATE records SET notion_version = version WHERE kind = $2 AND seq IN
@@ -262,7 +264,7 @@ impl NotionLedger {
         Ok(transaction.commit().await?)
     }
 
-    /// Each with the reason.
+    /// The records that were set aside, each with the reason.
     pub async fn parked(&self) -> Result<Vec<(Record, String)>, StoreError> {
         let query = driver::query(
             "SELECT records.*, parked_why FROM notion_rows

@@ -12,11 +12,11 @@ use crate::{
     ports::StoreError,
 };
 
-/// A record, and where it stands with its row.
+/// A record, with the sync state of its Notion row.
 #[derive(Debug, PartialEq, Eq)]
 pub struct TrackedRecord {
     pub record: Record,
-    /// Its place in the order of uploads.
+    /// The record's place in the order of uploads.
     pub seq: i64,
     pub version: i64,
     /// The last version that needs no upload, or 0.
@@ -26,21 +26,22 @@ pub struct TrackedRecord {
     pub page_id: Option<String>,
     /// Whether the row went to the trash with its record, and has not been seen out of it since.
     pub may_be_trashed: bool,
-    /// The time of a create whose outcome is unknown.
+    /// When a request to create the row was sent, while its outcome is unknown.
     pub sent_at: Option<DateTime<Utc>>,
-    /// When a create was taken for lost.
+    /// When we concluded that a request to create the row had not been saved.
     pub lost_at: Option<DateTime<Utc>>,
     pub postponed: u32,
     pub is_parked: bool,
-    /// The row as it was last read, or as its create was sent.
+    /// The base of the three-way merge: the row as it was last read, or as it was sent to be
+    /// created.
     pub base: Option<Record>,
-    /// The fields whose columns have been replaced since then.
+    /// The fields whose columns have been replaced since `base` was taken.
     pub replaced: Vec<String>,
-    /// What an update of unknown outcome held.
+    /// The record as it was sent in an update whose outcome is unknown.
     pub attempt: Option<Record>,
     /// When the row was last written, or read by its id.
     pub confirmed_at: DateTime<Utc>,
-    /// That of the row's last edit.
+    /// When Notion says that the row was last edited, and by whom: see [`super::RowEdit::stamp`].
     pub stamp: String,
 }
 
@@ -49,18 +50,18 @@ impl TrackedRecord {
         self.version > self.synced_version
     }
 
-    /// Whether it was deleted in the chat, and its row has yet to follow.
+    /// Whether the record was deleted in the chat, and its row has yet to be trashed.
     pub fn owes_trashing(&self) -> bool {
         self.is_deleted && (self.is_ahead() || self.is_parked)
     }
 }
 
-/// A record in the form of a base copy.
+/// The record as JSON, for the `base` and `attempt` columns.
 pub fn copy_of(record: &Record) -> Result<String, StoreError> {
     to_json(&RecordJson::new(record, UTC))
 }
 
-/// A copy that cannot be read is as good as none.
+/// Reads what [`copy_of`] wrote. A copy that is not a valid record counts as absent.
 pub fn copy_from(row: &Row, column: &str) -> Result<Option<Record>, StoreError> {
     let json = row.optional(column, |text| serde_json::from_str::<RecordJson>(text))?;
     Ok(json.and_then(|json| json.to_record(UNUSED_DEFAULTS).ok()))

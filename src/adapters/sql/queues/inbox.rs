@@ -1,4 +1,5 @@
-//! The inbox and its lanes.
+//! The inbox of incoming events. Each chat has a lane, which one worker at a time claims, so that
+//! its events are handled in order.
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
@@ -28,8 +29,9 @@ use crate::{
     },
 };
 
-/// How often an event may die in company without blame. There must be an end to it, or one that
-/// crashes a busy server would do so for ever.
+/// If the server dies while handling several events, any of them may be the cause, so the attempt
+/// is not counted. This caps how often, or an event that crashes a busy server would be retried for
+/// ever.
 const MAX_PARDONS: i64 = 5;
 
 #[async_trait]
@@ -38,7 +40,8 @@ impl InboxPort for Database {
         if self.is_sqlite() {
             return shared_commit::add(self, events, now).await;
         }
-        // An unsend takes its turn, or it could miss a message that is just being finished.
+        // An unsend waits for the write lock, or it could miss a message that is just being
+        // finished.
         let is_urgent = matches!(events, [only] if !matches!(only.event.body, Body::Unsent { .. }));
         let mut transaction =
             if is_urgent { self.begin_urgent().await? } else { self.begin().await? };
@@ -85,7 +88,8 @@ impl InboxPort for Database {
         let Some(claimed) = claimed else {
             return Ok(Next::NotBefore(now));
         };
-        // Ending a claim clears the mark, so one that is still there was left by a death.
+        // `has_company` marks a lane that was handled alongside others. Ending a claim clears it,
+        // so if it is still set, the last holder died.
         let pardons_allowed = if claimed.flag("has_company")? { MAX_PARDONS } else { 0 };
         let event = driver::query(
             "UPDATE inbox SET
@@ -101,7 +105,7 @@ impl InboxPort for Database {
             return Ok(Next::NotBefore(now));
         };
         let job = job_from_row(&event, Claim { lane, number: claimed.number("claim")? })?;
-        note_company(&mut transaction, &self.holder.to_string()).await?;
+        mark_concurrent_lanes(&mut transaction, &self.holder.to_string()).await?;
         transaction.commit().await?;
         Ok(Next::Claimed(Box::new(job)))
     }
@@ -200,7 +204,10 @@ pub async fn insert(
     erasure::follow_unsend(transaction, notebook, &event.body).await
 }
 
-async fn note_company(transaction: &mut Transaction, holder: &str) -> Result<(), StoreError> {
+async fn mark_concurrent_lanes(
+    transaction: &mut Transaction,
+    holder: &str,
+) -> Result<(), StoreError> {
     let note = driver::query(
         "WITH held AS (SELECT CASE WHEN COUNT(*) > 1 THEN 1 ELSE 0 END AS many FROM lanes WHERE holder = $1)
          UPDATE lanes SET has_company = (SELECT many FROM held)
@@ -216,7 +223,7 @@ pub async fn hold_claim(transaction: &mut Transaction, claim: &Claim) -> Result<
     ensure_matched(hold.bind(&claim.lane).bind(claim.number).execute(&mut *transaction).await?)
 }
 
-/// Moves the number on, so that a renewal which comes late cannot take the lane again.
+/// Raises the claim number, so that a late renewal cannot take the lane again.
 async fn end_claim(
     executor: impl Into<driver::On<'_>>,
     claim: &Claim,

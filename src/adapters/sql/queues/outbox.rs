@@ -36,7 +36,8 @@ impl OutboxPort for Database {
 
     async fn backlog(&self, chat: &Chat, now: DateTime<Utc>) -> Result<Backlog, StoreError> {
         let mut connection = self.snapshot().await?;
-        // A flood leaves thousands: only the answered ones and the newest can matter.
+        // A flood of messages leaves thousands of reply tokens. Only those of answered events and
+        // the newest can be used.
         let tokens = driver::query(
             "WITH live AS (SELECT seq, event_id, state, reply_token, received_at FROM inbox
                            WHERE chat = $1 AND reply_token IS NOT NULL AND received_at > $2)
@@ -85,7 +86,7 @@ impl OutboxPort for Database {
     }
 
     async fn discard(&self, bubbles: &[BubbleId]) -> Result<(), StoreError> {
-        // A doubtful bubble may have been seen, so its turn stays.
+        // If a send of unknown outcome may have shown the bubble, its turn stays in the history.
         let turn = "DELETE FROM turns WHERE event_id IN
             (SELECT event_id FROM outbox WHERE seq = $1 AND standing < 2 AND send_key IS NULL)";
         for_each(self, bubbles, &[turn, "DELETE FROM outbox WHERE seq = $1 AND send_key IS NULL"])

@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl Database {
-    /// When each was sent.
+    /// When each parked event was sent.
     pub async fn parked_events(&self) -> Result<Vec<DateTime<Utc>>, StoreError> {
         let parked =
             driver::query("SELECT occurred_at FROM inbox WHERE state = 'parked' ORDER BY seq");
@@ -25,7 +25,8 @@ impl Database {
         Ok(close.execute(&self.writer).await?.rows_affected())
     }
 
-    /// They keep their ids, so one that has already written is answered from the journal.
+    /// Reopens the parked events. They keep their ids, so one that has already changed records is
+    /// answered from the journal.
     pub async fn retry_parked_events(&self) -> Result<u64, StoreError> {
         let reopen = driver::query(
             "UPDATE inbox SET state = 'open', attempts = 0, pardons = 0 WHERE state = 'parked'",

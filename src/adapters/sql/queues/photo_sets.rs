@@ -44,7 +44,7 @@ pub async fn take(database: &Database, job: &Job, set: &str) -> Result<Vec<Media
     Ok(taken.iter().filter_map(media).collect())
 }
 
-/// `None` once it has been unsent.
+/// `None` if the photo has been unsent.
 fn media(row: &Row) -> Option<Media> {
     match row.json("body") {
         Ok(Body::Media(media)) => Some(media),

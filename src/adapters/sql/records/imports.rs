@@ -144,7 +144,8 @@ impl Import {
         Ok(())
     }
 
-    /// Files a moment's worth of rows. Returns the totals so far, and whether rows may be left.
+    /// Files rows for one short transaction. Returns the totals so far, and whether rows may be
+    /// left.
     pub async fn file_some(&self, now: DateTime<Utc>) -> Result<(Filed, bool), StoreError> {
         let database = &self.database;
         let mut transaction = database.begin().await?;

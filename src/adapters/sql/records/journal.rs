@@ -21,7 +21,8 @@ use crate::{
     ports::StoreError,
 };
 
-/// A stored record names all of these itself.
+/// Placeholders for reading a stored record, which always has its own zone offset, currency and
+/// capture time.
 pub const UNUSED_DEFAULTS: Defaults =
     Defaults { zone: UTC, currency: Currency::USD, now: DateTime::UNIX_EPOCH };
 

@@ -164,7 +164,8 @@ pub async fn follow_record(
         withdraw(transaction, notebook, before.id.as_str()).await?;
     }
     let (statement, record) = match (before, after) {
-        // What is owed stays owed, but a message that is being made from the old words is stale.
+        // The times are unchanged. The new revision rejects a reminder that is being made from the
+        // old words.
         (Some(before), Some(after)) if reminds_alike(before, after) => (
             "UPDATE reminders SET revision = revision + 1 WHERE notebook = $1 AND record_id = $2",
             after,

@@ -50,7 +50,7 @@ pub async fn remove(
     Ok(())
 }
 
-/// Who has each term, in any notebook. The numbers are the records' `seq`.
+/// The records that have each term, in any notebook, by their `seq`.
 pub async fn postings(database: &Database, terms: &BTreeSet<&str>) -> Result<Postings, StoreError> {
     let statement = if database.is_sqlite() {
         r#"SELECT value AS term,

@@ -3,8 +3,8 @@ use serde_json::json;
 use super::*;
 use crate::{
     adapters::sql::{
-        Arrival, Deletions, Edit, Intake, Move, Moved, NotionLedger, SqlMemory, TrackedRecord,
-        Written,
+        Deletions, MergedRow, NewRow, NotionLedger, RowEdit, SqlMemory, SyncAction, SyncCounts,
+        TrackedRecord, Written,
     },
     domain::{
         query::RecordQuery,
@@ -44,13 +44,13 @@ async fn next(ledger: &NotionLedger, seconds: i64) -> TrackedRecord {
     ledger.next_upload(at(seconds), at(0), 0).await.unwrap().expect("a record should be due")
 }
 
-fn edit() -> Edit {
-    Edit { stamp: "stamp".to_owned(), noticed_at: at(0), settles_at: at(60), body_due: at(5) }
+fn edit() -> RowEdit {
+    RowEdit { stamp: "stamp".to_owned(), noticed_at: at(0), settles_at: at(60), body_due: at(5) }
 }
 
 async fn created(ledger: &NotionLedger, item: &TrackedRecord) {
     let written = Written { page_id: "page-a", base: &item.record, edit: edit() };
-    ledger.mirrored(item, Move::Created, written, at(0)).await.unwrap();
+    ledger.mirrored(item, SyncAction::Created, written, at(0)).await.unwrap();
 }
 
 async fn a_row_is_adopted_edited_removed_and_revived_with_its_body(database: Database) {
@@ -63,10 +63,10 @@ async fn a_row_is_adopted_edited_removed_and_revived_with_its_body(database: Dat
     };
     let new = note("new");
     let intake =
-        || Intake { record: &new, base: &new, is_level: true, is_confirmed: false, news: &[] };
+        || MergedRow { record: &new, base: &new, is_in_sync: true, is_confirmed: false, news: &[] };
 
-    let arrival = Arrival { record: note("old"), page_id: "page".to_owned(), edit: edit() };
-    ledger.adopt(&[arrival], at(0)).await.unwrap();
+    let new_row = NewRow { record: note("old"), page_id: "page".to_owned(), edit: edit() };
+    ledger.adopt(&[new_row], at(0)).await.unwrap();
     assert_eq!(ledger.next_body(at(4)).await.unwrap(), None);
     assert_eq!(ledger.next_body(at(5)).await.unwrap().unwrap().page_id, "page");
     ledger.keep_body(&id("a"), Some("passport"), None).await.unwrap();
@@ -82,7 +82,8 @@ async fn a_row_is_adopted_edited_removed_and_revived_with_its_body(database: Dat
     assert_eq!((hits("passport").await, ledger.deleted_there().await.unwrap().len()), (0, 1));
     ledger.take_in(&item().await, intake(), at(3)).await.unwrap();
     assert_eq!((hits("passport").await, ledger.pending().await.unwrap()), (1, 0));
-    let moved = Moved { added_here: 2, changed_here: 1, removed_here: 1, ..Moved::default() };
+    let moved =
+        SyncCounts { added_here: 2, changed_here: 1, removed_here: 1, ..SyncCounts::default() };
     assert_eq!(ledger.moved().await.unwrap(), moved);
 }
 

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::{Columns, DoneAs, Known, Table};
+use super::{Columns, DoneAs, Table, TableHints};
 use crate::{
     adapters::notion::{
         api::NotionError,
@@ -12,13 +12,13 @@ use crate::{
             choice::choices,
             field::Field,
             guess::{can_hold, implied_currency, reason, usual_kind},
-            targets::Asked,
+            targets::ColumnNames,
         },
     },
     domain::{language::Language, text::fold},
 };
 
-/// A guess may lean on the fields before it.
+/// The order in which fields are guessed. A guess may depend on the fields before it.
 const ORDER: [Field; 12] = [
     Field::Title,
     Field::Key,
@@ -36,8 +36,8 @@ const ORDER: [Field; 12] = [
 
 impl Table {
     /// Its language is that of its type column, or else `language`.
-    pub fn read(data_source: &str, schema: &Value, known: &Known, language: Language) -> Self {
-        let Known { columns, usual, asked } = known.clone();
+    pub fn read(data_source: &str, schema: &Value, known: &TableHints, language: Language) -> Self {
+        let TableHints { columns, usual, asked } = known.clone();
         let (data_source, language) = (data_source.to_owned(), language.tag().to_owned());
         Self { data_source, columns, language, usual, asked, ..Self::default() }.reread(schema)
     }
@@ -67,7 +67,11 @@ impl Table {
 
     /// Gives each field the column that the settings name. One that was found under that name
     /// before is held by id, like any other.
-    pub fn obey(mut self, asked: &Asked, source: &Value) -> Result<Self, NotionError> {
+    pub fn apply_column_names(
+        mut self,
+        asked: &ColumnNames,
+        source: &Value,
+    ) -> Result<Self, NotionError> {
         if self.asked == *asked {
             return Ok(self);
         }

@@ -20,7 +20,7 @@ fn schema(title: &str, columns: &str) -> Value {
 }
 
 fn read(schema: &Value) -> Table {
-    Table::read("source", schema, &Known::default(), Language::English)
+    Table::read("source", schema, &TableHints::default(), Language::English)
 }
 
 fn mapped(table: &Table) -> String {
@@ -144,11 +144,13 @@ fn a_renamed_column_is_kept_and_a_deleted_one_is_not_replaced_by_a_look_alike() 
 #[test]
 fn the_settings_win_and_their_mistakes_are_named() {
     let schema = schema("Jobs", "Name:title, Due:date, Visit:date");
-    let obey = |name: &str| read(&schema).obey(&Asked::from([(Field::Date, name.into())]), &schema);
-    assert!(obey("visit").unwrap().describe().contains("\n  date → Visit (date)"));
-    let error = obey("Vist").unwrap_err().to_string();
+    let apply_column_names = |name: &str| {
+        read(&schema).apply_column_names(&ColumnNames::from([(Field::Date, name.into())]), &schema)
+    };
+    assert!(apply_column_names("visit").unwrap().describe().contains("\n  date → Visit (date)"));
+    let error = apply_column_names("Vist").unwrap_err().to_string();
     assert!(error.contains("no such column. These would do: \"Due\", \"Visit\""), "{error}");
-    assert!(obey("Name").unwrap_err().to_string().contains("it is a title column"));
+    assert!(apply_column_names("Name").unwrap_err().to_string().contains("it is a title column"));
 }
 
 #[test]

@@ -6,26 +6,27 @@ use chrono::SubsecRound;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
-use super::{ASK_FOR_LEASE_EVERY, FIRST_BACKOFF, GRACE, Rest, Worker};
+use super::{ASK_FOR_LEASE_EVERY, FIRST_BACKOFF, GRACE, PassEnd, Worker};
 use crate::{
     adapters::{
-        notion::sync::mirror::{Errand, Scope},
-        sql::Moved,
+        notion::sync::mirror::{Scope, SyncState},
+        sql::SyncCounts,
     },
     domain::{news::Trouble, record::Record},
     ports::StoreError,
 };
 
-/// Failures in a row that waiting might mend.
+/// How many temporary failures in a row end the pass.
 const TRIES: u32 = 3;
-/// For a wait in which nothing moves and nobody is at work. It outlasts Notion's usual pause.
+/// How long to wait while no row is synced and no process holds the lease. It outlasts Notion's
+/// usual pause.
 const PATIENCE: Duration = Duration::from_secs(75);
 /// Each body costs a request, so those of a large table are left to the server or a later pass.
 const TIME_FOR_BODIES: Duration = Duration::from_secs(15);
 
 pub struct SyncReport {
-    pub moved: Moved,
-    /// Each with the reason.
+    pub moved: SyncCounts,
+    /// The records that could not be uploaded, each with the reason.
     pub parked: Vec<(Record, String)>,
     pub pending: u64,
     pub unread_bodies: u64,
@@ -67,32 +68,32 @@ impl Worker {
         let wanted = self.mirror.clock.now().trunc_subsecs(3);
         ledger.request_full_pass(wanted).await?;
         let mut level_at = None;
-        let mut errand = Errand::new(Scope::Everything);
+        let mut state = SyncState::new(Scope::Everything);
         let (mut failures, mut progress, mut moved_at) = (0, 0, Instant::now());
         while !stop.is_cancelled() {
-            let rest = self.pass(&mut errand, stop, GRACE).await;
+            let end = self.pass(&mut state, stop, GRACE).await;
             let latest = total(&ledger.moved().await?);
             if std::mem::replace(&mut progress, latest) != latest {
                 (failures, moved_at) = (0, Instant::now());
             }
             // An empty page and an empty store have no table to pass over.
-            if matches!(rest, Rest::CaughtUp) && errand.page_is_bare {
+            if matches!(end, PassEnd::CaughtUp) && state.page_is_bare {
                 return Ok(None);
             }
             let binding = ledger.binding(&self.mirror.target.to_string()).await?;
             let is_passed = binding.is_some_and(|binding| binding.load_from.is_none())
                 && ledger.marks().await?.scanned_at >= wanted;
             let is_sent = ledger.pending().await? == 0;
-            if is_passed && (is_sent || errand.why_no_creates.is_some()) {
+            if is_passed && (is_sent || state.why_no_creates.is_some()) {
                 let is_late = level_at.get_or_insert_with(Instant::now).elapsed() > TIME_FOR_BODIES;
                 if is_late || ledger.bodies_owed().await? == 0 {
-                    return Ok(errand.why_no_creates.filter(|_| !is_sent));
+                    return Ok(state.why_no_creates.filter(|_| !is_sent));
                 }
             }
             let mut pause = ASK_FOR_LEASE_EVERY;
-            match rest {
-                Rest::Until(due) if self.time_until(due).is_zero() => pause = Duration::ZERO,
-                Rest::Failed(error) => {
+            match end {
+                PassEnd::Until(due) if self.time_until(due).is_zero() => pause = Duration::ZERO,
+                PassEnd::Failed(error) => {
                     failures += 1;
                     let may_pass = error.trouble().is_none_or(|it| it == Trouble::Unreachable);
                     if !may_pass || failures == TRIES {
@@ -100,7 +101,7 @@ impl Worker {
                     }
                     pause = FIRST_BACKOFF * failures;
                 }
-                Rest::Barred if ledger.is_leased(self.mirror.clock.now()).await? => {
+                PassEnd::MustWait if ledger.is_leased(self.mirror.clock.now()).await? => {
                     moved_at = Instant::now();
                 }
                 _ if moved_at.elapsed() > PATIENCE => {
@@ -114,8 +115,8 @@ impl Worker {
     }
 }
 
-fn since(before: &Moved, now: &Moved) -> Moved {
-    Moved {
+fn since(before: &SyncCounts, now: &SyncCounts) -> SyncCounts {
+    SyncCounts {
         created: now.created.saturating_sub(before.created),
         updated: now.updated.saturating_sub(before.updated),
         trashed: now.trashed.saturating_sub(before.trashed),
@@ -125,7 +126,7 @@ fn since(before: &Moved, now: &Moved) -> Moved {
     }
 }
 
-fn total(moved: &Moved) -> u64 {
+fn total(moved: &SyncCounts) -> u64 {
     let there = moved.created + moved.updated + moved.trashed;
     there + moved.added_here + moved.changed_here + moved.removed_here
 }

@@ -1,4 +1,5 @@
-//! Turns the outcomes of passes into news: each trouble once, and its end.
+//! Decides when to tell the owner about trouble with Notion: once when it starts, and once when it
+//! ends.
 
 use std::sync::atomic::Ordering;
 
@@ -33,8 +34,8 @@ impl Worker {
         Ok(())
     }
 
-    /// Having nothing to do proves nothing: Notion must have answered since the last failure.
-    pub(super) async fn note_rest(&self) -> Result<(), StoreError> {
+    /// Reports that the sync has caught up, but only if Notion has answered since the last failure.
+    pub(super) async fn note_idle(&self) -> Result<(), StoreError> {
         if self.is_working.load(Ordering::Relaxed) && self.mirror.ledger.pending().await? == 0 {
             if self.trouble.lock().await.take().is_some() {
                 tracing::info!("Notion has caught up");

@@ -11,7 +11,8 @@ const LEASE: Duration = Duration::from_secs(8);
 const RENEW_EVERY: Duration = Duration::from_secs(2);
 
 impl Worker {
-    /// Takes or renews the lease. Whoever takes it over also takes over its holder's rate.
+    /// Takes or renews the lease. A new holder also inherits the last holder's use of the rate
+    /// limit.
     pub(super) async fn hold_lease(&self, holds_lease: &mut bool) -> Result<bool, StoreError> {
         let is_ours = self.take_lease().await?;
         if is_ours && !std::mem::replace(holds_lease, true) {

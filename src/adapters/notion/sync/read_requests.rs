@@ -1,5 +1,6 @@
-//! What others want of the server's worker ahead of its own plan: rows to read again, and pulls.
-//! They go through the worker so that they keep to its lease, its rate and Notion's pauses.
+//! Requests for the server's worker to read from Notion ahead of its schedule: single rows, and
+//! pulls. They go through the worker so that they keep to its lease, its rate limit and Notion's
+//! pauses.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -12,87 +13,89 @@ use crate::domain::record::RecordId;
 
 /// A row that was asked for this recently is not asked for again.
 const FRESH: Duration = Duration::from_secs(2);
-/// By then its reminder has gone.
-const POINTLESS_AFTER: Duration = Duration::from_secs(12);
-/// However many hints come, they bring one pull in this long.
+/// A row is requested just before its reminder, which will have been sent by this time.
+const EXPIRES_AFTER: Duration = Duration::from_secs(12);
+/// However many pulls are requested, at most one is made in this long.
 const PULL_AT_MOST_EVERY: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub struct Wishes(watch::Sender<State>);
+pub struct ReadRequests(watch::Sender<State>);
 
 #[derive(Default)]
 struct State {
-    rows: HashMap<RecordId, RowWish>,
-    reading: Reading,
+    rows: HashMap<RecordId, RowRequest>,
+    kind: ReadKind,
     pull: Pull,
     pull_granted_at: Option<Instant>,
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reading {
+pub enum ReadKind {
     #[default]
     Pull,
     /// A pull, and then a scan.
     Scan,
 }
 
-struct RowWish {
+struct RowRequest {
     asked_at: Instant,
     is_read: bool,
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Eq)]
 enum Pull {
-    /// As it is at a start.
+    /// The default, since a server pulls when it starts.
     #[default]
     Wanted,
     UnderWay,
     Tried,
 }
 
-impl Wishes {
+impl ReadRequests {
     /// Returns when the latest of the rows was asked for.
     pub fn ask_for_rows(&self, ids: &[RecordId]) -> Option<Instant> {
         let mut latest = None;
         self.0.send_modify(|state| {
-            state.rows.retain(|_, wish| wish.asked_at.elapsed() < POINTLESS_AFTER);
+            state.rows.retain(|_, request| request.asked_at.elapsed() < EXPIRES_AFTER);
             for id in ids {
-                let new = || RowWish { asked_at: Instant::now(), is_read: false };
-                let wish = state.rows.entry(id.clone()).or_insert_with(new);
-                if wish.asked_at.elapsed() > FRESH {
-                    *wish = new();
+                let new = || RowRequest { asked_at: Instant::now(), is_read: false };
+                let request = state.rows.entry(id.clone()).or_insert_with(new);
+                if request.asked_at.elapsed() > FRESH {
+                    *request = new();
                 }
-                latest = latest.max(Some(wish.asked_at));
+                latest = latest.max(Some(request.asked_at));
             }
         });
         latest
     }
 
     pub async fn rows_read(&self, ids: &[RecordId], deadline: Instant) {
-        let are_read =
-            |state: &State| ids.iter().all(|id| state.rows.get(id).is_none_or(|wish| wish.is_read));
+        let are_read = |state: &State| {
+            ids.iter().all(|id| state.rows.get(id).is_none_or(|request| request.is_read))
+        };
         timeout_at(deadline, self.0.subscribe().wait_for(are_read)).await.ok();
     }
 
     pub fn next_row(&self) -> Option<RecordId> {
         let state = self.0.borrow();
-        let is_open = |wish: &RowWish| !wish.is_read && wish.asked_at.elapsed() < POINTLESS_AFTER;
-        let open = state.rows.iter().filter(|(_, wish)| is_open(wish));
-        open.min_by_key(|(_, wish)| wish.asked_at).map(|(id, _)| id.clone())
+        let is_open =
+            |request: &RowRequest| !request.is_read && request.asked_at.elapsed() < EXPIRES_AFTER;
+        let open = state.rows.iter().filter(|(_, request)| is_open(request));
+        open.min_by_key(|(_, request)| request.asked_at).map(|(id, _)| id.clone())
     }
 
     pub fn note_tried(&self, id: &RecordId) {
         self.0.send_modify(|state| {
-            if let Some(wish) = state.rows.get_mut(id) {
-                wish.is_read = true;
+            if let Some(request) = state.rows.get_mut(id) {
+                request.is_read = true;
             }
         });
     }
 
-    pub fn ask_for_pull(&self, reading: Reading) {
+    pub fn ask_for_pull(&self, kind: ReadKind) {
         self.0.send_modify(|state| {
             state.pull = Pull::Wanted;
-            state.reading = state.reading.max(reading);
+            state.kind = state.kind.max(kind);
         });
     }
 
@@ -104,17 +107,18 @@ impl Wishes {
     }
 
     /// If a pull is due, returns how much is to be read.
-    pub fn grant_pull(&self) -> Option<Reading> {
+    pub fn grant_pull(&self) -> Option<ReadKind> {
         self.pull_due_in().filter(Duration::is_zero)?;
-        let mut reading = None;
+        let mut kind = None;
         self.0.send_modify(|state| {
             (state.pull, state.pull_granted_at) = (Pull::UnderWay, Some(Instant::now()));
-            reading = Some(std::mem::take(&mut state.reading));
+            kind = Some(std::mem::take(&mut state.kind));
         });
-        reading
+        kind
     }
 
-    /// Whether it worked or not: an outage is no reason to stay awake.
+    /// Ends the pull in progress, even if it failed: an outage must not keep the server from
+    /// sleeping.
     pub fn note_pull_tried(&self) {
         self.0.send_modify(|state| {
             if state.pull == Pull::UnderWay {

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::{
     mirror::Mirror,
-    reconcile::{Sighting, Whereabouts},
+    reconcile::{RowLocation, SeenRow},
 };
 use crate::adapters::{
     notion::{
@@ -14,32 +14,32 @@ use crate::adapters::{
         row::{self, Row, differences, known_from, overlay},
         schema::{Field, Layout, Table},
     },
-    sql::{Move, TrackedRecord, Written},
+    sql::{SyncAction, TrackedRecord, Written},
 };
 
 impl Mirror {
-    pub async fn revise(
+    pub async fn update_row(
         &self,
         layout: &Layout,
         item: &TrackedRecord,
         page_id: &str,
     ) -> Result<(), NotionError> {
         let (id, path) = (&item.record.id, format!("pages/{page_id}"));
-        let whereabouts = self.fetch(layout, page_id).await?;
-        if matches!(whereabouts, Whereabouts::Lost) && (item.is_deleted || item.may_be_trashed) {
+        let location = self.fetch(layout, page_id).await?;
+        if matches!(location, RowLocation::Lost) && (item.is_deleted || item.may_be_trashed) {
             // A table that is no longer shared must not cost the record its row.
             self.ensure_tables_answer(layout).await?;
         }
         if item.is_deleted {
             // Committed first, so that an undo restores the row even if this answer is lost.
             self.ledger.set_trashed(id).await?;
-            if matches!(whereabouts, Whereabouts::Live(..)) {
+            if matches!(location, RowLocation::Live(..)) {
                 self.client.patch(&path, &json!({"in_trash": true})).await?;
             }
             return Ok(self.ledger.note_trashed(item).await?);
         }
-        match whereabouts {
-            Whereabouts::Live(page, table) => {
+        match location {
+            RowLocation::Live(page, table) => {
                 let version = self.take_fetched(item, &page, table).await?;
                 // After a further change in the chat, the merge is made again.
                 match self.ledger.record(id).await?.filter(|it| Some(it.version) == version) {
@@ -48,11 +48,11 @@ impl Mirror {
                 }
             }
             // The record stays ahead, so the row is read again once it is out of the trash.
-            Whereabouts::Trashed if item.may_be_trashed => {
+            RowLocation::Trashed if item.may_be_trashed => {
                 self.client.patch(&path, &json!({"in_trash": false})).await?;
                 Ok(self.ledger.note_restored(id, self.clock.now()).await?)
             }
-            Whereabouts::Lost if item.may_be_trashed => Ok(self.ledger.forget_page(id).await?),
+            RowLocation::Lost if item.may_be_trashed => Ok(self.ledger.forget_page(id).await?),
             _ if self.follow_deletion(layout, item).await? => Ok(()),
             _ => Ok(self.ledger.park(item, "its row has vanished from Notion").await?),
         }
@@ -96,9 +96,9 @@ impl Mirror {
         let request = json!({"properties": properties});
         let reply = self.client.patch(&format!("pages/{page_id}"), &request).await?;
         // Anything else that is new in the reply is somebody's edit, and is left for the pull.
-        let shown = Sighting::new(&reply, table, self.defaults(table).await?).record;
+        let shown = SeenRow::new(&reply, table, self.defaults(table).await?).record;
         let base = overlay(base, shown.as_ref().unwrap_or(&item.record), parts);
         let written = Written { page_id, base: &base, edit: self.own_edit(&reply) };
-        Ok(self.ledger.mirrored(item, Move::Updated, written, self.clock.now()).await?)
+        Ok(self.ledger.mirrored(item, SyncAction::Updated, written, self.clock.now()).await?)
     }
 }
