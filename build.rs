@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, env, error::Error, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=locales");
+    println!("cargo::rerun-if-changed=languages");
     println!("cargo::rerun-if-changed=migrations");
     list_migrations("sqlite")?;
     list_migrations("postgres")?;

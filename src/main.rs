@@ -10,7 +10,7 @@ mod ports;
 mod settings;
 mod startup;
 
-rust_i18n::i18n!("locales", fallback = "en");
+rust_i18n::i18n!("languages", fallback = "en");
 
 fn main() -> std::process::ExitCode {
     cli::main()

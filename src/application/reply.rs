@@ -75,7 +75,7 @@ pub async fn after_model(turn: &Turn, consultation: &Consultation) -> Result<Out
 }
 
 /// For a message that the model should have had: the rules' guess, or else a note. `reason` is a
-/// key in `locales/`.
+/// key in `languages/`.
 pub async fn without_model(turn: &Turn, reason: &str) -> Result<Outgoing, StoreError> {
     let language = turn.calendar.locale.language;
     let guess = quick::parse(&turn.text, turn.calendar).filter(|parsed| {
@@ -103,7 +103,7 @@ pub async fn receipts_and_refusals(turn: &Turn) -> Outgoing {
     reply
 }
 
-/// The warning, as a key in `locales/`, for a turn that may have saved less than was asked.
+/// The warning, as a key in `languages/`, for a turn that may have saved less than was asked.
 fn shortfall(turn: &Turn, Consultation { exit, words, .. }: &Consultation) -> Option<&'static str> {
     if turn.changes().is_empty() {
         return (words.is_false || trouble(*exit).is_some()).then_some("reply.nothing_saved");
@@ -141,7 +141,7 @@ pub async fn from_journal(turn: &Turn, journal: &[JournalEntry]) -> Outgoing {
     reply
 }
 
-/// `reason` is a key in `locales/`.
+/// `reason` is a key in `languages/`.
 pub async fn keep_as_note(turn: &Turn, reason: &str) -> Result<Outgoing, StoreError> {
     let language = turn.calendar.locale.language;
     let Ok(content) = Content::parse(&turn.text) else {
@@ -177,7 +177,7 @@ pub async fn parked(turn: &Turn) -> Outgoing {
     reply
 }
 
-/// Why the model left the message unfinished, as a key in `locales/`, if it did.
+/// Why the model left the message unfinished, as a key in `languages/`, if it did.
 pub fn trouble(exit: ExitReason) -> Option<&'static str> {
     use ExitReason::*;
     match exit {

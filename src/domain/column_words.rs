@@ -1,5 +1,5 @@
 //! What people call their tables, columns and options, in Chinese, Japanese and English. These
-//! words are only ever recognised; those that are written are in locales/.
+//! words are only ever recognised; those that are written are in languages/.
 
 use crate::domain::{record::RecordKind, text::fold};
 

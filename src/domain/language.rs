@@ -20,7 +20,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// The BCP 47 tag, which also names the file in `locales/`.
+    /// The BCP 47 tag, which also names the folder in `languages/`.
     pub fn tag(self) -> &'static str {
         self.into()
     }

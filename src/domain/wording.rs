@@ -1,4 +1,4 @@
-//! Words for the user, from `locales/`, and dates as each language writes them.
+//! Words for the user, from `languages/`, and dates as each language writes them.
 
 use chrono::{DateTime, Datelike, NaiveDate, Utc};
 
@@ -12,7 +12,7 @@ use crate::domain::{
     },
 };
 
-/// The text under a key of `locales/`, in a [`Language`](crate::domain::language::Language).
+/// The text under a key of `languages/`, in a [`Language`](crate::domain::language::Language).
 /// Values are filled in once, so a user's own `%{…}` stays as it is.
 macro_rules! say {
     ($language:expr, $key:expr $(, $name:ident = $value:expr)* $(,)?) => {

@@ -1,8 +1,13 @@
 //! Rules about the source itself.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use regex::Regex;
+use yaml_rust2::{Yaml, YamlLoader};
 
 /// The path and text of every file under a folder of the crate.
 fn files(folder: impl AsRef<Path>) -> Vec<(String, String)> {
@@ -30,37 +35,51 @@ fn imports_point_inward() {
     }
 }
 
-/// Each `section.key` of a locale file, with the names of its placeholders.
-fn entries(locale: &str) -> BTreeSet<(String, BTreeSet<String>)> {
-    let (_, text) = files("locales")
-        .into_iter()
-        .find(|(path, _)| path.ends_with(&format!("/{locale}.yml")))
-        .unwrap();
-    let placeholder = Regex::new(r"%\{\w+\}").unwrap();
-    let mut section = "";
-    let mut entries = BTreeSet::new();
-    for (key, value) in text.lines().filter_map(|line| line.split_once(':')) {
-        let Some(key) = key.strip_prefix("  ") else {
-            section = key;
-            continue;
+/// Each key of a language's replies, such as `reply.help`, with the names of its placeholders.
+fn replies(language: &str) -> BTreeMap<String, BTreeSet<String>> {
+    fn flatten(key: String, node: &Yaml) -> Vec<(String, String)> {
+        let child = |(name, node): (&Yaml, &Yaml)| {
+            flatten(format!("{key}.{}", name.as_str().unwrap()).trim_matches('.').to_owned(), node)
         };
-        // Each language picks its own parts of a date.
-        let names = placeholder.find_iter(value).filter(|_| section != "calendar");
-        entries.insert((
-            format!("{section}.{key}"),
-            names.map(|name| name.as_str().to_owned()).collect(),
-        ));
+        match node {
+            Yaml::Hash(children) => children.iter().flat_map(child).collect(),
+            Yaml::String(text) => vec![(key, text.clone())],
+            _ => Vec::new(),
+        }
     }
-    entries
+    let (_, file) = files(format!("languages/{language}"))
+        .into_iter()
+        .find(|(path, _)| path.ends_with(&format!("/replies.{language}.yml")))
+        .unwrap();
+    let placeholder = Regex::new(r"\{\w+\}").unwrap();
+    // Each language picks its own parts of a date.
+    let is_date = Regex::new(r"^(calendar\.|repeat\.(in_month|on_nth)$)").unwrap();
+    let entry = |(key, text): (String, String)| {
+        let names = placeholder.find_iter(&text).filter(|_| !is_date.is_match(&key));
+        let names = names.map(|name| name.as_str().to_owned()).collect();
+        (key, names)
+    };
+    flatten(String::new(), &YamlLoader::load_from_str(&file).unwrap()[0])
+        .into_iter()
+        .map(entry)
+        .collect()
 }
 
 #[test]
-fn every_language_has_exactly_the_texts_that_the_code_uses() {
-    let english = entries("en");
-    assert_eq!(entries("zh-TW"), english);
-    assert_eq!(entries("ja"), english);
+fn every_language_has_the_same_replies_with_the_same_placeholders() {
+    let english = replies("en");
+    assert!(english.contains_key("notion.column.title") && english.contains_key("page.send"));
+    assert_eq!(replies("zh-TW"), english);
+    assert_eq!(replies("ja"), english);
+}
 
-    let keys: BTreeSet<&str> = english.iter().map(|(key, _)| key.as_str()).collect();
+#[test]
+fn the_replies_are_exactly_those_that_the_code_uses() {
+    // The keys of these sections are put together at run time.
+    let is_spelt_out =
+        |key: &&str| !["page.", "notion.", "menu."].iter().any(|section| key.starts_with(section));
+    let english = replies("en");
+    let keys: BTreeSet<&str> = english.keys().map(String::as_str).filter(is_spelt_out).collect();
     let sections: BTreeSet<&str> = keys.iter().map(|key| key.split_once('.').unwrap().0).collect();
     let key =
         Regex::new(&format!(r#""((?:{})\.[a-z_]+)""#, Vec::from_iter(sections).join("|"))).unwrap();

@@ -12,7 +12,7 @@ use crate::{
 const PAUSE: Duration = Duration::from_millis(500);
 const MAX_FAILURES: u32 = 3;
 
-/// The error is a key in `locales/`.
+/// The error is a key in `languages/`.
 pub async fn fetch(
     channel: Option<&dyn ChannelPort>,
     media: &Media,

@@ -105,7 +105,7 @@ impl Files {
         Ok(Taken::Kept(kept))
     }
 
-    /// The error is a key in `locales/`.
+    /// The error is a key in `languages/`.
     async fn hear(&self, sound: &File, language: Language) -> Result<String, &'static str> {
         let transcriber = self.transcriber.as_ref().ok_or("media.cannot_hear")?;
         let heard = timeout(self.hearing_time, transcriber.transcribe(sound, language)).await;

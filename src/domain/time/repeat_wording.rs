@@ -96,7 +96,7 @@ fn on_weekdays(
     })
 }
 
-/// The `nth` word of a list in `locales/`, counted from one.
+/// The `nth` word of a list in `languages/`, counted from one.
 fn listed(language: Language, key: &str, nth: usize) -> Option<String> {
     say!(language, key).split(' ').nth(nth.checked_sub(1)?).map(str::to_owned)
 }

@@ -1,4 +1,4 @@
-//! The page's texts, from `locales/page.yml`.
+//! The page's texts, from `languages/`.
 
 use actix_web::{
     HttpRequest, HttpResponse,
@@ -13,7 +13,7 @@ use crate::domain::{language::Language, wording::say};
 /// Every text by language and name, and the help, whose examples the empty chat offers.
 pub async fn all() -> HttpResponse {
     let in_language = |language: &Language| {
-        let texts = texts(*language).chain([("help", say!(language, "reply.help"))]);
+        let texts = texts(*language).chain([("help".to_owned(), say!(language, "reply.help"))]);
         (language.tag().to_owned(), texts.collect::<Value>())
     };
     private(StatusCode::OK).json(Language::VARIANTS.iter().map(in_language).collect::<Map<_, _>>())
@@ -30,15 +30,15 @@ pub fn locked_page(request: &HttpRequest, intro_key: &str) -> String {
         accepted.unwrap_or_default().split(',').find_map(known).unwrap_or(Language::English);
     let own = [("language", language.tag().to_owned()), ("intro", say!(language, intro_key))];
     texts(language)
-        .chain(own)
+        .chain(own.map(|(name, text)| (name.to_owned(), text)))
         .fold(include_str!("assets/locked.html").to_owned(), |page, (name, text)| {
             page.replace(&format!("{{{{{name}}}}}"), &text)
         })
 }
 
-fn texts(language: Language) -> impl Iterator<Item = (&'static str, String)> {
-    include_str!("../../../../locales/page.yml").lines().filter_map(move |line| {
-        let (key, _) = line.split_once(':')?;
-        Some((key.strip_prefix("page.")?, say!(language, key)))
-    })
+/// Everything under `page`, by name.
+fn texts(language: Language) -> impl Iterator<Item = (String, String)> {
+    let all = crate::_rust_i18n_backend().messages_for_locale(language.tag()).unwrap_or_default();
+    all.into_iter()
+        .filter_map(|(key, text)| Some((key.strip_prefix("page.")?.to_owned(), text.into_owned())))
 }
