@@ -24,10 +24,16 @@ use crate::{
         web_client,
     },
     application::{
-        access::Gatekeeper, calendar::OwnerCalendar, consultation::Consultant, delivery::Courier,
-        files::Files, herald::Herald, lanes::Lanes,
-        process_incoming_message::ProcessIncomingMessageUseCase, push_budget::PushBudget,
-        reminders::Scheduler, sleep::Watchman, wakers::Wakers,
+        access::Gatekeeper,
+        calendar::OwnerCalendar,
+        consultation::Consultant,
+        files::Files,
+        process_incoming_message::ProcessIncomingMessageUseCase,
+        wakers::Wakers,
+        workers::{
+            idle_exit::IdleExit, inbox::InboxWorker, notion_notices::NotionNotices,
+            outbox_sender::OutboxSender, push_budget::PushBudget, reminders::Scheduler,
+        },
     },
     domain::{
         event::ChannelName,
@@ -55,10 +61,10 @@ pub struct Secretary {
 /// What only the server needs.
 pub struct Workers {
     pub gatekeeper: Arc<Gatekeeper>,
-    pub lanes: Arc<Lanes>,
-    pub courier: Arc<Courier>,
+    pub inbox_worker: Arc<InboxWorker>,
+    pub outbox_sender: Arc<OutboxSender>,
     pub scheduler: Arc<Scheduler>,
-    pub watchman: Arc<Watchman>,
+    pub idle_exit: Arc<IdleExit>,
 }
 
 impl Secretary {
@@ -147,8 +153,8 @@ impl Secretary {
             side_tasks: TaskTracker::new(),
             strangers: Default::default(),
         });
-        let lanes = Lanes {
-            herald: self.herald(),
+        let inbox_worker = InboxWorker {
+            notion_notices: self.notion_notices(),
             inbox: database.clone(),
             use_case: self.use_case.clone(),
             channels: channels.clone(),
@@ -158,7 +164,7 @@ impl Secretary {
         };
         let scheduler = Arc::new(Scheduler {
             mirror: self.notion.clone().map(|notion| notion as _),
-            herald: self.herald(),
+            notion_notices: self.notion_notices(),
             started_at: clock.now(),
             reminders: database.clone(),
             use_case: self.use_case.clone(),
@@ -175,7 +181,7 @@ impl Secretary {
             wakers: wakers.clone(),
             meters: Default::default(),
         });
-        let courier = Arc::new(Courier {
+        let outbox_sender = Arc::new(OutboxSender {
             budget,
             outbox: database,
             channels,
@@ -183,8 +189,14 @@ impl Secretary {
             lease,
             wakers,
         });
-        let watchman = Arc::new(self.watchman(scheduler.clone(), courier.clone()).await?);
-        Ok(Workers { gatekeeper, scheduler, lanes: Arc::new(lanes), courier, watchman })
+        let idle_exit = Arc::new(self.idle_exit(scheduler.clone(), outbox_sender.clone()).await?);
+        Ok(Workers {
+            gatekeeper,
+            scheduler,
+            inbox_worker: Arc::new(inbox_worker),
+            outbox_sender,
+            idle_exit,
+        })
     }
 
     /// Wakes the workers for what other processes write, and keeps the store up, until `stop`.
@@ -200,8 +212,8 @@ impl Secretary {
             let wake = |topic| {
                 written.notify_one();
                 match topic {
-                    Topic::Inbox => wakers.lanes.notify_one(),
-                    Topic::Outbox => wakers.courier.notify_one(),
+                    Topic::Inbox => wakers.inbox.notify_one(),
+                    Topic::Outbox => wakers.outbox.notify_one(),
                     Topic::Reminders => wakers.reminders.notify_one(),
                     Topic::Records => notion.iter().for_each(|notion| notion.wake()),
                 }
@@ -211,11 +223,11 @@ impl Secretary {
         }
     }
 
-    async fn watchman(
+    async fn idle_exit(
         &self,
         scheduler: Arc<Scheduler>,
-        courier: Arc<Courier>,
-    ) -> Result<Watchman, StoreError> {
+        outbox_sender: Arc<OutboxSender>,
+    ) -> Result<IdleExit, StoreError> {
         let qstash = match self.settings.qstash.clone() {
             Some(settings) => Some(QStash {
                 client: self.client.clone(),
@@ -224,14 +236,14 @@ impl Secretary {
             }),
             None => None,
         };
-        Ok(Watchman {
+        Ok(IdleExit {
             settings: self.settings.sleep,
             log: Arc::new(self.database.clone()),
             wake_ups: qstash.map(|qstash| Arc::new(qstash) as _),
             mirror: self.notion.clone().map(|notion| notion as _),
             wakers: scheduler.wakers.clone(),
             scheduler,
-            courier,
+            outbox_sender,
             clock: self.clock.clone(),
             started_at: self.clock.now(),
             ticks: Default::default(),
@@ -239,18 +251,20 @@ impl Secretary {
         })
     }
 
-    fn herald(&self) -> Option<Arc<Herald>> {
+    fn notion_notices(&self) -> Option<Arc<NotionNotices>> {
         let news = Arc::new(self.database.clone());
-        self.notion.is_some().then(|| Arc::new(Herald { news, use_case: self.use_case.clone() }))
+        self.notion
+            .is_some()
+            .then(|| Arc::new(NotionNotices { news, use_case: self.use_case.clone() }))
     }
 
     /// Takes the news about Notion, unless the owner has a chat that it will go to.
     pub async fn news_for_terminal(&self) -> anyhow::Result<Option<String>> {
-        if let Some(herald) = self.herald()
-            && herald.has(Which::All).await?
+        if let Some(notion_notices) = self.notion_notices()
+            && notion_notices.has(Which::All).await?
             && self.workers().await?.gatekeeper.chat_of(&NotebookId::owner()).await?.is_none()
         {
-            return Ok(herald.take().await?);
+            return Ok(notion_notices.take().await?);
         }
         Ok(None)
     }

@@ -40,7 +40,7 @@ impl PageChatPort for PageChat {
             body,
         };
         self.inbox.add(&[Admitted { event, notebook: NotebookId::owner() }], now).await?;
-        self.wakers.lanes.notify_one();
+        self.wakers.inbox.notify_one();
         Ok(())
     }
 

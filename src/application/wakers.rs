@@ -4,9 +4,9 @@ use tokio::sync::Notify;
 
 #[derive(Default)]
 pub struct Wakers {
-    pub lanes: Notify,
-    pub courier: Notify,
+    pub inbox: Notify,
+    pub outbox: Notify,
     pub reminders: Notify,
     /// Told whenever a worker has looked at the store, since it may now be safe to sleep.
-    pub watchman: Notify,
+    pub idle_exit: Notify,
 }

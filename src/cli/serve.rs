@@ -18,7 +18,7 @@ use crate::{
     },
     application::{
         access::{CODE_LIFE, Gatekeeper, issue_code},
-        sleep::Watchman,
+        workers::idle_exit::IdleExit,
     },
     domain::event::ChannelName,
     startup::{Secretary, Workers},
@@ -39,13 +39,14 @@ pub async fn run(
 ) -> anyhow::Result<()> {
     let settings = &secretary.settings;
     let _only_server = secretary.database.become_server().await?;
-    let Workers { gatekeeper, lanes, courier, scheduler, watchman } = secretary.workers().await?;
+    let Workers { gatekeeper, inbox_worker, outbox_sender, scheduler, idle_exit } =
+        secretary.workers().await?;
     let page = secretary.page(&gatekeeper);
     let welcome = welcome(secretary, &gatekeeper, &page, listener.local_addr()?).await?;
     let line_secret = settings.line.as_ref().map(|line| line.channel_secret.clone());
     let routes = Arc::new(Routes {
         admin_token: secretary.admin_token().await?,
-        ticks: watchman.clone(),
+        ticks: idle_exit.clone(),
         feed: secretary.use_case.calendar.clone(),
         line_secret,
         telegram: secretary.telegram.clone(),
@@ -58,11 +59,11 @@ pub async fn run(
     io::stdout().write_all(welcome.as_bytes()).ok();
 
     let stop_sending = CancellationToken::new();
-    let lanes = tokio::spawn(lanes.run(stop.clone()));
+    let inbox_worker = tokio::spawn(inbox_worker.run(stop.clone()));
     let senders = &gatekeeper.side_tasks;
     senders.spawn(secretary.watch_store(gatekeeper.wakers.clone(), stop.clone()));
     senders.spawn(scheduler.run(stop.clone()));
-    senders.spawn(courier.run(stop_sending.clone()));
+    senders.spawn(outbox_sender.run(stop_sending.clone()));
     if let Some(polled) = secretary.telegram.clone().filter(|bot| bot.webhook_secret().is_none()) {
         senders.spawn(stop.clone().run_until_cancelled_owned(polled.poll(gatekeeper.clone())));
     }
@@ -71,13 +72,13 @@ pub async fn run(
         senders.spawn(async move { notion.run(stop_sending).await });
     }
 
-    let served = listen(listener, routes, &watchman, &stop).await;
+    let served = listen(listener, routes, &idle_exit, &stop).await;
     stop.cancel();
-    lanes.await?;
+    inbox_worker.await?;
     stop_sending.cancel();
     senders.close();
     timeout(LAST_SENDS, senders.wait()).await.ok();
-    watchman.book_parting_call().await;
+    idle_exit.book_parting_call().await;
     served
 }
 
@@ -86,7 +87,7 @@ pub async fn run(
 async fn listen(
     mut listener: TcpListener,
     routes: Arc<Routes>,
-    watchman: &Watchman,
+    idle_exit: &IdleExit,
     stop: &CancellationToken,
 ) -> anyhow::Result<()> {
     let address = listener.local_addr()?;
@@ -97,11 +98,11 @@ async fn listen(
         tokio::select! {
             served = &mut serving => return served?.context("the HTTP server failed"),
             () = stop.cancelled() => tracing::info!("stopping"),
-            () = watchman.until_sleepy() => tracing::info!("idle, so closing the port"),
+            () = idle_exit.until_sleepy() => tracing::info!("idle, so closing the port"),
         }
         handle.stop(true).await;
         serving.await?.context("the HTTP server failed")?;
-        if stop.run_until_cancelled(watchman.may_sleep()).await != Some(false) {
+        if stop.run_until_cancelled(idle_exit.may_sleep()).await != Some(false) {
             return Ok(());
         }
         listener = bind(address)?;

@@ -8,7 +8,7 @@ use super::{arguments::When, process::printable};
 use crate::{
     domain::time::{
         Moment, Repeat,
-        phrase::{self, Context, Leaning, Reading, Unread},
+        phrase::{self, Context, Leaning, Timing, Unread},
     },
     startup::Secretary,
 };
@@ -40,7 +40,7 @@ pub async fn run(secretary: &Secretary, arguments: When) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "{output}")?)
 }
 
-fn first_time(text: &str, context: Context) -> Result<Reading, Unread> {
+fn first_time(text: &str, context: Context) -> Result<Timing, Unread> {
     phrase::read(text, context).or_else(|_| {
         let first = phrase::find(text, context).into_iter().next();
         first.map_or(Err(Unread::Nothing), |mention| mention.reading)

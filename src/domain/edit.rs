@@ -13,7 +13,7 @@ use crate::domain::{
     text::one_line,
     time::{
         Moment, Repeat, local_instant,
-        phrase::{self, Context, Leaning, Reading, Unread},
+        phrase::{self, Context, Leaning, Timing, Unread},
     },
     wording::Calendar,
 };
@@ -96,7 +96,7 @@ pub fn unread(phrase: &str, cause: Unread) -> RecordError {
 /// Dates a new record, and checks it as a whole.
 pub fn schedule(
     mut record: Record,
-    when: Option<&Reading>,
+    when: Option<&Timing>,
     calendar: Calendar,
 ) -> Result<Record, RecordError> {
     match when {
@@ -130,7 +130,7 @@ fn reschedule(record: &mut Record, text: &str, calendar: Calendar) -> Result<(),
         Some(current) => phrase::amend(text, current, context),
         None => phrase::read(text, context),
     };
-    let Reading { start, end, repeat, .. } = reading.map_err(|cause| unread(text, cause))?;
+    let Timing { start, end, repeat, .. } = reading.map_err(|cause| unread(text, cause))?;
     move_start(record, start, context.zone);
     record.end = end.or(record.end);
     record.repeat = repeat.or(record.repeat.as_ref().map(Repeat::without_fixed_time));

@@ -33,7 +33,7 @@ use crate::{
         sql::DatabaseLocation,
         telegram::TelegramSettings,
     },
-    application::{consultation::TurnBudget, sleep::SleepSettings},
+    application::{consultation::TurnBudget, workers::idle_exit::SleepSettings},
     domain::{
         event::{ChannelName, Chat},
         money::Currency,

@@ -4,7 +4,7 @@ use anyhow::ensure;
 use chrono::TimeDelta;
 
 use super::values::Values;
-use crate::{adapters::qstash::QStashSettings, application::sleep::SleepSettings};
+use crate::{adapters::qstash::QStashSettings, application::workers::idle_exit::SleepSettings};
 
 pub fn sleep(values: &Values) -> anyhow::Result<SleepSettings> {
     let span = |name| anyhow::Ok(values.seconds(name)?.map(TimeDelta::from_std).transpose()?);

@@ -10,7 +10,7 @@ use crate::{
         text::fold,
         time::{
             Moment,
-            phrase::{self, Context, Mention, Reading, Unread},
+            phrase::{self, Context, Mention, Timing, Unread},
         },
         wording::Calendar,
     },
@@ -45,7 +45,7 @@ pub fn reconcile(
     given: Option<&str>,
     kind: RecordKind,
     calendar: Calendar,
-) -> Result<Option<Reading>, RecordError> {
+) -> Result<Option<Timing>, RecordError> {
     let context = time_context(kind, calendar);
     let mentions = phrase::find(text, context);
     let spans = mentions.iter().flat_map(|mention| &mention.spans);
@@ -61,7 +61,7 @@ pub fn reconcile(
     let Some(given) = given else {
         // A task or an event whose time the model left out would never come up.
         let is_planned = matches!(kind, RecordKind::Task | RecordKind::Event) && !has_other_source;
-        let is_ahead = |own: &&Reading| match own.start {
+        let is_ahead = |own: &&Timing| match own.start {
             Moment::Day(day) => day >= calendar.today(),
             Moment::Instant(instant) => instant >= calendar.now,
         };
@@ -96,7 +96,7 @@ pub fn is_the_clock(given: &str, context: Context) -> bool {
 
 /// The model may say more than the message does (an hour on the day, a day in the week), but
 /// nothing else.
-fn settle(own: &Reading, passed: Reading, has_history: bool, context: Context) -> Reading {
+fn settle(own: &Timing, passed: Timing, has_history: bool, context: Context) -> Timing {
     let zone = context.zone;
     let (own_day, passed_day) = (own.start.day(zone), passed.start.day(zone));
     let is_within = match (own.start, passed.start) {
@@ -114,7 +114,7 @@ fn settle(own: &Reading, passed: Reading, has_history: bool, context: Context) -
         return own.clone();
     }
     let is_same = passed.start == own.start;
-    Reading {
+    Timing {
         end: passed.end.or(own.end.filter(|_| is_same)),
         repeat: own.repeat.clone().or(passed.repeat),
         alternative: own.alternative.filter(|_| is_same),

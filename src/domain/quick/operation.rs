@@ -7,7 +7,7 @@ use crate::domain::{
     reminder::Lead,
     time::{
         Period,
-        phrase::{Reading, Unread},
+        phrase::{Timing, Unread},
     },
 };
 
@@ -46,7 +46,7 @@ pub struct Draft {
     /// The user's own words, without the command, the time, the amount and the tags.
     pub content: String,
     /// An error if there is a time that could not be read in full.
-    pub when: Option<Result<Reading, Unread>>,
+    pub when: Option<Result<Timing, Unread>>,
     pub remind: Option<Lead>,
     pub money: Option<Money>,
     pub tags: Vec<String>,

@@ -4,7 +4,7 @@ use super::words::Words;
 use crate::domain::{
     time::{
         Moment,
-        phrase::{self, Context, Leaning, Mention, Reading, Unread},
+        phrase::{self, Context, Leaning, Mention, Timing, Unread},
     },
     wording::Calendar,
 };
@@ -12,7 +12,7 @@ use crate::domain::{
 pub struct Timed {
     /// The sentence without the time in `when`. Any other time stays, so that it is not lost.
     pub rest: Words,
-    pub when: Option<Result<Reading, Unread>>,
+    pub when: Option<Result<Timing, Unread>>,
     /// There is at most one time, and it was read in full.
     pub is_clear: bool,
 }
@@ -32,7 +32,7 @@ impl Timed {
         }
     }
 
-    pub fn reading(&self) -> Option<&Reading> {
+    pub fn reading(&self) -> Option<&Timing> {
         self.when.as_ref()?.as_ref().ok()
     }
 }
@@ -41,7 +41,7 @@ pub fn context(calendar: Calendar, leaning: Leaning) -> Context {
     Context { now: calendar.now, zone: calendar.locale.zone, leaning }
 }
 
-pub fn has_clock(reading: &Reading) -> bool {
+pub fn has_clock(reading: &Timing) -> bool {
     matches!(reading.start, Moment::Instant(_))
 }
 

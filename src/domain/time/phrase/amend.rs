@@ -3,7 +3,7 @@
 use chrono::{Datelike, TimeDelta, Timelike};
 
 use super::{
-    Context, Leaning, Reading, Unread,
+    Context, Leaning, Timing, Unread,
     cursor::{Scope, Sentence},
     iso, only_expression,
     point::{
@@ -19,11 +19,11 @@ use super::{
 use crate::domain::time::{Moment, moment::local_instant};
 
 /// Reads a phrase against the time that it replaces.
-pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Reading, Unread> {
+pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Timing, Unread> {
     let then = wall(Context { now: current.start(context.zone), ..context });
     let has_clock = matches!(current, Moment::Instant(_));
-    let keep_clock = |reading: Reading| match (reading.start, reading.end) {
-        (Moment::Day(day), None) if has_clock => Reading {
+    let keep_clock = |reading: Timing| match (reading.start, reading.end) {
+        (Moment::Day(day), None) if has_clock => Timing {
             start: Moment::Instant(local_instant(day.and_time(then.time()), context.zone)),
             ..reading
         },
@@ -38,8 +38,8 @@ pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Reading,
         let moved =
             moved.filter(|wall| (1900..=2100).contains(&wall.year())).ok_or(Unread::Impossible)?;
         return match has_clock {
-            true => Ok(Reading::new(Moment::Instant(local_instant(moved, context.zone)), None)),
-            false if shift.seconds == 0 => Ok(Reading::new(Moment::Day(moved.date()), None)),
+            true => Ok(Timing::new(Moment::Instant(local_instant(moved, context.zone)), None)),
+            false if shift.seconds == 0 => Ok(Timing::new(Moment::Day(moved.date()), None)),
             // A whole day has no hour to move.
             false => Err(Unread::Partly(phrase.trim().to_owned())),
         };
@@ -72,7 +72,7 @@ pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Reading,
     }
     keep_week(point, then.date(), context);
     let reading = reading_of(&expression, &sentence, context)?;
-    Ok(Reading { names_day, ..keep_clock(reading) })
+    Ok(Timing { names_day, ..keep_clock(reading) })
 }
 
 /// A bare weekday stays in the week of the time that it replaces, unless that day is past.

@@ -3,11 +3,11 @@
 use chrono::Days;
 use chrono_tz::Tz;
 
-use super::Reading;
+use super::Timing;
 use crate::domain::time::{Moment, Period, interval_end};
 
 /// Reads a day, a time, a month, a year or `start/end`, which includes an end that is a day.
-pub fn read(text: &str, zone: Tz) -> Option<Reading> {
+pub fn read(text: &str, zone: Tz) -> Option<Timing> {
     // Without four digits of year, `12-11-10` and `2027/3` are left to the grammar.
     let text = text.trim();
     let year = text.split('-').next()?.split('/').next()?;
@@ -15,7 +15,7 @@ pub fn read(text: &str, zone: Tz) -> Option<Reading> {
         return None;
     }
     if let Ok(moment) = Moment::parse(text, zone) {
-        return Some(Reading::new(moment, None));
+        return Some(Timing::new(moment, None));
     }
     let period = Period::parse(text, zone).ok()?;
     let has_clock = text.split_once('/').is_some_and(|(start, end)| {
@@ -23,11 +23,11 @@ pub fn read(text: &str, zone: Tz) -> Option<Reading> {
         edges.any(|edge| matches!(Moment::parse(&edge, zone), Ok(Moment::Instant(_))))
     });
     if has_clock {
-        return Some(Reading::new(
+        return Some(Timing::new(
             Moment::Instant(period.from),
             Some(Moment::Instant(period.until)),
         ));
     }
     let end = Some(period.until_day).filter(|end| *end > period.first_day + Days::new(1));
-    Some(Reading::new(Moment::Day(period.first_day), end.map(Moment::Day)))
+    Some(Timing::new(Moment::Day(period.first_day), end.map(Moment::Day)))
 }

@@ -11,18 +11,18 @@ mod iso;
 mod lexer;
 mod parser;
 mod point;
-mod reading;
 mod resolve;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod token;
 mod vocabulary;
 
 use std::ops::Range;
 
 pub use amend::amend;
-pub use reading::{Context, Leaning, Mention, Reading, Unread};
+pub use timing::{Context, Leaning, Mention, Timing, Unread};
 
 use self::{
     cursor::{Scope, Sentence},
@@ -53,7 +53,7 @@ pub fn find(text: &str, context: Context) -> Vec<Mention> {
 }
 
 /// Reads a phrase that is a time and nothing else, in words or in ISO 8601.
-pub fn read(phrase: &str, context: Context) -> Result<Reading, Unread> {
+pub fn read(phrase: &str, context: Context) -> Result<Timing, Unread> {
     if let Some(reading) = iso::read(phrase, context.zone) {
         return Ok(reading);
     }
@@ -87,7 +87,7 @@ fn reading_of(
     expression: &Expression,
     sentence: &Sentence,
     context: Context,
-) -> Result<Reading, Unread> {
+) -> Result<Timing, Unread> {
     resolve(expression.start, expression.end, context).map_err(|fault| match fault {
         Fault::Impossible => Unread::Impossible,
         Fault::Several => Unread::Several,

@@ -10,7 +10,7 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta,
 use self::days::{Days, Search, add, moved};
 pub use self::{days::monday, hours::candidates};
 use super::{
-    Context, Leaning, Reading,
+    Context, Leaning, Timing,
     point::{Length, Place::Away, Point, Portion},
     token::Edge,
 };
@@ -26,7 +26,7 @@ pub enum Fault {
     Several,
 }
 
-pub fn resolve(start: Point, end: Option<Point>, context: Context) -> Result<Reading, Fault> {
+pub fn resolve(start: Point, end: Option<Point>, context: Context) -> Result<Timing, Fault> {
     let mut points = std::iter::once(start).chain(end);
     if points.clone().any(|point| point.unclear) {
         return Err(Fault::Unclear);
@@ -48,7 +48,7 @@ pub fn resolve(start: Point, end: Option<Point>, context: Context) -> Result<Rea
     Some(reading).filter(|_| is_in_range && is_forward).ok_or(Fault::Impossible)
 }
 
-fn once(start: Point, end: Option<Point>, context: Context) -> Result<Reading, Fault> {
+fn once(start: Point, end: Option<Point>, context: Context) -> Result<Timing, Fault> {
     match end {
         Some(end) => range::resolve(start, end, context),
         None => single(start, context),
@@ -65,7 +65,7 @@ fn is_unsure_tomorrow(point: &Point, context: Context) -> bool {
         && time.hour() < SMALL_HOURS_END
 }
 
-fn in_small_hours(start: Point, end: Option<Point>, context: Context) -> Result<Reading, Fault> {
+fn in_small_hours(start: Point, end: Option<Point>, context: Context) -> Result<Timing, Fault> {
     let by_calendar = once(start, end, context)?;
     let sooner = |point: Point| Point {
         day: point.day.map(|day| if day == Away(1) { Away(0) } else { day }),
@@ -73,15 +73,15 @@ fn in_small_hours(start: Point, end: Option<Point>, context: Context) -> Result<
     };
     let coming = once(sooner(start), end.map(sooner), context)?;
     Ok(match coming.start {
-        Moment::Day(_) => Reading { alternative: Some(coming.start), ..by_calendar },
+        Moment::Day(_) => Timing { alternative: Some(coming.start), ..by_calendar },
         Moment::Instant(instant) if instant > context.now => {
-            Reading { alternative: Some(by_calendar.start), ..coming }
+            Timing { alternative: Some(by_calendar.start), ..coming }
         }
         Moment::Instant(_) => by_calendar,
     })
 }
 
-fn single(point: Point, context: Context) -> Result<Reading, Fault> {
+fn single(point: Point, context: Context) -> Result<Timing, Fault> {
     if let Some((side, length)) = point.window {
         let is_alone = Point { window: None, ..point }.is_empty();
         return if is_alone { window(side, length, context) } else { Err(Fault::Unclear) };
@@ -104,9 +104,9 @@ fn single(point: Point, context: Context) -> Result<Reading, Fault> {
         on(days.until, TimeDelta::seconds(-1), context)
     };
     let end = point.lasting.map(|length| after(start, length, context)).transpose()?;
-    Ok(Reading {
+    Ok(Timing {
         names_day: point.has_date(),
-        ..Reading::new(Moment::Instant(start), end.map(Moment::Instant))
+        ..Timing::new(Moment::Instant(start), end.map(Moment::Instant))
     })
 }
 
@@ -178,10 +178,10 @@ fn rest_of_part(point: &Point, context: Context) -> Option<DateTime<Utc>> {
 }
 
 /// The last days end with today, and the next days run from today to the last of them.
-fn window(side: Leaning, length: Length, context: Context) -> Result<Reading, Fault> {
+fn window(side: Leaning, length: Length, context: Context) -> Result<Timing, Fault> {
     let today = wall(context).date();
     let tomorrow = add(today, 1);
-    let instants = |from, until| Reading::new(Moment::Instant(from), Some(Moment::Instant(until)));
+    let instants = |from, until| Timing::new(Moment::Instant(from), Some(Moment::Instant(until)));
     Ok(match (side, length.seconds) {
         (Leaning::Future, 0) => whole_days(Days { first: today, until: moved(tomorrow, length)? }),
         (Leaning::Past, 0) => {
@@ -206,8 +206,8 @@ fn after(from: DateTime<Utc>, length: Length, context: Context) -> Result<DateTi
     Ok(dated + TimeDelta::seconds(length.seconds))
 }
 
-fn whole_days(days: Days) -> Reading {
-    Reading::new(Moment::Day(days.first), (days.count() != 1).then_some(Moment::Day(days.until)))
+fn whole_days(days: Days) -> Timing {
+    Timing::new(Moment::Day(days.first), (days.count() != 1).then_some(Moment::Day(days.until)))
 }
 
 fn search(context: Context) -> Search {

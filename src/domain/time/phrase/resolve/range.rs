@@ -10,12 +10,12 @@ use super::{
 use crate::domain::time::{
     Moment,
     phrase::{
-        Context, Leaning, Reading,
+        Context, Leaning, Timing,
         point::{Clock, Place::Numbered, Point},
     },
 };
 
-pub fn resolve(start: Point, end: Point, context: Context) -> Result<Reading, Fault> {
+pub fn resolve(start: Point, end: Point, context: Context) -> Result<Timing, Fault> {
     let is_measured = |point: Point| {
         point.window.is_some() || point.shift.is_some_and(|shift| shift.seconds != 0)
     };
@@ -60,7 +60,7 @@ fn of_days(start: &Point, end: &Point, context: Context) -> Result<Days, Fault> 
 }
 
 /// "3 to 5pm on Friday", 「晚上十點到兩點」: one date, whichever end it stands by.
-fn within_a_day(start: Point, end: Point, context: Context) -> Result<Reading, Fault> {
+fn within_a_day(start: Point, end: Point, context: Context) -> Result<Timing, Fault> {
     let mut dated = start.join(end.without_time()).ok_or(Fault::Unclear)?;
     let ends = candidates(&end)?;
     if let (Some(clock), [_, _], [until]) =
@@ -84,10 +84,10 @@ fn within_a_day(start: Point, end: Point, context: Context) -> Result<Reading, F
     let instants = (-i32::from(is_night)..=1)
         .flat_map(|days| ends.iter().map(move |time| on(add(day, days), *time, context)));
     let until = instants.filter(|until| *until > from).min().ok_or(Fault::Impossible)?;
-    Ok(Reading { end: Some(Moment::Instant(until)), ..reading })
+    Ok(Timing { end: Some(Moment::Instant(until)), ..reading })
 }
 
-fn across_days(start: Point, end: Point, context: Context) -> Result<Reading, Fault> {
+fn across_days(start: Point, end: Point, context: Context) -> Result<Timing, Fault> {
     if !start.has_time() && !end.has_date() {
         // 「明天到五點」 gives a deadline on that day.
         return single(start.join(end).ok_or(Fault::Unclear)?, context);
@@ -99,5 +99,5 @@ fn across_days(start: Point, end: Point, context: Context) -> Result<Reading, Fa
     let until = candidates(&end)?
         .first()
         .map_or(on(days.until, TimeDelta::zero(), context), |time| on(days.first, *time, context));
-    Ok(Reading::new(Moment::Instant(first.start(context.zone)), Some(Moment::Instant(until))))
+    Ok(Timing::new(Moment::Instant(first.start(context.zone)), Some(Moment::Instant(until))))
 }

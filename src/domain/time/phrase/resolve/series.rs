@@ -11,7 +11,7 @@ use super::{
 use crate::domain::time::{
     Moment, Repeat,
     phrase::{
-        Context, Leaning, Reading,
+        Context, Leaning, Timing,
         holiday::Holiday,
         point::{
             Place::{Away, Numbered},
@@ -28,7 +28,7 @@ pub fn resolve(
     end: Option<Point>,
     context: Context,
     home: Tz,
-) -> Result<Reading, Fault> {
+) -> Result<Timing, Fault> {
     let context = Context { leaning: Leaning::Future, ..context };
     let today = wall(context).date();
     let search = Search { today, from: today, leaning: Leaning::Future };
@@ -83,7 +83,7 @@ pub fn resolve(
     }
     let length = sample.and_then(|sample| Some(sample.end?.start(home) - sample.start.start(home)));
     let end = length.map(|length| Moment::Instant(first.start(home) + length));
-    Ok(Reading { repeat: Some(pattern.rule(interval, last_day)?), ..Reading::new(first, end) })
+    Ok(Timing { repeat: Some(pattern.rule(interval, last_day)?), ..Timing::new(first, end) })
 }
 
 #[derive(Clone, Copy)]

@@ -20,7 +20,7 @@ fn tuesday() -> Context {
 }
 
 /// The start, end and rule, less the year 2027 and the seconds.
-fn show(reading: Result<Reading, Unread>, zone: Tz) -> String {
+fn show(reading: Result<Timing, Unread>, zone: Tz) -> String {
     let reading = match reading {
         Ok(reading) => reading,
         Err(Unread::Partly(_)) => return "Partly".to_owned(),

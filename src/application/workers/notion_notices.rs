@@ -1,9 +1,9 @@
-//! Hands news about Notion to the owner, once. News is no turn, so "that one" and "2 done" go on
-//! meaning what they did.
+//! Sends Notion's notices to the owner, once. They are not stored in the chat history, so "that
+//! one" and "2 done" go on meaning what they did.
 
 use std::sync::Arc;
 
-use super::process_incoming_message::ProcessIncomingMessageUseCase;
+use crate::application::process_incoming_message::ProcessIncomingMessageUseCase;
 use crate::{
     domain::{
         delivery::Purpose,
@@ -18,12 +18,12 @@ use crate::{
     },
 };
 
-pub struct Herald {
+pub struct NotionNotices {
     pub news: Arc<dyn NewsPort>,
     pub use_case: Arc<ProcessIncomingMessageUseCase>,
 }
 
-impl Herald {
+impl NotionNotices {
     pub async fn has(&self, which: Which) -> Result<bool, StoreError> {
         Ok(!self.news.untold(which).await?.is_empty())
     }

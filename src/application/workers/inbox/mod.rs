@@ -1,6 +1,8 @@
 //! The worker that takes events from the inbox to the use case: in order within a chat, and
 //! chats in parallel.
 
+mod photo_sets;
+
 use std::{convert::Infallible, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use chrono::TimeDelta;
@@ -9,12 +11,12 @@ use tokio::{sync::Notify, task::JoinSet, time::sleep};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::{Instrument, instrument};
 
-use super::{
-    herald::Herald,
-    process_incoming_message::{Answer, IncomingMessage, ProcessIncomingMessageUseCase},
-    wakers::Wakers,
-};
+use super::notion_notices::NotionNotices;
 use crate::{
+    application::{
+        process_incoming_message::{Answer, IncomingMessage, ProcessIncomingMessageUseCase},
+        wakers::Wakers,
+    },
     domain::{
         event::ChannelName,
         group::Member,
@@ -36,18 +38,18 @@ const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::seconds(1);
 /// How long a turn may go on after shutdown begins. Hosts allow five seconds or more in all.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 
-pub struct Lanes {
+pub struct InboxWorker {
     pub inbox: Arc<dyn InboxPort>,
     pub use_case: Arc<ProcessIncomingMessageUseCase>,
     pub channels: Channels,
     pub clock: Arc<dyn ClockPort>,
     /// `None` without Notion.
-    pub herald: Option<Arc<Herald>>,
+    pub notion_notices: Option<Arc<NotionNotices>>,
     pub lease: TimeDelta,
     pub wakers: Arc<Wakers>,
 }
 
-impl Lanes {
+impl InboxWorker {
     /// Returns once `shutdown` is cancelled and every turn in hand is finished or released.
     pub async fn run(self: Arc<Self>, shutdown: CancellationToken) {
         let mut turns = JoinSet::new();
@@ -70,10 +72,10 @@ impl Lanes {
                     Some(now + PAUSE_AFTER_FAILURE)
                 }
             };
-            self.wakers.watchman.notify_one();
+            self.wakers.idle_exit.notify_one();
             tokio::select! {
                 () = shutdown.cancelled() => {}
-                () = self.wakers.lanes.notified() => {}
+                () = self.wakers.inbox.notified() => {}
                 () = sleep_until(&*self.clock, look_again_at) => {}
                 Some(_) = turns.join_next() => {}
             }
@@ -177,18 +179,18 @@ impl Lanes {
             None => vec![reply],
         };
         self.inbox.finish(job, &turn, &bubbles, self.clock.now()).await?;
-        self.wakers.courier.notify_one();
+        self.wakers.outbox.notify_one();
         self.wakers.reminders.notify_one();
         Ok(())
     }
 
     async fn add_news(&self, job: &Job, reply: &mut Outgoing) -> Result<(), StoreError> {
-        match self.herald.as_ref().filter(|_| job.notebook == NotebookId::owner()) {
-            Some(herald) if job.event.chat.channel == ChannelName::Page => {
-                reply.add_line(&herald.take().await?.unwrap_or_default());
+        match self.notion_notices.as_ref().filter(|_| job.notebook == NotebookId::owner()) {
+            Some(notion_notices) if job.event.chat.channel == ChannelName::Page => {
+                reply.add_line(&notion_notices.take().await?.unwrap_or_default());
                 Ok(())
             }
-            Some(herald) => herald.go_with_reply(&job.event.chat).await,
+            Some(notion_notices) => notion_notices.go_with_reply(&job.event.chat).await,
             None => Ok(()),
         }
     }

@@ -27,11 +27,11 @@ pub struct Mention {
     /// Byte ranges of the original text, with the particles and prepositions that belong to the
     /// time, so that the sentence reads well without them.
     pub spans: Vec<Range<usize>>,
-    pub reading: Result<Reading, Unread>,
+    pub reading: Result<Timing, Unread>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Reading {
+pub struct Timing {
     /// For a repeat, its first occurrence.
     pub start: Moment,
     /// Exclusive. `None` for one day or one instant.
@@ -43,7 +43,7 @@ pub struct Reading {
     pub alternative: Option<Moment>,
 }
 
-impl Reading {
+impl Timing {
     /// The stretch to look in. A lone instant stands for its day.
     pub fn period(&self, zone: Tz) -> Period {
         match self.end {

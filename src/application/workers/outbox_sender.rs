@@ -8,11 +8,9 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tracing::instrument;
 
-use super::{
-    push_budget::{PushBudget, Verdict},
-    wakers::Wakers,
-};
+use super::push_budget::{PushBudget, Verdict};
 use crate::{
+    application::wakers::Wakers,
     domain::{
         delivery::{
             Backlog, Bubble, BubbleId, Outcome, Purpose, Route, Sending, Settlement, Standing,
@@ -30,7 +28,7 @@ use crate::{
 
 const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::seconds(1);
 
-pub struct Courier {
+pub struct OutboxSender {
     pub outbox: Arc<dyn OutboxPort>,
     pub channels: Channels,
     pub budget: Arc<PushBudget>,
@@ -40,7 +38,7 @@ pub struct Courier {
     pub wakers: Arc<Wakers>,
 }
 
-impl Courier {
+impl OutboxSender {
     /// Once `shutdown` is cancelled, sends what can go at once and returns. It may also be
     /// dropped at any point: an attempt is committed before it is made.
     pub async fn run(self: Arc<Self>, shutdown: CancellationToken) {
@@ -78,10 +76,10 @@ impl Courier {
                 running.count().await;
                 return;
             }
-            self.wakers.watchman.notify_one();
+            self.wakers.idle_exit.notify_one();
             tokio::select! {
                 () = shutdown.cancelled() => {}
-                () = self.wakers.courier.notified() => {}
+                () = self.wakers.outbox.notified() => {}
                 () = sleep_until(&*self.clock, look_again_at) => {}
                 Some(chat) = running.next() => drop(rounds.remove(&chat)),
             }
@@ -192,7 +190,7 @@ impl Courier {
             backlog.bubbles.retain(|bubble| {
                 (bubble.purpose, bubble.standing) != (Purpose::Reminder, Standing::Held)
             });
-            self.wakers.courier.notify_one();
+            self.wakers.outbox.notify_one();
         }
         Ok(backlog)
     }

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::access::Gatekeeper;
+use super::Gatekeeper;
 use crate::{
     domain::{
         event::{Body, Chat, InboundEvent},
@@ -48,7 +48,7 @@ impl Gatekeeper {
         let Some(is_on) = switch else { return Ok(Some(admitted)) };
         self.access.switch_group(&admitted, is_on, now).await?;
         tracing::info!(event_id = %admitted.event.id, is_on, "a group was switched");
-        self.wakers.lanes.notify_one();
+        self.wakers.inbox.notify_one();
         Ok(None)
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::lanes::Lanes;
+use super::InboxWorker;
 use crate::{
     domain::{event::Body, media::Batch},
     ports::{StoreError, inbox::Job},
@@ -13,7 +13,7 @@ use crate::{
 /// The rest may arrive at another instance, so the store is asked.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
-impl Lanes {
+impl InboxWorker {
     pub(super) async fn files_of(&self, job: &Job) -> Result<Batch, StoreError> {
         let set = match (&job.event.body, job.event.body.photo_set()) {
             (_, Some(set)) => set,

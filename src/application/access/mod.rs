@@ -1,5 +1,8 @@
 //! Decides who gets in. A stranger's words go no further than this module.
 
+mod groups;
+mod strangers;
+
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -7,7 +10,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use tokio_util::task::TaskTracker;
 
-use super::{strangers::Strangers, wakers::Wakers};
+use self::strangers::Strangers;
+use super::wakers::Wakers;
 use crate::{
     domain::{
         event::{Body, ChannelName, Chat, InboundEvent},
@@ -61,14 +65,14 @@ impl IntakePort for Gatekeeper {
                 admitted.push(Admitted { event, notebook: NotebookId::owner() });
             } else if self.try_pairing(&event, now).await? {
                 tracing::info!(event_id = %event.id, "the owner has paired");
-                self.wakers.lanes.notify_one();
+                self.wakers.inbox.notify_one();
             } else {
                 self.turn_away(event, now);
             }
         }
         if !admitted.is_empty() {
             self.inbox.add(&admitted, now).await?;
-            self.wakers.lanes.notify_one();
+            self.wakers.inbox.notify_one();
         }
         Ok(())
     }
@@ -115,7 +119,7 @@ impl Gatekeeper {
         Ok(None)
     }
 
-    pub(super) async fn is_owner(&self, chat: &Chat) -> Result<bool, StoreError> {
+    pub async fn is_owner(&self, chat: &Chat) -> Result<bool, StoreError> {
         Ok(self.named_owners.contains(chat)
             || self.owner(chat.channel).await?.as_ref() == Some(chat))
     }

@@ -8,7 +8,7 @@ use std::{
 use chrono::{DateTime, TimeDelta, Utc};
 use strum::VariantArray;
 
-use super::{
+use crate::application::{
     access::Gatekeeper, process_incoming_message::ProcessIncomingMessageUseCase, wakers::Wakers,
 };
 use crate::{
@@ -41,7 +41,7 @@ pub struct PushBudget {
 pub enum Verdict {
     Push,
     Hold,
-    /// The quota is being read. The courier is woken if that ends sooner.
+    /// The quota is being read. The outbox sender is woken if that ends sooner.
     AskAgainAt(DateTime<Utc>),
 }
 
@@ -106,7 +106,7 @@ impl PushBudget {
             // The warning is queued first, so that it goes with the push that is waiting.
             budget.review(name, quota).await;
             budget.with_meter(name, |meter| meter.finish_reading(quota));
-            budget.wakers.courier.notify_one();
+            budget.wakers.outbox.notify_one();
         });
     }
 

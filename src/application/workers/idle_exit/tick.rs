@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tokio::time::{sleep, timeout};
 
-use super::Watchman;
+use super::IdleExit;
 use crate::ports::{
     StoreError,
     wake::{Tick, TickPort},
@@ -18,7 +18,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 #[async_trait]
-impl TickPort for Watchman {
+impl TickPort for IdleExit {
     async fn tick(&self, tick: Tick) -> Result<(), StoreError> {
         let in_hand = self.ticks.in_hand.token();
         self.ticks.first_at.get_or_init(|| self.clock.now());
@@ -26,7 +26,7 @@ impl TickPort for Watchman {
         self.wake_workers();
         let finished = timeout(LIMIT, self.finish_what_is_due(tick)).await;
         drop(in_hand);
-        self.wakers.watchman.notify_one();
+        self.wakers.idle_exit.notify_one();
         finished.unwrap_or_else(|_| {
             tracing::warn!("a tick is answered with sends still pending");
             Ok(())
@@ -34,7 +34,7 @@ impl TickPort for Watchman {
     }
 }
 
-impl Watchman {
+impl IdleExit {
     async fn finish_what_is_due(&self, tick: Tick) -> Result<(), StoreError> {
         if tick != Tick::Heartbeat || self.settings.heartbeat.is_some() {
             self.log.note_tick(tick, self.clock.now()).await?;
@@ -45,7 +45,7 @@ impl Watchman {
             timeout(PULL_LIMIT, mirror.pulled()).await.ok();
             self.scheduler.queue_due().await?;
         }
-        // The store is asked, not the courier, since another instance may be the one to send.
+        // The store is asked, not the outbox sender, since another instance may be the one to send.
         let mut pause = FIRST_PAUSE;
         while self.has_sends().await? {
             sleep(pause).await;

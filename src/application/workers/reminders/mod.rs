@@ -1,15 +1,17 @@
 //! The worker that puts what has come due into the outbox.
 
+mod recheck;
+
 use std::sync::Arc;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use tokio_util::sync::CancellationToken;
 
-use super::message;
+use super::notion_notices::NotionNotices;
 use crate::{
     application::{
-        access::Gatekeeper, herald::Herald,
-        process_incoming_message::ProcessIncomingMessageUseCase, turn::Turn, wakers::Wakers,
+        access::Gatekeeper, process_incoming_message::ProcessIncomingMessageUseCase,
+        reminders::message, turn::Turn, wakers::Wakers,
     },
     domain::{
         delivery::{BRIEF_LIFE, Purpose},
@@ -42,7 +44,7 @@ pub struct Scheduler {
     pub wakers: Arc<Wakers>,
     /// Both are `None` without Notion.
     pub mirror: Option<Arc<dyn MirrorPort>>,
-    pub herald: Option<Arc<Herald>>,
+    pub notion_notices: Option<Arc<NotionNotices>>,
     pub started_at: DateTime<Utc>,
 }
 
@@ -62,7 +64,7 @@ impl Scheduler {
                 tracing::error!(%error, "cannot look for reminders");
                 Some(self.clock.now() + PAUSE_AFTER_FAILURE)
             });
-            self.wakers.watchman.notify_one();
+            self.wakers.idle_exit.notify_one();
             tokio::select! {
                 () = shutdown.cancelled() => {}
                 () = self.wakers.reminders.notified() => {}
@@ -99,12 +101,12 @@ impl Scheduler {
     }
 
     async fn queue_alerts(&self) -> Result<(), StoreError> {
-        if let Some(herald) = &self.herald
-            && herald.has(Which::Urgent).await?
+        if let Some(notion_notices) = &self.notion_notices
+            && notion_notices.has(Which::Urgent).await?
             && let Some(chat) = self.gatekeeper.chat_of(&NotebookId::owner()).await?
         {
-            herald.alert(&chat).await?;
-            self.wakers.courier.notify_one();
+            notion_notices.alert(&chat).await?;
+            self.wakers.outbox.notify_one();
         }
         Ok(())
     }
@@ -169,11 +171,11 @@ impl Scheduler {
             .advance(notebook, turn.calendar.locale.zone, &advances, &messages, &prompts)
             .await?;
         if !prompts.is_empty() {
-            self.wakers.lanes.notify_one();
+            self.wakers.inbox.notify_one();
         }
         if !messages.is_empty() {
             tracing::info!(reminders = owed.len(), messages = messages.len(), "reminders queued");
-            self.wakers.courier.notify_one();
+            self.wakers.outbox.notify_one();
         }
         Ok(())
     }

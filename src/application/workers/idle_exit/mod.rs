@@ -1,4 +1,7 @@
 //! The worker that keeps a wake-up call booked, and says when the server may exit.
+//! The rules are in [`crate::domain::sleep`].
+
+mod tick;
 
 use std::{
     future::pending,
@@ -10,8 +13,9 @@ use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use tokio::{sync::Mutex, time::timeout};
 use tokio_util::task::TaskTracker;
 
+use super::{outbox_sender::OutboxSender, reminders::Scheduler};
 use crate::{
-    application::{delivery::Courier, reminders::Scheduler, wakers::Wakers},
+    application::wakers::Wakers,
     domain::sleep::{Activity, Heartbeat, Situation, StayUp},
     ports::{
         BoxError, StoreError,
@@ -34,13 +38,13 @@ pub struct SleepSettings {
     pub heartbeat: Option<TimeDelta>,
 }
 
-pub struct Watchman {
+pub struct IdleExit {
     pub settings: SleepSettings,
     pub log: Arc<dyn WakeLogPort>,
     pub wake_ups: Option<Arc<dyn WakeUpPort>>,
     pub mirror: Option<Arc<dyn MirrorPort>>,
     pub scheduler: Arc<Scheduler>,
-    pub courier: Arc<Courier>,
+    pub outbox_sender: Arc<OutboxSender>,
     pub clock: Arc<dyn ClockPort>,
     pub wakers: Arc<Wakers>,
     pub started_at: DateTime<Utc>,
@@ -69,7 +73,7 @@ enum Verdict {
     Stay { look_again_at: Option<DateTime<Utc>>, has_work: bool },
 }
 
-impl Watchman {
+impl IdleExit {
     /// Returns when the server may exit, which can be never. It looks only when a worker has done
     /// something or a known time has come, so that an idle database can sleep too.
     pub async fn until_sleepy(&self) {
@@ -84,7 +88,7 @@ impl Watchman {
                 }
             };
             tokio::select! {
-                () = self.wakers.watchman.notified() => {}
+                () = self.wakers.idle_exit.notified() => {}
                 () = sleep_until(&*self.clock, look_again_at) => {}
                 () = mirrored => {}
             }
@@ -208,12 +212,12 @@ impl Watchman {
 
     /// What is held for the next reply does not count, nor does a channel that is not set up.
     pub(super) async fn has_sends(&self) -> Result<bool, StoreError> {
-        let chats = self.courier.outbox.waiting_chats().await?;
-        Ok(chats.iter().any(|chat| self.courier.channels.contains_key(&chat.channel)))
+        let chats = self.outbox_sender.outbox.waiting_chats().await?;
+        Ok(chats.iter().any(|chat| self.outbox_sender.channels.contains_key(&chat.channel)))
     }
 
     pub(super) fn wake_workers(&self) {
-        for worker in [&self.wakers.lanes, &self.wakers.reminders, &self.wakers.courier] {
+        for worker in [&self.wakers.inbox, &self.wakers.reminders, &self.wakers.outbox] {
             worker.notify_one();
         }
         if let Some(mirror) = &self.mirror {
