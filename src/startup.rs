@@ -26,8 +26,9 @@ use crate::{
     application::{
         access::Gatekeeper,
         calendar::OwnerCalendar,
-        consultation::Consultant,
         files::Files,
+        model::Model,
+        operations::Notebooks,
         process_incoming_message::ProcessIncomingMessageUseCase,
         wakers::Wakers,
         workers::{
@@ -40,7 +41,7 @@ use crate::{
         notebook::{Locale, NotebookId},
     },
     ports::{StoreError, channel::Channels, clock::ClockPort, memory::MemoryPort, news::Which},
-    settings::Settings,
+    settings::{Extra, Settings},
 };
 
 /// How long a command waits for Notion before it leaves the rest to the next run.
@@ -54,6 +55,7 @@ pub struct Secretary {
     pub memory: Arc<dyn MemoryPort>,
     pub notion: Option<Arc<NotionMemoryAdapter>>,
     pub telegram: Option<Arc<Telegram>>,
+    pub notebooks: Notebooks,
     pub use_case: Arc<ProcessIncomingMessageUseCase>,
     client: reqwest::Client,
 }
@@ -91,13 +93,12 @@ impl Secretary {
             None => local,
         };
         let extras = extras::build(&settings, &database, clock.clone())?;
-        let use_case = Arc::new(ProcessIncomingMessageUseCase {
+        let notebooks = Notebooks {
             memory: memory.clone(),
             history: Arc::new(database.clone()),
             quotes: Arc::new(database.clone()),
             reminders: Arc::new(database.clone()),
-            clock: clock.clone(),
-            calendar: Arc::new(OwnerCalendar {
+            owner_calendar: Arc::new(OwnerCalendar {
                 store: Arc::new(database.clone()),
                 memory: memory.clone(),
                 clock: clock.clone(),
@@ -105,9 +106,13 @@ impl Secretary {
                 public_url: settings.public_url.clone(),
                 local_address: (settings.host, settings.port).into(),
             }),
+            defaults: settings.locale,
+        };
+        let use_case = Arc::new(ProcessIncomingMessageUseCase {
+            notebooks: notebooks.clone(),
+            clock: clock.clone(),
             trusts_quick_rules: settings.quick,
-            consultant: (!settings.engines.is_empty()).then(|| Consultant {
-                extras: extras.clone(),
+            model: (!settings.engines.is_empty()).then(|| Model {
                 llm: llm::build(client.clone(), settings.engines.clone()),
                 history: Arc::new(database.clone()),
                 notices: Arc::new(database.clone()),
@@ -122,11 +127,20 @@ impl Secretary {
                 hearing_time: settings.budget.long_deadline,
                 mirror: notion.clone().map(|notion| notion as _),
             },
-            locale: settings.locale,
         });
         let telegram =
             settings.telegram.clone().map(|bot| Arc::new(Telegram::new(client.clone(), bot)));
-        Ok(Self { settings, database, clock, memory, notion, telegram, use_case, client })
+        Ok(Self {
+            settings,
+            database,
+            clock,
+            memory,
+            notion,
+            telegram,
+            notebooks,
+            use_case,
+            client,
+        })
     }
 
     pub async fn workers(&self) -> anyhow::Result<Workers> {
@@ -167,7 +181,8 @@ impl Secretary {
             notion_notices: self.notion_notices(),
             started_at: clock.now(),
             reminders: database.clone(),
-            use_case: self.use_case.clone(),
+            notebooks: self.notebooks.clone(),
+            runs_prompts: self.settings.extras.on.contains(&Extra::Schedule),
             gatekeeper: gatekeeper.clone(),
             clock: clock.clone(),
             wakers: wakers.clone(),
@@ -176,7 +191,7 @@ impl Secretary {
             outbox: database.clone(),
             notices: database.clone(),
             gatekeeper: gatekeeper.clone(),
-            use_case: self.use_case.clone(),
+            notebooks: self.notebooks.clone(),
             clock: clock.clone(),
             wakers: wakers.clone(),
             meters: Default::default(),
@@ -253,9 +268,13 @@ impl Secretary {
 
     fn notion_notices(&self) -> Option<Arc<NotionNotices>> {
         let news = Arc::new(self.database.clone());
-        self.notion
-            .is_some()
-            .then(|| Arc::new(NotionNotices { news, use_case: self.use_case.clone() }))
+        self.notion.is_some().then(|| {
+            Arc::new(NotionNotices {
+                news,
+                notebooks: self.notebooks.clone(),
+                clock: self.clock.clone(),
+            })
+        })
     }
 
     /// Takes the news about Notion, unless the owner has a chat that it will go to.

@@ -47,6 +47,11 @@ reply:
   nothing_to_undo: "There is nothing left to undo."
   changed_since: "That has been changed again since, so I left it."
   unchanged: "Already so: %{record}"
+  not_changed: "⚠️ Not changed: %{content} (%{reason})"
+  figure_withheld: "⚠️ I left out a sentence whose figure does not follow from your records."
+  figure_not_on_record: "⚠️ Not from your records: %{figures}"
+  amount_left_out: "You gave no amount, so none was saved."
+  not_repeating: "Saved once, without a repeat."
 
 reason:
   too_long: "it is too long for the model"

@@ -47,6 +47,11 @@ reply:
   nothing_to_undo: "取り消せるものはありません。"
   changed_since: "その後に変更されているため、取り消していません。"
   unchanged: "すでにこの内容です：%{record}"
+  not_changed: "⚠️ 変更していません：%{content}（%{reason}）"
+  figure_withheld: "⚠️ 記録と合わない数字があったため、その部分は省きました。"
+  figure_not_on_record: "⚠️ 次の数字は記録にあるものではありません：%{figures}"
+  amount_left_out: "メッセージに金額がないため、金額は記録していません。"
+  not_repeating: "繰り返しなしの1回だけで登録しています。"
 
 reason:
   too_long: "モデルには長すぎます"

@@ -47,6 +47,11 @@ reply:
   nothing_to_undo: "沒有可以復原的了。"
   changed_since: "那筆後來又改過，所以沒有復原。"
   unchanged: "本來就是這樣：%{record}"
+  not_changed: "⚠️ 沒有改到：%{content}（%{reason}）"
+  figure_withheld: "⚠️ 有個數字跟紀錄對不上，所以那一句沒有列出。"
+  figure_not_on_record: "⚠️ 這些數字不是出自你的紀錄：%{figures}"
+  amount_left_out: "訊息裡沒有提到金額，所以沒有記金額。"
+  not_repeating: "只記這一次，沒有設定重複。"
 
 reason:
   too_long: "內容太長，模型讀不完"

@@ -9,14 +9,11 @@ use async_trait::async_trait;
 use futures_util::{StreamExt, stream};
 use url::Url;
 
-use super::turn::Turn;
 use crate::{
     domain::{
         feed::{FeedRequest, FeedToken},
         ics::{self, Purpose, Writer},
         notebook::{LocaleDefaults, NotebookId},
-        outgoing::Outgoing,
-        wording::say,
     },
     ports::{
         StoreError,
@@ -35,36 +32,31 @@ pub struct OwnerCalendar {
     pub local_address: SocketAddr,
 }
 
+#[derive(Debug, Clone)]
+pub struct Link {
+    /// `None` once it has been revoked.
+    pub url: Option<String>,
+    pub is_renewed: bool,
+    /// No public address is set, so it works only on the server itself.
+    pub is_local: bool,
+}
+
 impl OwnerCalendar {
     /// Carries out the request, and returns the link that is in force afterwards.
-    pub async fn link(&self, request: FeedRequest) -> Result<Option<String>, StoreError> {
+    pub async fn link(&self, request: FeedRequest) -> Result<Link, StoreError> {
         let owner = NotebookId::owner();
         if request != FeedRequest::Show {
             self.store.end_feed(&owner).await?;
         }
-        if request == FeedRequest::Revoke {
-            return Ok(None);
-        }
-        let token = self.store.start_feed(&owner, &FeedToken::random()).await?;
-        Ok(Some(format!("{}{}", self.base_url(), token.path())))
-    }
-
-    /// `None` if the message is not about the link.
-    pub(super) async fn answer(&self, turn: &Turn) -> Result<Option<Outgoing>, StoreError> {
-        let Some(request) = FeedRequest::from_text(&turn.text) else { return Ok(None) };
-        let language = turn.calendar.locale.language;
-        if turn.notebook != NotebookId::owner() {
-            return Ok(Some(Outgoing::text(say!(language, "feed.owner_only"))));
-        }
-        let Some(link) = self.link(request).await? else {
-            return Ok(Some(Outgoing::text(say!(language, "feed.revoked"))));
+        let token = match request {
+            FeedRequest::Revoke => None,
+            _ => Some(self.store.start_feed(&owner, &FeedToken::random()).await?),
         };
-        let key = if request == FeedRequest::Renew { "feed.renewed" } else { "feed.link" };
-        let mut reply = Outgoing::text(say!(language, key, link = link));
-        if self.public_url.is_none() {
-            reply.add_line(&say!(language, "feed.local"));
-        }
-        Ok(Some(reply))
+        Ok(Link {
+            url: token.map(|token| format!("{}{}", self.base_url(), token.path())),
+            is_renewed: request == FeedRequest::Renew,
+            is_local: self.public_url.is_none(),
+        })
     }
 
     pub async fn document(&self, purpose: Purpose) -> Result<Document, StoreError> {

@@ -1,30 +1,21 @@
 //! What the secretary does, written against the ports alone.
+//!
+//! A message goes one way: it is read once into a [`turn`], a [`route`] or a [`model`] translates
+//! it into [`operations`], and their outcomes are [`present`]ed. [`process_incoming_message`] shows
+//! all of that.
 
 pub mod access;
-mod actions;
 pub mod calendar;
-mod commands;
-pub mod consultation;
-pub mod extras;
 pub mod files;
-mod greetings;
-mod honesty;
 pub mod import;
-mod notices;
-mod notion_rows;
+pub mod mcp_tools;
+pub mod message;
+pub mod model;
+pub mod operations;
 pub mod page;
-mod phrases;
+mod present;
 pub mod process_incoming_message;
-mod prompt;
-mod receipts;
-pub mod reminders;
-mod reply;
-mod routing;
-mod rules;
-mod series;
-pub mod tool_service;
-mod tools;
-mod totals;
+mod route;
 mod turn;
 pub mod wakers;
 pub mod workers;

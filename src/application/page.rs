@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::{process_incoming_message::ProcessIncomingMessageUseCase, wakers::Wakers};
+use super::{operations::Notebooks, wakers::Wakers};
 use crate::{
     domain::{
         event::{Body, Chat, EventId, InboundEvent},
@@ -13,6 +13,7 @@ use crate::{
     },
     ports::{
         StoreError,
+        clock::ClockPort,
         inbox::{Admitted, InboxPort},
         page::{Conversation, PageChatPort, PageStorePort},
     },
@@ -23,14 +24,15 @@ const TURNS_SHOWN: u32 = 50;
 pub struct PageChat {
     pub inbox: Arc<dyn InboxPort>,
     pub store: Arc<dyn PageStorePort>,
-    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    pub notebooks: Notebooks,
+    pub clock: Arc<dyn ClockPort>,
     pub wakers: Arc<Wakers>,
 }
 
 #[async_trait]
 impl PageChatPort for PageChat {
     async fn send(&self, id: EventId, body: Body) -> Result<(), StoreError> {
-        let now = self.use_case.clock.now();
+        let now = self.clock.now();
         let event = InboundEvent {
             id,
             chat: Chat::page(),
@@ -46,13 +48,13 @@ impl PageChatPort for PageChat {
 
     /// Reads in the order in which work flows, so that none slips between two reads.
     async fn conversation(&self) -> Result<Conversation, StoreError> {
-        let use_case = &self.use_case;
+        let notebooks = &self.notebooks;
         let mut waiting = self.store.waiting().await?;
-        let next_reminder = use_case.reminders.earliest().await?.map(|(_, at)| at);
+        let next_reminder = notebooks.reminders.earliest().await?.map(|(_, at)| at);
         let turns = self.store.shown(TURNS_SHOWN).await?;
         waiting.retain(|(id, _)| turns.iter().all(|(turn, _)| turn.event_id != *id));
-        let chosen = use_case.memory.preferences(&NotebookId::owner()).await?;
-        let zone = use_case.locale.resolve(chosen, "", None).zone;
-        Ok(Conversation { turns, waiting, next_reminder, now: use_case.clock.now(), zone })
+        let chosen = notebooks.memory.preferences(&NotebookId::owner()).await?;
+        let zone = notebooks.defaults.resolve(chosen, "", None).zone;
+        Ok(Conversation { turns, waiting, next_reminder, now: self.clock.now(), zone })
     }
 }

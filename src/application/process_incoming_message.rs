@@ -2,93 +2,35 @@
 
 use std::sync::Arc;
 
-use chrono::{DateTime, Utc};
-use tokio::{sync::Notify, time::Instant};
-use tokio_util::sync::CancellationToken;
+use tokio::time::Instant;
 
 use super::{
-    calendar::OwnerCalendar,
-    consultation::Consultant,
-    extras::Extras,
-    files::{self, Files, Taken},
-    greetings, reply,
-    turn::{Quote, Turn},
+    files::{Attachments, Files},
+    message::IncomingMessage,
+    model::{Consultation, Extras, Model, RecordTool, Review, Session, Tool, ending},
+    operations::{Executor, Notebooks, Outcome, Refusal},
+    present::{self, Remark, Report, Trouble},
+    route::{self, Route},
+    turn::Turn,
 };
 use crate::{
     domain::{
-        event::Body,
-        feed::without_tokens,
-        journal::{Change, JournalEntry, Origin},
-        media::Batch,
-        notebook::{LocaleDefaults, NotebookId, Preferences},
-        outgoing::Outgoing,
-        text::without_nul,
-        turn::{ExitReason, TurnRecord, Usage},
-        wording::{Calendar, say},
+        journal::JournalEntry, outgoing::Outgoing, reading::rules::Certainty, turn::TurnRecord,
     },
-    ports::{
-        StoreError, channel::ChannelPort, clock::ClockPort, history::HistoryPort,
-        memory::MemoryPort, quotes::QuotePort, reminders::ReminderPort,
-    },
+    ports::{StoreError, clock::ClockPort},
 };
-
-const RECENT_TURNS: u32 = 20;
 
 /// Knows neither which engine and store it has, nor who is calling. The caller stores the turn
 /// and delivers the reply.
 pub struct ProcessIncomingMessageUseCase {
-    pub memory: Arc<dyn MemoryPort>,
-    pub history: Arc<dyn HistoryPort>,
-    pub quotes: Arc<dyn QuotePort>,
-    pub reminders: Arc<dyn ReminderPort>,
-    pub calendar: Arc<OwnerCalendar>,
-    pub clock: Arc<dyn ClockPort>,
+    pub notebooks: Notebooks,
+    pub files: Files,
+    /// `None` when no model is set.
+    pub model: Option<Model>,
     /// Whether phrases that the rules are sure of skip the model.
     pub trusts_quick_rules: bool,
-    /// `None` when no model is set.
-    pub consultant: Option<Consultant>,
-    pub files: Files,
     pub extras: Arc<Extras>,
-    pub locale: LocaleDefaults,
-}
-
-#[derive(Clone)]
-pub struct IncomingMessage {
-    pub notebook: NotebookId,
-    pub origin: Origin,
-    /// By our own clock.
-    pub received_at: DateTime<Utc>,
-    pub body: Body,
-    /// In a group, what the sender is called.
-    pub speaker: Option<String>,
-    pub files: Batch,
-    /// Where those are to be had.
-    pub channel: Option<Arc<dyn ChannelPort>>,
-    /// Ends the model's work early. The message is still answered.
-    pub cancel: CancellationToken,
-    /// Notified when a model is about to be asked, and so the answer will take a while.
-    pub slow: Arc<Notify>,
-}
-
-impl IncomingMessage {
-    pub fn new(
-        notebook: NotebookId,
-        origin: Origin,
-        received_at: DateTime<Utc>,
-        body: Body,
-    ) -> Self {
-        Self {
-            notebook,
-            origin,
-            received_at,
-            body,
-            speaker: None,
-            files: Batch::default(),
-            channel: None,
-            cancel: CancellationToken::new(),
-            slow: Arc::default(),
-        }
-    }
+    pub clock: Arc<dyn ClockPort>,
 }
 
 #[derive(Debug, Clone)]
@@ -97,184 +39,142 @@ pub struct Answer {
     pub turn: TurnRecord,
 }
 
-pub(super) type Ending = (Outgoing, ExitReason, Usage);
-
 impl ProcessIncomingMessageUseCase {
     /// Safe to call again for the same event, after an error or a crash: one that has already
     /// written is answered from the journal, and never shown to the model again.
     pub async fn process(&self, message: &IncomingMessage) -> Result<Answer, StoreError> {
         let started = Instant::now();
-        let (chosen, recent, journal, quote) = tokio::try_join!(
-            self.memory.preferences(&message.notebook),
-            self.history.recent(&message.notebook, RECENT_TURNS),
-            self.memory.journal(&message.notebook, &message.origin.event_id),
-            self.quote(message),
-        )?;
-        let open = |message: &IncomingMessage| Turn {
-            quote: quote.clone(),
-            ..self.open_turn(message, chosen, recent.clone(), &journal)
+        let before = self.notebooks.recall(message).await?;
+        let language =
+            self.notebooks.calendar_for(message, message.words(), &before).locale.language;
+        let attachments = self.files.take_in(message, language).await?;
+        let (turn, mut executor) = Turn::open(message, attachments, &before, &self.notebooks);
+
+        let report = match self.resume(&turn, &before.journal).await? {
+            Some(resumed) => resumed,
+            None => self.answer(&turn, &mut executor).await?,
         };
-        let mut turn = Arc::new(open(message));
-        let (mut spoken, mut kept) = (None, None);
-        if !message.files.media.is_empty() {
-            match self.files.take_in(&turn, message).await? {
-                Taken::Speech(words) => {
-                    let typed = IncomingMessage { body: Body::text(words), ..message.clone() };
-                    turn = Arc::new(open(spoken.insert(typed)));
+        if let Attachments::Kept(_) = turn.attachments {
+            self.files.attach(message, report.changes()).await?;
+        }
+        Ok(self.close(&turn, &executor, report, started).await)
+    }
+
+    async fn answer(&self, turn: &Turn<'_>, executor: &mut Executor) -> Result<Report, StoreError> {
+        match route::of(turn) {
+            Route::Say(part) => Ok(Report::of(part)),
+            Route::Execute(operation) => Report::of_executing(operation, executor).await,
+            Route::Decide(decision, event) => self.extras.decide(decision, &event, executor).await,
+            Route::Document => ending::keep_as_note(turn, Trouble::TooLong, executor).await,
+            Route::Words => self.answer_words(turn, executor).await,
+            Route::Files => {
+                let is_readable = !turn.shown_files().is_empty();
+                let consulted =
+                    if is_readable { Some(self.consult(turn, executor).await?) } else { None };
+                ending::of_files(turn, consulted, executor).await
+            }
+            Route::Scheduled => Ok(ending::of_scheduled(turn, self.consult(turn, executor).await?)),
+        }
+    }
+
+    /// The rules answer what they are sure of, and everything when no model is set.
+    async fn answer_words(
+        &self,
+        turn: &Turn<'_>,
+        executor: &mut Executor,
+    ) -> Result<Report, StoreError> {
+        let may_skip_model = self.trusts_quick_rules && !self.extras.may_be_wanted(turn);
+        match (turn.intent(executor).await?, &self.model) {
+            (None, None) => return Ok(Report::of(Outcome::Refused(Refusal::NotUnderstood))),
+            (Some(intent), None) => return Report::of_executing(intent.operation, executor).await,
+            (Some(intent), Some(_)) if may_skip_model && intent.certainty == Certainty::Sure => {
+                let report = Report::of_executing(intent.operation, executor).await?;
+                if !report.is_stuck() {
+                    return Ok(report);
                 }
-                Taken::Kept(files) => kept = Some(files),
+            }
+            _ => {}
+        }
+        let consulted = self.consult(turn, executor).await?;
+        ending::of_words(turn, consulted, executor).await
+    }
+
+    /// The inner error says why no model could be asked.
+    async fn consult(
+        &self,
+        turn: &Turn<'_>,
+        executor: &mut Executor,
+    ) -> Result<Result<Consultation, Trouble>, StoreError> {
+        use RecordTool::*;
+        let Some(model) = &self.model else { return Ok(Err(Trouble::NoModel)) };
+        if model.is_over_daily_cap(turn.calendar, Default::default()).await? {
+            return Ok(Err(Trouble::DailyCap));
+        }
+        turn.message.slow.notify_one();
+        // Always the same tools in the same order, so that providers can cache them.
+        let own = [CreateRecord, QueryRecords, UpdateRecord, DeleteRecord, Undo, SetPreference];
+        let offered = own.map(Tool::Record).into_iter().chain(self.extras.tools(turn).await);
+        let mut session = Session::new(model, &self.extras, turn, executor, offered.collect());
+        let (tools, mut calls) = session.connect();
+        let mut prompt = session.prompt();
+        loop {
+            let answer = session.serve(&mut calls, model.llm.llm(prompt, &tools)).await?;
+            match session.review(answer).await? {
+                Review::SendBack(with_reason) => prompt = with_reason,
+                Review::Accept(answer) => return session.finish(answer).await.map(Ok),
             }
         }
-        let mut ending = match &kept {
-            _ if self.extras.was_interrupted(&turn).await? => {
-                let mut reply = reply::from_journal(&turn, &journal).await;
-                reply.add_line(&say!(turn.calendar.locale.language, "extras.interrupted"));
-                (reply, ExitReason::Resumed, Usage::default())
-            }
-            _ if !journal.is_empty() => {
-                (reply::from_journal(&turn, &journal).await, ExitReason::Resumed, Usage::default())
-            }
-            Some(kept) => kept.file(&turn, self.consultant.as_ref(), message).await?,
-            None => self.answer(&turn, spoken.as_ref().unwrap_or(message)).await?,
-        };
-        if let Some(kept) = &kept {
-            kept.finish_reply(&turn, &mut ending.0);
-            self.files.attach(&turn).await?;
-        } else if spoken.is_some() {
-            ending.0 = files::under_transcript(&turn, ending.0);
+    }
+
+    /// The report of an event that had already written or acted when it was interrupted.
+    async fn resume(
+        &self,
+        turn: &Turn<'_>,
+        journal: &[JournalEntry],
+    ) -> Result<Option<Report>, StoreError> {
+        let has_acted = self.extras.has_acted(&turn.message.origin.event_id).await?;
+        let mut report = Report::of_journal(journal);
+        if has_acted {
+            report.push(Remark::Interrupted);
         }
-        if !self.locale.knows_zone(chosen) {
-            greetings::add_zone_question(&turn, &message.body, &mut ending.0);
-        }
-        Ok(self.close_turn(&turn, ending, started))
+        Ok((has_acted || !journal.is_empty()).then_some(report))
     }
 
     /// The answer to an event that keeps failing. It does without whatever it cannot read.
     pub async fn give_up(&self, message: &IncomingMessage) -> Answer {
         let started = Instant::now();
-        let chosen = self.memory.preferences(&message.notebook).await.unwrap_or_default();
-        let recent = self.history.recent(&message.notebook, 1).await.unwrap_or_default();
-        let journal = self.memory.journal(&message.notebook, &message.origin.event_id).await;
-        let turn = self.open_turn(message, chosen, recent, &journal.unwrap_or_default());
+        let before = self.notebooks.recall_what_is_readable(message).await;
+        let (turn, executor) = Turn::open(message, Attachments::None, &before, &self.notebooks);
+        let report = Report::of_parked(&before.journal, turn.text());
         if !message.files.media.is_empty() {
-            self.files.attach(&turn).await.ok();
+            self.files.attach(message, report.changes()).await.ok();
         }
-        let ending = (reply::parked(&turn).await, ExitReason::Parked, Usage::default());
-        self.close_turn(&turn, ending, started)
+        self.close(&turn, &executor, report, started).await
     }
 
-    /// A turn in which the secretary speaks first.
-    pub(super) async fn unprompted_turn(
+    async fn close(
         &self,
-        notebook: &NotebookId,
-        now: DateTime<Utc>,
-    ) -> Result<Turn, StoreError> {
-        let (chosen, recent) = tokio::try_join!(
-            self.memory.preferences(notebook),
-            self.history.recent(notebook, RECENT_TURNS)
-        )?;
-        let silence =
-            IncomingMessage::new(notebook.clone(), Origin::local(now), now, Body::text(""));
-        Ok(self.open_turn(&silence, chosen, recent, &[]))
-    }
-
-    async fn quote(&self, message: &IncomingMessage) -> Result<Quote, StoreError> {
-        let Some(id) = message.body.quoted_message_id() else {
-            return Ok(Quote::None);
-        };
-        let mut turns = Vec::new();
-        for event in self.quotes.events_of(&message.notebook, id).await? {
-            turns.extend(self.history.of_event(&message.notebook, &event).await?);
-        }
-        Ok(if turns.is_empty() { Quote::Unknown } else { Quote::Known(turns) })
-    }
-
-    fn open_turn(
-        &self,
-        message: &IncomingMessage,
-        chosen: Preferences,
-        mut recent: Vec<TurnRecord>,
-        journal: &[JournalEntry],
-    ) -> Turn {
-        // Any photo of a set may be the one with the caption.
-        let captions = message.files.media.iter().map(|media| media.caption.as_str());
-        let words =
-            [message.body.words()].into_iter().chain(captions).find(|words| !words.is_empty());
-        let text = without_nul(words.unwrap_or_default()).trim().to_owned();
-        // Reminders carry the language on, or enough of them would push it out of the history.
-        let tells_language =
-            |turn: &&TurnRecord| !turn.text.is_empty() || turn.exit.is_unprompted();
-        let last_language = recent.iter().rev().find(tells_language).map(|turn| turn.language);
-        // In a group, "that" never means what somebody else has just filed.
-        recent.retain(|turn| {
-            turn.author == message.origin.author
-                || turn.exit.is_unprompted()
-                || turn.records.is_empty()
-        });
-        let turn = Turn {
-            memory: self.memory.clone(),
-            notebook: message.notebook.clone(),
-            origin: message.origin.clone(),
-            calendar: Calendar {
-                locale: self.locale.resolve(chosen, &text, last_language),
-                now: message.origin.at,
-            },
-            defaults: self.locale,
-            text,
-            speaker: message.speaker.clone(),
-            files: Vec::new(),
-            is_read_only: matches!(message.body, Body::Scheduled { .. }),
-            received_at: message.received_at,
-            quote: Quote::None,
-            recent,
-            log: Default::default(),
-        };
-        turn.log().changes.extend(journal.iter().map(|entry| (0, entry.change.clone())));
-        turn
-    }
-
-    fn close_turn(&self, turn: &Turn, (reply, exit, usage): Ending, started: Instant) -> Answer {
-        let mut records: Vec<_> = turn
-            .changes()
-            .iter()
-            .filter_map(Change::record)
-            .map(|record| record.id.clone())
-            .collect();
-        records.dedup();
-        let (tools, listed) = {
-            let log = turn.log();
-            (log.tools.clone(), log.listed.clone())
-        };
-        let turn = TurnRecord {
-            event_id: turn.origin.event_id.clone(),
-            at: turn.calendar.now,
-            author: turn.origin.author.clone(),
-            text: turn.text.clone(),
-            reply: without_tokens(&reply.text),
-            language: turn.calendar.locale.language,
-            exit,
-            usage,
-            duration: started.elapsed(),
-            tools,
-            records,
-            listed,
-            answered_at: self.clock.now(),
-        };
+        turn: &Turn<'_>,
+        executor: &Executor,
+        report: Report,
+        started: Instant,
+    ) -> Answer {
+        let report = turn.frame(report, executor.calendar());
+        let facts = executor.receipt_facts(report.changes()).await;
+        let reply =
+            present::reply(&report, &facts, &turn.message.origin.event_id, executor.calendar());
+        let turn = turn.record(report, &reply, started.elapsed(), self.clock.now());
         tracing::info!(
-            exit = exit.as_str(),
-            rounds = usage.rounds,
-            retries = usage.retries,
-            input_tokens = usage.tokens.input,
-            cached_tokens = usage.tokens.cached,
-            output_tokens = usage.tokens.output,
+            exit = turn.exit.as_str(),
+            rounds = turn.usage.rounds,
+            retries = turn.usage.retries,
+            input_tokens = turn.usage.tokens.input,
+            cached_tokens = turn.usage.tokens.cached,
+            output_tokens = turn.usage.tokens.output,
             records = turn.records.len(),
             milliseconds = turn.duration.as_millis(),
             "turn ended"
         );
         Answer { reply, turn }
     }
-}
-
-pub(super) fn by_rule(reply: Outgoing) -> Ending {
-    (reply, ExitReason::QuickRule, Usage::default())
 }

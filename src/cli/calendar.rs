@@ -17,7 +17,7 @@ pub async fn run(secretary: &Secretary, arguments: Calendar) -> anyhow::Result<(
         Calendar { renew: true, .. } => FeedRequest::Renew,
         Calendar { .. } => FeedRequest::Show,
     };
-    let Some(link) = secretary.use_case.calendar.link(request).await? else {
+    let Some(link) = secretary.notebooks.owner_calendar.link(request).await?.url else {
         return Ok(writeln!(io::stdout(), "The calendar feed is off.")?);
     };
     if secretary.settings.public_url.is_none() {
@@ -27,7 +27,7 @@ pub async fn run(secretary: &Secretary, arguments: Calendar) -> anyhow::Result<(
 }
 
 pub async fn export(secretary: &Secretary, stop: CancellationToken) -> anyhow::Result<()> {
-    let mut pieces = secretary.use_case.calendar.document(Purpose::Export).await?.pieces;
+    let mut pieces = secretary.notebooks.owner_calendar.document(Purpose::Export).await?.pieces;
     while let Some(piece) = pieces.try_next().await? {
         if stop.is_cancelled() {
             eprintln!("mishu: stopped, so this export is incomplete");

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{arguments::Ask, process::printable};
 use crate::{
-    application::process_incoming_message::{Answer, IncomingMessage},
+    application::{message::IncomingMessage, process_incoming_message::Answer},
     domain::{
         event::Body,
         journal::Origin,

@@ -2,10 +2,14 @@
 
 use tokio_util::sync::CancellationToken;
 
-use crate::{adapters::mcp, startup::Secretary};
+use crate::{
+    adapters::mcp, application::mcp_tools, domain::notebook::NotebookId, startup::Secretary,
+};
 
 pub async fn run(secretary: &Secretary, stop: CancellationToken) -> anyhow::Result<()> {
-    let (tools, served) = (secretary.use_case.record_tools().await?, stop.child_token());
+    let tools =
+        mcp_tools::of(NotebookId::owner(), secretary.notebooks.clone(), secretary.clock.clone());
+    let served = stop.child_token();
     let serve = async {
         let _then_stop_mirroring = served.drop_guard_ref();
         stop.run_until_cancelled(mcp::serve(tools)).await

@@ -47,7 +47,7 @@ pub async fn run(
     let routes = Arc::new(Routes {
         admin_token: secretary.admin_token().await?,
         ticks: idle_exit.clone(),
-        feed: secretary.use_case.calendar.clone(),
+        feed: secretary.notebooks.owner_calendar.clone(),
         line_secret,
         telegram: secretary.telegram.clone(),
         notion: (secretary.notion.clone())

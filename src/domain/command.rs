@@ -1,29 +1,18 @@
-//! What a button asks for. Typing the button's words does the same, since quick replies vanish
-//! and LINE's desktop app has none.
+//! What a button asks for, and how that is written into its data.
 
 use chrono::NaiveDateTime;
-use chrono_tz::Tz;
-use strum::{EnumString, IntoStaticStr, VariantArray};
+use strum::{EnumString, IntoStaticStr};
 
 use crate::domain::{
     event::EventId,
-    language::Language,
     outgoing::{Button, ButtonAction},
-    text::fold,
-    wording::say,
-    zones,
 };
 
-const ZONE_WORDS: [&str; 5] = ["時區", "时区", "タイムゾーン", "timezone", "time zone"];
-
+/// A press of a button that the reply to `event` had.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Command {
-    /// Acts on the turn of this event or, when typed, on the last turn.
-    OnTurn(TurnAction, Option<EventId>),
-    /// Answers the reminder of this event without naming one of its records.
-    OnWholeReminder(ReminderAction, EventId),
-    /// `None` if the name that was given is no zone.
-    SetZone(Option<Tz>),
+pub struct Press {
+    pub action: TurnAction,
+    pub event: EventId,
 }
 
 /// A button names only a turn, never a record or a value, so stale data can do nothing new.
@@ -41,7 +30,7 @@ pub enum TurnAction {
     /// Move what was filed to a time that the user picks.
     Reschedule,
     /// Do what the turn held back for a tap, or drop it.
-    Approve(bool),
+    Decide(Decision),
     /// Answer a reminder about its record at this position, from 1.
     Reminder(ReminderAction, usize),
 }
@@ -54,6 +43,12 @@ pub enum ReminderAction {
     Tomorrow,
     /// Again at a time that the user picks or types.
     At,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decision {
+    Run,
+    Cancel,
 }
 
 impl TurnAction {
@@ -73,16 +68,16 @@ impl TurnAction {
             Self::OtherDay => "other_day".to_owned(),
             Self::Pick(position) => position.to_string(),
             Self::Reschedule => "reschedule".to_owned(),
-            Self::Approve(true) => "run".to_owned(),
-            Self::Approve(false) => "cancel".to_owned(),
+            Self::Decide(Decision::Run) => "run".to_owned(),
+            Self::Decide(Decision::Cancel) => "cancel".to_owned(),
             Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
         };
         format!("{name}:{event}")
     }
 }
 
-impl Command {
-    pub fn from_button(data: &str) -> Option<Self> {
+impl Press {
+    pub fn parse(data: &str) -> Option<Self> {
         let (name, event) = data.split_once(':').filter(|_| !data.contains('\0'))?;
         let action = match name {
             "keep" => TurnAction::Keep,
@@ -90,8 +85,8 @@ impl Command {
             "itemize" => TurnAction::Itemize,
             "other_day" => TurnAction::OtherDay,
             "reschedule" => TurnAction::Reschedule,
-            "run" => TurnAction::Approve(true),
-            "cancel" => TurnAction::Approve(false),
+            "run" => TurnAction::Decide(Decision::Run),
+            "cancel" => TurnAction::Decide(Decision::Cancel),
             other => match other.split_once('.') {
                 Some((action, position)) => {
                     TurnAction::Reminder(action.parse().ok()?, position.parse().ok()?)
@@ -99,31 +94,8 @@ impl Command {
                 None => TurnAction::Pick(other.parse().ok()?),
             },
         };
-        Some(Self::OnTurn(action, Some(EventId::new(event))))
+        Some(Self { action, event: EventId::new(event) })
     }
-
-    pub fn from_text(text: &str) -> Option<Self> {
-        let text = fold(text.trim());
-        if is_label(&text, "button.keep") {
-            return Some(Self::OnTurn(TurnAction::Keep, None));
-        }
-        let rest = ZONE_WORDS.iter().find_map(|word| text.strip_prefix(word))?;
-        let name = rest.trim_start_matches([' ', ':']);
-        let zone = zones::find(name);
-        // "Timezone bug in the billing job" is a note, not a misspelt command.
-        let is_one_name =
-            name.len() < rest.len() && !name.contains(' ') && name.chars().count() <= 30;
-        (zone.is_some() || is_one_name).then_some(Self::SetZone(zone))
-    }
-}
-
-/// Whether `text` is what stands under `key` in any language.
-pub fn is_label(text: &str, key: &str) -> bool {
-    Language::VARIANTS.iter().any(|language| fold(&say!(language, key)) == fold(text))
-}
-
-pub fn keep_button(event: &EventId, language: Language) -> Button {
-    TurnAction::Keep.button(event, say!(language, "button.keep"))
 }
 
 /// Each is in the language of its place, so a tap also tells us which language to answer in.

@@ -22,11 +22,13 @@ use crate::domain::{
 const PRESENT: TimeDelta = TimeDelta::minutes(1);
 
 /// Fields that are `None` stay as they are.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Edit {
     pub kind: Option<RecordKind>,
     pub content: Option<Content>,
     pub when: Option<When>,
+    /// `Some(None)` ends the repeating.
+    pub repeat: Option<Option<Repeat>>,
     pub remind: Option<Lead>,
     pub snooze: Option<DateTime<Utc>>,
     pub status: Option<Status>,
@@ -38,7 +40,7 @@ pub struct Edit {
     pub tags: Option<Tags>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum When {
     /// Read against the record's present time, so 「四點」 keeps its day.
     Phrase(String),
@@ -69,6 +71,10 @@ impl Edit {
             Some(When::Phrase(phrase)) => reschedule(&mut after, &phrase, calendar)?,
             Some(When::Never) => (after.due, after.end, after.repeat) = (None, None, None),
             None => {}
+        }
+        after.repeat = self.repeat.unwrap_or(after.repeat);
+        if after.repeat.is_some() && after.due.is_none() && before.repeat != after.repeat {
+            return Err(RecordError::Incomplete { field: "repeat", needs: "when" });
         }
         let is_finished = after.status == Some(Status::Done) && before.status != after.status;
         let has_recurred = is_finished && recur(&mut after, self.occurrence, calendar);

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::domain::{
     record::{ID_ALPHABET, base32},
-    text::fold,
+    text::{fixed_pattern as pattern, fold},
 };
 
 const TOKEN_LENGTH: usize = 32;
@@ -81,10 +81,6 @@ impl FeedRequest {
             () => is_among(REVOKE).then_some(Self::Revoke),
         }
     }
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is fixed, and tested")
 }
 
 #[cfg(test)]

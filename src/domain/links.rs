@@ -75,6 +75,11 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
     }
 }
 
+/// A run without the punctuation that may only have ended its sentence.
+pub fn without_closing_marks(run: &str) -> &str {
+    run.trim_end_matches(|c| ".,;:!?)]}'*`）」』！？".contains(c))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

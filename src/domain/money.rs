@@ -2,6 +2,7 @@
 
 use iso_currency::Currency as Iso;
 use rust_decimal::{Decimal, prelude::ToPrimitive};
+use serde::{Deserialize, Serialize};
 
 use crate::domain::text::{fold, one_line};
 
@@ -14,8 +15,23 @@ pub struct Money {
     pub currency: Currency,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&str")]
 pub struct Currency(Iso);
+
+impl TryFrom<String> for Currency {
+    type Error = MoneyError;
+
+    fn try_from(code: String) -> Result<Self, MoneyError> {
+        Self::parse(&code)
+    }
+}
+
+impl From<Currency> for &str {
+    fn from(currency: Currency) -> Self {
+        currency.code()
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum MoneyError {
@@ -101,6 +117,11 @@ fn without_thousands_separators(amount: &str) -> Option<String> {
 }
 
 impl Currency {
+    /// Whether this is a bare sign or counter word, which names no currency in particular.
+    pub fn means_own_money(sign: &str) -> bool {
+        ["$", "元", "塊"].contains(&sign)
+    }
+
     pub const JPY: Self = Self(Iso::JPY);
     pub const TWD: Self = Self(Iso::TWD);
     pub const USD: Self = Self(Iso::USD);

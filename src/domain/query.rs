@@ -36,6 +36,10 @@ pub struct RecordQuery {
 }
 
 impl RecordQuery {
+    pub fn of_ids(ids: &[RecordId]) -> Self {
+        Self { ids: ids.to_vec(), limit: u32::MAX, ..Self::default() }
+    }
+
     pub fn wordings(&self) -> impl Iterator<Item = &str> {
         self.text.iter().chain(&self.also).map(String::as_str)
     }

@@ -180,6 +180,11 @@ impl RecordKind {
         self.into()
     }
 
+    /// Whether records of this kind are on the agenda, and remind.
+    pub fn is_plan(self) -> bool {
+        matches!(self, Self::Task | Self::Event)
+    }
+
     /// Whether amounts on records of this kind count towards totals.
     pub fn moves_money(self) -> bool {
         matches!(self, Self::Expense | Self::Income)

@@ -1,7 +1,11 @@
 //! Measures and cuts text as LINE and Notion do: in UTF-16 units, on grapheme boundaries.
 
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
+
+/// The commas of English, Chinese and Japanese.
+pub const LIST_SEPARATORS: [char; 3] = [',', '，', '、'];
 
 pub fn utf16_len(text: &str) -> usize {
     text.chars().map(char::len_utf16).sum()
@@ -10,6 +14,16 @@ pub fn utf16_len(text: &str) -> usize {
 /// Folds width and case, so that `ＡＢＣ` and `abc` compare equal.
 pub fn fold(text: &str) -> String {
     text.nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// Folded, trimmed, and without curly apostrophes and Markdown's stars, for matching by pattern.
+pub fn normalise(text: &str) -> String {
+    fold(text.trim()).replace('’', "'").replace('*', "")
+}
+
+/// Compiles a pattern that stands in the source, where a test would find a mistake in it.
+pub fn fixed_pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
 }
 
 /// PostgreSQL cannot store NUL in text, and nobody means to type one.

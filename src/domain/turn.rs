@@ -1,11 +1,16 @@
 //! One message and its answer: why it ended, and what it cost.
 
-use std::{ops::AddAssign, time::Duration};
+use std::{iter::Sum, ops::AddAssign, time::Duration};
 
 use chrono::{DateTime, Utc};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use crate::domain::{event::EventId, language::Language, record::RecordId};
+use crate::domain::{
+    event::EventId,
+    language::Language,
+    record::RecordId,
+    turn_state::{Pending, Role, TurnState},
+};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TurnRecord {
@@ -26,11 +31,26 @@ pub struct TurnRecord {
     pub records: Vec<RecordId>,
     /// The records that the reply listed, in order, or that a model's answer drew on.
     pub listed: Vec<RecordId>,
+    /// `None` once the text has been erased, and in a turn that release 0.1.0 stored.
+    pub state: Option<TurnState>,
     /// By our own clock.
     pub answered_at: DateTime<Utc>,
 }
 
 impl TurnRecord {
+    /// What the reply asked, if anything.
+    pub fn question(&self) -> Option<&Pending> {
+        self.state.as_ref()?.question.as_ref()
+    }
+
+    pub fn role(&self) -> Role {
+        self.state.as_ref().map(|state| state.role).unwrap_or_default()
+    }
+
+    pub fn asks_for_zone(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.asks_for_zone)
+    }
+
     /// The records that "that" could mean after this turn.
     pub fn subjects(&self) -> &[RecordId] {
         if self.records.is_empty() { &self.listed } else { &self.records }
@@ -107,6 +127,15 @@ impl AddAssign for Tokens {
         self.input = self.input.saturating_add(other.input);
         self.cached = self.cached.saturating_add(other.cached);
         self.output = self.output.saturating_add(other.output);
+    }
+}
+
+impl Sum for Usage {
+    fn sum<All: Iterator<Item = Self>>(all: All) -> Self {
+        all.fold(Self::default(), |mut sum, usage| {
+            sum += usage;
+            sum
+        })
     }
 }
 

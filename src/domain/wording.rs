@@ -21,6 +21,9 @@ macro_rules! say {
 }
 pub(crate) use say;
 
+/// How much of a record's words a receipt or a list shows.
+pub const CONTENT_UNITS: usize = 100;
+
 /// Writes dates for one reader at one time. The year shows only when it is not the present one.
 #[derive(Debug, Clone, Copy)]
 pub struct Calendar {

@@ -18,7 +18,8 @@ use crate::{
         long_text::LongText,
         money::Currency,
         notebook::Locale,
-        quick::{self, Certainty, Operation},
+        operation::Operation,
+        reading::{Intent, Reading, rules::Certainty},
         record::Record,
         record_json::{Defaults, RecordJson},
         sheet::Options,
@@ -74,19 +75,20 @@ fn quick_rules() {
     let check = |input: &[u8]| {
         let (text, (now, zone)) = (String::from_utf8_lossy(input), setting_for(input));
         let locale = Locale { zone, language: Language::Chinese, currency: Currency::TWD };
-        let parsed = quick::parse(&text, Calendar { locale, now });
-        if let Some(quick::Parsed { operation: Operation::Add(drafts), certainty }) = &parsed {
+        let reading = Reading::new(&text, Calendar { locale, now });
+        let intent = reading.intent(None);
+        if let Some(Intent { operation: Operation::Add(drafts), certainty }) = &intent {
             assert!(!drafts.is_empty(), "there is something to add");
             assert!(drafts.len() == 1 || *certainty == Certainty::Guess, "several are a guess");
             assert!(drafts.iter().all(|draft| !draft.content.trim().is_empty()), "it has words");
         }
-        format!("{parsed:?} {:?}", quick::asks_for_reminder(&text))
+        format!("{intent:?} {:?}", reading.cues().asks_for_reminder)
     };
     let tests = [
-        include_str!("../domain/quick/tests.rs"),
-        include_str!("../domain/quick/reminder_tests.rs"),
+        include_str!("../domain/reading/rules/tests.rs"),
+        include_str!("../domain/reading/rules/reminder_tests.rs"),
     ];
-    let vocabularies = ["src/domain/quick/vocabulary", "src/domain/time/phrase/vocabulary"];
+    let vocabularies = ["src/domain/reading/rules/vocabulary", "src/domain/time/phrase/vocabulary"];
     let words = quoted(&vocabularies.map(files).concat());
     run(Target { seeds: quoted(&tests.map(str::to_owned)), words, check });
 }

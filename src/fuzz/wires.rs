@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Target, files, now, run, split};
 use crate::{
     adapters::{llm::SseReader, telegram::update},
-    domain::{command::Command, outgoing::ButtonAction},
+    domain::{command::Press, outgoing::ButtonAction, reading::Typed},
 };
 
 fn events(stream: &[u8], chunk_bytes: usize) -> Vec<String> {
@@ -39,15 +39,15 @@ fn event_streams() {
 fn button_data() {
     let check = |input: &[u8]| {
         let data = String::from_utf8_lossy(input);
-        let command = Command::from_button(&data);
-        if let Some(Command::OnTurn(action, Some(event))) = &command {
+        let command = Press::parse(&data);
+        if let Some(Press { action, event }) = &command {
             assert!(data.ends_with(event.as_str()) && !event.as_str().contains('\0'));
             let ButtonAction::Press(again) = action.button(event, String::new()).action else {
                 panic!("a button is pressed");
             };
-            assert_eq!(Command::from_button(&again), command, "a command has one meaning");
+            assert_eq!(Press::parse(&again), command, "a command has one meaning");
         }
-        format!("{command:?} {:?}", Command::from_text(&data))
+        format!("{command:?} {:?}", Typed::read(&data))
     };
     let words =
         split("keep|undo|itemize|other_day|reschedule|run|cancel|2|done.1|in_an_hour.2|at.3");

@@ -57,8 +57,11 @@ impl Part {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LlmOutcome {
-    /// The model's closing words. Text that came beside a tool call is not among them.
+    /// The model's closing words.
     pub text: String,
+    /// What it wrote beside each round of actions that all succeeded, such as a caveat. Words beside
+    /// a look-up or a failed call were written without knowing the result, and are left out.
+    pub asides: Vec<String>,
     pub exit: ExitReason,
     pub usage: Usage,
     /// What the turn showed about the engines that it tried.

@@ -34,6 +34,15 @@ pub struct ToolCall {
     pub round: u32,
     /// How many calls of the same round come after this one.
     pub calls_after: usize,
+    /// Whether the model also wrote something for the user in that round.
+    pub has_words: bool,
+}
+
+impl ToolCall {
+    /// A call that a program makes, outside any round of a model.
+    pub fn alone(arguments: Map<String, Value>) -> Self {
+        Self { arguments, round: 1, calls_after: 0, has_words: false }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use url::{Host, Url};
 use super::values::Values;
 use crate::{
     adapters::llm::{EngineKind, EngineSettings},
-    application::consultation::TurnBudget,
+    application::model::TurnBudget,
 };
 
 /// The stall limit and the deadline. The second fits inside the minute of a reply token.

@@ -33,7 +33,7 @@ use crate::{
         sql::DatabaseLocation,
         telegram::TelegramSettings,
     },
-    application::{consultation::TurnBudget, workers::idle_exit::SleepSettings},
+    application::{model::TurnBudget, workers::idle_exit::SleepSettings},
     domain::{
         event::{ChannelName, Chat},
         money::Currency,

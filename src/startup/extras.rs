@@ -7,7 +7,7 @@ use crate::{
         mcp::McpServers, sandbox::QuickJs, shell::Processes, skills::Skills, sql::Database,
         web::Web,
     },
-    application::extras::{Extras, Shell},
+    application::model::{Extras, Shell},
     ports::clock::ClockPort,
     settings::{Extra, Settings},
 };

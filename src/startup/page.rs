@@ -15,7 +15,8 @@ impl Secretary {
         let chat = PageChat {
             inbox: gatekeeper.inbox.clone(),
             store: Arc::new(self.database.clone()),
-            use_case: self.use_case.clone(),
+            notebooks: self.notebooks.clone(),
+            clock: self.clock.clone(),
             wakers: gatekeeper.wakers.clone(),
         };
         let installation = Installation {

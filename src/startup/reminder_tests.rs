@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::Secretary;
 use crate::{
     adapters::sql::tests::postgres_url,
-    application::{process_incoming_message::IncomingMessage, workers::reminders::Scheduler},
+    application::{message::IncomingMessage, workers::reminders::Scheduler},
     domain::{event::Body, journal::Origin, notebook::NotebookId, time::Moment, turn::TurnRecord},
     ports::{clock::ClockPort, history::HistoryPort},
     settings::Settings,

@@ -99,6 +99,30 @@ async fn a_choice_applies_once_and_not_on_a_later_day() {
 }
 
 #[tokio::test]
+async fn buttons_that_the_first_release_sent_still_work() {
+    let app = start().await;
+    let class = |due| json!({"type": "event", "content": "游泳課", "due": due});
+    app.mishu.given([class("2027-03-01T20:00"), class("2027-03-08T20:00")]).await;
+    let mut buttons = Vec::new();
+    for (text, label, receipt) in [
+        ("午餐 120", "復原", "↩️"),
+        ("這個月花了多少", "明細", "午餐"),
+        ("把游泳課延後一天", "1", "✏️"),
+        ("提醒我明天早上九點交稿", "改成 2/25（四）", "✏️"),
+    ] {
+        say(&app, text).await;
+        buttons.push((button(&app, label), receipt));
+    }
+    // That release kept nothing beside a turn's words.
+    app.execute("UPDATE turns SET state = 'null'").await;
+
+    for (data, receipt) in buttons.iter().rev() {
+        let reply = press(&app, data).await;
+        assert!(reply.contains(receipt), "{reply}");
+    }
+}
+
+#[tokio::test]
 async fn a_quote_picks_its_own_record_and_an_unknown_one_gets_a_question() {
     let app = start().await;
     let lunch = app.line.text(OWNER, "午餐 120");

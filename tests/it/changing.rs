@@ -107,17 +107,18 @@ async fn other_wordings_find_a_record_from_either_side() {
 }
 
 #[tokio::test]
-async fn code_writes_the_total_and_the_models_own_sum_is_dropped() {
+async fn a_sum_that_stays_wrong_gives_way_to_codes_total_and_the_user_is_told() {
     let spent = |id, amount| json!({"id": id, "type": "expense", "content": id, "amount": amount, "due": "2027-01-09"});
     let all = calls("query_records", json!({"type": "expense", "when": "last month"}));
     let some = calls("query_records", json!({"ids": ["taxi", "bus"], "when": "last month"}));
-    let (mishu, _model) =
-        with_model([all, some, says("That is $999. The taxi alone was $260.")]).await;
+    let wrong = || says("That is $999. The taxi alone was $260.");
+    let (mishu, _model) = with_model([all, some, wrong(), wrong()]).await;
     mishu.given([spent("taxi", 260), spent("bus", 45), spent("ramen", 290)]).await;
 
     assert_eq!(
         mishu.say("what did getting around cost?").await,
-        "Spent, Jan: $305 (2 items)\nThe taxi alone was $260."
+        "Spent, Jan: $305 (2 items)\nThe taxi alone was $260.\n\
+         ⚠️ I left out a sentence whose figure does not follow from your records."
     );
 }
 
@@ -196,6 +197,9 @@ async fn a_task_gets_no_amount_that_the_user_did_not_give() {
     };
     let (mishu, _model) = with_model([bill(), bill()]).await;
 
-    assert_eq!(mishu.say("remind me to pay the bill").await, "☐ pay the bill");
+    assert_eq!(
+        mishu.say("remind me to pay the bill").await,
+        "☐ pay the bill\nYou gave no amount, so none was saved."
+    );
     assert_eq!(mishu.say("remind me to pay the $100 bill").await, "☐ pay the bill $100");
 }

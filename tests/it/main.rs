@@ -24,6 +24,7 @@ mod floods;
 mod full_disk;
 mod gemini;
 mod groups;
+mod guards;
 mod honesty;
 mod import;
 mod instances;

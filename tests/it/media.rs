@@ -63,6 +63,25 @@ async fn every_engine_is_shown_a_pdf_in_its_own_format() {
 }
 
 #[tokio::test]
+async fn which_one_can_be_answered_after_a_voice_note() {
+    let model = FakeModel::speaking(&Gemini, [says("delete: dentist")]).await;
+    let app = TestApp::spawn_with([], |mishu| {
+        model.configure(mishu);
+        mishu.set("MISHU_QUICK", "true");
+    })
+    .await;
+    let visits = ["dentist for Ann", "dentist for Bo"];
+    app.mishu.given(visits.map(|content| json!({"type": "task", "content": content}))).await;
+
+    let question = answer(&app, &file(&app, "memo.m4a", b"sound".to_vec())).await;
+    let receipt = answer(&app, &app.line.text(OWNER, "2")).await;
+
+    let second = visits.into_iter().find(|it| question.contains(&format!("2. ☐ {it}"))).unwrap();
+    assert_eq!(receipt, format!("🗑️ Deleted: ☐ {second}"));
+    assert_eq!(app.contents().await.len(), 1);
+}
+
+#[tokio::test]
 async fn gemini_hears_a_recording_that_was_sent_as_a_file() {
     let model = FakeModel::speaking(
         &Gemini,

@@ -35,6 +35,82 @@ fn imports_point_inward() {
     }
 }
 
+/// For each file or folder directly in `folder`, the others that it imports.
+fn imports_within(folder: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let own_name = folder.rsplit('/').next().unwrap();
+    let module_of = |path: &str| {
+        let inner = path.split_once(&format!("/{folder}/")).unwrap().1;
+        inner.trim_end_matches(".rs").split('/').map(str::to_owned).collect::<Vec<_>>()
+    };
+    let mut imports: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (path, source) in files(folder) {
+        let mut module = module_of(&path);
+        module.pop_if(|name| name == "mod");
+        let Some(room) = module.first().filter(|room| !room.contains("tests")) else { continue };
+        let source = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let up = vec!["super"; module.len()];
+        for import in import_paths(source) {
+            let steps: Vec<&str> = import.split("::").collect();
+            let after_name = steps.iter().position(|step| *step == own_name).map(|at| at + 1);
+            let at = if steps.starts_with(&up) { Some(up.len()) } else { after_name };
+            let other = at.and_then(|at| steps.get(at)).filter(|other| *other != room);
+            imports.entry(room.clone()).or_default().extend(other.map(|it| it.to_string()));
+        }
+    }
+    imports
+}
+
+/// Every path that a file's `use` lines name, with their braces multiplied out.
+fn import_paths(source: &str) -> Vec<String> {
+    let innermost = Regex::new(r"((?:\w+::)+)\{([^{}]*)\}").unwrap();
+    let statements = Regex::new(r"(?m)^(?:pub )?use ([^;]+);").unwrap();
+    let multiply = |group: &regex::Captures| {
+        let names = group[2].split(',').filter(|name| !name.is_empty());
+        names.map(|name| format!("{}{name}", &group[1])).collect::<Vec<_>>().join(",")
+    };
+    let mut paths = Vec::new();
+    for statement in statements.captures_iter(source) {
+        let mut flat = statement[1].replace(char::is_whitespace, "");
+        while flat.contains('{') {
+            flat = innermost.replace_all(&flat, multiply).into_owned();
+        }
+        paths.extend(flat.split(',').map(str::to_owned));
+    }
+    paths
+}
+
+#[test]
+fn folders_form_no_circle() {
+    for folder in ["src/application", "src/adapters/notion", "src/adapters/sql"] {
+        let mut left = imports_within(folder);
+        assert!(left.values().any(|imports| !imports.is_empty()), "no import found in {folder}");
+        // What imports nothing that is left cannot be part of a circle.
+        while let Some(free) =
+            left.keys().find(|room| left[*room].iter().all(|other| !left.contains_key(other)))
+        {
+            left.remove(&free.clone());
+        }
+        assert_eq!(left, BTreeMap::new(), "in {folder}");
+    }
+}
+
+#[test]
+fn the_application_holds_no_chinese_or_japanese() {
+    let script = Regex::new(r"[\p{Han}\p{Hiragana}\p{Katakana}]").unwrap();
+    for (path, source) in files("src/application") {
+        let mut code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+        assert_eq!(code.find(|line| script.is_match(line)), None, "in {path}");
+    }
+}
+
+#[test]
+fn a_message_is_read_in_one_place() {
+    let reads = Regex::new(r"Reading::new|phrase::find|rules::parse").unwrap();
+    let readers = files("src/application").into_iter().filter(|(_, source)| reads.is_match(source));
+    let readers: Vec<String> = readers.map(|(path, _)| path).collect();
+    assert!(matches!(&readers[..], [only] if only.ends_with("/turn.rs")), "{readers:?}");
+}
+
 /// Each key of a language's replies, such as `reply.help`, with the names of its placeholders.
 fn replies(language: &str) -> BTreeMap<String, BTreeSet<String>> {
     fn flatten(key: String, node: &Yaml) -> Vec<(String, String)> {

@@ -43,8 +43,11 @@ impl<M: Model> Engine for ToolLoop<M> {
             let mut results = Vec::new();
             for (calls_after, call) in (0..calls.len()).rev().zip(calls) {
                 turn.check_interrupted()?;
-                let result = turn.toolbox.run(&call, turn.budget.spent(), calls_after).await;
+                let result = turn.toolbox.run(&call, turn.budget.spent(), calls_after, &text).await;
                 results.push((call, result));
+            }
+            if !text.is_empty() && turn.toolbox.has_only_acted(&results) {
+                turn.asides.push(text);
             }
             if results.iter().all(|(_, result)| result.flow == Flow::End) {
                 return Ok(EndedByTool.into());

@@ -43,12 +43,22 @@ impl<'a> Toolbox<'a> {
     }
 
     /// Every call gets a result, also one that cannot or must not be run.
-    pub async fn run(&mut self, call: &Call, round: u32, calls_after: usize) -> ToolResult {
+    pub async fn run(
+        &mut self,
+        call: &Call,
+        round: u32,
+        calls_after: usize,
+        words: &str,
+    ) -> ToolResult {
         let checked = guards::find_tool(&call.name, self.tools)
             .and_then(|tool| Ok((tool, guards::parse_arguments(&call.arguments)?)));
         let (verdict, result) = match checked {
             Ok((tool, arguments)) => {
-                self.run_once(tool, ToolCall { arguments, round, calls_after }).await
+                self.run_once(
+                    tool,
+                    ToolCall { arguments, round, calls_after, has_words: !words.is_empty() },
+                )
+                .await
             }
             Err(fault) => (Verdict::Invalid, ToolResult::error(fault)),
         };
@@ -96,6 +106,14 @@ impl<'a> Toolbox<'a> {
         } else {
             None
         }
+    }
+
+    /// Whether the round did nothing but actions, and each of them succeeded.
+    pub fn has_only_acted(&self, results: &[(Call, ToolResult)]) -> bool {
+        results.iter().all(|(call, result)| {
+            let tool = guards::find_tool(&call.name, self.tools);
+            !result.is_error && tool.is_ok_and(|tool| tool.effect == Effect::Action)
+        })
     }
 
     pub fn was_called(&self) -> bool {

@@ -26,6 +26,7 @@ pub struct Turn<'a> {
     pub retries: u32,
     pub tokens: Tokens,
     pub engines: Vec<EngineReport>,
+    pub asides: Vec<String>,
     /// Whether another engine will be tried if this one fails.
     pub has_fallback: bool,
 }
@@ -59,6 +60,7 @@ impl<'a> Turn<'a> {
             retries: 0,
             tokens: Tokens::default(),
             engines: Vec::new(),
+            asides: Vec::new(),
             has_fallback: false,
         }
     }
@@ -108,7 +110,13 @@ impl<'a> Turn<'a> {
         if text.is_empty() && self.toolbox.was_called() && !needs_no_words {
             tracing::warn!("the turn ended on a tool result that the model never answered");
         }
-        let Self { budget, retries, tokens, engines, .. } = self;
-        LlmOutcome { text, exit, usage: Usage { rounds: budget.spent(), retries, tokens }, engines }
+        let Self { budget, retries, tokens, engines, asides, .. } = self;
+        LlmOutcome {
+            text,
+            asides,
+            exit,
+            usage: Usage { rounds: budget.spent(), retries, tokens },
+            engines,
+        }
     }
 }

@@ -50,12 +50,7 @@ impl ServerHandler for Toolbox {
     ) -> Result<CallToolResponse, ErrorData> {
         let tool = self.0.iter().find(|tool| tool.name == request.name);
         let tool = tool.ok_or_else(|| ErrorData::invalid_params("there is no such tool", None))?;
-        let result = (tool.handler)(ToolCall {
-            arguments: request.arguments.unwrap_or_default(),
-            round: 1,
-            calls_after: 0,
-        })
-        .await;
+        let result = (tool.handler)(ToolCall::alone(request.arguments.unwrap_or_default())).await;
         let wrap = if result.is_error { CallToolResult::error } else { CallToolResult::success };
         Ok(wrap(vec![ContentBlock::text(result.content)]).into())
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::{
+    application::present::FileTrouble,
     domain::media::{File, Format, MAX_FILE_BYTES, Media},
     ports::channel::{ChannelPort, DownloadError},
 };
@@ -12,23 +13,23 @@ use crate::{
 const PAUSE: Duration = Duration::from_millis(500);
 const MAX_FAILURES: u32 = 3;
 
-/// The error is a key in `languages/`.
 pub async fn fetch(
     channel: Option<&dyn ChannelPort>,
     media: &Media,
     deadline: Instant,
-) -> Result<File, &'static str> {
+) -> Result<File, FileTrouble> {
     if media.size.is_some_and(|size| size > MAX_FILE_BYTES as u64) {
-        return Err("media.too_large");
+        return Err(FileTrouble::TooLarge);
     }
-    let (channel, handle) = channel.zip(media.handle.as_deref()).ok_or("media.elsewhere")?;
+    let (channel, handle) =
+        channel.zip(media.handle.as_deref()).ok_or(FileTrouble::OnAnotherSite)?;
     let fetched = timeout_at(deadline, persist(channel, handle)).await;
     match fetched.unwrap_or_else(|late| Err(DownloadError::Failed(late.into()))) {
         Ok(bytes) => Ok(File { format: Format::of(media, &bytes), bytes: bytes.into() }),
-        Err(DownloadError::TooLarge) => Err("media.too_large"),
+        Err(DownloadError::TooLarge) => Err(FileTrouble::TooLarge),
         Err(error) => {
             tracing::warn!(%error, "cannot download a file");
-            Err("media.not_downloaded")
+            Err(FileTrouble::NotDownloaded)
         }
     }
 }

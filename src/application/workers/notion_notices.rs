@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::application::process_incoming_message::ProcessIncomingMessageUseCase;
+use crate::application::operations::Notebooks;
 use crate::{
     domain::{
         delivery::Purpose,
@@ -14,13 +14,15 @@ use crate::{
     },
     ports::{
         StoreError,
+        clock::ClockPort,
         news::{NewsPort, Post, Which},
     },
 };
 
 pub struct NotionNotices {
     pub news: Arc<dyn NewsPort>,
-    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    pub notebooks: Notebooks,
+    pub clock: Arc<dyn ClockPort>,
 }
 
 impl NotionNotices {
@@ -53,9 +55,9 @@ impl NotionNotices {
         if news.is_empty() {
             return Ok(None);
         }
-        let at = self.use_case.clock.now();
-        let turn = self.use_case.unprompted_turn(&NotebookId::owner(), at).await?;
-        let text = digest(&news, turn.calendar.locale.language);
+        let at = self.clock.now();
+        let calendar = self.notebooks.calendar(&NotebookId::owner(), at).await?;
+        let text = digest(&news, calendar.locale.language);
         let post = address.map(|(chat, purpose)| Post {
             chat,
             message: Outgoing::text(&text),

@@ -8,9 +8,7 @@ use std::{
 use chrono::{DateTime, TimeDelta, Utc};
 use strum::VariantArray;
 
-use crate::application::{
-    access::Gatekeeper, process_incoming_message::ProcessIncomingMessageUseCase, wakers::Wakers,
-};
+use crate::application::{access::Gatekeeper, operations::Notebooks, wakers::Wakers};
 use crate::{
     domain::{
         delivery::{Level, Meter, Purpose, Quota, month_of},
@@ -32,7 +30,7 @@ pub struct PushBudget {
     pub outbox: Arc<dyn OutboxPort>,
     pub notices: Arc<dyn NoticePort>,
     pub gatekeeper: Arc<Gatekeeper>,
-    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    pub notebooks: Notebooks,
     pub clock: Arc<dyn ClockPort>,
     pub wakers: Arc<Wakers>,
     pub meters: Mutex<HashMap<ChannelName, Meter>>,
@@ -88,7 +86,7 @@ impl PushBudget {
     pub async fn calendar(&self, chat: &Chat) -> Result<Calendar, StoreError> {
         let is_owners = self.gatekeeper.is_owner(chat).await?;
         let notebook = if is_owners { NotebookId::owner() } else { NotebookId::of_group(chat) };
-        Ok(self.use_case.unprompted_turn(&notebook, self.clock.now()).await?.calendar)
+        self.notebooks.calendar(&notebook, self.clock.now()).await
     }
 
     /// Reads in a task of its own, since no reminder may wait for it.

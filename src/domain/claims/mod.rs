@@ -4,12 +4,15 @@ mod patterns;
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
-use regex::Regex;
+use regex::Match;
 
 use self::patterns::PATTERNS;
-use crate::domain::text::fold;
+use crate::domain::text::normalise;
+
+/// About four words of English, or seven characters of Chinese.
+const SUBSTANTIAL_BYTES: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Claim {
@@ -25,66 +28,73 @@ pub enum Claim {
     Receipt,
 }
 
-/// What the user's message is for, which decides what an answer can honestly say.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// It may want something saved or changed, however politely it asks.
-    Request,
-    /// "Did you save that?"
-    CheckUp,
-    Question,
-    /// "Thanks."
-    Acknowledgement,
-    Statement,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Sentence<'a> {
     /// With its punctuation and the space after it, so that the sentences join to the whole.
     pub text: &'a str,
     pub claim: Option<Claim>,
+    /// It is part of a quotation or a draft.
+    is_quoted: bool,
 }
 
-pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
-    static SENTENCE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s).+?(?:[。！？\n]+\s*|[.!?]+\s+|\z)").expect("the pattern is valid")
-    });
-    let sentence = |text| Sentence { text, claim: claim_in(text) };
-    SENTENCE.find_iter(text).map(|found| sentence(found.as_str())).collect()
-}
+impl Sentence<'_> {
+    /// Whether its claim could not be part of a text that was drafted for the user.
+    pub fn speaks_as_secretary(&self) -> bool {
+        self.claim == Some(Claim::Receipt) || PATTERNS.secretary.is_match(&normalise(self.text))
+    }
 
-pub fn purpose(message: &str) -> Purpose {
-    let message = normalise(message);
-    let is_question = PATTERNS.question.is_match(&message);
-    if is_question && PATTERNS.check_up.is_match(&message) {
-        Purpose::CheckUp
-    } else if PATTERNS.request.is_match(&message) {
-        Purpose::Request
-    } else if is_question {
-        Purpose::Question
-    } else if PATTERNS.thanks.is_match(&message) {
-        Purpose::Acknowledgement
-    } else {
-        Purpose::Statement
+    /// Whether its figures are proposed rather than reported: "Try to stay under $6,000."
+    pub fn is_advice(&self) -> bool {
+        self.is_quoted || PATTERNS.advice.is_match(&normalise(self.text))
+    }
+
+    /// Whether it says no more than a receipt does: "OK, saved!", "Let me move that."
+    pub fn only_confirms(&self) -> bool {
+        let sentence = PATTERNS.quoted.replace_all(&normalise(self.text), "it").into_owned();
+        let confirms =
+            |clause: &str| PATTERNS.filler.is_match(clause) || claim_in(clause).is_some();
+        let clauses = clauses(&sentence);
+        let mut rest = clauses.iter().filter(|clause| !confirms(clause));
+        !self.is_quoted
+            && !PATTERNS.caveat.is_match(&sentence)
+            && match self.claim {
+                Some(Claim::Receipt) => true,
+                // What follows a claim's comma is often just the next item that it lists.
+                Some(_) => rest.all(|clause| clause.len() < SUBSTANTIAL_BYTES),
+                None => rest.next().is_none() && !clauses.is_empty(),
+            }
     }
 }
 
-/// Whether the message has no subject but what was said before.
-pub fn points_back(message: &str) -> bool {
-    let message = normalise(message);
-    PATTERNS.pronoun.is_match(&message) || PATTERNS.thanks.is_match(&message)
+pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
+    let quotations: Vec<Range<usize>> = (PATTERNS.quoted.find_iter(text))
+        .chain(PATTERNS.draft.captures_iter(text).filter_map(|found| found.iter().flatten().last()))
+        .map(|found| found.range())
+        .collect();
+    let is_quoted = |at: usize| quotations.iter().any(|quotation| quotation.contains(&at));
+    let sentence = |found: Match<'_>| {
+        // What is quoted is a record's words or the user's, not the secretary's.
+        let mut own = String::new();
+        for (at, character) in found.as_str().char_indices() {
+            match is_quoted(found.start() + at) {
+                false => own.push(character),
+                true if !own.ends_with("it") => own.push_str("it"),
+                true => {}
+            }
+        }
+        let text = text.get(found.range()).unwrap_or_default();
+        Sentence { text, claim: claim_in(&own), is_quoted: is_quoted(found.start()) }
+    };
+    PATTERNS.sentence.find_iter(text).map(sentence).collect()
 }
 
 fn claim_in(sentence: &str) -> Option<Claim> {
-    // What is quoted is a record's words, not the model's.
-    let sentence = PATTERNS.quoted.replace_all(&normalise(sentence), "it").into_owned();
+    let sentence = normalise(sentence);
     let is_earlier = PATTERNS.earlier.is_match(&sentence);
     let is_offer = PATTERNS.offer.is_match(&sentence);
     // Clause by clause, so that "No problem, saved it, anything else?" is not taken for a denial
     // or a question.
-    let clauses = PATTERNS.clause_break.replace_all(&sentence, "$1\n$2");
-    let claim = clauses.lines().find_map(|clause| {
-        let clause = clause.trim_matches(|c: char| !c.is_alphanumeric() && c != '?');
+    let claim = clauses(&sentence).iter().find_map(|clause| {
         let kinds = [
             (&PATTERNS.state, Claim::State),
             (&PATTERNS.changed, Claim::Changed),
@@ -98,6 +108,8 @@ fn claim_in(sentence: &str) -> Option<Claim> {
     claim.or(PATTERNS.receipt.is_match(&sentence).then_some(Claim::Receipt))
 }
 
-fn normalise(text: &str) -> String {
-    fold(text.trim()).replace('’', "'").replace('*', "")
+fn clauses(sentence: &str) -> Vec<String> {
+    let broken = PATTERNS.clause_break.replace_all(sentence, "$1\n$2");
+    let bare = broken.lines().map(|it| it.trim_matches(|c: char| !c.is_alphanumeric() && c != '?'));
+    bare.filter(|clause| !clause.is_empty()).map(str::to_owned).collect()
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::domain::text::fixed_pattern as pattern;
+
 pub struct Patterns {
     pub saved: Regex,
     pub changed: Regex,
@@ -17,11 +19,16 @@ pub struct Patterns {
     pub receipt: Regex,
     pub quoted: Regex,
     pub clause_break: Regex,
-    pub question: Regex,
-    pub request: Regex,
-    pub check_up: Regex,
-    pub thanks: Regex,
-    pub pronoun: Regex,
+    pub sentence: Regex,
+    /// Its last group is a text that the model wrote for the user. It matches the text as written.
+    pub draft: Regex,
+    /// A clause that only acknowledges, or announces the call beside it.
+    pub filler: Regex,
+    /// What opens a reason or a reservation.
+    pub caveat: Regex,
+    /// Words that only a secretary would say to its user.
+    pub secretary: Regex,
+    pub advice: Regex,
 }
 
 /// The verbs of one kind of claim.
@@ -75,7 +82,6 @@ impl Verbs {
 }
 
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let pattern = |source: &str| Regex::new(source).expect("the pattern is valid");
     let Verbs { english, japanese, .. } = SAVING;
     Patterns {
         saved: pattern(&SAVING.pattern()),
@@ -109,27 +115,31 @@ pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         receipt: pattern("^(?:[☐📅💰💵📝✅✏🗑↩]|💡[^:]*$)"),
         quoted: pattern("「[^」]*」|『[^』]*』|“[^”]*”|\"[^\"]*\""),
         clause_break: pattern(r"[,;、—!~]| - |[\x{1f300}-\x{1faff}]|([^\x00-\x7f]) ([^\x00-\x7f])"),
-        question: pattern(
-            "\\?|^(?:what|when|where|which|who|how|why|did|do i|does|is|are|was|were|have (?:i|you)|has|list|show|tell me)(?:[ ']|$)|\
-             [嗎吗呢]$|有[沒没]有|了[沒没]|什[麼么]|多少|哪|[幾几][點点號号]|^(?:查|列|找)|\
-             (?:か|っけ|かな)。?$|いくら|いつ|どこ|教えて|見せて",
+        sentence: pattern(r#"(?s).+?(?:[。！？\n]+[」』”]?\s*|[.!?]+[”"]?\s+|\z)"#),
+        draft: pattern(
+            "(?im)^> ?(.+)$|^(?s)((?:hi|hello|hey|dear) [^\n,]{1,30},.+)|\
+             (?:draft|translation|version|reply|you could (?:say|send|write)|in english|草稿|翻[譯译訳]|版本|回[覆复]|[英日中]文|文面|下書き|返信|例文)\
+             [^\n:：]{0,30}[:：](?s)(.+)",
         ),
-        request: pattern(
-            "remind me (?:to|at|on|in|tomorrow)|\
-             (?:^|please |(?:can|could|would|will) you )(?:add|save|note|log|record|put|set|make|move|change|push|delete|remove|cancel|mark|book|schedule) |\
-             提醒我|[幫帮]我[記记加存改刪删設设把]|[記记]一下|^[記记]得|(?:可以|能不能|可不可以|能否)[記记加存改刪删設设把延取]|\
-             (?:して|入れて|消して)(?:おいて|くれ|もらえ|ください)|(?:メモ|登録|記録|追加|変更|削除)でき",
+        filler: pattern(
+            "^(?:ok|okay|sure|sure thing|alright|all right|got it|no problem|on it|will do|of course|anything else\\?|\
+             好的?|好喔|沒問題|没问题|收到|了解(?:です|しました)?|はい|承知(?:いた)?しました|かしこまりました|わかりました)$|\
+             ^(?:i'll|i will|let me|i'm going to) (?:go ahead and |now )?(?:save|add|log|note|record|file|set|move|push|update|change|delete|remove|cancel|mark|put|create|schedule) |\
+             ^(?:saving|adding|logging|moving|updating|deleting|marking) |\
+             ^(?:我來|我来|我?(?:這就|馬上|马上)?[幫帮][你您])[^?]{0,20}[記记存加改刪删設设排移]|\
+             (?:変更|削除|更新|移動)します[ねよ]?$",
         ),
-        check_up: pattern(
-            "^(?:did|have) you|有[幫帮提]|了[嗎吗沒没]|有[沒没]有[幫帮記记存]|(?:くれ|し)(?:た|ました)(?:か|っけ|\\?)",
+        secretary: pattern(
+            "your (?:list|tasks|notes|calendar|to-?do)|as an? (?:note|task|idea)|remind you|reminder|^(?:saved|noted|added|logged)[.!]*$|\
+             提醒[你您]|待[辦办]|[幫帮][你您][記记存]|已[記记][下錄录]|タスク|リマインド|^(?:登録|保存|記録)しました",
         ),
-        thanks: pattern(
-            "^(?:(?:ok|okay|great|cool|perfect|nice|good|got it|thanks?(?: you)?(?: a lot| so much)?|thx|好的?|好喔|[謝谢感]+[你您啦囉]?|讚|收到|\
-             ありがとう?(?:ございま(?:す|した))?|了解(?:です)?|助かる|よろしく|はい)[ !,.。、~]*)+$",
+        advice: pattern(
+            "(?:^| )(?:try|aim|suggest|recommend|could|should|would|typically|usually)[ ,]|\
+             建議|建议|不妨|試著|試試|目標|通常|一般|おすすめ|目安|しょう|といい",
         ),
-        pronoun: pattern(
-            "(?:^| )(?:it|that|this|them|those)(?: one| yet| already)?[?.!]*$|[那這这][個个件筆笔]|[剛刚][剛刚才]|^有?(?:[幫帮]我)?[記记存改刪删][下好掉]?了?[嗎吗沒没]|\
-             それ|あれ|さっき|^(?:保存|登録|記録|メモ|変更|削除)",
+        caveat: pattern(
+            "(?:^| )(?:but|though|although|however|since|because|so|unless|note that|assum\\w+)[ ,]|\
+             但|不過|不过|可是|因為|因为|所以|假設|注意|ただし?、|が、|けど|ので|ため",
         ),
     }
 });

@@ -142,17 +142,33 @@ fn states_promises_and_receipts_are_told_apart() {
 }
 
 #[test]
-fn a_polite_request_is_not_a_mere_question() {
-    for (expected, texts) in [
-        (Purpose::CheckUp, ["did you save the bill?", "電費有幫我記了嗎", "登録してくれた？"]),
-        (Purpose::Question, ["what's on today", "你會做什麼？", "何ができる？"]),
-        (
-            Purpose::Request,
-            ["Can you cancel the milk task?", "牛奶可以改到週五嗎？", "歯医者、メモできますか？"],
-        ),
-        (Purpose::Acknowledgement, ["ok, thanks!", "謝謝", "ありがとう"]),
+fn a_quotation_claims_nothing_however_long_it_is() {
+    check(
+        None,
+        &[
+            "“Hi Ann. I moved our meeting to Friday. See you!”",
+            "Here is a draft:\n\nHi Ann,\nI've moved our meeting to Friday.",
+            "英文翻譯：\nI have cancelled the order.",
+            "> 予約を変更しました。",
+        ],
+    );
+    check(Some(Claim::Saved), &["“See you Friday.”\nI've saved it as a note."]);
+}
+
+#[test]
+fn a_receipt_replaces_a_bare_claim_but_not_a_caveat() {
+    let adds_nothing = |text| sentences(text).iter().all(Sentence::only_confirms);
+    for text in
+        ["OK.", "Got it, I've saved it!", "Let me move that to Friday.", "好的，我來幫你記。"]
+    {
+        assert!(adds_nothing(text), "{text}");
+    }
+    for text in [
+        "I moved it, but it clashes with yoga.",
+        "已改到週五，不過那天下午你要開會。",
+        "The clinic is closed on Fridays.",
     ] {
-        assert_eq!(texts.map(purpose), [expected; 3], "{texts:?}");
+        assert!(!adds_nothing(text), "{text}");
     }
 }
 

@@ -52,8 +52,7 @@ pub fn reminds_alike(one: &Record, other: &Record) -> bool {
 }
 
 fn is_plan(record: &Record) -> bool {
-    matches!(record.kind, RecordKind::Task | RecordKind::Event)
-        && record.status != Some(Status::Done)
+    record.kind.is_plan() && record.status != Some(Status::Done)
 }
 
 impl Schedule<'_> {

@@ -17,6 +17,7 @@ pub use self::rank::{Postings, Search};
 use self::tokens::{Token, pairs, tokens};
 pub use self::unindexed::{excerpt, whole_matches};
 use crate::domain::{
+    language::is_han,
     record::{Record, base32},
     text::fold,
 };
@@ -56,6 +57,24 @@ pub fn query_terms(text: &str) -> Vec<String> {
         Token::Run(run) => pairs(&run),
     });
     terms.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The share of the record's terms that `text` has, counting only its opening if it is long.
+pub fn share_named(text: &str, record: &Record) -> f32 {
+    const OPENING_TERMS: usize = 12;
+    let (said, mut own) = (query_terms(text), query_terms(record.content.as_str()));
+    own.truncate(OPENING_TERMS);
+    own.iter().filter(|term| said.contains(term)).count() as f32 / own.len().max(1) as f32
+}
+
+/// Whether the record has every kanji and katakana of a name that differs from it only in its
+/// grammar: 「名刺発注」 for 「名刺を発注する」.
+pub fn has_every_character(record: &Record, name: &str) -> bool {
+    let (content, name) = (fold(record.content.as_str()), fold(name));
+    let mut telling = name.chars().filter(|c| c.is_alphanumeric() && !('ぁ'..='ゖ').contains(c));
+    !name.contains(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().any(is_han)
+        && telling.all(|c| content.contains(c))
 }
 
 #[cfg(test)]

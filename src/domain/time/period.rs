@@ -2,12 +2,13 @@
 
 use chrono::{DateTime, Datelike, Days, Months, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
 
 use super::{Moment, TimeError};
 use crate::domain::text::one_line;
 
 /// Half-open, and held both as instants and as days, since records are dated in both ways.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Period {
     pub from: DateTime<Utc>,
     pub until: DateTime<Utc>,

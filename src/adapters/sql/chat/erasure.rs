@@ -21,7 +21,7 @@ const ANY_EXPIRED: &str = "SELECT 1 WHERE EXISTS (SELECT 1 FROM turns WHERE text
 /// A few rows at a time, so that no webhook waits.
 const EXPIRE: [&str; 4] = [
     "DELETE FROM approvals WHERE asked_at < $1",
-    "UPDATE turns SET said = '', reply = '', for_page = NULL, text_since = NULL
+    "UPDATE turns SET said = '', reply = '', state = 'null', for_page = NULL, text_since = NULL
      WHERE seq IN (SELECT seq FROM turns WHERE text_since < $1 LIMIT 500)",
     r#"UPDATE inbox SET has_text = 0, state = 'done',
          member = NULL,
@@ -104,7 +104,7 @@ pub async fn follow_unsend(
     );
     inbox.bind(to_json(&Body::text(""))?).execute(&mut *transaction).await?;
     let turns = query(
-        "UPDATE turns SET said = '', reply = '', for_page = NULL, text_since = NULL
+        "UPDATE turns SET said = '', reply = '', state = 'null', for_page = NULL, text_since = NULL
          WHERE event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
     turns.execute(&mut *transaction).await?;

@@ -77,8 +77,8 @@ pub async fn insert(
     driver::query(
         "INSERT INTO turns (notebook, event_id, said_at, said, reply, language, exit_reason, rounds,
                             retries, input_tokens, cached_tokens, output_tokens, duration_ms, tools,
-                            records, listed, answered_at, text_since, author)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)",
+                            records, listed, answered_at, text_since, author, state)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)",
     )
     .bind(notebook.as_str())
     .bind(turn.event_id.as_str())
@@ -97,6 +97,7 @@ pub async fn insert(
     .bind(to_json(&turn.records)?).bind(to_json(&turn.listed)?).bind(turn.answered_at.timestamp_millis())
     .bind(chrono::Utc::now().timestamp_millis())
     .bind(turn.author.as_deref().unwrap_or_default())
+    .bind(to_json(&turn.state)?)
     .execute(&mut *transaction).await?;
 
     let spent = capped([tokens.input, tokens.cached, tokens.output].map(u128::from).iter().sum());
@@ -133,6 +134,7 @@ pub fn from_row(row: &Row) -> Result<TurnRecord, StoreError> {
         tools: row.json("tools")?,
         records: row.json("records")?,
         listed: row.json("listed")?,
+        state: row.json("state")?,
         answered_at: row.instant("answered_at")?,
     })
 }

@@ -118,6 +118,7 @@ fn turn(job: &Job) -> TurnRecord {
         tools: vec!["query_records".to_owned()],
         records: Vec::new(),
         listed: Vec::new(),
+        state: None,
         answered_at: at(1),
     }
 }

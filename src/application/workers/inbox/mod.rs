@@ -14,7 +14,8 @@ use tracing::{Instrument, instrument};
 use super::notion_notices::NotionNotices;
 use crate::{
     application::{
-        process_incoming_message::{Answer, IncomingMessage, ProcessIncomingMessageUseCase},
+        message::IncomingMessage,
+        process_incoming_message::{Answer, ProcessIncomingMessageUseCase},
         wakers::Wakers,
     },
     domain::{

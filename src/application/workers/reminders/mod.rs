@@ -4,23 +4,30 @@ mod recheck;
 
 use std::sync::Arc;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Days, TimeDelta, Utc};
+use chrono_tz::Tz;
 use tokio_util::sync::CancellationToken;
 
 use super::notion_notices::NotionNotices;
 use crate::{
     application::{
-        access::Gatekeeper, process_incoming_message::ProcessIncomingMessageUseCase,
-        reminders::message, turn::Turn, wakers::Wakers,
+        access::Gatekeeper,
+        operations::{Executor, Notebooks, Outcome},
+        present,
+        wakers::Wakers,
     },
     domain::{
         delivery::{BRIEF_LIFE, Purpose},
         event::{Body, Chat, EventId, InboundEvent},
+        journal::Progress,
         notebook::NotebookId,
+        operation::{Operation, Query},
         outgoing::Outgoing,
-        record::Record,
+        record::{Record, RecordId},
         reminder::{Alarm, Brief, Schedule},
+        time::Period,
         turn::{ExitReason, TurnRecord},
+        wording::Calendar,
     },
     ports::{
         StoreError,
@@ -38,7 +45,9 @@ const BATCH: u32 = 1_000;
 
 pub struct Scheduler {
     pub reminders: Arc<dyn ReminderPort>,
-    pub use_case: Arc<ProcessIncomingMessageUseCase>,
+    pub notebooks: Notebooks,
+    /// Whether the owner's scheduled prompts are answered, rather than reminded of.
+    pub runs_prompts: bool,
     pub gatekeeper: Arc<Gatekeeper>,
     pub clock: Arc<dyn ClockPort>,
     pub wakers: Arc<Wakers>,
@@ -114,8 +123,8 @@ impl Scheduler {
     /// The zone in the settings may have changed since the last run.
     async fn follow_settings(&self) -> Result<(), StoreError> {
         for notebook in self.reminders.notebooks().await? {
-            let turn = self.use_case.unprompted_turn(&notebook, self.clock.now()).await?;
-            self.reminders.rezone(&notebook, turn.calendar.locale.zone).await?;
+            let calendar = self.notebooks.calendar(&notebook, self.clock.now()).await?;
+            self.reminders.rezone(&notebook, calendar.locale.zone).await?;
         }
         Ok(())
     }
@@ -129,12 +138,14 @@ impl Scheduler {
     ) -> Result<(), StoreError> {
         // The watches are read first, so that a change of zone after this makes them stale.
         let watches = self.reminders.watches(notebook, until, BATCH).await?;
-        let turn = self.use_case.unprompted_turn(notebook, now).await?;
-        let brief = turn.memory.preferences(notebook).await?.brief.unwrap_or(Brief::Off);
+        let executor = self.notebooks.open(notebook, now).await?;
+        let zone = executor.calendar().locale.zone;
+        let runs_prompts = self.runs_prompts && *notebook == NotebookId::owner();
+        let brief = executor.preferences().await?.brief.unwrap_or(Brief::Off);
         let (mut advances, mut owed, mut messages) = (Vec::new(), Vec::new(), Vec::new());
         let mut prompts = Vec::new();
         for mut watch in watches {
-            let (candidates, next) = owed_and_next(&watch, brief, until, &turn);
+            let (candidates, next) = owed_and_next(&watch, brief, until, zone);
             watch.through = watch.through.max(until);
             let mut alarm = None;
             for candidate in candidates {
@@ -144,15 +155,15 @@ impl Scheduler {
                 }
             }
             let sent = match (alarm, &watch.record) {
-                (Some(alarm), Some(record)) if self.use_case.extras.runs(&turn, record) => {
-                    let prompt = self.prompt(&turn, record, &alarm).await?;
+                (Some(alarm), Some(record)) if runs_prompts && record.is_scheduled_prompt() => {
+                    let prompt = self.prompt(notebook, record, &alarm).await?;
                     let sent = Some((alarm, prompt.event.id.clone()));
                     prompts.push(prompt);
                     sent
                 }
                 (Some(alarm), Some(record)) => {
                     owed.push((record.clone(), alarm.clone()));
-                    Some((alarm, turn.origin.event_id.clone()))
+                    Some((alarm, executor.origin().event_id.clone()))
                 }
                 (Some(alarm), None) if now - alarm.at < BRIEF_LIFE => {
                     messages.extend(self.brief(notebook, now).await?);
@@ -164,12 +175,9 @@ impl Scheduler {
         }
         if !owed.is_empty() {
             owed.sort_by_key(|(record, alarm)| (alarm.at, record.captured_at));
-            let bubbles = message::reminder(&turn, &owed);
-            messages.push(self.address(&turn, Purpose::Reminder, bubbles).await?);
+            messages.push(self.reminder(&executor, &owed).await?);
         }
-        self.reminders
-            .advance(notebook, turn.calendar.locale.zone, &advances, &messages, &prompts)
-            .await?;
+        self.reminders.advance(notebook, zone, &advances, &messages, &prompts).await?;
         if !prompts.is_empty() {
             self.wakers.inbox.notify_one();
         }
@@ -183,59 +191,83 @@ impl Scheduler {
     /// It goes through the inbox like a message, and so is answered once, also after a crash.
     async fn prompt(
         &self,
-        turn: &Turn,
+        notebook: &NotebookId,
         record: &Record,
         alarm: &Alarm,
     ) -> Result<Admitted, StoreError> {
         let event = InboundEvent {
             id: EventId::of_scheduled_prompt(),
-            chat: self.gatekeeper.chat_of(&turn.notebook).await?.unwrap_or_else(Chat::page),
+            chat: self.gatekeeper.chat_of(notebook).await?.unwrap_or_else(Chat::page),
             member: None,
             occurred_at: alarm.at,
             reply_token: None,
             body: Body::Scheduled { text: record.content.as_str().to_owned() },
         };
-        Ok(Admitted { event, notebook: turn.notebook.clone() })
+        Ok(Admitted { event, notebook: notebook.clone() })
     }
 
+    async fn reminder(
+        &self,
+        executor: &Executor,
+        owed: &[(Record, Alarm)],
+    ) -> Result<Unprompted, StoreError> {
+        let bubbles =
+            present::reminders::reminder(owed, &executor.origin().event_id, executor.calendar());
+        let shown = present::reminders::shown(owed).iter().map(|(record, _)| record.id.clone());
+        self.address(executor, Purpose::Reminder, bubbles, shown.collect()).await
+    }
+
+    /// Today and what is overdue, if there is anything.
     async fn brief(
         &self,
         notebook: &NotebookId,
         now: DateTime<Utc>,
     ) -> Result<Option<Unprompted>, StoreError> {
-        let turn = self.use_case.unprompted_turn(notebook, now).await?;
-        let Some(brief) = message::brief(&turn).await? else { return Ok(None) };
-        self.address(&turn, Purpose::Brief, vec![brief]).await.map(Some)
+        let mut executor = self.notebooks.open(notebook, now).await?;
+        let (calendar, today) = (executor.calendar(), executor.calendar().today());
+        let today = Period::days(today, today + Days::new(1), calendar.locale.zone);
+        let agenda = Operation::Query(Query::Agenda(today));
+        match executor.execute(agenda, Progress::Complete).await? {
+            Outcome::Listed(_, agenda) if !agenda.found.records.is_empty() => {
+                let brief = present::reminders::brief(today, &agenda.found, calendar);
+                let listed = agenda.found.records.into_iter().map(|record| record.id).collect();
+                self.address(&executor, Purpose::Brief, vec![brief], listed).await.map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
+    /// The message goes into the history as a turn, so that buttons, quotes and "2 done" follow it.
     async fn address(
         &self,
-        turn: &Turn,
+        executor: &Executor,
         purpose: Purpose,
         bubbles: Vec<Outgoing>,
+        mut listed: Vec<RecordId>,
     ) -> Result<Unprompted, StoreError> {
+        let Calendar { locale, now } = executor.calendar();
         let texts: Vec<&str> = bubbles.iter().map(|bubble| bubble.text.as_str()).collect();
-        let mut listed = turn.log().listed.clone();
         // A lone reminder has no numbers, so "2 done" still means the list before it.
         let is_lone = purpose == Purpose::Reminder && listed.len() == 1;
         let records = if is_lone { std::mem::take(&mut listed) } else { Vec::new() };
-        let record = TurnRecord {
-            event_id: turn.origin.event_id.clone(),
-            at: turn.calendar.now,
+        let turn = TurnRecord {
+            event_id: executor.origin().event_id.clone(),
+            at: now,
             author: None,
             text: String::new(),
             reply: texts.join("\n"),
-            language: turn.calendar.locale.language,
+            language: locale.language,
             exit: if purpose == Purpose::Brief { ExitReason::Brief } else { ExitReason::Reminder },
             usage: Default::default(),
             duration: Default::default(),
             tools: Vec::new(),
             records,
             listed,
-            answered_at: turn.calendar.now,
+            state: Some(Default::default()),
+            answered_at: now,
         };
-        let chat = self.gatekeeper.chat_of(&turn.notebook).await?;
-        Ok(Unprompted { turn: record, purpose, chat, bubbles })
+        let chat = self.gatekeeper.chat_of(executor.notebook()).await?;
+        Ok(Unprompted { turn, purpose, chat, bubbles })
     }
 }
 
@@ -243,9 +275,9 @@ fn owed_and_next(
     watch: &Watch,
     brief: Brief,
     until: DateTime<Utc>,
-    turn: &Turn,
+    zone: Tz,
 ) -> (Vec<Alarm>, Option<Alarm>) {
-    let (zone, after) = (turn.calendar.locale.zone, watch.through.max(until));
+    let after = watch.through.max(until);
     match &watch.record {
         Some(record) => {
             let schedule = Schedule { record, armed_at: watch.armed_at, zone };

@@ -1,5 +1,7 @@
 //! Time zones named by a place: "3pm London", "New York time", 「日本時間」.
 
+use chrono::{Month, Weekday};
+
 use super::Lexeme;
 use crate::domain::{time::phrase::token::Token::*, zones};
 
@@ -25,7 +27,8 @@ pub fn mark(lexemes: Vec<Lexeme>, text: &str) -> Vec<Lexeme> {
             let follows_clock =
                 matches!(before, Some(Meridiem(_) | Hour(_) | OClock | N(0..60, 2)));
             let start = marked.get(at)?.span.start;
-            let name = text.get(start..name_end).filter(|_| is_suffix || follows_clock)?;
+            let is_zone = is_suffix || (follows_clock && !opens_a_name(text.get(end..)?));
+            let name = text.get(start..name_end).filter(|_| is_zone)?;
             let is_everyday =
                 EVERYDAY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name.trim()));
             Some((at, start, zones::find(name).filter(|_| !is_everyday)?))
@@ -36,4 +39,14 @@ pub fn mark(lexemes: Vec<Lexeme>, text: &str) -> Vec<Lexeme> {
         }
     }
     marked
+}
+
+/// Whether a capitalised word that is no day or month comes next, as in "7pm Tokyo Sushi".
+fn opens_a_name(after: &str) -> bool {
+    let word = after.strip_prefix(' ').and_then(|rest| rest.split([' ', ',', '.']).next());
+    word.is_some_and(|word| {
+        let is_date = word.parse::<Weekday>().is_ok() || word.parse::<Month>().is_ok();
+        let is_time = ["Time", "Today", "Tomorrow"].contains(&word);
+        word.starts_with(|c: char| c.is_ascii_uppercase()) && !is_date && !is_time
+    })
 }

@@ -1,0 +1,76 @@
+//! Holds the figures in a model's answer against what it was shown.
+
+use std::collections::HashSet;
+
+use crate::{
+    application::{
+        model::{
+            prompt,
+            trail::{Deed, Trail},
+        },
+        turn::Turn,
+    },
+    domain::{
+        claims,
+        figures::{self, Figure, Sources},
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct Verdict {
+    /// Given as facts about the user's money, and not following from it. Their sentences are left out.
+    pub withheld: Vec<String>,
+    /// Perhaps advice or general knowledge. They stay, and the user is told that they are not on record.
+    pub not_on_record: Vec<String>,
+    /// Whether what is left of the answer has an amount in it.
+    pub states_amount: bool,
+}
+
+/// The words that may be shown, and what was found in them.
+pub fn check(words: &str, turn: &Turn<'_>, trail: &Trail) -> (String, Verdict) {
+    let is_about_records = !trail.look_ups().is_empty() || turn.reading.cues().asks_for_total;
+    // A figure may come from a picture, which code cannot see.
+    let unsupported = match is_about_records && turn.shown_files().is_empty() {
+        true => sources(turn, trail).unsupported(words),
+        false => Vec::new(),
+    };
+    let is_about_money = !trail.totals().is_empty();
+    let (mut kept, mut verdict) = (String::new(), Verdict::default());
+    for sentence in claims::sentences(words) {
+        let all = figures::find(sentence.text);
+        let faulty: Vec<&Figure> =
+            all.iter().filter(|figure| unsupported.contains(figure)).collect();
+        if is_about_money && !sentence.is_advice() && !faulty.is_empty() {
+            verdict.withheld.extend(faulty.iter().map(|figure| figure.text.clone()));
+            continue;
+        }
+        let notable = faulty.iter().filter(|figure| figure.is_amount());
+        verdict.not_on_record.extend(notable.map(|figure| figure.text.clone()));
+        verdict.states_amount |= all.iter().any(|figure| figure.is_amount());
+        kept.push_str(sentence.text);
+    }
+    (kept.trim().to_owned(), verdict)
+}
+
+fn sources(turn: &Turn<'_>, trail: &Trail) -> Sources {
+    let mut sources = Sources::new(turn.calendar);
+    sources.add_words(turn.text());
+    let just_said = turn.conversation.recent.last().into_iter().chain(turn.conversation.quoted());
+    just_said.flat_map(|it| [&it.text, &it.reply]).for_each(|text| sources.add_words(text));
+    sources.add_background(&prompt::background(turn));
+    for (_, findings) in trail.look_ups() {
+        sources.add_totals(&findings.found, findings.query.period, turn.calendar.today());
+    }
+    let (mut records, mut seen) = (trail.found(), HashSet::new());
+    records.extend(trail.changes().into_iter().filter_map(|change| change.record()));
+    records.retain(|record| {
+        seen.insert((&record.id, record.filed_under().start(turn.calendar.locale.zone)))
+    });
+    sources.add_records(&records, turn.calendar);
+    for deed in trail.deeds() {
+        if let Deed::Returned(result) = deed {
+            sources.add_background(result);
+        }
+    }
+    sources
+}

@@ -1,0 +1,34 @@
+//! Whether every item of a message has been saved.
+
+use crate::{
+    application::{model::trail::Trail, turn::Turn},
+    domain::{journal::Change, record::Record},
+};
+
+/// How many items the message seems to hold. Each file is taken for one.
+pub fn seeming(turn: &Turn<'_>) -> usize {
+    Some(turn.shown_files().len()).filter(|files| *files > 0).unwrap_or(turn.reading.cues().items)
+}
+
+/// Reason enough to ask the model whether anything is left, once `next` has been saved too.
+pub fn may_be_missing(turn: &Turn<'_>, trail: &Trail, next: Option<&Record>) -> bool {
+    saved(turn, trail, next).is_some_and(|saved| saved < seeming(turn))
+}
+
+/// Reason enough to warn the user. A needless warning invites a duplicate.
+pub fn are_missing(turn: &Turn<'_>, trail: &Trail) -> bool {
+    let certain = turn.reading.cues().sure_items.max(turn.shown_files().len());
+    saved(turn, trail, None).is_some_and(|saved| saved < certain)
+}
+
+/// `None` for a turn that files nothing new, such as a correction.
+fn saved(turn: &Turn<'_>, trail: &Trail, next: Option<&Record>) -> Option<usize> {
+    let changes = trail.changes();
+    let is_filing =
+        next.is_some() || changes.iter().any(|change| matches!(change, Change::Created(_)));
+    let items_in = |record| {
+        if turn.shown_files().is_empty() { turn.reading.cues().items_in(record) } else { 1 }
+    };
+    let records = changes.iter().filter_map(|change| change.record()).chain(next);
+    is_filing.then(|| records.map(items_in).sum())
+}

@@ -1,0 +1,70 @@
+//! The arguments `when`, `repeat` and `remind`.
+
+use super::arguments::Arguments;
+use crate::domain::{
+    edit::unread,
+    reading::rules::{LeadClause, read_lead},
+    record::RecordError,
+    reminder::Lead,
+    text::one_line,
+    time::{
+        Moment, Repeat,
+        phrase::{self, Leaning},
+    },
+    wording::Calendar,
+};
+
+/// The argument `when` without a lead that the model left in it, and that lead.
+pub fn when(arguments: &Arguments, calendar: Calendar) -> (Option<String>, Option<Lead>) {
+    let split = |when| LeadClause::split(when, calendar.context(Leaning::Future));
+    arguments.text("when").map(split).unwrap_or_default()
+}
+
+/// An iCalendar rule, or a phrase that is one. `Some(None)` for "never".
+pub fn repeat(
+    arguments: &Arguments,
+    calendar: Calendar,
+) -> Result<Option<Option<Repeat>>, RecordError> {
+    let Some(text) = arguments.text("repeat") else { return Ok(None) };
+    let in_words = || phrase::read(&text, calendar.context(Leaning::Future)).ok()?.repeat;
+    match Repeat::parse(&text) {
+        _ if text.eq_ignore_ascii_case("never") => Ok(Some(None)),
+        Ok(rule) => Ok(Some(Some(rule))),
+        Err(fault) => Ok(Some(Some(in_words().ok_or(fault)?))),
+    }
+}
+
+/// The argument `remind`, for a record that is due at `due`.
+pub fn remind(
+    arguments: &Arguments,
+    due: Option<Moment>,
+    calendar: Calendar,
+) -> Result<Option<Lead>, RecordError> {
+    let Some(text) = arguments.text("remind") else { return Ok(None) };
+    let lead = read_lead(&text);
+    let Some(due) = due.filter(|_| lead != Some(Lead::Never)) else {
+        let needs_time = RecordError::Incomplete { field: "remind", needs: "when" };
+        return lead.filter(|lead| *lead == Lead::Never).map(Some).ok_or(needs_time);
+    };
+    if lead.is_some() {
+        return Ok(lead);
+    }
+    // In "meeting at 3, remind me at 2" the lead is given as a time.
+    let (zone, bad_lead) = (calendar.locale.zone, || RecordError::BadLead(one_line(&text, 40)));
+    let at =
+        phrase::amend(&text, due, calendar.context(Leaning::Future)).map_err(|_| bad_lead())?.start;
+    let days = u32::try_from((due.day(zone) - at.day(zone)).num_days()).map_err(|_| bad_lead())?;
+    let time = matches!(at, Moment::Instant(_)).then(|| at.wall(zone).time());
+    Ok(Some(if at == due { Lead::Minutes(0) } else { Lead::Days(days, time) }))
+}
+
+/// Where a record that is due at `due` will be once it has been moved to `when`.
+pub fn moved(
+    when: &str,
+    due: Option<Moment>,
+    context: phrase::Context,
+) -> Result<Moment, RecordError> {
+    let timing =
+        due.map_or_else(|| phrase::read(when, context), |due| phrase::amend(when, due, context));
+    Ok(timing.map_err(|cause| unread(when, cause))?.start)
+}

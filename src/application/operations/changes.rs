@@ -1,0 +1,224 @@
+//! The operations that write: add, change, undo and prefer.
+
+use chrono::{DateTime, Utc};
+
+use super::{
+    executor::Executor,
+    outcome::{Attempt, Changed, Outcome, Refusal, Rejected, Shown},
+};
+use crate::{
+    domain::{
+        conversation::Quote,
+        edit::{Edit, follow_wall_clock},
+        event::EventId,
+        journal::{Change, Progress, Undoing},
+        notebook::Preferences,
+        operation::{Action, Draft, Target},
+        query::RecordQuery,
+        record::{Content, Record, RecordError, RecordKind},
+    },
+    ports::StoreError,
+};
+
+impl Executor {
+    pub(super) async fn add(
+        &mut self,
+        drafts: Vec<Draft>,
+        progress: Progress,
+    ) -> Result<Outcome, StoreError> {
+        let mut wanted = Changed::default();
+        for draft in &drafts {
+            match draft.to_record(self.calendar) {
+                Ok(record) => {
+                    let other = draft.timing().and_then(|timing| timing.alternative);
+                    wanted.other_day = record.due.zip(other).filter(|_| drafts.len() == 1);
+                    wanted.changes.push(Change::Created(record));
+                }
+                Err(cause) => wanted.rejected.push(rejected(Attempt::Add, &draft.content, cause)),
+            }
+        }
+        self.settle(wanted, progress).await
+    }
+
+    pub(super) async fn keep_words(
+        &mut self,
+        text: &str,
+        said_at: DateTime<Utc>,
+    ) -> Result<Outcome, StoreError> {
+        match Content::parse(text) {
+            Ok(content) => {
+                let note = Change::KeptAsNote(Record::new(RecordKind::Note, content, said_at));
+                self.settle(vec![note].into(), Progress::Complete).await
+            }
+            Err(RecordError::ContentTooLong) => Ok(Outcome::Refused(Refusal::TooLong)),
+            Err(_) => Ok(Outcome::Refused(Refusal::StaleButton)),
+        }
+    }
+
+    pub(super) async fn keep_earlier(
+        &self,
+        event: &EventId,
+        text: &str,
+        said_at: DateTime<Utc>,
+    ) -> Result<Outcome, StoreError> {
+        let mut sequel = self.sequel(event, "kept");
+        for journaled_under in [&sequel.origin.event_id, event] {
+            for entry in self.memory.journal(&self.notebook, journaled_under).await? {
+                if let Change::KeptAsNote(note) = entry.change {
+                    return Ok(match self.records(&[note.id]).await?.pop() {
+                        Some(note) => Outcome::Shown(Shown::Record(Box::new(note))),
+                        None => Outcome::Refused(Refusal::StaleButton),
+                    });
+                }
+            }
+        }
+        let outcome = sequel.keep_words(text, said_at).await?;
+        Ok(sequel.mark_as_own(outcome))
+    }
+
+    pub(super) async fn answer(
+        &self,
+        event: &EventId,
+        target: &Target,
+        action: Action,
+    ) -> Result<Outcome, StoreError> {
+        let mut sequel = self.sequel(event, "answered");
+        if !self.memory.journal(&self.notebook, &sequel.origin.event_id).await?.is_empty() {
+            return Ok(Outcome::Refused(Refusal::StaleButton));
+        }
+        let outcome = sequel.change(target, action, Progress::Complete).await?;
+        Ok(sequel.mark_as_own(outcome))
+    }
+
+    /// An executor that journals under a name made from an earlier event, so that a second press
+    /// of that event's button finds what the first one did.
+    fn sequel(&self, event: &EventId, suffix: &str) -> Self {
+        let mut sequel = self.clone();
+        sequel.origin.event_id = EventId::new(format!("{event}+{suffix}"));
+        sequel
+    }
+
+    fn mark_as_own(self, mut outcome: Outcome) -> Outcome {
+        if let Outcome::Changed(changed) = &mut outcome {
+            changed.journaled_under = Some(self.origin.event_id);
+        }
+        outcome
+    }
+
+    pub(super) async fn change(
+        &mut self,
+        target: &Target,
+        action: Action,
+        progress: Progress,
+    ) -> Result<Outcome, StoreError> {
+        let records = match self.resolve(target, &action).await? {
+            Ok(records) => records,
+            Err(instead) => return Ok(instead),
+        };
+        if action == Action::Delete {
+            let deletions: Vec<Change> = records.into_iter().map(Change::Deleted).collect();
+            return self.settle(deletions.into(), progress).await;
+        }
+        let with_edit = |record: Record| action.edit_for(&record).map(|edit| (record, edit));
+        match records.into_iter().map(with_edit).collect() {
+            Some(edits) => self.edit(edits, progress).await,
+            None => Ok(Outcome::Refused(Refusal::NotUnderstood)),
+        }
+    }
+
+    pub(super) async fn edit(
+        &mut self,
+        edits: Vec<(Record, Edit)>,
+        progress: Progress,
+    ) -> Result<Outcome, StoreError> {
+        let mut wanted = Changed::default();
+        for (record, edit) in edits {
+            match edit.apply(&record, self.calendar) {
+                Ok(Some(change)) => wanted.changes.push(change),
+                Ok(None) => wanted.unchanged.push(record),
+                Err(cause) => {
+                    wanted.rejected.push(rejected(Attempt::Change, record.content.as_str(), cause))
+                }
+            }
+        }
+        self.settle(wanted, progress).await
+    }
+
+    pub(super) async fn undo(
+        &mut self,
+        event: Option<EventId>,
+        progress: Progress,
+    ) -> Result<Outcome, StoreError> {
+        let event = match (event, &self.conversation.quote) {
+            (event @ Some(_), _) | (event, Quote::None) => event,
+            (None, _) => match self.conversation.quoted() {
+                [only] => Some(only.event_id.clone()),
+                _ => return Ok(Outcome::Refused(Refusal::UnknownQuote)),
+            },
+        };
+        let undoing = match self.is_in_group() && self.origin.author.is_none() {
+            true => Undoing::NothingToUndo,
+            false => {
+                self.memory.undo(&self.notebook, &self.origin, event.as_ref(), progress).await?
+            }
+        };
+        Ok(Outcome::Refused(match undoing {
+            Undoing::Done(changes) => {
+                changes.iter().for_each(|change| self.follow(change));
+                return Ok(Outcome::Changed(changes.into()));
+            }
+            Undoing::NothingToUndo if self.is_in_group() => Refusal::NothingOfYoursToUndo,
+            Undoing::NothingToUndo => Refusal::NothingToUndo,
+            Undoing::ChangedSince => Refusal::ChangedSince,
+        }))
+    }
+
+    /// Sets the choices that are given. A new zone takes repeating times along, and leaves fixed
+    /// appointments at their instants.
+    pub(super) async fn prefer(
+        &mut self,
+        choices: Preferences,
+        progress: Progress,
+    ) -> Result<Outcome, StoreError> {
+        let (before, locale) = (self.preferences().await?, self.calendar.locale);
+        let new_zone = choices.zone.filter(|zone| *zone != locale.zone);
+        // A traveller's "lunch 120" must not turn into pounds just because the default follows the zone.
+        let follows_zone =
+            self.defaults.knows_zone(before) && self.defaults.configured.currency.is_none();
+        let home_currency = new_zone.filter(|_| follows_zone).map(|_| locale.currency);
+        let after = Preferences {
+            zone: choices.zone.or(before.zone),
+            language: choices.language.or(before.language),
+            currency: choices.currency.or(before.currency).or(home_currency),
+            brief: choices.brief.or(before.brief),
+        };
+
+        let mut changes = vec![Change::Preferred { before, after }];
+        if let Some(zone) = new_zone {
+            let repeating =
+                RecordQuery { repeating: Some(true), limit: u32::MAX, ..RecordQuery::default() };
+            let records = self.find(&repeating).await?.records;
+            changes.extend(
+                records.iter().filter_map(|record| follow_wall_clock(record, locale.zone, zone)),
+            );
+        }
+        self.settle(changes.into(), progress).await
+    }
+
+    pub async fn preferences(&self) -> Result<Preferences, StoreError> {
+        self.memory.preferences(&self.notebook).await
+    }
+
+    /// Commits what is wanted. If part of it was rejected, the event has not done all that it should.
+    async fn settle(&mut self, wanted: Changed, progress: Progress) -> Result<Outcome, StoreError> {
+        let progress = if wanted.rejected.is_empty() { progress } else { Progress::MoreToCome };
+        Ok(Outcome::Changed(Changed {
+            changes: self.commit(wanted.changes, progress).await?,
+            ..wanted
+        }))
+    }
+}
+
+fn rejected(attempt: Attempt, content: &str, cause: RecordError) -> Rejected {
+    Rejected { attempt, content: content.to_owned(), cause: Some(cause) }
+}

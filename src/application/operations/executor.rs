@@ -1,0 +1,117 @@
+//! Takes an operation to the code that carries it out.
+
+use std::sync::Arc;
+
+use super::outcome::{Outcome, Refusal, Shown};
+use crate::{
+    application::calendar::OwnerCalendar,
+    domain::{
+        conversation::Conversation,
+        group,
+        journal::{Change, Origin, Progress},
+        language::Language,
+        notebook::{LocaleDefaults, NotebookId},
+        operation::Operation,
+        wording::Calendar,
+    },
+    ports::{StoreError, memory::MemoryPort, reminders::ReminderPort},
+};
+
+/// Works in one notebook, on behalf of one event.
+#[derive(Clone)]
+pub struct Executor {
+    pub(super) memory: Arc<dyn MemoryPort>,
+    pub(super) reminders: Arc<dyn ReminderPort>,
+    pub(super) owner_calendar: Arc<OwnerCalendar>,
+    pub(super) defaults: LocaleDefaults,
+    pub(super) notebook: NotebookId,
+    pub(super) origin: Origin,
+    /// In a group, what the sender is called.
+    pub(super) speaker: Option<String>,
+    pub(super) conversation: Arc<Conversation>,
+    pub(super) calendar: Calendar,
+    /// The language of the message, which applies unless one has been chosen.
+    pub(super) spoken: Language,
+}
+
+impl Executor {
+    /// `progress` says whether the event has more to do after this. Each operation commits all its
+    /// changes or none.
+    pub async fn execute(
+        &mut self,
+        operation: Operation,
+        progress: Progress,
+    ) -> Result<Outcome, StoreError> {
+        match operation {
+            Operation::Add(drafts) => self.add(drafts, progress).await,
+            Operation::KeepWords(text) => self.keep_words(&text, self.calendar.now).await,
+            Operation::KeepEarlier { event, text, said_at } => {
+                self.keep_earlier(&event, &text, said_at).await
+            }
+            Operation::Change(target, action) => self.change(&target, action, progress).await,
+            Operation::Edit(id, edit) => match self.by_ids(&[id]).await? {
+                Ok(records) => {
+                    self.edit(records.into_iter().map(|it| (it, *edit.clone())).collect(), progress)
+                        .await
+                }
+                Err(instead) => Ok(instead),
+            },
+            Operation::Answer { event, target, action } => {
+                self.answer(&event, &target, action).await
+            }
+            Operation::AnswerReminder(reply) => self.answer_reminder(reply).await,
+            Operation::Query(query) => self.query(query).await,
+            Operation::Undo(event) => self.undo(event, progress).await,
+            Operation::Prefer(choices) => self.prefer(choices, progress).await,
+            Operation::CalendarLink(_) if self.notebook != NotebookId::owner() => {
+                Ok(Outcome::Refused(Refusal::OwnerOnly))
+            }
+            Operation::CalendarLink(request) => {
+                Ok(Outcome::Shown(Shown::CalendarLink(self.owner_calendar.link(request).await?)))
+            }
+            Operation::Help => Ok(Outcome::Shown(Shown::Help)),
+            Operation::SmallTalk => Ok(Outcome::Shown(Shown::SmallTalk)),
+        }
+    }
+
+    /// Under the preferences that this event has set, if it has.
+    pub fn calendar(&self) -> Calendar {
+        self.calendar
+    }
+
+    pub fn notebook(&self) -> &NotebookId {
+        &self.notebook
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    pub fn is_in_group(&self) -> bool {
+        self.notebook.group().is_some()
+    }
+
+    /// Returns the changes as the store committed them.
+    pub(super) async fn commit(
+        &mut self,
+        mut changes: Vec<Change>,
+        progress: Progress,
+    ) -> Result<Vec<Change>, StoreError> {
+        if changes.is_empty() {
+            return Ok(changes);
+        }
+        if self.is_in_group() {
+            changes.iter_mut().for_each(|change| group::sign(change, self.speaker.as_deref()));
+        }
+        let committed = self.memory.write(&self.notebook, &self.origin, changes, progress).await?;
+        committed.iter().for_each(|change| self.follow(change));
+        Ok(committed)
+    }
+
+    /// Moves to the zone, language and currency that a committed change has set.
+    pub(super) fn follow(&mut self, change: &Change) {
+        if let Some((_, chosen)) = change.preferences() {
+            self.calendar.locale = self.defaults.resolve(chosen, "", Some(self.spoken));
+        }
+    }
+}

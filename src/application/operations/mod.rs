@@ -1,0 +1,17 @@
+//! The one executor. It carries out every [`Operation`](crate::domain::operation::Operation),
+//! whoever asked for it, and is the only part of a turn that reads or writes records.
+
+mod changes;
+mod executor;
+mod notebooks;
+mod outcome;
+mod queries;
+mod reminder;
+mod targets;
+
+pub use executor::Executor;
+pub use notebooks::{Notebooks, Recollection};
+pub use outcome::{
+    Attempt, Changed, Findings, Layout, Ledger, Outcome, Question, ReceiptFacts, Refusal, Rejected,
+    Shown,
+};

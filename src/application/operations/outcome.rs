@@ -1,0 +1,186 @@
+//! What came of an operation. It holds no words: the user's and the model's are made from it later.
+
+use std::collections::HashMap;
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+use crate::{
+    application::calendar::Link,
+    domain::{
+        event::EventId,
+        journal::Change,
+        operation::{Action, Tally},
+        query::{Found, RecordQuery, Total},
+        record::{Record, RecordError, RecordId, RecordKind},
+        time::{Moment, Period},
+    },
+    ports::memory::NotionRow,
+};
+
+#[derive(Debug, Clone)]
+pub enum Outcome {
+    Changed(Changed),
+    Listed(Layout, Box<Findings>),
+    /// The tally is there if the rows behind the total can be asked for.
+    Measured(Option<Tally>, Box<Findings>),
+    Asked(Question),
+    Refused(Refusal),
+    Shown(Shown),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Changed {
+    /// As the store committed them.
+    pub changes: Vec<Change>,
+    /// Records that were already as they were asked to be.
+    pub unchanged: Vec<Record>,
+    pub rejected: Vec<Rejected>,
+    /// For a record dated "tomorrow" in the small hours: its time, and the other one that may be meant.
+    pub other_day: Option<(Moment, Moment)>,
+    /// The event that undo must name, if it is not the turn's own.
+    pub journaled_under: Option<EventId>,
+}
+
+/// A record that could not be added or changed as asked.
+#[derive(Debug, Clone)]
+pub struct Rejected {
+    pub attempt: Attempt,
+    pub content: String,
+    /// `None` if a model's call was itself at fault.
+    pub cause: Option<RecordError>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    Add,
+    Change,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Layout {
+    Plain,
+    Agenda(Period),
+    /// With enough of each record to answer the question that it was looked up for.
+    Matches,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Findings {
+    pub query: RecordQuery,
+    pub found: Found,
+    /// Further occurrences of repeating plans in the query's period.
+    pub repeats: Vec<Record>,
+    pub rows: HashMap<RecordId, NotionRow>,
+    /// What the query names, but whose rows were deleted in Notion.
+    pub deleted_in_notion: Vec<Record>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Question {
+    Which {
+        action: Action,
+        choices: Vec<Record>,
+        /// How many there are, those not shown included.
+        count: usize,
+        /// None of them is quite what was named.
+        is_loose: bool,
+    },
+    /// For the record at this position of a reminder, or for all of it.
+    SnoozeTime(Option<usize>),
+}
+
+#[derive(Debug, Clone)]
+pub enum Refusal {
+    NotUnderstood,
+    Unsupported,
+    TooLong,
+    StaleButton,
+    NothingToKeep,
+    /// "That", with nothing before it.
+    NoSubject,
+    NoList,
+    NoSuchNumber,
+    UnknownQuote,
+    NothingNamed(String),
+    DeletedInNotion(Vec<Record>),
+    NeedsNewTime,
+    TimeHasPassed(DateTime<Utc>),
+    NothingToUndo,
+    NothingOfYoursToUndo,
+    ChangedSince,
+    UnknownZone,
+    OwnerOnly,
+}
+
+#[derive(Debug, Clone)]
+pub enum Shown {
+    Help,
+    SmallTalk,
+    /// A note that had been kept already.
+    Record(Box<Record>),
+    CalendarLink(Link),
+}
+
+/// What a receipt shows beside the changes, as it stands after all of them.
+#[derive(Debug, Default)]
+pub struct ReceiptFacts {
+    pub totals: Vec<(Ledger, Vec<Total>)>,
+    /// The row of the one record that was updated.
+    pub notion_url: Option<String>,
+}
+
+/// One month's expenses, or its income.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ledger {
+    pub kind: RecordKind,
+    pub month: Period,
+}
+
+impl Outcome {
+    /// Nothing was done, and a model may make more of the message than the rules did.
+    pub fn is_stuck(&self) -> bool {
+        use Refusal::*;
+        matches!(
+            self,
+            Self::Asked(Question::Which { is_loose: true, .. })
+                | Self::Refused(NotUnderstood | NoSubject | NoList | NothingNamed(_))
+        )
+    }
+
+    /// Whether the message may have held something to keep, which has not been kept.
+    pub fn leaves_words_unsaved(&self) -> bool {
+        match self {
+            Self::Changed(changed) => changed.rejected.iter().any(|it| it.attempt == Attempt::Add),
+            Self::Asked(Question::Which { is_loose, .. }) => *is_loose,
+            Self::Refused(Refusal::NotUnderstood | Refusal::NothingNamed(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+impl From<Vec<Change>> for Changed {
+    fn from(changes: Vec<Change>) -> Self {
+        Self { changes, ..Self::default() }
+    }
+}
+
+impl Findings {
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.found.records.iter().chain(&self.repeats)
+    }
+
+    pub fn is_about_money(&self) -> bool {
+        !self.found.totals.is_empty() && self.records().all(|record| record.kind.moves_money())
+    }
+}
+
+impl Ledger {
+    /// The one that a new record adds to.
+    pub fn of(change: &Change, zone: Tz) -> Option<Self> {
+        let Change::Created(record) = change else { return None };
+        let month = Period::month_of(record.filed_under().day(zone), zone);
+        (record.kind.moves_money() && record.money.is_some())
+            .then_some(Self { kind: record.kind, month })
+    }
+}

@@ -1,0 +1,127 @@
+//! Numbered lists: agendas, search results, and the choices of "which one?".
+
+use chrono::{Days, NaiveDate};
+
+use crate::{
+    application::operations::{Findings, Layout},
+    domain::{
+        command::TurnAction,
+        event::EventId,
+        outgoing::{Button, ButtonAction, Outgoing},
+        query::Found,
+        record::{Record, RecordKind},
+        search::excerpt,
+        text::one_line,
+        time::{Moment, Period},
+        wording::{CONTENT_UNITS, Calendar, say},
+    },
+};
+
+/// Enough of a note to answer the question that it was looked up for.
+const FOUND_UNITS: usize = 300;
+
+pub fn describe(layout: Layout, findings: &Findings, calendar: Calendar) -> Outgoing {
+    let Found { records, count, .. } = &findings.found;
+    match layout {
+        Layout::Agenda(period) => agenda(period, &findings.found, calendar),
+        Layout::Matches => matches(findings, calendar),
+        Layout::Plain if *count == 0 => {
+            Outgoing::text(say!(calendar.locale.language, "list.empty"))
+        }
+        Layout::Plain => {
+            let lines = records.iter().map(|record| calendar.describe(record, CONTENT_UNITS));
+            numbered(String::new(), lines.collect(), *count, calendar)
+        }
+    }
+}
+
+pub fn choices(choices: &[Record], count: usize, event: &EventId, calendar: Calendar) -> Outgoing {
+    let heading = say!(calendar.locale.language, "target.which");
+    let lines = choices.iter().map(|record| calendar.describe(record, FOUND_UNITS)).collect();
+    let button = |position: usize| TurnAction::Pick(position).button(event, position.to_string());
+    Outgoing {
+        buttons: (1..=choices.len()).map(button).collect(),
+        ..numbered(heading, lines, count as u64, calendar)
+    }
+}
+
+pub fn deleted_in_notion(records: &[Record], calendar: Calendar) -> String {
+    let line = |record: &Record| {
+        let record = calendar.describe(record, CONTENT_UNITS);
+        say!(calendar.locale.language, "mirror.deleted_there", record = record)
+    };
+    records.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// `position` tells the buttons of a list apart.
+pub fn notion_link(url: &str, position: Option<usize>, calendar: Calendar) -> Button {
+    let label = match position {
+        Some(position) => format!("Notion {position}"),
+        None => say!(calendar.locale.language, "mirror.open"),
+    };
+    Button { label, action: ButtonAction::Open(url.to_owned()) }
+}
+
+pub fn agenda(period: Period, found: &Found, calendar: Calendar) -> Outgoing {
+    let only_day = Some(period.first_day).filter(|first| *first + Days::new(1) == period.until_day);
+    let line = |record| match only_day {
+        Some(day) => within_day(record, day, calendar),
+        None => calendar.describe(record, CONTENT_UNITS),
+    };
+    let lines = found.records.iter().map(line).collect();
+    let mut reply = numbered(calendar.period(period), lines, found.count, calendar);
+    if found.count == 0 {
+        reply.add_line(&say!(calendar.locale.language, "list.nothing_planned"));
+    }
+    reply
+}
+
+fn matches(findings: &Findings, calendar: Calendar) -> Outgoing {
+    let Findings { query, found: Found { records, count, .. }, rows, .. } = findings;
+    let line = |record: &Record| {
+        let body = rows.get(&record.id).and_then(|row| excerpt(&row.body, query, FOUND_UNITS));
+        calendar.describe(record, FOUND_UNITS)
+            + &body.map(|text| format!("\n   {text}")).unwrap_or_default()
+    };
+    let link = |(position, record): (usize, &Record)| {
+        Some(notion_link(&rows.get(&record.id)?.url, (*count > 1).then_some(position), calendar))
+    };
+    let mut reply = numbered(String::new(), records.iter().map(line).collect(), *count, calendar);
+    reply.add_line(&deleted_in_notion(&findings.deleted_in_notion, calendar));
+    reply.buttons = (1..).zip(records).filter_map(link).collect();
+    if reply.text.is_empty() {
+        let words = one_line(query.text.as_deref().unwrap_or_default(), 40);
+        reply.text = say!(calendar.locale.language, "list.nothing_found", text = words);
+    }
+    reply
+}
+
+/// Says how many of `count` are left out.
+fn numbered(heading: String, lines: Vec<String>, count: u64, calendar: Calendar) -> Outgoing {
+    let (mut reply, left_out) = (Outgoing::text(heading), count.saturating_sub(lines.len() as u64));
+    for (position, line) in (1..).zip(lines) {
+        reply.add_line(&format!("{position}. {line}"));
+    }
+    if left_out > 0 {
+        reply.add_line(&say!(calendar.locale.language, "list.more", count = left_out));
+    }
+    reply
+}
+
+/// `10:00 team meeting`, `☐ send the quote`, `☐ expenses (2 d late)`.
+fn within_day(record: &Record, day: NaiveDate, calendar: Calendar) -> String {
+    let due = record.filed_under();
+    let days_late = (day - due.day(calendar.locale.zone)).num_days();
+    let is_task = record.kind == RecordKind::Task;
+    let clock = match due {
+        Moment::Instant(instant) if days_late == 0 => Some(calendar.clock(instant)),
+        _ => None,
+    };
+    let sign = (is_task || clock.is_none()).then(|| record.sign().to_owned());
+    let words = [sign, clock, Some(one_line(record.content.as_str(), CONTENT_UNITS))];
+    let line = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    match is_task && days_late > 0 && record.end.is_none() {
+        true => say!(calendar.locale.language, "list.late", line = line, days = days_late),
+        false => line,
+    }
+}

@@ -1,0 +1,17 @@
+//! Puts what a turn did into the user's language. It reads nothing from the store, and no code reads
+//! its words back.
+
+mod lists;
+mod outcomes;
+mod promise;
+mod receipts;
+mod remark;
+pub mod reminders;
+mod reply;
+mod report;
+mod totals;
+
+pub use receipts::receipt;
+pub use remark::{FileTrouble, Remark, Trouble, file_label};
+pub use reply::reply;
+pub use report::{Part, Report};

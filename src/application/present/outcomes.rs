@@ -1,0 +1,95 @@
+//! The words for each kind of outcome.
+
+use super::{lists, receipts::receipt, totals};
+use crate::{
+    application::{
+        calendar::Link,
+        operations::{Outcome, Question, ReceiptFacts, Refusal, Shown},
+    },
+    domain::{
+        command::TurnAction,
+        event::EventId,
+        outgoing::Outgoing,
+        record::MAX_CONTENT_UNITS,
+        text::one_line,
+        time::Moment,
+        wording::{CONTENT_UNITS, Calendar, say},
+    },
+};
+
+pub fn describe(
+    outcome: &Outcome,
+    facts: &ReceiptFacts,
+    event: &EventId,
+    calendar: Calendar,
+) -> Outgoing {
+    let language = calendar.locale.language;
+    match outcome {
+        Outcome::Changed(changed) => receipt(changed, facts, event, calendar),
+        Outcome::Listed(layout, findings) => lists::describe(*layout, findings, calendar),
+        Outcome::Measured(tally, findings) => {
+            let mut reply =
+                Outgoing::text(totals::describe(&findings.query, &findings.found, calendar));
+            if tally.is_some() && findings.found.count > 0 {
+                reply
+                    .buttons
+                    .push(TurnAction::Itemize.button(event, say!(language, "button.itemize")));
+            }
+            reply
+        }
+        Outcome::Asked(Question::Which { choices, count, .. }) => {
+            lists::choices(choices, *count, event, calendar)
+        }
+        Outcome::Asked(Question::SnoozeTime(position)) => {
+            let number = position.map(|position| format!("{position} ")).unwrap_or_default();
+            Outgoing::text(say!(language, "reminder.type_a_time", n = number))
+        }
+        Outcome::Refused(refusal) => Outgoing::text(refused(refusal, calendar)),
+        Outcome::Shown(Shown::Help) => Outgoing::text(say!(language, "reply.help")),
+        Outcome::Shown(Shown::SmallTalk) => Outgoing::text(say!(language, "reply.small_talk")),
+        Outcome::Shown(Shown::Record(record)) => {
+            Outgoing::text(calendar.describe(record, CONTENT_UNITS))
+        }
+        Outcome::Shown(Shown::CalendarLink(link)) => calendar_link(link, calendar),
+    }
+}
+
+fn refused(refusal: &Refusal, calendar: Calendar) -> String {
+    let language = calendar.locale.language;
+    let key = match refusal {
+        Refusal::TooLong => return say!(language, "reply.too_long", limit = MAX_CONTENT_UNITS),
+        Refusal::NothingNamed(name) => {
+            return say!(language, "list.nothing_found", text = one_line(name, 40));
+        }
+        Refusal::DeletedInNotion(records) => return lists::deleted_in_notion(records, calendar),
+        Refusal::TimeHasPassed(time) => {
+            return say!(language, "reminder.past", time = calendar.moment(Moment::Instant(*time)));
+        }
+        Refusal::NotUnderstood => "reply.not_understood",
+        Refusal::Unsupported => "reply.unsupported",
+        Refusal::StaleButton => "reply.stale_button",
+        Refusal::NothingToKeep => "reply.nothing_to_keep",
+        Refusal::NoSubject => "target.nothing",
+        Refusal::NoList => "target.no_list",
+        Refusal::NoSuchNumber => "target.no_such_number",
+        Refusal::UnknownQuote => "target.unknown_quote",
+        Refusal::NeedsNewTime => "reminder.type_a_change",
+        Refusal::NothingToUndo => "reply.nothing_to_undo",
+        Refusal::NothingOfYoursToUndo => "group.only_your_own",
+        Refusal::ChangedSince => "reply.changed_since",
+        Refusal::UnknownZone => "zone.unknown",
+        Refusal::OwnerOnly => "feed.owner_only",
+    };
+    say!(language, key)
+}
+
+fn calendar_link(link: &Link, calendar: Calendar) -> Outgoing {
+    let language = calendar.locale.language;
+    let Some(url) = &link.url else { return Outgoing::text(say!(language, "feed.revoked")) };
+    let key = if link.is_renewed { "feed.renewed" } else { "feed.link" };
+    let mut reply = Outgoing::text(say!(language, key, link = url));
+    if link.is_local {
+        reply.add_line(&say!(language, "feed.local"));
+    }
+    reply
+}

@@ -1,0 +1,45 @@
+//! The line of a receipt that says when the reminder will come.
+
+use crate::domain::{
+    journal::Change,
+    record::Record,
+    reminder::{Lead, Schedule, reminds_alike},
+    time::Moment,
+    wording::{Calendar, say},
+};
+
+/// `Reminder: 14:45`, for a change that sets or moves a reminder.
+pub fn line(change: &Change, calendar: Calendar) -> Option<String> {
+    let (language, zone) = (calendar.locale.language, calendar.locale.zone);
+    let record = match change {
+        _ if change.record().is_some_and(Record::is_scheduled_prompt) => return None,
+        Change::Created(record) => record,
+        Change::Updated { before, after } if !reminds_alike(before, after) => after,
+        _ => return None,
+    };
+    let schedule = Schedule { record, armed_at: calendar.now, zone };
+    let snooze = record.snoozed_until.filter(|until| *until > calendar.now);
+    let Some(at) = snooze.or_else(|| Some(schedule.first_after(calendar.now)?.at)) else {
+        return none_to_come(record, calendar).map(|key| say!(language, key));
+    };
+    let time = match record.due.filter(|_| snooze.is_none()) {
+        Some(Moment::Day(day)) if Moment::Instant(at).day(zone) == day => {
+            say!(language, "reminder.on_the_day", time = calendar.clock(at))
+        }
+        due => {
+            calendar.briefly(Moment::Instant(at), due.map_or(calendar.today(), |due| due.day(zone)))
+        }
+    };
+    Some(say!(language, "reminder.promise", time = time))
+}
+
+/// Said only where the user could be counting on one.
+fn none_to_come(record: &Record, calendar: Calendar) -> Option<&'static str> {
+    if record.remind == Some(Lead::Never) {
+        return Some("reminder.never");
+    }
+    let (zone, today) = (calendar.locale.zone, Moment::Day(calendar.today()));
+    let armed_at = today.start(zone);
+    let has_passed = Schedule { record, armed_at, zone }.first_after(armed_at).is_some();
+    (record.due == Some(today) && has_passed).then_some("reminder.passed")
+}

@@ -1,0 +1,235 @@
+//! Receipts, written from committed changes and from nothing else.
+
+use super::{lists, promise, totals};
+use crate::{
+    application::operations::{Attempt, Changed, Ledger, ReceiptFacts, Rejected},
+    domain::{
+        command::TurnAction,
+        event::EventId,
+        journal::Change,
+        notebook::Preferences,
+        outgoing::{Button, Outgoing},
+        record::{Record, RecordError},
+        reminder::Brief,
+        text::one_line,
+        time::{Moment, phrase::Unread},
+        wording::{CONTENT_UNITS, Calendar, say},
+    },
+};
+
+/// A script can change hundreds of records.
+const MAX_LINES: usize = 100;
+const QUOTED_UNITS: usize = 60;
+
+/// What has changed and what could not be, with the buttons that go with it. Empty if nothing.
+pub fn receipt(
+    changed: &Changed,
+    facts: &ReceiptFacts,
+    event: &EventId,
+    calendar: Calendar,
+) -> Outgoing {
+    let language = calendar.locale.language;
+    let mut lines = change_lines(&changed.changes, facts, calendar);
+    lines.extend(changed.other_day.map(|(due, _)| how_soon(due, calendar)));
+    lines.extend(changed.rejected.iter().map(|rejected| rejection(rejected, calendar)));
+    lines.extend(changed.unchanged.iter().map(|record| {
+        say!(language, "reply.unchanged", record = calendar.describe(record, CONTENT_UNITS))
+    }));
+    let mut buttons = buttons(changed, changed.journaled_under.as_ref().unwrap_or(event), calendar);
+    buttons.extend(facts.notion_url.iter().map(|url| lists::notion_link(url, None, calendar)));
+    Outgoing { text: lines.join("\n"), buttons, ..Outgoing::default() }
+}
+
+fn change_lines(changes: &[Change], facts: &ReceiptFacts, calendar: Calendar) -> Vec<String> {
+    let (language, zone) = (calendar.locale.language, calendar.locale.zone);
+    // Repeats that merely followed a change of zone are counted, not listed.
+    let mut choices = changes.iter().filter_map(Change::preferences);
+    let changes_zone = choices.any(|(before, after)| before.zone != after.zone);
+    let (followers, mut shown): (Vec<&Change>, Vec<_>) = changes.iter().partition(|change| {
+        changes_zone
+            && matches!(change.records(), (Some(before), Some(_)) if before.repeat.is_some())
+    });
+
+    let mut lines = Vec::new();
+    let is_lone = shown.len() == 1;
+    let left_out = shown.split_off(shown.len().min(MAX_LINES)).len();
+    let mut rest = shown.into_iter();
+    while let Some(change) = rest.next() {
+        let mut line = describe_change(change, calendar);
+        // A total is shown once, on the last line that adds to it.
+        let ledger = Ledger::of(change, zone)
+            .filter(|own| rest.clone().all(|later| Ledger::of(later, zone) != Some(*own)));
+        line.extend(ledger.and_then(|ledger| month_total(ledger, facts, calendar)));
+        line.extend(promise::line(change, calendar).map(|promise| match is_lone {
+            true => format!("\n{promise}"),
+            false => say!(language, "receipt.aside", aside = promise),
+        }));
+        lines.push(line);
+    }
+    lines.extend((left_out > 0).then(|| say!(language, "list.more", count = left_out)));
+    if !followers.is_empty() {
+        lines.push(say!(language, "receipt.repeats_moved", count = followers.len()));
+    }
+    lines
+}
+
+fn buttons(changed: &Changed, event: &EventId, calendar: Calendar) -> Vec<Button> {
+    let (language, zone) = (calendar.locale.language, calendar.locale.zone);
+    let mut buttons = Vec::new();
+    if let Some((_, other)) = changed.other_day {
+        let label = say!(language, "button.other_day", day = calendar.day(other.day(zone)));
+        buttons.push(TurnAction::OtherDay.button(event, label));
+    }
+    if let [Change::Created(record)] = changed.changes.as_slice()
+        && let Some(due @ Moment::Instant(_)) = record.due.filter(|_| !record.kind.moves_money())
+    {
+        let label = say!(language, "button.reschedule");
+        buttons.push(TurnAction::Reschedule.picker(event, label, due.wall(zone)));
+    }
+    if changed.changes.iter().any(|change| !matches!(change, Change::Undone(_))) {
+        buttons.push(TurnAction::Undo.button(event, say!(language, "button.undo")));
+    }
+    buttons
+}
+
+fn describe_change(change: &Change, calendar: Calendar) -> String {
+    let language = calendar.locale.language;
+    let describe = |record| calendar.describe(record, CONTENT_UNITS);
+    match change {
+        Change::Created(record) | Change::KeptAsNote(record) => describe(record),
+        Change::Updated { before, after } if before.status != after.status => describe(after),
+        Change::Updated { before, after } => differences(before, after, calendar),
+        Change::Recurred { after, .. } => {
+            let next = calendar.moment(after.filed_under());
+            say!(
+                language,
+                "receipt.recurred",
+                content = one_line(after.content.as_str(), CONTENT_UNITS),
+                next = next
+            )
+        }
+        Change::Deleted(record) => say!(language, "receipt.deleted", record = describe(record)),
+        Change::Preferred { before, after } => preferences(*before, *after, calendar),
+        Change::Undone(_) => match change.records() {
+            (_, Some(restored)) => say!(language, "receipt.restored", record = describe(restored)),
+            (Some(removed), None) => say!(language, "receipt.removed", record = describe(removed)),
+            (None, None) => {
+                say!(language, "receipt.preferences_restored", zone = calendar.locale.zone.name())
+            }
+        },
+    }
+}
+
+/// `✏️ Dentist ⏎ Wed Feb 24 15:00 → 16:00`.
+fn differences(before: &Record, after: &Record, calendar: Calendar) -> String {
+    let zone = calendar.locale.zone;
+    let new_time = match (before.due, after.due) {
+        (Some(old), Some(Moment::Instant(new)))
+            if after.end.is_none()
+                && after.repeat.is_none()
+                && old.day(zone) == Moment::Instant(new).day(zone) =>
+        {
+            Some(calendar.clock(new))
+        }
+        _ => calendar.when(after),
+    };
+    let money = |record: &Record| record.money.map(|money| money.display(calendar.locale.currency));
+    let tags =
+        |record: &Record| Some(record.tags.as_slice().join(", ")).filter(|tags| !tags.is_empty());
+    let kind = |record: &Record| Some(record.sign().to_owned());
+    let changed = [
+        (calendar.when(before) != calendar.when(after)).then(|| (calendar.when(before), new_time)),
+        (before.money != after.money).then(|| (money(before), money(after))),
+        (before.tags != after.tags).then(|| (tags(before), tags(after))),
+        (before.kind != after.kind).then(|| (kind(before), kind(after))),
+    ];
+    let arrow = |(old, new): (Option<String>, Option<String>)| {
+        format!("\n{} → {}", old.as_deref().unwrap_or("—"), new.as_deref().unwrap_or("—"))
+    };
+    let arrows: String = changed.into_iter().flatten().map(arrow).collect();
+    let is_snooze = arrows.is_empty() && after.snoozed_until > before.snoozed_until;
+    let sign = if is_snooze { "💤" } else { "✏️" };
+    // What was added to a long text would lie beyond the part that is shown.
+    let (old, new) = (before.content.as_str(), after.content.as_str());
+    match new.strip_prefix(old).filter(|added| added.starts_with('\n')) {
+        Some(added) => format!(
+            "{sign} {}\n+ {}{arrows}",
+            one_line(old, QUOTED_UNITS),
+            one_line(added, CONTENT_UNITS)
+        ),
+        None => format!("{sign} {}{arrows}", one_line(new, CONTENT_UNITS)),
+    }
+}
+
+fn preferences(before: Preferences, after: Preferences, calendar: Calendar) -> String {
+    let locale = calendar.locale;
+    let time = calendar.moment(Moment::Instant(calendar.now));
+    let brief = match after.brief {
+        Some(Brief::At(time)) => {
+            say!(locale.language, "receipt.brief_on", time = time.format("%H:%M"))
+        }
+        _ => say!(locale.language, "receipt.brief_off"),
+    };
+    let lines = [
+        (
+            before.zone != after.zone,
+            say!(locale.language, "zone.set", zone = locale.zone.name(), time = time),
+        ),
+        (before.language != after.language, say!(locale.language, "receipt.language")),
+        (
+            before.currency != after.currency,
+            say!(locale.language, "receipt.currency", currency = locale.currency.code()),
+        ),
+    ];
+    // Asking for what is already so shows how everything stands.
+    let brief = after.brief.or(before.brief).map(|_| (before.brief != after.brief, brief));
+    let shown =
+        lines.into_iter().chain(brief).filter(|(has_changed, _)| *has_changed || before == after);
+    shown.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
+}
+
+fn how_soon(reading: Moment, calendar: Calendar) -> String {
+    let language = calendar.locale.language;
+    match reading {
+        Moment::Instant(instant) => {
+            let half_hours = ((instant - calendar.now).num_minutes() + 15) / 30;
+            let key = if half_hours % 2 == 0 {
+                "receipt.in_hours"
+            } else {
+                "receipt.in_hours_and_a_half"
+            };
+            say!(language, key, hours = half_hours / 2)
+        }
+        Moment::Day(_) => say!(language, "receipt.today_is", day = calendar.day(calendar.today())),
+    }
+}
+
+fn month_total(ledger: Ledger, facts: &ReceiptFacts, calendar: Calendar) -> Option<String> {
+    let (_, sums) = facts.totals.iter().find(|(known, _)| *known == ledger)?;
+    let (month, total) =
+        (calendar.month(ledger.month.first_day), totals::sums(sums.iter(), calendar));
+    Some(say!(calendar.locale.language, "receipt.month_total", month = month, total = total))
+}
+
+fn rejection(rejected: &Rejected, calendar: Calendar) -> String {
+    let language = calendar.locale.language;
+    let reason = match &rejected.cause {
+        Some(RecordError::InThePast { moment, .. }) => {
+            say!(language, "fault.past", time = calendar.moment(*moment))
+        }
+        Some(RecordError::Phrase { cause: Unread::Impossible, .. }) => {
+            say!(language, "fault.no_such_time")
+        }
+        Some(RecordError::Time(_) | RecordError::Phrase { .. }) => say!(language, "fault.time"),
+        Some(RecordError::Money(_)) => say!(language, "fault.money"),
+        Some(RecordError::ContentTooLong | RecordError::TooManyTags | RecordError::TagTooLong) => {
+            say!(language, "fault.size")
+        }
+        _ => say!(language, "fault.other"),
+    };
+    let key = match rejected.attempt {
+        Attempt::Add => "reply.not_saved",
+        Attempt::Change => "reply.not_changed",
+    };
+    say!(language, key, content = one_line(&rejected.content, QUOTED_UNITS), reason = reason)
+}

@@ -1,0 +1,179 @@
+//! Everything that a reply has to say, before it is put into words.
+
+use chrono_tz::Tz;
+
+use super::remark::{Remark, Trouble};
+use crate::{
+    application::operations::{Executor, Outcome, Question},
+    domain::{
+        journal::{Change, JournalEntry, Progress},
+        operation::Operation,
+        record::{Record, RecordId},
+        turn::{ExitReason, Usage},
+        turn_state::{Pending, TurnState},
+    },
+    ports::StoreError,
+};
+
+#[derive(Debug)]
+pub struct Report {
+    /// In the order in which they are said.
+    pub parts: Vec<Part>,
+    /// Whether the reply has a button that saves the message as a note.
+    pub offers_keep: bool,
+    pub asks_for_zone: bool,
+    pub exit: ExitReason,
+    pub usage: Usage,
+    /// The tools that ran, or that do what the rules did.
+    pub tools: Vec<String>,
+    /// The records that a model's answer drew on.
+    pub drew_on: Vec<RecordId>,
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Outcome(Outcome),
+    Remark(Remark),
+    /// A model's, as the guards have passed them.
+    Words(String),
+}
+
+impl From<Outcome> for Part {
+    fn from(outcome: Outcome) -> Self {
+        Self::Outcome(outcome)
+    }
+}
+
+impl From<Remark> for Part {
+    fn from(remark: Remark) -> Self {
+        Self::Remark(remark)
+    }
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self {
+            parts: Vec::new(),
+            offers_keep: false,
+            asks_for_zone: false,
+            exit: ExitReason::QuickRule,
+            usage: Usage::default(),
+            tools: Vec::new(),
+            drew_on: Vec::new(),
+        }
+    }
+}
+
+impl Report {
+    pub fn of(part: impl Into<Part>) -> Self {
+        let part = part.into();
+        let offers_keep = matches!(&part, Part::Outcome(outcome) if outcome.leaves_words_unsaved());
+        Self { parts: vec![part], offers_keep, ..Self::default() }
+    }
+
+    /// Has the operation carried out as all that its message asks for.
+    pub async fn of_executing(
+        operation: Operation,
+        executor: &mut Executor,
+    ) -> Result<Self, StoreError> {
+        let tool = operation.tool_name().map(str::to_owned);
+        let outcome = executor.execute(operation, Progress::Complete).await?;
+        let has_run = !matches!(outcome, Outcome::Asked(_)) && !outcome.is_stuck();
+        Ok(Self { tools: tool.filter(|_| has_run).into_iter().collect(), ..Self::of(outcome) })
+    }
+
+    /// For an event that had already written when it was interrupted.
+    pub fn of_journal(journal: &[JournalEntry]) -> Self {
+        let mut report = Self { exit: ExitReason::Resumed, ..Self::of(journaled(journal)) };
+        match journal.last() {
+            Some(JournalEntry { change: Change::KeptAsNote(_), .. }) => {
+                report.push(Remark::KeptAsNote(Trouble::Stopped));
+            }
+            Some(JournalEntry { progress: Progress::MoreToCome, .. }) => {
+                report.push(Remark::CutShort);
+                report.offers_keep = true;
+            }
+            _ => {}
+        }
+        report
+    }
+
+    /// For an event that keeps failing.
+    pub fn of_parked(journal: &[JournalEntry], text: &str) -> Self {
+        let parts = vec![journaled(journal).into(), Remark::Parked(text.to_owned()).into()];
+        Self { parts, offers_keep: !text.is_empty(), exit: ExitReason::Parked, ..Self::default() }
+    }
+
+    pub fn push(&mut self, part: impl Into<Part>) {
+        self.parts.push(part.into());
+    }
+
+    pub fn open_with(&mut self, part: impl Into<Part>) {
+        self.parts.insert(0, part.into());
+    }
+
+    /// Goes on with what another way of answering has done. The exit stays this one's.
+    pub fn append(&mut self, other: Self) {
+        self.parts.extend(other.parts);
+        self.tools.extend(other.tools);
+        self.offers_keep |= other.offers_keep;
+    }
+
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> + Send {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Outcome(outcome) => Some(outcome),
+            Part::Remark(_) | Part::Words(_) => None,
+        })
+    }
+
+    pub fn changes(&self) -> std::vec::IntoIter<&Change> {
+        let changes = self.outcomes().flat_map(|outcome| match outcome {
+            Outcome::Changed(changed) => changed.changes.as_slice(),
+            _ => &[],
+        });
+        changes.collect::<Vec<_>>().into_iter()
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.outcomes().any(Outcome::is_stuck)
+    }
+
+    /// The records that the reply numbers, in order, or else those that a model drew on.
+    pub fn listed(&self) -> Vec<RecordId> {
+        let ids = |records: &[Record]| records.iter().map(|record| record.id.clone()).collect();
+        let numbered = self.outcomes().find_map(|outcome| match outcome {
+            Outcome::Listed(_, findings) => Some(ids(&findings.found.records)),
+            Outcome::Asked(Question::Which { choices, .. }) => Some(ids(choices)),
+            _ => None,
+        });
+        numbered.unwrap_or_else(|| self.drew_on.clone())
+    }
+
+    /// What the reply asks and offers, for the next message or a button to go on from.
+    pub fn state(&self, zone: Tz) -> TurnState {
+        let mut state = TurnState { asks_for_zone: self.asks_for_zone, ..TurnState::default() };
+        for part in &self.parts {
+            match part {
+                Part::Outcome(Outcome::Asked(Question::Which { action, .. })) => {
+                    state.question = Some(Pending::Which(action.clone()));
+                }
+                Part::Outcome(Outcome::Asked(Question::SnoozeTime(_))) => {
+                    state.question = Some(Pending::SnoozeTime);
+                }
+                Part::Remark(Remark::AskApproval { .. }) => {
+                    state.question = Some(Pending::Approval)
+                }
+                Part::Outcome(Outcome::Measured(tally, _)) => state.tally.clone_from(tally),
+                Part::Outcome(Outcome::Changed(changed)) => {
+                    state.other_day = changed.other_day.map(|(_, other)| other.to_iso(zone));
+                }
+                _ => {}
+            }
+        }
+        state
+    }
+}
+
+fn journaled(journal: &[JournalEntry]) -> Outcome {
+    Outcome::Changed(journal.iter().map(|entry| entry.change.clone()).collect::<Vec<_>>().into())
+}

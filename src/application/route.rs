@@ -1,0 +1,237 @@
+//! Decides what answers a message. Buttons, their words and answers to a reminder become operations
+//! here, and never reach a model. Each can be sent twice, or long after, without harm.
+
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::{
+    files::Attachments,
+    operations::{Outcome, Refusal},
+    present::{Part, Remark},
+    turn::Turn,
+};
+use crate::domain::{
+    command::{Decision, Press, ReminderAction, TurnAction},
+    conversation::{Quote, STILL_IN_MIND},
+    event::{Body, EventId},
+    notebook::Preferences,
+    operation::{Action, Draft, Operation, Query, ReminderReply, Target, Via},
+    reading::{Typed, rules::ReminderAnswer},
+    record::RecordKind,
+    time::{local_instant, rfc3339},
+    turn::{ExitReason, TurnRecord},
+    turn_state::{Pending, Role},
+    wording::Calendar,
+};
+
+/// This long after a reminder, "tomorrow" asks what is planned again.
+const JUST_NOW: TimeDelta = TimeDelta::hours(3);
+
+pub enum Route {
+    /// There is nothing to do but answer.
+    Say(Part),
+    Execute(Operation),
+    /// Run or drop what the turn of this event held back.
+    Decide(Decision, EventId),
+    /// For the rules or a model.
+    Words,
+    /// Too long to read, so it is kept as it is.
+    Document,
+    Files,
+    Scheduled,
+}
+
+pub fn of(turn: &Turn<'_>) -> Route {
+    match (&turn.attachments, &turn.message.body) {
+        (Attachments::Kept(_), _) => Route::Files,
+        (Attachments::Speech(_), _) => of_words(turn),
+        (_, Body::Text { .. }) if !turn.text().is_empty() => of_words(turn),
+        (_, Body::Text { .. } | Body::Followed) => say(Remark::Greeting),
+        (_, Body::Scheduled { .. }) => Route::Scheduled,
+        (_, Body::Paired) => say(Remark::Paired),
+        (_, Body::Unfollowed | Body::Unsent { .. }) => Route::Say(Part::Words(String::new())),
+        (_, Body::GroupSwitched { is_on: true }) => say(Remark::GroupEnabled),
+        (_, Body::GroupSwitched { is_on: false }) => say(Remark::GroupDisabled),
+        (_, Body::Sticker) => Route::Execute(Operation::SmallTalk),
+        (_, Body::Location { label, point, .. }) => {
+            note(format!("{label}\nhttps://maps.google.com/?q={point}"))
+        }
+        (_, Body::Unsupported | Body::Media(_)) => refuse(Refusal::Unsupported),
+        (_, Body::Button { data, picked }) => {
+            let time = picked.map(|wall| local_instant(wall, turn.calendar.locale.zone));
+            let route = Press::parse(data).and_then(|press| of_press(turn, press, time));
+            route.unwrap_or_else(|| refuse(Refusal::StaleButton))
+        }
+    }
+}
+
+/// `time` is the one that the user picked. `None` if the button no longer applies.
+fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Option<Route> {
+    let earlier = turn.pressed.as_ref();
+    Some(Route::Execute(match press.action {
+        TurnAction::Decide(decision) => return Some(Route::Decide(decision, press.event)),
+        TurnAction::Undo => Operation::Undo(Some(press.event)),
+        TurnAction::Keep => keep(earlier?),
+        TurnAction::Itemize => itemize(earlier?)?,
+        TurnAction::Pick(position) => pick(turn, earlier?, position)?,
+        TurnAction::OtherDay => {
+            let earlier = earlier.filter(|earlier| is_from_today(turn, earlier))?;
+            let action = Action::Move(earlier.state.as_ref()?.other_day.clone()?);
+            let target = Target::FiledBy(press.event.clone());
+            Operation::Answer { event: press.event, target, action }
+        }
+        TurnAction::Reschedule => {
+            let records = Some(earlier?.records.clone()).filter(|records| records.len() == 1)?;
+            let action = Action::Move(rfc3339(time?, turn.calendar.locale.zone));
+            Operation::Change(Target::Ids(records), action)
+        }
+        TurnAction::Reminder(action, position) => {
+            let reminder = earlier.filter(|earlier| earlier.exit == ExitReason::Reminder)?;
+            answer_reminder(reminder, action, Some(position), time, Via::Button)
+        }
+    }))
+}
+
+fn of_words(turn: &Turn<'_>) -> Route {
+    let route = turn.reading.typed.and_then(|typed| of_typed(turn, typed));
+    let answer =
+        || answer_to_last(turn).or_else(|| typed_reminder_answer(turn).map(Route::Execute));
+    let otherwise = if turn.reading.is_document() { Route::Document } else { Route::Words };
+    route.or_else(answer).unwrap_or(otherwise)
+}
+
+/// `None` where the word is no command now, and may have another meaning.
+fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
+    let recent = &turn.conversation.recent;
+    Some(match typed {
+        Typed::Link => note(turn.text().to_owned()),
+        Typed::CalendarLink(request) => Route::Execute(Operation::CalendarLink(request)),
+        Typed::SetZone(None) => refuse(Refusal::UnknownZone),
+        Typed::SetZone(zone) => {
+            Route::Execute(Operation::Prefer(Preferences { zone, ..Default::default() }))
+        }
+        Typed::Itemize => Route::Execute(itemize(recent.last()?)?),
+        Typed::Reschedule => recent.last().map(|_| refuse(Refusal::NeedsNewTime))?,
+        Typed::Keep => {
+            let has_words = |it: &&TurnRecord| !it.text.is_empty() && it.role() != Role::Command;
+            let operation = recent.iter().rfind(has_words).map(keep);
+            operation.map_or_else(|| refuse(Refusal::NothingToKeep), Route::Execute)
+        }
+        Typed::Decide(decision) => {
+            let is_prompted = |earlier: &&TurnRecord| {
+                !earlier.exit.is_unprompted() && !earlier.event_id.is_of_scheduled_prompt()
+            };
+            let last = recent.iter().rfind(is_prompted)?;
+            let is_asked =
+                last.question() == Some(&Pending::Approval) && turn.conversation.has_shown(last);
+            is_asked.then(|| Route::Decide(decision, last.event_id.clone()))?
+        }
+    })
+}
+
+/// A number after "which one?", or a city after "which time zone?".
+fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
+    let last = turn.conversation.recent.last()?;
+    if let Some(Pending::Which(_)) = last.question()
+        && let Some(position) = turn.reading.number()
+    {
+        let operation = pick(turn, last, position);
+        return Some(operation.map_or_else(|| refuse(Refusal::StaleButton), Route::Execute));
+    }
+    let zone = Some(last.asks_for_zone().then(|| turn.reading.zone())??);
+    Some(Route::Execute(Operation::Prefer(Preferences { zone, ..Default::default() })))
+}
+
+fn typed_reminder_answer(turn: &Turn<'_>) -> Option<Operation> {
+    let (answer, conversation) = (turn.reading.reminder_answer?, &turn.conversation);
+    let candidates = match &conversation.quote {
+        Quote::None => &conversation.recent,
+        Quote::Known(quoted) => quoted,
+        Quote::Unknown => return None,
+    };
+    let at = candidates.iter().rposition(|earlier| {
+        earlier.exit == ExitReason::Reminder && conversation.has_shown(earlier)
+    })?;
+    let (reminder, since) = candidates.get(at..)?.split_first()?;
+    let is_meant = conversation.is_quoting() || is_in_mind(answer, reminder, since, turn.calendar);
+    // A lone reminder has no numbers, so they belong to the list before it.
+    let has_the_number = answer.position.is_none() || !reminder.listed.is_empty();
+    (is_meant && has_the_number)
+        .then(|| answer_reminder(reminder, answer.action, answer.position, answer.time, Via::Words))
+}
+
+/// Whether the chat is still about the reminder, after the turns `since`.
+fn is_in_mind(
+    answer: ReminderAnswer,
+    reminder: &TurnRecord,
+    since: &[TurnRecord],
+    calendar: Calendar,
+) -> bool {
+    let mut since = since.iter().filter(|later| later.exit != ExitReason::Reminder);
+    let age = calendar.now - reminder.at;
+    if answer.is_bare {
+        let has_asked = since.clone().next().is_some() && age <= STILL_IN_MIND;
+        return (age <= JUST_NOW || has_asked)
+            && since.all(|later| later.question() == Some(&Pending::SnoozeTime));
+    }
+    let keeps_subject = |later: &TurnRecord| {
+        let only_answers = (later.text.is_empty() || later.role() == Role::ReminderAnswer)
+            && later.records.iter().all(|id| reminder.subjects().contains(id));
+        let has_no_subject = later.records.is_empty() && later.exit != ExitReason::Answered;
+        later.listed.is_empty() && (answer.position.is_some() || has_no_subject || only_answers)
+    };
+    age <= STILL_IN_MIND && since.all(keeps_subject)
+}
+
+fn answer_reminder(
+    reminder: &TurnRecord,
+    action: ReminderAction,
+    position: Option<usize>,
+    time: Option<DateTime<Utc>>,
+    via: Via,
+) -> Operation {
+    Operation::AnswerReminder(ReminderReply {
+        reminder: reminder.event_id.clone(),
+        sent_at: reminder.at,
+        subjects: reminder.subjects().to_vec(),
+        position,
+        action,
+        time,
+        via,
+    })
+}
+
+fn pick(turn: &Turn<'_>, earlier: &TurnRecord, position: usize) -> Option<Operation> {
+    let Pending::Which(action) = earlier.question()? else { return None };
+    let id = position.checked_sub(1).and_then(|at| earlier.listed.get(at));
+    is_from_today(turn, earlier).then(|| Operation::Answer {
+        event: earlier.event_id.clone(),
+        target: Target::Ids(id.cloned().into_iter().collect()),
+        action: action.clone(),
+    })
+}
+
+fn keep(earlier: &TurnRecord) -> Operation {
+    let (event, text) = (earlier.event_id.clone(), earlier.text.clone());
+    Operation::KeepEarlier { event, text, said_at: earlier.at }
+}
+
+fn itemize(earlier: &TurnRecord) -> Option<Operation> {
+    Some(Operation::Query(Query::Items(earlier.state.as_ref()?.tally.clone()?)))
+}
+
+/// "Move it to tomorrow" would mean something else on another day.
+fn is_from_today(turn: &Turn<'_>, earlier: &TurnRecord) -> bool {
+    Calendar { now: earlier.at, ..turn.calendar }.today() == turn.calendar.today()
+}
+
+fn note(content: String) -> Route {
+    Route::Execute(Operation::Add(vec![Draft::new(RecordKind::Note, content)]))
+}
+
+fn say(remark: Remark) -> Route {
+    Route::Say(remark.into())
+}
+
+fn refuse(refusal: Refusal) -> Route {
+    Route::Say(Outcome::Refused(refusal).into())
+}

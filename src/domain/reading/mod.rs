@@ -1,0 +1,156 @@
+//! Reads a message, once. Everything later asks the [`Reading`], and nothing parses the text again.
+
+mod cues;
+mod follow_up;
+mod items;
+mod purpose;
+pub mod rules;
+mod stated_time;
+mod typed;
+
+use std::sync::OnceLock;
+
+use chrono_tz::Tz;
+
+use self::rules::{Certainty, Meaning, Parsed, ReminderAnswer};
+pub use self::{
+    cues::{Cues, OwnLead},
+    follow_up::JustFiled,
+    purpose::Purpose,
+    stated_time::{Finding, OneTime, StatedTime},
+    typed::Typed,
+};
+use crate::domain::{
+    command::ReminderAction,
+    links,
+    operation::{Action, Operation, Query},
+    text::{fold, utf16_len, without_nul},
+    time::phrase::{self, Leaning},
+    turn::TurnRecord,
+    turn_state::{Pending, Role, TurnState},
+    wording::Calendar,
+    zones,
+};
+
+/// A longer message is a document, to be kept rather than read.
+const MAX_MESSAGE_UNITS: usize = 20_000;
+
+#[derive(Debug)]
+pub struct Reading {
+    text: String,
+    calendar: Calendar,
+    rules: Option<Parsed>,
+    /// The message is a button's word, or the like, and nothing else.
+    pub typed: Option<Typed>,
+    /// What it would mean as the answer to a reminder.
+    pub reminder_answer: Option<ReminderAnswer>,
+    /// Only a model's turn needs these, and their patterns take milliseconds to compile.
+    cues: OnceLock<Cues>,
+}
+
+/// The operation that a message asks for, as far as the rules can tell.
+#[derive(Debug, Clone)]
+pub struct Intent {
+    pub operation: Operation,
+    pub certainty: Certainty,
+}
+
+impl Reading {
+    pub fn new(text: &str, calendar: Calendar) -> Self {
+        let text = without_nul(text).trim().to_owned();
+        Self {
+            rules: rules::parse(&text, calendar),
+            typed: Typed::read(&text),
+            reminder_answer: ReminderAnswer::parse(&text, calendar),
+            cues: OnceLock::new(),
+            text,
+            calendar,
+        }
+    }
+
+    /// The user's words, for storing and for showing to a model.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_document(&self) -> bool {
+        utf16_len(&self.text) > MAX_MESSAGE_UNITS
+    }
+
+    /// `before` is the record that the message before this one filed, which this one may complete
+    /// or correct.
+    pub fn intent(&self, before: Option<JustFiled<'_>>) -> Option<Intent> {
+        let Parsed { meaning, certainty } = self.rules.clone()?;
+        let operation = match meaning {
+            Meaning::BareTime(words) => follow_up::of_bare_time(words, before, self.calendar)?,
+            Meaning::Operation(operation) => {
+                follow_up::as_correction(&operation, &self.text, before, self.calendar)
+                    .unwrap_or(operation)
+            }
+        };
+        Some(Intent { operation, certainty })
+    }
+
+    /// What the guards on a model know of the message.
+    pub fn cues(&self) -> &Cues {
+        self.cues.get_or_init(|| Cues::read(&self.text, self.rules.as_ref(), self.calendar))
+    }
+
+    /// The message as the answer to "which one?".
+    pub fn number(&self) -> Option<usize> {
+        fold(&self.text).parse().ok()
+    }
+
+    /// The message as the answer to "which time zone?".
+    pub fn zone(&self) -> Option<Tz> {
+        zones::find(&self.text)
+    }
+
+    pub fn holds_link(&self) -> bool {
+        links::runs(&self.text).next().is_some()
+    }
+
+    /// Whether it may want something done by the secretary, rather than kept.
+    pub fn asks_for_work(&self) -> bool {
+        purpose::asks_for_work(&self.text)
+    }
+
+    pub fn names_day(&self) -> bool {
+        let mentions = phrase::find(&self.text, self.calendar.context(Leaning::Future));
+        mentions.into_iter().flat_map(|mention| mention.reading).any(|timing| timing.names_day)
+    }
+
+    pub fn role(&self) -> Role {
+        match (&self.typed, self.reminder_answer) {
+            (Some(Typed::Keep | Typed::SetZone(_)), _) => Role::Command,
+            (_, Some(_)) => Role::ReminderAnswer,
+            _ => Role::Words,
+        }
+    }
+
+    /// The state of a turn that release 0.1.0 stored without one, so that its buttons still work.
+    pub fn recover_state(turn: &TurnRecord, calendar: Calendar) -> TurnState {
+        let reading = Self::new(&turn.text, Calendar { now: turn.at, ..calendar });
+        let mut state = TurnState {
+            role: reading.role(),
+            names_day: reading.names_day(),
+            ..Default::default()
+        };
+        let ask = |action| {
+            let has_asked = turn.records.is_empty() && !turn.listed.is_empty();
+            (has_asked && turn.usage.rounds == 0).then_some(Pending::Which(action))
+        };
+        if reading.reminder_answer.is_some_and(|answer| answer.action == ReminderAction::Done) {
+            state.question = ask(Action::Finish);
+        }
+        match reading.intent(None).map(|intent| intent.operation) {
+            Some(Operation::Change(_, action)) => state.question = ask(action),
+            Some(Operation::Query(Query::Total(tally))) => state.tally = Some(tally),
+            _ => {}
+        }
+        let context = reading.calendar.context(Leaning::Future);
+        let mut timings = phrase::find(&turn.text, context).into_iter().flat_map(|it| it.reading);
+        let other_day = timings.find_map(|timing| timing.alternative);
+        TurnState { other_day: other_day.map(|other| other.to_iso(context.zone)), ..state }
+    }
+}
