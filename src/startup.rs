@@ -37,7 +37,7 @@ use crate::{
         },
     },
     domain::{
-        event::ChannelName,
+        chat::event::ChannelName,
         notebook::{Locale, NotebookId},
     },
     ports::{StoreError, channel::Channels, clock::ClockPort, memory::MemoryPort, news::Which},

@@ -6,7 +6,7 @@ use reqwest::{Client, ClientBuilder, Response, redirect};
 use serde_json::Value;
 
 use crate::{
-    domain::media::MAX_FILE_BYTES,
+    domain::chat::media::MAX_FILE_BYTES,
     ports::{
         BoxError,
         channel::{DownloadError, SendError},

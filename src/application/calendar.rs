@@ -11,8 +11,12 @@ use url::Url;
 
 use crate::{
     domain::{
-        feed::{FeedRequest, FeedToken},
-        ics::{self, Purpose, Writer},
+        formats::{
+            feed::{FeedRequest, FeedToken},
+            ics::{
+                Purpose, Writer, {self},
+            },
+        },
         notebook::{LocaleDefaults, NotebookId},
     },
     ports::{

@@ -6,11 +6,13 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::domain::{
-    fingerprints::Fingerprints,
-    long_text::{Lines, LongText, Unreadable},
+    formats::{
+        fingerprints::Fingerprints,
+        long_text::{Lines, LongText, Unreadable},
+        record_json::Defaults,
+        sheet::{Entry as Row, Options, Sheet, Unopened},
+    },
     record::{Record, RecordError, RecordId},
-    record_json::Defaults,
-    sheet::{Entry as Row, Options, Sheet, Unopened},
     text::one_line,
     time::Moment,
 };

@@ -9,7 +9,9 @@ use tokio::sync::Mutex;
 use super::{
     model::{
         Audience, Deed, RecordTool, Tool, Trail,
-        tools::{self, Arguments, Caller, Context, Handled},
+        tools::{
+            Arguments, Caller, Context, Handled, {self},
+        },
     },
     operations::Notebooks,
     present,

@@ -7,7 +7,11 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    domain::{event::Body, journal::Origin, media::Batch, notebook::NotebookId},
+    domain::{
+        chat::{event::Body, media::Batch},
+        notebook::NotebookId,
+        record::journal::Origin,
+    },
     ports::channel::ChannelPort,
 };
 

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use super::{operations::Notebooks, wakers::Wakers};
 use crate::{
     domain::{
-        event::{Body, Chat, EventId, InboundEvent},
+        chat::event::{Body, Chat, EventId, InboundEvent},
         notebook::NotebookId,
     },
     ports::{

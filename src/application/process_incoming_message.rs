@@ -9,13 +9,19 @@ use super::{
     message::IncomingMessage,
     model::{Consultation, Extras, Model, RecordTool, Review, Session, Tool, ending},
     operations::{Executor, Notebooks, Outcome, Refusal},
-    present::{self, Remark, Report, Trouble},
-    route::{self, Route},
+    present::{
+        Remark, Report, Trouble, {self},
+    },
+    route::{
+        Route, {self},
+    },
     turn::Turn,
 };
 use crate::{
     domain::{
-        journal::JournalEntry, outgoing::Outgoing, reading::rules::Certainty, turn::TurnRecord,
+        chat::{outgoing::Outgoing, turn::TurnRecord},
+        reading::rules::Certainty,
+        record::journal::JournalEntry,
     },
     ports::{StoreError, clock::ClockPort},
 };

@@ -10,17 +10,21 @@ use super::{
     turn::Turn,
 };
 use crate::domain::{
-    command::{Decision, Press, ReminderAction, TurnAction},
-    conversation::{Quote, STILL_IN_MIND},
-    event::{Body, EventId},
+    chat::{
+        command::{Decision, Press, ReminderAction, TurnAction},
+        conversation::{Quote, STILL_IN_MIND},
+        event::{Body, EventId},
+        turn::{ExitReason, TurnRecord},
+        turn_state::{Pending, Role},
+        wording::Calendar,
+    },
     notebook::Preferences,
-    operation::{Action, Draft, Operation, Query, ReminderReply, Target, Via},
     reading::{Typed, rules::ReminderAnswer},
-    record::RecordKind,
+    record::{
+        RecordKind,
+        operation::{Action, Draft, Operation, Query, ReminderReply, Target, Via},
+    },
     time::{local_instant, rfc3339},
-    turn::{ExitReason, TurnRecord},
-    turn_state::{Pending, Role},
-    wording::Calendar,
 };
 
 /// This long after a reminder, "tomorrow" asks what is planned again.

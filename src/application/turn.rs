@@ -12,16 +12,18 @@ use super::{
 };
 use crate::{
     domain::{
-        conversation::Conversation,
-        event::Body,
-        feed::without_tokens,
-        journal::Change,
-        media::File,
-        outgoing::Outgoing,
+        chat::{
+            conversation::Conversation,
+            event::Body,
+            media::File,
+            outgoing::Outgoing,
+            turn::TurnRecord,
+            turn_state::{Role, TurnState},
+            wording::Calendar,
+        },
+        formats::feed::without_tokens,
         reading::{Intent, JustFiled, Purpose, Reading},
-        turn::TurnRecord,
-        turn_state::{Role, TurnState},
-        wording::Calendar,
+        record::journal::Change,
     },
     ports::StoreError,
 };

@@ -11,10 +11,12 @@ use encoding_rs::Encoding;
 use strum::{ParseError, VariantArray};
 
 use crate::domain::{
-    eval::Tier,
-    language::Language,
+    formats::{
+        eval::Tier,
+        sheet::{DateOrder, DecimalMark, Negative},
+    },
     record::RecordKind,
-    sheet::{DateOrder, DecimalMark, Negative},
+    text::language::Language,
     time::{Moment, TimeError},
 };
 

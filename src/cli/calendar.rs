@@ -1,13 +1,15 @@
 //! `calendar`, which prints the feed's link and nothing else, and `export --format ics`.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use futures_util::TryStreamExt;
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::Calendar;
 use crate::{
-    domain::{feed::FeedRequest, ics::Purpose},
+    domain::formats::{feed::FeedRequest, ics::Purpose},
     startup::Secretary,
 };
 

@@ -1,6 +1,8 @@
 //! `ask` and `chat`: the terminal as a driver of the use case.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 
 use chrono::{DateTime, Utc};
 use serde_json::json;
@@ -11,10 +13,12 @@ use super::{arguments::Ask, process::printable};
 use crate::{
     application::{message::IncomingMessage, process_incoming_message::Answer},
     domain::{
-        event::Body,
-        journal::Origin,
+        chat::{
+            event::Body,
+            outgoing::{Button, ButtonAction, Outgoing},
+        },
         notebook::NotebookId,
-        outgoing::{Button, ButtonAction, Outgoing},
+        record::journal::Origin,
         time::Moment,
     },
     ports::history::HistoryPort,

@@ -1,7 +1,9 @@
 //! `doctor`: every check, each failure with its fix, in a report that is safe to paste.
 
 use std::{
-    io::{self, Write},
+    io::{
+        Write, {self},
+    },
     time::Duration,
 };
 
@@ -13,7 +15,9 @@ use super::{
     arguments::Doctor,
     checks::{
         Check, line, services, store,
-        telegram::{self, WrongWebhook},
+        telegram::{
+            WrongWebhook, {self},
+        },
         within,
     },
     process::{describe, printable},

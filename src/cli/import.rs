@@ -1,6 +1,8 @@
 //! `import`.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -9,13 +11,17 @@ use tokio_util::sync::CancellationToken;
 use super::{arguments::ImportArguments, process::printable};
 use crate::{
     adapters::{sql::Import, text_file::TextFile},
-    application::import::{self, Records},
+    application::import::{
+        Records, {self},
+    },
     domain::{
-        fingerprints::Fingerprints,
-        long_text::LongText,
+        formats::{
+            fingerprints::Fingerprints,
+            long_text::LongText,
+            record_json::{Defaults, RecordJson},
+            sheet::Options,
+        },
         notebook::NotebookId,
-        record_json::{Defaults, RecordJson},
-        sheet::Options,
     },
     startup::Secretary,
 };

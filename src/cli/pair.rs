@@ -1,8 +1,12 @@
 //! `pair`: prints a pairing code and nothing else.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use crate::{application::access::issue_code, domain::event::ChannelName, startup::Secretary};
+use crate::{
+    application::access::issue_code, domain::chat::event::ChannelName, startup::Secretary,
+};
 
 pub async fn run(secretary: &Secretary) -> anyhow::Result<()> {
     if secretary.settings.names_owner(ChannelName::Line) {

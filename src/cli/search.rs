@@ -1,14 +1,16 @@
 //! `search`: the records that best match some words.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use tokio_util::sync::CancellationToken;
 
 use super::{arguments::Search, process::printable};
 use crate::{
     domain::{
-        notebook::NotebookId, query::RecordQuery, record_json::RecordJson, search::excerpt,
-        wording::Calendar,
+        chat::wording::Calendar, formats::record_json::RecordJson, notebook::NotebookId,
+        record::query::RecordQuery, search::excerpt,
     },
     startup::Secretary,
 };

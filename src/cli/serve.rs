@@ -1,7 +1,9 @@
 //! `serve`: runs the server until a signal or until it may sleep, then stops it from the outside in.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{
+        IsTerminal, Write, {self},
+    },
     net::{Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
     time::Duration,
@@ -13,14 +15,16 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     adapters::{
-        http::{self, NotionHook, Page, Routes},
+        http::{
+            NotionHook, Page, Routes, {self},
+        },
         sql::DatabaseLocation,
     },
     application::{
         access::{CODE_LIFE, Gatekeeper, issue_code},
         workers::idle_exit::IdleExit,
     },
-    domain::event::ChannelName,
+    domain::chat::event::ChannelName,
     startup::{Secretary, Workers},
 };
 

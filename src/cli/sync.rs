@@ -1,7 +1,9 @@
 //! `sync`: a full pass with Notion, and what it moved.
 
 use std::{
-    io::{self, Write},
+    io::{
+        Write, {self},
+    },
     time::Duration,
 };
 

@@ -1,6 +1,8 @@
 //! `token`: prints the admin token and nothing else.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use secrecy::ExposeSecret;
 

@@ -1,7 +1,9 @@
 //! `export` and `backup`.
 
 use std::{
-    io::{self, BufWriter, Write},
+    io::{
+        BufWriter, Write, {self},
+    },
     path::Path,
 };
 
@@ -10,7 +12,10 @@ use tokio_util::sync::CancellationToken;
 use super::arguments::Format;
 use crate::{
     adapters::sql::IfPresent,
-    domain::{notebook::NotebookId, record_json::RecordJson, sheet},
+    domain::{
+        formats::{record_json::RecordJson, sheet},
+        notebook::NotebookId,
+    },
     ports::memory::Cursor,
     startup::Secretary,
 };

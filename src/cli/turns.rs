@@ -1,16 +1,18 @@
 //! `turns`: what happened in recent turns, and what each cost.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use serde_json::json;
 
 use super::process::printable;
 use crate::{
     domain::{
+        chat::turn::{Tokens, Usage},
         notebook::NotebookId,
         text::one_line,
         time::rfc3339,
-        turn::{Tokens, Usage},
     },
     ports::history::HistoryPort,
     startup::Secretary,

@@ -1,6 +1,8 @@
 //! `when`: shows how the time in a sentence is read.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use serde_json::json;
 
@@ -8,7 +10,9 @@ use super::{arguments::When, process::printable};
 use crate::{
     domain::time::{
         Moment, Repeat,
-        phrase::{self, Context, Leaning, Timing, Unread},
+        phrase::{
+            Context, Leaning, Timing, Unread, {self},
+        },
     },
     startup::Secretary,
 };

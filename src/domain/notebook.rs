@@ -2,7 +2,10 @@
 
 use chrono_tz::Tz;
 
-use crate::domain::{event::Chat, language::Language, money::Currency, reminder::Brief, zones};
+use crate::domain::{
+    chat::event::Chat, ledger::money::Currency, series::reminder::Brief, text::language::Language,
+    time::zones,
+};
 
 /// Every record and turn belongs to one notebook, and no store call can be made without one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

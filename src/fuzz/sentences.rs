@@ -13,21 +13,23 @@ use crate::{
     adapters::notion::Link,
     application::import,
     domain::{
-        language::Language,
-        links,
-        long_text::LongText,
-        money::Currency,
+        chat::wording::Calendar,
+        formats::{
+            long_text::LongText,
+            record_json::{Defaults, RecordJson},
+            sheet::Options,
+        },
+        ledger::money::Currency,
         notebook::Locale,
-        operation::Operation,
         reading::{Intent, Reading, rules::Certainty},
-        record::Record,
-        record_json::{Defaults, RecordJson},
-        sheet::Options,
+        record::{Record, operation::Operation},
+        text::{language::Language, links},
         time::{
             Moment,
-            phrase::{self, Context, Leaning},
+            phrase::{
+                Context, Leaning, {self},
+            },
         },
-        wording::Calendar,
     },
 };
 

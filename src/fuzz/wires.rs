@@ -5,7 +5,10 @@ use serde_json::json;
 use super::{Target, files, now, run, split};
 use crate::{
     adapters::{llm::SseReader, telegram::update},
-    domain::{command::Press, outgoing::ButtonAction, reading::Typed},
+    domain::{
+        chat::{command::Press, outgoing::ButtonAction},
+        reading::Typed,
+    },
 };
 
 fn events(stream: &[u8], chunk_bytes: usize) -> Vec<String> {

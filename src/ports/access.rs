@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{StoreError, inbox::Admitted};
-use crate::domain::{
+use crate::domain::chat::{
     event::{ChannelName, Chat},
     pairing::PairingCode,
 };

@@ -4,7 +4,11 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::StoreError;
-use crate::domain::{approval::HeldAction, event::EventId, journal::Origin, notebook::NotebookId};
+use crate::domain::{
+    chat::{approval::HeldAction, event::EventId},
+    notebook::NotebookId,
+    record::journal::Origin,
+};
 
 #[async_trait]
 pub trait ApprovalPort: Send + Sync {

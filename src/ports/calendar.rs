@@ -5,7 +5,10 @@ use chrono::{DateTime, Utc};
 use futures_util::stream::BoxStream;
 
 use super::{StoreError, memory::Cursor};
-use crate::domain::{feed::FeedToken, ics::Entry, notebook::NotebookId};
+use crate::domain::{
+    formats::{feed::FeedToken, ics::Entry},
+    notebook::NotebookId,
+};
 
 #[async_trait]
 pub trait CalendarPort: Send + Sync {

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use uuid::Uuid;
 
 use super::BoxError;
-use crate::domain::{
+use crate::domain::chat::{
     delivery::Quota,
     event::{ChannelName, Chat, ReplyToken},
     outgoing::{Outgoing, SendLimits},
@@ -47,7 +47,7 @@ pub trait ChannelPort: Send + Sync {
     fn typing_lasts(&self) -> Duration;
 
     /// One attempt at a file of the channel's own, of at most
-    /// [`MAX_FILE_BYTES`](crate::domain::media::MAX_FILE_BYTES). The caller limits the time.
+    /// [`MAX_FILE_BYTES`](crate::domain::chat::media::MAX_FILE_BYTES). The caller limits the time.
     async fn download(&self, handle: &str) -> Result<Vec<u8>, DownloadError>;
 
     /// What a group's member is called, for a channel whose events do not say.

@@ -3,7 +3,11 @@
 use async_trait::async_trait;
 
 use super::StoreError;
-use crate::domain::{event::EventId, notebook::NotebookId, time::Period, turn::TurnRecord};
+use crate::domain::{
+    chat::{event::EventId, turn::TurnRecord},
+    notebook::NotebookId,
+    time::Period,
+};
 
 #[async_trait]
 pub trait HistoryPort: Send + Sync {

@@ -5,12 +5,14 @@ use chrono::{DateTime, Utc};
 
 use super::StoreError;
 use crate::domain::{
-    event::{Chat, InboundEvent},
-    journal::Claim,
-    media::{Arrivals, Media},
+    chat::{
+        event::{Chat, InboundEvent},
+        media::{Arrivals, Media},
+        outgoing::Outgoing,
+        turn::TurnRecord,
+    },
     notebook::NotebookId,
-    outgoing::Outgoing,
-    turn::TurnRecord,
+    record::journal::Claim,
 };
 
 /// Each chat is a lane, whose events are handed out one at a time, earliest timestamp first.

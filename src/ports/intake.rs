@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 
 use super::StoreError;
-use crate::domain::event::InboundEvent;
+use crate::domain::chat::event::InboundEvent;
 
 #[async_trait]
 pub trait IntakePort: Send + Sync {

@@ -5,7 +5,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::tool::ToolDefinition;
-use crate::domain::{
+use crate::domain::chat::{
     media::File,
     turn::{ExitReason, Usage},
 };

@@ -5,11 +5,13 @@ use chrono::{DateTime, Utc};
 
 use super::StoreError;
 use crate::domain::{
-    event::EventId,
-    journal::{Change, JournalEntry, Origin, Progress, Undoing},
+    chat::event::EventId,
     notebook::{NotebookId, Preferences},
-    query::{Found, RecordQuery},
-    record::{Record, RecordId},
+    record::{
+        Record, RecordId,
+        journal::{Change, JournalEntry, Origin, Progress, Undoing},
+        query::{Found, RecordQuery},
+    },
 };
 
 /// Every call names its notebook and can reach no other.

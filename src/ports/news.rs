@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::StoreError;
-use crate::domain::{delivery::Purpose, event::Chat, news::News, outgoing::Outgoing};
+use crate::domain::chat::{delivery::Purpose, event::Chat, news::News, outgoing::Outgoing};
 
 #[async_trait]
 pub trait NewsPort: Send + Sync {

@@ -3,7 +3,11 @@
 use async_trait::async_trait;
 
 use super::StoreError;
-use crate::domain::{event::EventId, media::File, notebook::NotebookId, record::RecordId};
+use crate::domain::{
+    chat::{event::EventId, media::File},
+    notebook::NotebookId,
+    record::RecordId,
+};
 
 /// Both calls can be repeated, as they are when an event is taken up again.
 #[async_trait]

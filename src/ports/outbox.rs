@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::{StoreError, channel::SentIds};
-use crate::domain::{
+use crate::domain::chat::{
     delivery::{Backlog, BubbleId, Carried, Sending, Settlement},
     event::Chat,
     outgoing::Outgoing,

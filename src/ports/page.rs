@@ -6,7 +6,7 @@ use chrono_tz::Tz;
 use serde::Serialize;
 
 use super::StoreError;
-use crate::domain::{
+use crate::domain::chat::{
     event::{Body, EventId},
     outgoing::Outgoing,
     pairing::PairingCode,

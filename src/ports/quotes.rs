@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 
 use super::StoreError;
-use crate::domain::{event::EventId, notebook::NotebookId};
+use crate::domain::{chat::event::EventId, notebook::NotebookId};
 
 #[async_trait]
 pub trait QuotePort: Send + Sync {

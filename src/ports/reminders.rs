@@ -6,14 +6,16 @@ use chrono_tz::Tz;
 
 use super::{StoreError, inbox::Admitted};
 use crate::domain::{
-    delivery::Purpose,
-    event::{Chat, EventId},
+    chat::{
+        delivery::Purpose,
+        event::{Chat, EventId},
+        outgoing::Outgoing,
+        turn::TurnRecord,
+    },
     notebook::NotebookId,
-    outgoing::Outgoing,
     record::{Record, RecordId},
-    reminder::Alarm,
+    series::reminder::Alarm,
     time::Moment,
-    turn::TurnRecord,
 };
 
 #[async_trait]

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 
 use super::BoxError;
-use crate::domain::{language::Language, media::File};
+use crate::domain::{chat::media::File, text::language::Language};
 
 #[async_trait]
 pub trait TranscriptionPort: Send + Sync {

@@ -1,7 +1,9 @@
 //! Which models to use, and how long to wait for them.
 
 use std::{
-    path::{self, PathBuf},
+    path::{
+        PathBuf, {self},
+    },
     time::Duration,
 };
 

@@ -35,10 +35,10 @@ use crate::{
     },
     application::{model::TurnBudget, workers::idle_exit::SleepSettings},
     domain::{
-        event::{ChannelName, Chat},
-        money::Currency,
+        chat::event::{ChannelName, Chat},
+        ledger::money::Currency,
         notebook::{LocaleDefaults, Preferences},
-        zones,
+        time::zones,
     },
 };
 

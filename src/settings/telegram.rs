@@ -3,7 +3,7 @@
 use super::values::Values;
 use crate::{
     adapters::telegram::TelegramSettings,
-    domain::event::{ChannelName, Chat},
+    domain::chat::event::{ChannelName, Chat},
 };
 
 pub fn read(values: &Values) -> anyhow::Result<Option<TelegramSettings>> {

@@ -1,7 +1,9 @@
 //! Settings as text: their layering, and their conversion into types.
 
 use std::{
-    fmt::{self, Debug, Display},
+    fmt::{
+        Debug, Display, {self},
+    },
     ops::RangeInclusive,
     str::FromStr,
     time::Duration,

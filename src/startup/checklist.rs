@@ -13,8 +13,8 @@ use crate::{
     },
     application::access::{Gatekeeper, issue_code},
     domain::{
+        chat::pairing::PairingCode,
         notebook::NotebookId,
-        pairing::PairingCode,
         sleep::outlook::{Arrangement, Outlook},
     },
     ports::{
@@ -22,7 +22,9 @@ use crate::{
         memory::MemoryPort,
         page::{
             Check,
-            CheckState::{self, Optional, Ready, Todo},
+            CheckState::{
+                Optional, Ready, Todo, {self},
+            },
             Checklist, ChecklistPort,
         },
         wake::WakeLogPort,

@@ -10,7 +10,12 @@ use super::Secretary;
 use crate::{
     adapters::sql::tests::postgres_url,
     application::{message::IncomingMessage, workers::reminders::Scheduler},
-    domain::{event::Body, journal::Origin, notebook::NotebookId, time::Moment, turn::TurnRecord},
+    domain::{
+        chat::{event::Body, turn::TurnRecord},
+        notebook::NotebookId,
+        record::journal::Origin,
+        time::Moment,
+    },
     ports::{clock::ClockPort, history::HistoryPort},
     settings::Settings,
 };

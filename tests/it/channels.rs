@@ -5,15 +5,16 @@ use serde_json::{Value, json};
 
 use crate::support::{
     app::{TestApp, files_task},
-    http::FakeServer,
-    http::Response,
+    http::{FakeServer, Response},
     line::LOADING,
     line_content::jpeg,
     line_events::{OWNER, STRANGER},
     model::{Gate, Step, calls, says},
     multipart,
     process::Mishu,
-    telegram::{self, FakeTelegram, SECRET, USER},
+    telegram::{
+        FakeTelegram, SECRET, USER, {self},
+    },
     wait::until,
 };
 

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use crate::support::{
     app::files_task,
-    claude_agent::ClaudeAgent::{self, Fake, Real},
+    claude_agent::ClaudeAgent::{
+        Fake, Real, {self},
+    },
     http::FakeServer,
     model::{
         API_KEY, FakeModel, Finish, Step, Trouble, Wire, calls, fails, hangs, meets, pings, says,

@@ -8,14 +8,16 @@ use actix_web::{
         Method, StatusCode,
         header::{CACHE_CONTROL, ETag, EntityTag, IfNoneMatch},
     },
-    web::{self, Bytes},
+    web::{
+        Bytes, {self},
+    },
 };
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use tokio::runtime::Handle;
 
 use super::{Routes, plain};
 use crate::{
-    domain::feed::FeedToken,
+    domain::formats::feed::FeedToken,
     ports::{BoxError, calendar::Document},
 };
 

@@ -15,8 +15,10 @@ use super::{
     refusal::{Refusal, not_stored},
 };
 use crate::{
-    adapters::line::webhook::{self, SIGNATURE_HEADER},
-    domain::ration::Ration,
+    adapters::line::webhook::{
+        SIGNATURE_HEADER, {self},
+    },
+    domain::chat::ration::Ration,
 };
 
 /// Anyone can send a bad webhook, and must not be able to fill the log with them.

@@ -1,7 +1,9 @@
 //! `POST /webhook/notion`: a signed hint to pull sooner. Nothing in it is taken for a fact.
 
 use std::{
-    io::{self, Write},
+    io::{
+        Write, {self},
+    },
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
 };

@@ -5,7 +5,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::{LineChannel, LineSettings, rich_menu, tokens::WRONG_CREDENTIALS};
-use crate::{adapters::web_client, domain::language::Language};
+use crate::{adapters::web_client, domain::text::language::Language};
 
 const WEBHOOK: &str = "channel/webhook/endpoint";
 /// Room for a list of a thousand rich menus.

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::{LineSettings, failure, groups, messages, tokens::AccessTokens};
 use crate::{
     adapters::web_client,
-    domain::{
+    domain::chat::{
         delivery::Quota,
         event::{Chat, ReplyToken},
         outgoing::{Outgoing, SendLimits},

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::messages::action;
 use crate::domain::{
-    outgoing::{Button, Outgoing},
+    chat::outgoing::{Button, Outgoing},
     text,
 };
 
@@ -48,7 +48,7 @@ fn row(buttons: &[Button]) -> Option<Value> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{adapters::line::messages::render, domain::outgoing::ButtonAction};
+    use crate::{adapters::line::messages::render, domain::chat::outgoing::ButtonAction};
 
     fn pinned(text: &str, rows: usize) -> Outgoing {
         let done = Button { label: "Done".into(), action: ButtonAction::Press("d".repeat(300)) };

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::LineChannel;
-use crate::domain::event::Chat;
+use crate::domain::chat::event::Chat;
 
 /// A message or a reminder is waiting, and can do without the answer.
 const PATIENCE: Duration = Duration::from_secs(2);

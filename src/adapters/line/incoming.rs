@@ -4,8 +4,10 @@ use serde_json::Value;
 
 use super::fields::{Malformed, id, string};
 use crate::domain::{
-    event::Body,
-    media::{Media, PlaceInSet, SentAs},
+    chat::{
+        event::Body,
+        media::{Media, PlaceInSet, SentAs},
+    },
     text::{without_nul, without_spans},
 };
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::flex;
 use crate::domain::{
-    outgoing::{Button, ButtonAction, Outgoing, SendLimits},
+    chat::outgoing::{Button, ButtonAction, Outgoing, SendLimits},
     text,
 };
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::domain::{language::Language, wording::say};
+use crate::domain::{chat::wording::say, text::language::Language};
 
 const NAME: &str = "mishu menu ";
 const BUTTONS: [&str; 4] = ["today", "tasks", "spending", "help"];

@@ -17,8 +17,10 @@ use super::{
 use crate::{
     adapters::webhook_json,
     domain::{
-        event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
-        group::Member,
+        chat::{
+            event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
+            group::Member,
+        },
         text,
     },
 };

@@ -14,7 +14,7 @@ use super::{
     turn::{Ending, Halt, Turn},
 };
 use crate::{
-    domain::turn::ExitReason,
+    domain::chat::turn::ExitReason,
     ports::{
         llm::{EngineHealth, EngineReport, LlmOutcome, LlmPort, Prompt},
         tool::ToolDefinition,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use strum::Display;
 
-use crate::{domain::turn::ExitReason, ports::llm::EngineHealth};
+use crate::{domain::chat::turn::ExitReason, ports::llm::EngineHealth};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{class} ({detail})")]

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 use super::{failure::Failure, transcript::Transcript};
-use crate::domain::turn::Tokens;
+use crate::domain::chat::turn::Tokens;
 
 #[async_trait]
 pub trait Model: Send + Sync {

@@ -13,7 +13,9 @@ use super::{
     turn::{Ending, Halt, Turn},
 };
 use crate::{
-    domain::turn::ExitReason::{self, *},
+    domain::chat::turn::ExitReason::{
+        *, {self},
+    },
     ports::tool::Flow,
 };
 

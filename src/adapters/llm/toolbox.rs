@@ -6,7 +6,7 @@ use tracing::{Instrument, info_span};
 
 use super::{guards, model::Call, prompts};
 use crate::{
-    domain::turn::ExitReason,
+    domain::chat::turn::ExitReason,
     ports::tool::{Effect, Flow, ToolCall, ToolDefinition, ToolResult},
 };
 

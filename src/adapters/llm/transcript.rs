@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{guards, model::Call, prompts};
 use crate::{
-    domain::media::File,
+    domain::chat::media::File,
     ports::{
         llm::Part,
         tool::{ToolDefinition, ToolResult},

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use reqwest::multipart::{self, Form};
+use reqwest::multipart::{
+    Form, {self},
+};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
@@ -16,7 +18,7 @@ use super::{
 };
 use crate::{
     adapters::web_client::{describe, read_body},
-    domain::{language::Language, media::File},
+    domain::{chat::media::File, text::language::Language},
     ports::{BoxError, llm::Part, transcription::TranscriptionPort},
 };
 

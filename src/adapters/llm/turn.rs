@@ -12,7 +12,7 @@ use super::{
     transcript::{Entry, Transcript},
 };
 use crate::{
-    domain::turn::{ExitReason, Tokens, Usage},
+    domain::chat::turn::{ExitReason, Tokens, Usage},
     ports::{
         llm::{EngineReport, LlmOutcome, Prompt},
         tool::ToolDefinition,

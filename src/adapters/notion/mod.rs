@@ -29,11 +29,13 @@ pub use self::{
 use crate::{
     adapters::sql::{Database, NotionLedger, SqlMemory},
     domain::{
-        event::EventId,
-        journal::{Change, JournalEntry, Origin, Progress, Undoing},
+        chat::event::EventId,
         notebook::{LocaleDefaults, NotebookId, Preferences},
-        query::{Found, RecordQuery},
-        record::{Record, RecordId},
+        record::{
+            Record, RecordId,
+            journal::{Change, JournalEntry, Origin, Progress, Undoing},
+            query::{Found, RecordQuery},
+        },
     },
     ports::{
         StoreError,

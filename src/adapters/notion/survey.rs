@@ -6,7 +6,7 @@ use super::{
     schema::Layout,
     sync::Discovery,
 };
-use crate::domain::language::Language;
+use crate::domain::text::language::Language;
 
 pub struct Survey {
     /// Which column holds each field, for a person to read.

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::{Telegram, keyboard, update};
 use crate::{
-    domain::{
+    domain::chat::{
         delivery::Quota,
         event::{Chat, ReplyToken},
         outgoing::{Outgoing, SendLimits},

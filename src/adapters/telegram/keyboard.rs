@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::domain::{
-    event::Body,
-    outgoing::{Button, ButtonAction, Outgoing},
+    chat::{
+        event::Body,
+        outgoing::{Button, ButtonAction, Outgoing},
+    },
     text::without_nul,
 };
 

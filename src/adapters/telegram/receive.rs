@@ -11,7 +11,9 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::{
     Telegram,
     api::UPDATE_KINDS,
-    update::{self, Bot},
+    update::{
+        Bot, {self},
+    },
 };
 use crate::ports::{BoxError, channel::SendError, intake::IntakePort};
 

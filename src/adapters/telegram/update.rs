@@ -5,9 +5,11 @@ use serde_json::Value;
 
 use super::keyboard;
 use crate::domain::{
-    event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
-    group::Member,
-    media::{Media, PlaceInSet, SentAs},
+    chat::{
+        event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
+        group::Member,
+        media::{Media, PlaceInSet, SentAs},
+    },
     text::{without_nul, without_spans},
 };
 

@@ -1,7 +1,9 @@
 //! A file's bytes, and their text, a chunk at a time.
 
 use std::{
-    io::{self, BufRead, Read, Seek, SeekFrom},
+    io::{
+        BufRead, Read, Seek, SeekFrom, {self},
+    },
     sync::{Arc, Mutex, PoisonError},
 };
 

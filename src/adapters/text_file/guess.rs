@@ -6,7 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::decoded::{CHUNK_BYTES, Raw};
-use crate::domain::language::Language;
+use crate::domain::text::language::Language;
 
 /// Enough to tell encodings apart.
 const SAMPLE_BYTES: usize = 256 * 1024;

@@ -6,7 +6,9 @@ mod unchanging;
 
 use std::{
     fs::File,
-    io::{self, BufRead, Cursor, Read},
+    io::{
+        BufRead, Cursor, Read, {self},
+    },
     path::Path,
 };
 
@@ -17,7 +19,7 @@ use self::{
     decoded::{Decoded, Raw},
     unchanging::Unchanging,
 };
-use crate::domain::language::Language;
+use crate::domain::text::language::Language;
 
 /// Text that has been found sound, and can be read again and again without being held in memory.
 pub struct TextFile {

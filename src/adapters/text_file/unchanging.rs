@@ -2,7 +2,9 @@
 
 use std::{
     fs::{File, Metadata},
-    io::{self, Read, Seek, SeekFrom},
+    io::{
+        Read, Seek, SeekFrom, {self},
+    },
     time::SystemTime,
 };
 
@@ -44,7 +46,7 @@ impl Seek for Unchanging {
 
 #[cfg(test)]
 mod tests {
-    use crate::{adapters::text_file::TextFile, domain::language::Language};
+    use crate::{adapters::text_file::TextFile, domain::text::language::Language};
 
     #[test]
     fn a_file_that_is_saved_again_between_passes_is_not_read() {

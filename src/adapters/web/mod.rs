@@ -12,9 +12,11 @@ use reqwest::{
 use tokio::{net::lookup_host, sync::oneshot, time::timeout};
 use url::Url;
 
-use super::web_client::{self, describe};
+use super::web_client::{
+    describe, {self},
+};
 use crate::{
-    domain::links,
+    domain::text::links,
     ports::extras::{WebPage, WebPort},
 };
 

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use regex::bytes::Regex;
 use url::Url;
 
-use crate::{domain::links, ports::extras::WebPage};
+use crate::{domain::text::links, ports::extras::WebPage};
 
 const MAX_TAGS: usize = 30_000;
 const MAX_DEPTH: usize = 256;

@@ -5,8 +5,10 @@ use chrono::{DateTime, Utc};
 use super::Gatekeeper;
 use crate::{
     domain::{
-        event::{Body, Chat, InboundEvent},
-        group,
+        chat::{
+            event::{Body, Chat, InboundEvent},
+            group,
+        },
         notebook::NotebookId,
     },
     ports::{StoreError, inbox::Admitted},

@@ -14,12 +14,14 @@ use self::strangers::Strangers;
 use super::wakers::Wakers;
 use crate::{
     domain::{
-        event::{Body, ChannelName, Chat, InboundEvent},
-        language::Language,
+        chat::{
+            event::{Body, ChannelName, Chat, InboundEvent},
+            outgoing::Outgoing,
+            pairing::PairingCode,
+            wording::say,
+        },
         notebook::NotebookId,
-        outgoing::Outgoing,
-        pairing::PairingCode,
-        wording::say,
+        text::language::Language,
     },
     ports::{
         StoreError,

@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use tokio::sync::Mutex;
 
 use crate::{
-    domain::{event::Chat, pairing::PairingCode, ration::Ration},
+    domain::chat::{event::Chat, pairing::PairingCode, ration::Ration},
     ports::{
         StoreError,
         access::{AccessPort, Allowance},

@@ -6,7 +6,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::{
     application::present::FileTrouble,
-    domain::media::{File, Format, MAX_FILE_BYTES, Media},
+    domain::chat::media::{File, Format, MAX_FILE_BYTES, Media},
     ports::channel::{ChannelPort, DownloadError},
 };
 

@@ -12,12 +12,9 @@ use super::{
 };
 use crate::{
     domain::{
-        journal::Change,
-        language::Language,
-        media::{FREE_NOTION_BYTES, File, Sense},
-        record::RecordId,
-        text::without_nul,
-        traditional,
+        chat::media::{FREE_NOTION_BYTES, File, Sense},
+        record::{RecordId, journal::Change},
+        text::{language::Language, traditional, without_nul},
     },
     ports::{
         StoreError, originals::OriginalsPort, transcription::TranscriptionPort, wake::MirrorPort,

@@ -5,7 +5,10 @@ use std::{sync::Arc, time::Duration};
 use chrono::Days;
 
 use crate::{
-    domain::{time::Period, turn::Tokens, wording::Calendar},
+    domain::{
+        chat::{turn::Tokens, wording::Calendar},
+        time::Period,
+    },
     ports::{StoreError, history::HistoryPort, llm::LlmPort, notices::NoticePort},
 };
 

@@ -10,10 +10,12 @@ use crate::{
         turn::Turn,
     },
     domain::{
-        operation::{Draft, Operation},
+        chat::turn::ExitReason,
         reading::rules::Certainty,
-        record::RecordKind,
-        turn::ExitReason,
+        record::{
+            RecordKind,
+            operation::{Draft, Operation},
+        },
     },
     ports::StoreError,
 };

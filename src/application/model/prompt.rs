@@ -6,12 +6,14 @@ use super::phrases::phrase;
 use crate::{
     application::turn::Turn,
     domain::{
-        conversation::Quote,
-        feed::without_tokens,
+        chat::{
+            conversation::Quote,
+            turn::{ExitReason, TurnRecord},
+            wording::Calendar,
+        },
+        formats::feed::without_tokens,
         text::shorten,
         time::rfc3339,
-        turn::{ExitReason, TurnRecord},
-        wording::Calendar,
     },
     ports::llm::Part,
 };

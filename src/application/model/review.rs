@@ -11,8 +11,8 @@ use super::{
 use crate::{
     application::present::{Remark, Trouble},
     domain::{
+        chat::turn::{ExitReason, Usage},
         text::shorten,
-        turn::{ExitReason, Usage},
     },
     ports::{
         StoreError,

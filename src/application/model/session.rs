@@ -9,13 +9,17 @@ use super::{
     extras::Extras,
     phrases::phrase,
     prompt,
-    switchboard::{self, Calls, Request},
-    tools::{self, Arguments, Caller, Context, Handled},
+    switchboard::{
+        Calls, Request, {self},
+    },
+    tools::{
+        Arguments, Caller, Context, Handled, {self},
+    },
     trail::{Deed, Trail},
 };
 use crate::{
     application::{operations::Executor, turn::Turn},
-    domain::turn::Usage,
+    domain::chat::turn::Usage,
     ports::{
         StoreError,
         llm::{LlmOutcome, Prompt},

@@ -11,11 +11,9 @@ use crate::{
         present::Remark,
     },
     domain::{
-        approval::HeldAction,
-        journal::Change,
-        record::{Record, RecordId},
+        chat::{approval::HeldAction, turn::Usage},
+        record::{Record, RecordId, journal::Change},
         text::fold,
-        turn::Usage,
     },
     ports::extras::WebPage,
 };

@@ -8,14 +8,15 @@ use super::{
 };
 use crate::{
     domain::{
-        conversation::Quote,
-        edit::{Edit, follow_wall_clock},
-        event::EventId,
-        journal::{Change, Progress, Undoing},
+        chat::{conversation::Quote, event::EventId},
         notebook::Preferences,
-        operation::{Action, Draft, Target},
-        query::RecordQuery,
-        record::{Content, Record, RecordError, RecordKind},
+        record::{
+            Content, Record, RecordError, RecordKind,
+            edit::{Edit, follow_wall_clock},
+            journal::{Change, Progress, Undoing},
+            operation::{Action, Draft, Target},
+            query::RecordQuery,
+        },
     },
     ports::StoreError,
 };

@@ -6,13 +6,13 @@ use super::outcome::{Outcome, Refusal, Shown};
 use crate::{
     application::calendar::OwnerCalendar,
     domain::{
-        conversation::Conversation,
-        group,
-        journal::{Change, Origin, Progress},
-        language::Language,
+        chat::{conversation::Conversation, group, wording::Calendar},
         notebook::{LocaleDefaults, NotebookId},
-        operation::Operation,
-        wording::Calendar,
+        record::{
+            journal::{Change, Origin, Progress},
+            operation::Operation,
+        },
+        text::language::Language,
     },
     ports::{StoreError, memory::MemoryPort, reminders::ReminderPort},
 };

@@ -1,4 +1,4 @@
-//! The one executor. It carries out every [`Operation`](crate::domain::operation::Operation),
+//! The one executor. It carries out every [`Operation`](crate::domain::record::operation::Operation),
 //! whoever asked for it, and is the only part of a turn that reads or writes records.
 
 mod changes;

@@ -8,15 +8,17 @@ use super::executor::Executor;
 use crate::{
     application::{calendar::OwnerCalendar, message::IncomingMessage},
     domain::{
-        command::Press,
-        conversation::{Conversation, Quote},
-        event::Body,
-        journal::{JournalEntry, Origin},
-        language::Language,
+        chat::{
+            command::Press,
+            conversation::{Conversation, Quote},
+            event::Body,
+            turn::TurnRecord,
+            wording::Calendar,
+        },
         notebook::{LocaleDefaults, NotebookId, Preferences},
         reading::Reading,
-        turn::TurnRecord,
-        wording::Calendar,
+        record::journal::{JournalEntry, Origin},
+        text::language::Language,
     },
     ports::{
         StoreError, history::HistoryPort, memory::MemoryPort, quotes::QuotePort,

@@ -8,11 +8,13 @@ use chrono_tz::Tz;
 use crate::{
     application::calendar::Link,
     domain::{
-        event::EventId,
-        journal::Change,
-        operation::{Action, Tally},
-        query::{Found, RecordQuery, Total},
-        record::{Record, RecordError, RecordId, RecordKind},
+        chat::event::EventId,
+        record::{
+            Record, RecordError, RecordId, RecordKind,
+            journal::Change,
+            operation::{Action, Tally},
+            query::{Found, RecordQuery, Total},
+        },
         time::{Moment, Period},
     },
     ports::memory::NotionRow,

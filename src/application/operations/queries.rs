@@ -11,10 +11,12 @@ use super::{
 };
 use crate::{
     domain::{
-        journal::Change,
-        operation::{Query, Tally},
-        query::{Found, Order, RecordQuery},
-        record::{Record, RecordId, RecordKind, Status},
+        record::{
+            Record, RecordId, RecordKind, Status,
+            journal::Change,
+            operation::{Query, Tally},
+            query::{Found, Order, RecordQuery},
+        },
         search, series,
         time::{Moment, Period},
     },

@@ -9,12 +9,14 @@ use super::{
 };
 use crate::{
     domain::{
-        command::ReminderAction,
-        edit::Edit,
-        journal::Progress,
-        operation::{Action, ReminderReply, Via},
-        record::{Record, Status},
-        reminder::MORNING,
+        chat::command::ReminderAction,
+        record::{
+            Record, Status,
+            edit::Edit,
+            journal::Progress,
+            operation::{Action, ReminderReply, Via},
+        },
+        series::reminder::MORNING,
         time::{Moment, local_instant},
     },
     ports::StoreError,

@@ -6,15 +6,19 @@ use super::{
 };
 use crate::{
     domain::{
-        conversation::{Quote, STILL_IN_MIND},
-        event::EventId,
-        operation::{Action, Target},
-        query::RecordQuery,
-        record::{Record, RecordId, RecordKind, Status},
+        chat::{
+            conversation::{Quote, STILL_IN_MIND},
+            event::EventId,
+            turn::{ExitReason, TurnRecord},
+        },
+        record::{
+            Record, RecordId, RecordKind, Status,
+            operation::{Action, Target},
+            query::RecordQuery,
+        },
         search,
         text::fold,
         time::Period,
-        turn::{ExitReason, TurnRecord},
     },
     ports::StoreError,
 };

@@ -5,15 +5,16 @@ use chrono::{Days, NaiveDate};
 use crate::{
     application::operations::{Findings, Layout},
     domain::{
-        command::TurnAction,
-        event::EventId,
-        outgoing::{Button, ButtonAction, Outgoing},
-        query::Found,
-        record::{Record, RecordKind},
+        chat::{
+            command::TurnAction,
+            event::EventId,
+            outgoing::{Button, ButtonAction, Outgoing},
+            wording::{CONTENT_UNITS, Calendar, say},
+        },
+        record::{Record, RecordKind, query::Found},
         search::excerpt,
         text::one_line,
         time::{Moment, Period},
-        wording::{CONTENT_UNITS, Calendar, say},
     },
 };
 

@@ -7,13 +7,15 @@ use crate::{
         operations::{Outcome, Question, ReceiptFacts, Refusal, Shown},
     },
     domain::{
-        command::TurnAction,
-        event::EventId,
-        outgoing::Outgoing,
+        chat::{
+            command::TurnAction,
+            event::EventId,
+            outgoing::Outgoing,
+            wording::{CONTENT_UNITS, Calendar, say},
+        },
         record::MAX_CONTENT_UNITS,
         text::one_line,
         time::Moment,
-        wording::{CONTENT_UNITS, Calendar, say},
     },
 };
 

@@ -1,11 +1,10 @@
 //! The line of a receipt that says when the reminder will come.
 
 use crate::domain::{
-    journal::Change,
-    record::Record,
-    reminder::{Lead, Schedule, reminds_alike},
+    chat::wording::{Calendar, say},
+    record::{Record, journal::Change},
+    series::reminder::{Lead, Schedule, reminds_alike},
     time::Moment,
-    wording::{Calendar, say},
 };
 
 /// `Reminder: 14:45`, for a change that sets or moves a reminder.

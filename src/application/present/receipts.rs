@@ -4,16 +4,17 @@ use super::{lists, promise, totals};
 use crate::{
     application::operations::{Attempt, Changed, Ledger, ReceiptFacts, Rejected},
     domain::{
-        command::TurnAction,
-        event::EventId,
-        journal::Change,
+        chat::{
+            command::TurnAction,
+            event::EventId,
+            outgoing::{Button, Outgoing},
+            wording::{CONTENT_UNITS, Calendar, say},
+        },
         notebook::Preferences,
-        outgoing::{Button, Outgoing},
-        record::{Record, RecordError},
-        reminder::Brief,
+        record::{Record, RecordError, journal::Change},
+        series::reminder::Brief,
         text::one_line,
         time::{Moment, phrase::Unread},
-        wording::{CONTENT_UNITS, Calendar, say},
     },
 };
 

@@ -4,17 +4,18 @@ use std::time::Duration;
 
 use crate::{
     domain::{
-        approval::APPROVAL_LIFE,
-        command::{Decision, TurnAction},
-        event::EventId,
-        language::Language,
-        media::{Media, SentAs},
-        outgoing::Outgoing,
+        chat::{
+            approval::APPROVAL_LIFE,
+            command::{Decision, TurnAction},
+            event::EventId,
+            media::{Media, SentAs},
+            outgoing::Outgoing,
+            turn::ExitReason,
+            wording::{CONTENT_UNITS, Calendar, say},
+        },
         record::PROMPT_TAG,
-        text::{one_line, shorten},
+        text::{language::Language, one_line, shorten},
         time::Moment,
-        turn::ExitReason,
-        wording::{CONTENT_UNITS, Calendar, say},
     },
     ports::{
         extras::{End, Ran},

@@ -4,15 +4,16 @@ use chrono::TimeDelta;
 
 use super::lists;
 use crate::domain::{
-    command::{ReminderAction, TurnAction},
-    event::EventId,
-    outgoing::{Button, Outgoing},
-    query::Found,
-    record::{Record, RecordKind},
-    reminder::{Alarm, ON_TIME},
+    chat::{
+        command::{ReminderAction, TurnAction},
+        event::EventId,
+        outgoing::{Button, Outgoing},
+        wording::{CONTENT_UNITS, Calendar, say},
+    },
+    record::{Record, RecordKind, query::Found},
+    series::reminder::{Alarm, ON_TIME},
     text::one_line,
     time::{Moment, Period},
-    wording::{CONTENT_UNITS, Calendar, say},
 };
 
 const LINES_PER_BUBBLE: usize = 10;

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     application::operations::ReceiptFacts,
-    domain::{
+    domain::chat::{
         command::{TurnAction, zone_buttons},
         event::EventId,
         outgoing::Outgoing,

@@ -6,11 +6,15 @@ use super::remark::{Remark, Trouble};
 use crate::{
     application::operations::{Executor, Outcome, Question},
     domain::{
-        journal::{Change, JournalEntry, Progress},
-        operation::Operation,
-        record::{Record, RecordId},
-        turn::{ExitReason, Usage},
-        turn_state::{Pending, TurnState},
+        chat::{
+            turn::{ExitReason, Usage},
+            turn_state::{Pending, TurnState},
+        },
+        record::{
+            Record, RecordId,
+            journal::{Change, JournalEntry, Progress},
+            operation::Operation,
+        },
     },
     ports::StoreError,
 };

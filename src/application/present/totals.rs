@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::domain::{
-    query::{Found, RecordQuery, Total},
-    record::RecordKind,
+    chat::wording::{Calendar, say},
+    record::{
+        RecordKind,
+        query::{Found, RecordQuery, Total},
+    },
     text::one_line,
-    wording::{Calendar, say},
 };
 
 /// `March: $412.30 + £86.00 (19 items)`, with income apart and a line for each tag if asked.

@@ -3,14 +3,16 @@
 
 use std::sync::Arc;
 
-use crate::application::operations::Notebooks;
 use crate::{
+    application::operations::Notebooks,
     domain::{
-        delivery::Purpose,
-        event::Chat,
-        news::{News, digest},
+        chat::{
+            delivery::Purpose,
+            event::Chat,
+            news::{News, digest},
+            outgoing::Outgoing,
+        },
         notebook::NotebookId,
-        outgoing::Outgoing,
     },
     ports::{
         StoreError,

@@ -1,4 +1,4 @@
-//! The worker that empties the outbox. The rules are in [`crate::domain::delivery`].
+//! The worker that empties the outbox. The rules are in [`crate::domain::chat::delivery`].
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -11,7 +11,7 @@ use tracing::instrument;
 use super::push_budget::{PushBudget, Verdict};
 use crate::{
     application::wakers::Wakers,
-    domain::{
+    domain::chat::{
         delivery::{
             Backlog, Bubble, BubbleId, Outcome, Purpose, Route, Sending, Settlement, Standing,
             Step, explain_delays, mention_the_rest, plan, settle,

@@ -8,14 +8,16 @@ use std::{
 use chrono::{DateTime, TimeDelta, Utc};
 use strum::VariantArray;
 
-use crate::application::{access::Gatekeeper, operations::Notebooks, wakers::Wakers};
 use crate::{
+    application::{access::Gatekeeper, operations::Notebooks, wakers::Wakers},
     domain::{
-        delivery::{Level, Meter, Purpose, Quota, month_of},
-        event::{ChannelName, Chat},
+        chat::{
+            delivery::{Level, Meter, Purpose, Quota, month_of},
+            event::{ChannelName, Chat},
+            outgoing::Outgoing,
+            wording::{Calendar, say},
+        },
         notebook::NotebookId,
-        outgoing::Outgoing,
-        wording::{Calendar, say},
     },
     ports::{StoreError, clock::ClockPort, notices::NoticePort, outbox::OutboxPort},
 };

@@ -3,7 +3,7 @@
 use super::{Check, LIMIT, within};
 use crate::{
     adapters::line::{AccountError, LineAccount},
-    domain::delivery::Quota,
+    domain::chat::delivery::Quota,
     ports::channel::ChannelPort,
     settings::Draft,
 };

@@ -7,11 +7,15 @@ use futures_util::future::join_all;
 use super::{Check, LIMIT, within};
 use crate::{
     adapters::{
-        llm::{self, EngineSettings, ProbeError},
-        notion::{self, NotionError},
+        llm::{
+            EngineSettings, ProbeError, {self},
+        },
+        notion::{
+            NotionError, {self},
+        },
         sql::{Database, NotionLedger},
     },
-    domain::language::Language,
+    domain::text::language::Language,
     settings::Draft,
 };
 

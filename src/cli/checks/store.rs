@@ -7,7 +7,7 @@ use crate::{
     adapters::sql::{Database, DatabaseLocation, NotionLedger, SqlMemory},
     cli::process::describe,
     domain::{
-        event::ChannelName,
+        chat::event::ChannelName,
         notebook::{NotebookId, Preferences},
         sleep::outlook::Outlook,
     },

@@ -3,7 +3,9 @@
 mod report;
 mod stage;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -13,7 +15,7 @@ use self::stage::Stage;
 use super::arguments::Eval;
 use crate::{
     adapters::text_file,
-    domain::eval::{Case, read_cases},
+    domain::formats::eval::{Case, read_cases},
     settings::Settings,
 };
 

@@ -7,10 +7,9 @@ use super::stage::Outcome;
 use crate::{
     cli::process::printable,
     domain::{
-        eval::Tier,
-        language::Language,
-        text::one_line,
-        turn::{ExitReason, Tokens, Usage},
+        chat::turn::{ExitReason, Tokens, Usage},
+        formats::eval::Tier,
+        text::{language::Language, one_line},
     },
 };
 

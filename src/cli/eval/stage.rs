@@ -13,10 +13,12 @@ use crate::{
     },
     cli::conversation,
     domain::{
-        eval::{Case, faults},
+        chat::{
+            outgoing::Outgoing,
+            turn::{ExitReason, Usage},
+        },
+        formats::eval::{Case, faults},
         notebook::{LocaleDefaults, NotebookId, Preferences},
-        outgoing::Outgoing,
-        turn::{ExitReason, Usage},
     },
     ports::memory::Cursor,
     settings::Settings,

@@ -7,14 +7,21 @@ use super::{Guide, parts::Part};
 use crate::{
     adapters::line::LineAccount,
     application::access::{CODE_LIFE, issue_code},
-    cli::checks::telegram::{self, WrongWebhook},
     cli::{
         arguments::SyncArguments,
-        checks::{Check, line, services, store},
+        checks::{
+            Check, line, services, store,
+            telegram::{
+                WrongWebhook, {self},
+            },
+        },
         process::describe,
         sync,
     },
-    domain::{event::ChannelName, language::Language, outgoing::Outgoing, wording::say},
+    domain::{
+        chat::{event::ChannelName, outgoing::Outgoing, wording::say},
+        text::language::Language,
+    },
     ports::channel::ChannelPort,
     startup::Secretary,
 };

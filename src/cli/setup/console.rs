@@ -1,6 +1,8 @@
 //! Questions and answers, on a terminal or through a pipe.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{
+    BufRead, IsTerminal, Write, {self},
+};
 
 use crate::{cli::process::printable, settings::Draft};
 

@@ -1,6 +1,8 @@
 //! The settings as `fly secrets import` reads them, so that none is shown or left in a history.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 
 use anyhow::ensure;
 use url::{Host, Url};

@@ -5,7 +5,9 @@ mod console;
 mod fly;
 mod parts;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use anyhow::ensure;
 use strum::VariantArray;

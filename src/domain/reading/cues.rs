@@ -2,19 +2,27 @@
 
 use super::{
     items,
-    purpose::{self, Purpose},
-    rules::{self, LeadClause, Meaning, Parsed},
+    purpose::{
+        Purpose, {self},
+    },
+    rules::{
+        LeadClause, Meaning, Parsed, {self},
+    },
     stated_time::StatedTime,
 };
 use crate::domain::{
-    language::{is_han, is_kana},
-    operation::{Draft, Operation, Query},
-    record::{Record, RecordKind, Status},
-    reminder::Lead,
+    chat::wording::Calendar,
+    record::{
+        Record, RecordKind, Status,
+        operation::{Draft, Operation, Query},
+    },
     search,
-    text::fold,
+    series::reminder::Lead,
+    text::{
+        fold,
+        language::{is_han, is_kana},
+    },
     time::phrase::Leaning,
-    wording::Calendar,
 };
 
 const SPELT_OUT_AMOUNT: &str =

@@ -2,15 +2,19 @@
 //! "lunch was 15" after "lunch 12".
 
 use crate::domain::{
-    edit::time_context,
-    operation::{Action, Draft, Operation, Query, Target},
-    record::{Record, Status},
+    chat::wording::Calendar,
+    record::{
+        Record, Status,
+        edit::time_context,
+        operation::{Action, Draft, Operation, Query, Target},
+    },
     text::fold,
     time::{
         Moment,
-        phrase::{self, Leaning},
+        phrase::{
+            Leaning, {self},
+        },
     },
-    wording::Calendar,
 };
 
 const DENIALS: [&str; 5] = ["不是", "打錯", "じゃなく", "ではなく", ", not "];

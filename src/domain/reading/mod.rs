@@ -21,15 +21,20 @@ pub use self::{
     typed::Typed,
 };
 use crate::domain::{
-    command::ReminderAction,
-    links,
-    operation::{Action, Operation, Query},
-    text::{fold, utf16_len, without_nul},
-    time::phrase::{self, Leaning},
-    turn::TurnRecord,
-    turn_state::{Pending, Role, TurnState},
-    wording::Calendar,
-    zones,
+    chat::{
+        command::ReminderAction,
+        turn::TurnRecord,
+        turn_state::{Pending, Role, TurnState},
+        wording::Calendar,
+    },
+    record::operation::{Action, Operation, Query},
+    text::{fold, links, utf16_len, without_nul},
+    time::{
+        phrase::{
+            Leaning, {self},
+        },
+        zones,
+    },
 };
 
 /// A longer message is a document, to be kept rather than read.

@@ -6,14 +6,16 @@ use chrono::{Datelike, NaiveDate, TimeDelta};
 use regex::Regex;
 
 use crate::domain::{
-    operation::Draft,
+    record::operation::Draft,
     search,
     text::{fixed_pattern as pattern, fold},
     time::{
         Moment, local_instant,
-        phrase::{self, Context, Leaning, Mention, Timing, Unread},
+        phrase::{
+            Context, Leaning, Mention, Timing, Unread, {self},
+        },
+        zones,
     },
-    zones,
 };
 
 /// Beside a time, these mean another one: reckoned from it, on another clock, or instead of it.

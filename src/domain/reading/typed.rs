@@ -5,7 +5,10 @@ use chrono_tz::Tz;
 use strum::VariantArray;
 
 use crate::domain::{
-    command::Decision, feed::FeedRequest, language::Language, text::fold, wording::say, zones,
+    chat::{command::Decision, wording::say},
+    formats::feed::FeedRequest,
+    text::{fold, language::Language},
+    time::zones,
 };
 
 const ZONE_WORDS: [&str; 5] = ["時區", "时区", "タイムゾーン", "timezone", "time zone"];

@@ -13,13 +13,14 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha512};
 
-pub use self::rank::{Postings, Search};
 use self::tokens::{Token, pairs, tokens};
-pub use self::unindexed::{excerpt, whole_matches};
+pub use self::{
+    rank::{Postings, Search},
+    unindexed::{excerpt, whole_matches},
+};
 use crate::domain::{
-    language::is_han,
     record::{Record, base32},
-    text::fold,
+    text::{fold, language::is_han},
 };
 
 /// Every term of the record. Terms hold no spaces, quotes or other punctuation. Stored terms are
@@ -83,7 +84,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::domain::record_json::example;
+    use crate::domain::formats::record_json::example;
 
     proptest! {
         #[test]

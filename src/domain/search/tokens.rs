@@ -3,9 +3,9 @@
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::han;
-use crate::domain::{
+use crate::domain::text::{
+    fold,
     language::{is_han, is_kana},
-    text::fold,
 };
 
 const MAX_WORD_CHARS: usize = 40;

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Postings, Search, query_terms, record_terms};
-use crate::domain::{query::RecordQuery, record::Record, text::one_line};
+use crate::domain::{
+    record::{Record, query::RecordQuery},
+    text::one_line,
+};
 
 const EXCERPT_LINES: usize = 3;
 

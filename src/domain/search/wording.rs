@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{
     english,
-    grammar::{self, Role},
+    grammar::{
+        Role, {self},
+    },
     tokens::{Script, Token, pairs, tokens},
 };
 

@@ -5,6 +5,7 @@ mod period;
 pub mod phrase;
 mod repeat;
 mod repeat_wording;
+pub mod zones;
 
 pub use moment::{Moment, TimeError, local_instant, rfc3339};
 pub use period::{Period, interval_end};

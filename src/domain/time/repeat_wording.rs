@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use super::Repeat;
-use crate::domain::{language::Language, wording::say};
+use crate::domain::{chat::wording::say, text::language::Language};
 
 pub(super) const WEEKDAY_CODES: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 const WORDED_PARTS: [&str; 9] =

@@ -8,7 +8,9 @@ use super::{
     stage::{GLANCE, Stage},
 };
 use crate::support::{
-    line::{self, LOADING, PUSH, QUOTA, REPLY},
+    line::{
+        LOADING, PUSH, QUOTA, REPLY, {self},
+    },
     notion,
     process::Server,
 };

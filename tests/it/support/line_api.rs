@@ -13,7 +13,9 @@ use super::{
     http::{Request, Response},
     line::*,
     line_account::Account,
-    line_content::{self, Content, GROUP, MEMBERS},
+    line_content::{
+        Content, GROUP, MEMBERS, {self},
+    },
     line_events::unique,
     line_flex, line_rules,
 };

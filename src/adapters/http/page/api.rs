@@ -10,7 +10,7 @@ use tokio::runtime::Handle;
 use super::{private, session::Owner};
 use crate::{
     adapters::http::Routes,
-    domain::{
+    domain::chat::{
         event::{Body, EventId},
         outgoing::Outgoing,
         turn::{TurnRecord, Usage},

@@ -10,7 +10,9 @@ use actix_web::{
     HttpRequest, HttpResponse, HttpResponseBuilder,
     http::{
         StatusCode,
-        header::{self, ContentType},
+        header::{
+            ContentType, {self},
+        },
     },
     web,
 };

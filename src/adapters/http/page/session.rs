@@ -20,7 +20,9 @@ use sha2::Sha256;
 
 use crate::adapters::http::{
     Routes,
-    admin::{self, NotAdmin},
+    admin::{
+        NotAdmin, {self},
+    },
 };
 
 const LINK_LIFE: TimeDelta = TimeDelta::hours(1);

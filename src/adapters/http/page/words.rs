@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use strum::VariantArray;
 
 use super::private;
-use crate::domain::{language::Language, wording::say};
+use crate::domain::{chat::wording::say, text::language::Language};
 
 /// Every text by language and name, and the help, whose examples the empty chat offers.
 pub async fn all() -> HttpResponse {

@@ -10,7 +10,7 @@ use crate::{
         model::{Response, Stop, without_thinking},
         transport::{Fault, Fold, Progress, Rejection},
     },
-    domain::turn::Tokens,
+    domain::chat::turn::Tokens,
 };
 
 #[derive(Default)]

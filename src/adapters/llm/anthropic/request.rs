@@ -9,7 +9,7 @@ use crate::{
         model::Call,
         transcript::{Entry, ToolUse, Transcript},
     },
-    domain::media::{File, Sense},
+    domain::chat::media::{File, Sense},
     ports::tool::{ToolDefinition, ToolResult},
 };
 

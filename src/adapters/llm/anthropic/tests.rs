@@ -10,7 +10,7 @@ use crate::{
         model::Stop,
         transport::{Body, Progress, Rejection},
     },
-    domain::turn::Tokens,
+    domain::chat::turn::Tokens,
 };
 
 const STREAM: &str = include_str!("../../../../fixtures/providers/anthropic_thinking.sse");

@@ -6,7 +6,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
-    process::{self, ChildStdin, ChildStdout, Command},
+    process::{
+        ChildStdin, ChildStdout, Command, {self},
+    },
 };
 
 use crate::adapters::{

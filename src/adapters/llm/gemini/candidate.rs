@@ -10,7 +10,7 @@ use crate::{
         model::{Call, Response, Stop},
         transport::{Fault, Fold, Progress, Rejection},
     },
-    domain::turn::Tokens,
+    domain::chat::turn::Tokens,
 };
 
 const BLOCKED: [&str; 8] = [

@@ -18,7 +18,9 @@ use super::{
     failure::{Class, Failure},
     model::{Model, Response},
     transcript::Transcript,
-    transport::{self, Fault},
+    transport::{
+        Fault, {self},
+    },
 };
 
 pub struct Gemini {

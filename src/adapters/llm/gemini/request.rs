@@ -8,7 +8,7 @@ use crate::{
         model::Call,
         transcript::{Entry, ToolUse, Transcript},
     },
-    domain::media::File,
+    domain::chat::media::File,
     ports::tool::{ToolDefinition, ToolResult},
 };
 

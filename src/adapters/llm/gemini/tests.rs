@@ -12,7 +12,7 @@ use crate::{
         transcript::Entry,
         transport::{Body, Progress, Rejection},
     },
-    domain::turn::Tokens,
+    domain::chat::turn::Tokens,
     ports::tool::{Flow, ToolResult},
 };
 

@@ -11,7 +11,7 @@ use crate::{
         model::{Response, Stop, without_thinking},
         transport::{Fault, Fold, Progress, Rejection},
     },
-    domain::turn::Tokens,
+    domain::chat::turn::Tokens,
 };
 
 /// The fields that arrive in pieces. Any other is kept as it last came.

@@ -20,7 +20,9 @@ use super::{
     learned::Learned,
     model::{Model, Response},
     transcript::Transcript,
-    transport::{self, Fault},
+    transport::{
+        Fault, {self},
+    },
 };
 
 pub struct OpenAi {

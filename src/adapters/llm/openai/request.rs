@@ -9,7 +9,7 @@ use crate::{
         toolbox::result_as_text,
         transcript::{Entry, ToolUse, Transcript},
     },
-    domain::media::{File, Sense},
+    domain::chat::media::{File, Sense},
     ports::tool::ToolDefinition,
 };
 

@@ -11,7 +11,7 @@ use crate::{
         transcript::{Entry, ToolUse},
         transport::{Body, Progress, Rejection},
     },
-    domain::turn::Tokens,
+    domain::chat::turn::Tokens,
     ports::{
         llm::Part,
         tool::{Effect, ToolDefinition},

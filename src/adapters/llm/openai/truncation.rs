@@ -8,7 +8,7 @@ use crate::{
         failure::{Class, Failure},
         json::Lenient,
     },
-    domain::turn::Tokens,
+    domain::chat::turn::Tokens,
 };
 
 /// Up to about here a prompt fits 2,048 tokens, the smallest context in common use.

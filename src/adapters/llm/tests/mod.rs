@@ -24,7 +24,7 @@ use super::{
     transcript::{Entry, ToolUse, Transcript},
 };
 use crate::{
-    domain::turn::{ExitReason, Tokens},
+    domain::chat::turn::{ExitReason, Tokens},
     ports::{
         llm::{LlmOutcome, LlmPort, Part, Prompt},
         tool::{Effect, Flow, ToolCall, ToolDefinition, ToolResult},

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{domain::news::Trouble, ports::StoreError};
+use crate::{domain::chat::news::Trouble, ports::StoreError};
 
 /// Notion's own messages can quote a record, so only their codes are kept.
 #[derive(Debug, thiserror::Error)]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     adapters::notion::api::text_at,
     domain::{
-        tags::Tags,
+        record::tags::Tags,
         text::{fold, one_line},
         time::Moment,
     },

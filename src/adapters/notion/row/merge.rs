@@ -8,8 +8,10 @@ use strum::VariantArray;
 use crate::{
     adapters::notion::schema::Field,
     domain::{
-        record::{Record, RecordKind, Status},
-        tags::{MAX_TAGS, Tags},
+        record::{
+            Record, RecordKind, Status,
+            tags::{MAX_TAGS, Tags},
+        },
         text::fold,
     },
 };
@@ -159,7 +161,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::domain::record_json::example;
+    use crate::domain::formats::record_json::example;
 
     fn task(changes: Value) -> Record {
         let mut json = json!({"id": "a", "type": "task", "content": "old", "tags": ["p", "q"]});

@@ -24,10 +24,12 @@ use crate::{
         schema::{DoneAs, Field, Table, TableHints, vocabulary::TRANSFER},
     },
     domain::{
-        money::{Currency, Money},
-        record::{Content, MAX_CONTENT_UNITS, Record, RecordId, RecordKind, Status},
-        record_json::{Defaults, RecordJson},
-        tags::{MAX_TAGS, Tags},
+        formats::record_json::{Defaults, RecordJson},
+        ledger::money::{Currency, Money},
+        record::{
+            Content, MAX_CONTENT_UNITS, Record, RecordId, RecordKind, Status,
+            tags::{MAX_TAGS, Tags},
+        },
         text::{fold, one_line, shorten},
         time::{Moment, Repeat},
     },

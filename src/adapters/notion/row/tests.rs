@@ -7,7 +7,10 @@ use strum::VariantArray;
 use super::*;
 use crate::{
     adapters::notion::api::rich_text,
-    domain::{language::Language, record_json::example, text::utf16_len},
+    domain::{
+        formats::record_json::example,
+        text::{language::Language, utf16_len},
+    },
 };
 
 fn table() -> Table {

@@ -11,9 +11,9 @@ use crate::{
         schema::{DoneAs, Field, Table, TableHints, vocabulary::DETAILS},
     },
     domain::{
-        money::Money,
+        formats::record_json::RecordJson,
+        ledger::money::Money,
         record::{Record, Status},
-        record_json::RecordJson,
         text::{fold, shorten},
         time::Repeat,
     },

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     adapters::notion::api::{items_at, text_at},
-    domain::{money::Currency, record::Status},
+    domain::{ledger::money::Currency, record::Status},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

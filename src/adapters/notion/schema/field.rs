@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::domain::{
-    language::Language,
     record::{RecordKind, Status},
-    text::fold,
+    text::{fold, language::Language},
 };
 
 #[derive(

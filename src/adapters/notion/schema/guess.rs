@@ -6,10 +6,12 @@ use super::{
     choice::{choices, meaning},
     field::{Field, option_name},
     table::Columns,
-    vocabulary::{self as words, KINDS, NUMBER_FORMATS, Words},
+    vocabulary::{
+        KINDS, NUMBER_FORMATS, Words, {self as words},
+    },
 };
 use crate::domain::{
-    money::Currency,
+    ledger::money::Currency,
     record::{RecordKind, Status},
     text::fold,
 };

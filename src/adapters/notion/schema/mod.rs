@@ -17,7 +17,7 @@ pub use self::{
     targets::{Target, Targets},
 };
 use crate::adapters::notion::api::{items_at, plain_text, text_at};
-pub use crate::domain::column_words as vocabulary;
+pub use crate::domain::formats::column_words as vocabulary;
 
 pub struct Schema<'a> {
     pub title: String,

@@ -17,7 +17,11 @@ use super::{
 };
 use crate::{
     adapters::notion::api::text_at,
-    domain::{language::Language, money::Currency, record::RecordKind, text::fold},
+    domain::{
+        ledger::money::Currency,
+        record::RecordKind,
+        text::{fold, language::Language},
+    },
 };
 
 /// Columns are held by id, which survives a rename.

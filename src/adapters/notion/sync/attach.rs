@@ -11,7 +11,7 @@ use crate::{
         notion::api::{Listing, NotionError, NotionId, text_at},
         sql::DueFile,
     },
-    domain::{
+    domain::chat::{
         media::{FREE_NOTION_BYTES, File, Sense},
         wording::say,
     },

@@ -11,7 +11,7 @@ use crate::{
         api::{Link, NotionError},
         schema::{Layout, Table, Target},
     },
-    domain::{notebook::NotebookId, zones},
+    domain::{notebook::NotebookId, time::zones},
     ports::{StoreError, memory::MemoryPort},
 };
 

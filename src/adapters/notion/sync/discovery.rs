@@ -12,7 +12,7 @@ use crate::{
             Column, Field, Layout, Schema, Table, TableHints, Target, Targets, database_name,
         },
     },
-    domain::language::Language,
+    domain::text::language::Language,
 };
 
 /// Blocks that a database may have been dragged into. Sub-pages are not searched.

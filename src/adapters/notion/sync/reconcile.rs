@@ -19,11 +19,11 @@ use crate::{
         sql::{Deletions, MergedRow, TrackedRecord},
     },
     domain::{
-        language::Language,
-        news::News,
+        chat::news::News,
+        formats::record_json::{Defaults, RecordJson},
         notebook::NotebookId,
         record::{Record, RecordId},
-        record_json::{Defaults, RecordJson},
+        text::language::Language,
     },
     ports::{StoreError, memory::MemoryPort},
 };

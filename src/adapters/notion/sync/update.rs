@@ -11,7 +11,9 @@ use super::{
 use crate::adapters::{
     notion::{
         api::NotionError,
-        row::{self, Row, differences, known_from, overlay},
+        row::{
+            Row, differences, known_from, overlay, {self},
+        },
         schema::{Field, Layout, Table},
     },
     sql::{SyncAction, TrackedRecord, Written},

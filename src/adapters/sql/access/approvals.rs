@@ -7,7 +7,7 @@ use crate::{
         connection::{Columns, Database, driver, to_json},
         queues::inbox,
     },
-    domain::{event::EventId, journal::Origin, notebook::NotebookId},
+    domain::{chat::event::EventId, notebook::NotebookId, record::journal::Origin},
     ports::{
         StoreError,
         approvals::{ApprovalPort, Request},

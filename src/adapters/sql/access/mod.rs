@@ -11,9 +11,11 @@ use crate::{
         queues::inbox,
     },
     domain::{
-        event::{ChannelName, Chat},
+        chat::{
+            event::{ChannelName, Chat},
+            pairing::PairingCode,
+        },
         notebook::NotebookId,
-        pairing::PairingCode,
     },
     ports::{
         StoreError,

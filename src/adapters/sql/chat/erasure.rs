@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     adapters::sql::connection::{Database, Transaction, driver, to_json},
-    domain::{event::Body, notebook::NotebookId},
+    domain::{chat::event::Body, notebook::NotebookId},
     ports::StoreError,
 };
 

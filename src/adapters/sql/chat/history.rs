@@ -7,15 +7,19 @@ use async_trait::async_trait;
 use crate::{
     adapters::sql::connection::{
         Columns, Database, Transaction,
-        driver::{self, Row},
+        driver::{
+            Row, {self},
+        },
         to_json,
     },
     domain::{
-        event::EventId,
+        chat::{
+            event::EventId,
+            turn::{Tokens, TurnRecord, Usage},
+        },
         notebook::NotebookId,
         text::without_nul,
         time::Period,
-        turn::{Tokens, TurnRecord, Usage},
     },
     ports::{StoreError, history::HistoryPort},
 };

@@ -6,11 +6,15 @@ use async_trait::async_trait;
 use crate::{
     adapters::sql::connection::{
         Columns, Database, DatabaseLocation,
-        driver::{self, Row},
+        driver::{
+            Row, {self},
+        },
     },
     domain::{
-        event::EventId,
-        media::{File, Format},
+        chat::{
+            event::EventId,
+            media::{File, Format},
+        },
         notebook::NotebookId,
         record::RecordId,
     },

@@ -8,14 +8,18 @@ use super::history;
 use crate::{
     adapters::sql::connection::{
         Columns, Database, Transaction,
-        driver::{self, Row},
+        driver::{
+            Row, {self},
+        },
         to_json,
     },
     domain::{
-        event::{Body, Chat, EventId},
+        chat::{
+            event::{Body, Chat, EventId},
+            outgoing::Outgoing,
+            turn::TurnRecord,
+        },
         notebook::NotebookId,
-        outgoing::Outgoing,
-        turn::TurnRecord,
     },
     ports::{StoreError, page::PageStorePort},
 };

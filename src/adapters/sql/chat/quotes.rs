@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use crate::{
     adapters::sql::connection::{Database, Transaction, driver},
-    domain::{event::EventId, notebook::NotebookId},
+    domain::{chat::event::EventId, notebook::NotebookId},
     ports::{StoreError, channel::SentIds, inbox::Admitted, quotes::QuotePort},
 };
 

@@ -3,8 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::driver::{self, Row};
-use crate::{domain::event::Chat, ports::StoreError};
+use super::driver::{
+    Row, {self},
+};
+use crate::{domain::chat::event::Chat, ports::StoreError};
 
 /// Errors name the column and never its value, which may be somebody's words.
 pub trait Columns {

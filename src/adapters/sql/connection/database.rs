@@ -11,7 +11,9 @@ use uuid::Uuid;
 
 use super::{
     batcher::Batcher,
-    driver::{self, Pool, Purpose, Sqlite, Transaction},
+    driver::{
+        Pool, Purpose, Sqlite, Transaction, {self},
+    },
     migrations, postgres, sqlite_file,
 };
 

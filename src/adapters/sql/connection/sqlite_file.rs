@@ -1,8 +1,12 @@
 //! The SQLite file on disk, and the locks beside it.
 
 use std::{
-    fs::{self, File, OpenOptions, TryLockError},
-    io::{self, ErrorKind},
+    fs::{
+        File, OpenOptions, TryLockError, {self},
+    },
+    io::{
+        ErrorKind, {self},
+    },
     path::{Path, PathBuf},
 };
 

@@ -6,7 +6,9 @@ use super::NotionLedger;
 use crate::{
     adapters::sql::{
         connection::{Columns, driver},
-        records::{self, terms},
+        records::{
+            terms, {self},
+        },
     },
     domain::record::RecordId,
     ports::StoreError,

@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use super::NotionLedger;
 use crate::{
     adapters::sql::connection::{Columns, driver},
-    domain::media::File,
+    domain::chat::media::File,
     ports::StoreError,
 };
 

@@ -6,18 +6,24 @@ use chrono::{DateTime, Utc};
 
 use super::{
     NotionLedger,
-    bodies::{self, RowEdit},
-    marks::{self, SyncAction},
+    bodies::{
+        RowEdit, {self},
+    },
+    marks::{
+        SyncAction, {self},
+    },
     news,
     tracked::{TrackedRecord, copy_from, copy_of},
 };
 use crate::{
     adapters::sql::{
         connection::{Columns, Transaction, driver},
-        records::{self, reminders},
+        records::{
+            reminders, {self},
+        },
     },
     domain::{
-        news::News,
+        chat::news::News,
         record::{Record, RecordId},
     },
     ports::StoreError,

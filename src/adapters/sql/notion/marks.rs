@@ -6,7 +6,7 @@ use strum::{EnumString, IntoStaticStr};
 use super::{NotionLedger, news};
 use crate::{
     adapters::sql::connection::{Columns, Transaction, driver},
-    domain::news::News,
+    domain::chat::news::News,
     ports::StoreError,
 };
 

@@ -9,7 +9,7 @@ use crate::{
         connection::{Columns, Database, Transaction, driver, ensure_matched, to_json},
         queues::outbox,
     },
-    domain::{
+    domain::chat::{
         event::EventId,
         news::{News, Trouble},
     },

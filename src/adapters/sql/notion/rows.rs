@@ -5,8 +5,12 @@ use chrono::{DateTime, Utc};
 
 use super::{
     NotionLedger,
-    bodies::{self, RowEdit},
-    marks::{self, SyncAction},
+    bodies::{
+        RowEdit, {self},
+    },
+    marks::{
+        SyncAction, {self},
+    },
     news,
     tracked::{TrackedRecord, copy_of, from_row},
 };
@@ -16,7 +20,7 @@ use crate::{
         records,
     },
     domain::{
-        news::News,
+        chat::news::News,
         record::{Record, RecordId, RecordKind},
     },
     ports::StoreError,

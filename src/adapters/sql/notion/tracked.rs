@@ -6,9 +6,11 @@ use chrono_tz::UTC;
 use crate::{
     adapters::sql::{
         connection::{Columns, driver::Row, to_json},
-        records::{self, UNUSED_DEFAULTS},
+        records::{
+            UNUSED_DEFAULTS, {self},
+        },
     },
-    domain::{record::Record, record_json::RecordJson},
+    domain::{formats::record_json::RecordJson, record::Record},
     ports::StoreError,
 };
 

@@ -10,18 +10,22 @@ use crate::{
         chat::{erasure, history, page, quotes},
         connection::{
             Columns, Database, LULL, Transaction,
-            driver::{self, Row},
+            driver::{
+                Row, {self},
+            },
             ensure_matched, to_json,
         },
     },
     domain::{
-        delivery::Purpose,
-        event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
-        journal::Claim,
-        media::{Arrivals, Media},
+        chat::{
+            delivery::Purpose,
+            event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
+            media::{Arrivals, Media},
+            outgoing::Outgoing,
+            turn::{ExitReason, TurnRecord},
+        },
         notebook::NotebookId,
-        outgoing::Outgoing,
-        turn::{ExitReason, TurnRecord},
+        record::journal::Claim,
     },
     ports::{
         StoreError,

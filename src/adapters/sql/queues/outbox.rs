@@ -10,11 +10,13 @@ use crate::{
         chat::quotes,
         connection::{
             Columns, Database, Transaction,
-            driver::{self, Row},
+            driver::{
+                Row, {self},
+            },
             ensure_matched, to_json, unreadable,
         },
     },
-    domain::{
+    domain::chat::{
         delivery::{
             Backlog, Bubble, BubbleId, Carried, FreeToken, MAX_REFUSALS, Purpose, Route, Sending,
             Settlement, Standing, TOKEN_LIFE,

@@ -4,9 +4,11 @@ use super::inbox;
 use crate::{
     adapters::sql::connection::{
         Columns, Database,
-        driver::{self, Row},
+        driver::{
+            Row, {self},
+        },
     },
-    domain::{
+    domain::chat::{
         event::{Body, Chat},
         media::{Arrivals, Media},
     },

@@ -7,11 +7,16 @@ use crate::{
     adapters::sql::{
         connection::{
             Columns, Database,
-            driver::{self, Row},
+            driver::{
+                Row, {self},
+            },
         },
         records,
     },
-    domain::{feed::FeedToken, ics::Entry, notebook::NotebookId},
+    domain::{
+        formats::{feed::FeedToken, ics::Entry},
+        notebook::NotebookId,
+    },
     ports::{
         StoreError,
         calendar::{CalendarPort, Outline},

@@ -14,10 +14,10 @@ use crate::{
         records,
     },
     domain::{
-        money::Currency,
+        formats::record_json::{Defaults, RecordJson},
+        ledger::money::Currency,
         notebook::NotebookId,
         record::{Record, RecordId},
-        record_json::{Defaults, RecordJson},
     },
     ports::StoreError,
 };

@@ -7,16 +7,20 @@ use super::preferences::Choices;
 use crate::{
     adapters::sql::connection::{
         Columns, Transaction,
-        driver::{self, Row},
+        driver::{
+            Row, {self},
+        },
         to_json, unreadable,
     },
     domain::{
-        event::EventId,
-        journal::{Change, JournalEntry, Origin, Progress},
-        money::Currency,
+        chat::event::EventId,
+        formats::record_json::{Defaults, RecordJson},
+        ledger::money::Currency,
         notebook::NotebookId,
-        record::Record,
-        record_json::{Defaults, RecordJson},
+        record::{
+            Record,
+            journal::{Change, JournalEntry, Origin, Progress},
+        },
     },
     ports::StoreError,
 };

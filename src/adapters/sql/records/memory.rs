@@ -11,11 +11,13 @@ use crate::{
         records,
     },
     domain::{
-        event::EventId,
-        journal::{Change, JournalEntry, Origin, Progress, Undoing},
+        chat::event::EventId,
         notebook::{NotebookId, Preferences},
-        query::{Found, RecordQuery},
-        record::{Record, RecordId},
+        record::{
+            Record, RecordId,
+            journal::{Change, JournalEntry, Origin, Progress, Undoing},
+            query::{Found, RecordQuery},
+        },
     },
     ports::{
         StoreError,

@@ -17,16 +17,17 @@ pub use self::{imports::Import, journal::UNUSED_DEFAULTS, memory::SqlMemory};
 use crate::{
     adapters::sql::connection::{
         Columns, Database, Transaction,
-        driver::{self, Row},
+        driver::{
+            Row, {self},
+        },
         to_json, unreadable,
     },
     domain::{
-        money::{Currency, Money},
+        formats::record_json::RecordJson,
+        ledger::money::{Currency, Money},
         notebook::NotebookId,
-        record::{Content, Record, RecordId, RecordKind, Status},
-        record_json::RecordJson,
-        reminder::Lead,
-        tags::Tags,
+        record::{Content, Record, RecordId, RecordKind, Status, tags::Tags},
+        series::reminder::Lead,
         time::{Moment, Repeat, rfc3339},
     },
     ports::StoreError,

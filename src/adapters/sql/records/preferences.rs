@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     adapters::sql::connection::{Transaction, driver, unreadable},
     domain::{
-        money::Currency,
+        ledger::money::Currency,
         notebook::{NotebookId, Preferences},
     },
     ports::StoreError,

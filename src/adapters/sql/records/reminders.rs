@@ -9,18 +9,19 @@ use crate::{
         chat::{history, page},
         connection::{
             Columns, Database, Transaction,
-            driver::{self, Row},
+            driver::{
+                Row, {self},
+            },
             ensure_matched,
         },
         queues::{inbox, outbox},
         records,
     },
     domain::{
-        event::EventId,
-        journal::Change,
+        chat::event::EventId,
         notebook::NotebookId,
-        record::{Record, RecordId},
-        reminder::{Alarm, may_remind, reminds_alike},
+        record::{Record, RecordId, journal::Change},
+        series::reminder::{Alarm, may_remind, reminds_alike},
         time::Moment,
     },
     ports::{

@@ -9,7 +9,9 @@ use crate::{
     },
     domain::{
         record::Record,
-        search::{self, Postings},
+        search::{
+            Postings, {self},
+        },
     },
     ports::StoreError,
 };

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    domain::pairing::PairingCode,
+    domain::chat::pairing::PairingCode,
     ports::access::{AccessPort, Allowance},
 };
 

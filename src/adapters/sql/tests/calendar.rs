@@ -2,7 +2,7 @@ use super::*;
 use crate::{
     adapters::sql::SqlMemory,
     domain::{
-        feed::FeedToken,
+        formats::feed::FeedToken,
         record::{Content, Record, RecordKind},
         time::{Moment, Repeat},
     },

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    domain::media::{File, Format, Media, PlaceInSet, SentAs},
+    domain::chat::media::{File, Format, Media, PlaceInSet, SentAs},
     ports::{access::AccessPort, originals::OriginalsPort},
 };
 

@@ -5,12 +5,14 @@ use super::*;
 use crate::{
     adapters::sql::SqlMemory,
     domain::{
-        journal::{Change, JournalEntry, Origin, Progress, Undoing},
-        money::Currency,
+        formats::record_json::example,
+        ledger::money::Currency,
         notebook::Preferences,
-        query::{Order, RecordQuery},
-        record::{Record, RecordKind, Status},
-        record_json::example,
+        record::{
+            Record, RecordKind, Status,
+            journal::{Change, JournalEntry, Origin, Progress, Undoing},
+            query::{Order, RecordQuery},
+        },
         time::Period,
     },
     ports::{

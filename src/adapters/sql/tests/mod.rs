@@ -8,10 +8,12 @@ use tempfile::TempDir;
 use super::{Database, DatabaseLocation};
 use crate::{
     domain::{
-        event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
-        language::Language,
+        chat::{
+            event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
+            turn::{ExitReason, TurnRecord, Usage},
+        },
         notebook::NotebookId,
-        turn::{ExitReason, TurnRecord, Usage},
+        text::language::Language,
     },
     ports::inbox::{Admitted, InboxPort, Job, Next},
 };

@@ -2,7 +2,7 @@ use chrono_tz::Asia::Kathmandu;
 
 use super::*;
 use crate::{
-    domain::{time::Period, turn::Tokens},
+    domain::{chat::turn::Tokens, time::Period},
     ports::{history::HistoryPort, notices::NoticePort},
 };
 

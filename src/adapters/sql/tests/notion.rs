@@ -7,9 +7,8 @@ use crate::{
         TrackedRecord, Written,
     },
     domain::{
-        query::RecordQuery,
-        record::{RecordId, RecordKind},
-        record_json::example,
+        formats::record_json::example,
+        record::{RecordId, RecordKind, query::RecordQuery},
     },
     ports::memory::MemoryPort,
 };

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    domain::{
+    domain::chat::{
         delivery::{Backlog, Route, Sending, Settlement, Standing, Step, plan},
         outgoing::{Outgoing, SendLimits},
     },

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    domain::{
+    domain::chat::{
         delivery::{Settlement, Step, plan},
         outgoing::{Outgoing, SendLimits},
     },

@@ -4,9 +4,11 @@ use super::*;
 use crate::{
     adapters::sql::{SqlMemory, connection::driver, records::terms},
     domain::{
-        query::{Found, Order, RecordQuery},
-        record::{RecordId, RecordKind},
-        record_json::example,
+        formats::record_json::example,
+        record::{
+            RecordId, RecordKind,
+            query::{Found, Order, RecordQuery},
+        },
     },
     ports::memory::MemoryPort,
 };

@@ -8,11 +8,15 @@ use crate::{
         present::{Remark, Report},
     },
     domain::{
-        approval::{APPROVAL_LIFE, HeldAction},
-        command::Decision,
-        event::EventId,
-        operation::{Action, Operation, Target},
-        record::RecordId,
+        chat::{
+            approval::{APPROVAL_LIFE, HeldAction},
+            command::Decision,
+            event::EventId,
+        },
+        record::{
+            RecordId,
+            operation::{Action, Operation, Target},
+        },
     },
     ports::{StoreError, approvals::Request, tool::ToolCall},
 };

@@ -19,7 +19,11 @@ use super::{
 };
 use crate::{
     application::{operations::Executor, turn::Turn},
-    domain::{approval::HeldAction, event::EventId, notebook::NotebookId, text::one_line},
+    domain::{
+        chat::{approval::HeldAction, event::EventId},
+        notebook::NotebookId,
+        text::one_line,
+    },
     ports::{
         StoreError,
         approvals::ApprovalPort,

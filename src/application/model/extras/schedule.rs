@@ -4,15 +4,19 @@ use crate::{
     application::{
         model::{
             phrases::phrase,
-            tools::{self, Arguments, Context, Fault, Handled},
+            tools::{
+                Arguments, Context, Fault, Handled, {self},
+            },
         },
         operations::Attempt,
     },
     domain::{
-        edit::{time_context, unread},
-        operation::Draft,
-        record::{PROMPT_TAG, RecordKind},
-        reminder::Lead,
+        record::{
+            PROMPT_TAG, RecordKind,
+            edit::{time_context, unread},
+            operation::Draft,
+        },
+        series::reminder::Lead,
         time,
     },
     ports::StoreError,

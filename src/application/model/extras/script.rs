@@ -11,7 +11,9 @@ use crate::{
         model::{
             catalogue::{RecordTool, Tool},
             phrases::phrase,
-            tools::{self, Arguments, Caller, Context, Handled, PAGE_SIZE},
+            tools::{
+                Arguments, Caller, Context, Handled, PAGE_SIZE, {self},
+            },
             trail::{Deed, Trail},
         },
         operations::Executor,

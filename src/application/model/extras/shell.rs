@@ -11,7 +11,10 @@ use crate::{
         },
         present::Remark,
     },
-    domain::{approval::HeldAction, journal::Origin, shell_command::plain_words},
+    domain::{
+        chat::{approval::HeldAction, shell_command::plain_words},
+        record::journal::Origin,
+    },
     ports::{StoreError, approvals::ApprovalPort, extras::ShellPort},
 };
 

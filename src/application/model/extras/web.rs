@@ -9,7 +9,7 @@ use crate::{
         tools::{Arguments, Context, Handled},
         trail::Deed,
     },
-    domain::{links, text::one_line},
+    domain::text::{links, one_line},
     ports::{
         StoreError,
         extras::{WebPage, WebPort},

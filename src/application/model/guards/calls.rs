@@ -11,11 +11,9 @@ use crate::{
         turn::Turn,
     },
     domain::{
-        journal::Change,
-        record::{Record, RecordKind},
+        chat::{turn::TurnRecord, wording::CONTENT_UNITS},
+        record::{Record, RecordKind, journal::Change},
         text::{fold, utf16_len},
-        turn::TurnRecord,
-        wording::CONTENT_UNITS,
     },
 };
 

@@ -4,10 +4,11 @@ use super::items;
 use crate::{
     application::{model::trail::Trail, operations::Executor, turn::Turn},
     domain::{
-        claims::{self, Claim},
-        query::RecordQuery,
+        chat::claims::{
+            Claim, {self},
+        },
         reading::Purpose,
-        record::{Record, Status},
+        record::{Record, Status, query::RecordQuery},
         search::share_named,
     },
     ports::StoreError,

@@ -11,8 +11,10 @@ use crate::{
         turn::Turn,
     },
     domain::{
-        claims,
-        figures::{self, Figure, Sources},
+        chat::claims,
+        ledger::figures::{
+            Figure, Sources, {self},
+        },
     },
 };
 

@@ -2,7 +2,7 @@
 
 use crate::{
     application::{model::trail::Trail, turn::Turn},
-    domain::{journal::Change, record::Record},
+    domain::record::{Record, journal::Change},
 };
 
 /// How many items the message seems to hold. Each file is taken for one.

@@ -12,9 +12,8 @@ use crate::{
         operations::Executor,
     },
     domain::{
-        links,
-        query::RecordQuery,
-        record::{PROMPT_TAG, Record},
+        record::{PROMPT_TAG, Record, query::RecordQuery},
+        text::links,
     },
     ports::StoreError,
 };

@@ -16,16 +16,14 @@ use crate::{
         turn::Turn,
     },
     domain::{
-        edit::unread,
-        operation::Draft,
+        chat::wording::Calendar,
         reading::{Finding, OneTime, StatedTime},
-        record::RecordKind,
+        record::{RecordKind, edit::unread, operation::Draft},
         text::fold,
         time::{
             Moment,
             phrase::{Timing, Unread},
         },
-        wording::Calendar,
     },
 };
 

@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 use crate::{
     application::model::phrases::phrase,
     domain::{
-        money::{Currency, MoneyError},
-        record_json::scalar_text,
+        formats::record_json::scalar_text,
+        ledger::money::{Currency, MoneyError},
         text::{LIST_SEPARATORS, one_line},
     },
     ports::tool::{Flow, ToolCall},

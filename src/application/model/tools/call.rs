@@ -13,9 +13,11 @@ use crate::{
         turn::Turn,
     },
     domain::{
-        approval::{HeldAction, can_be_shown},
-        journal::{Change, Progress},
-        record::RecordError,
+        chat::approval::{HeldAction, can_be_shown},
+        record::{
+            RecordError,
+            journal::{Change, Progress},
+        },
     },
     ports::tool::{Flow, ToolResult},
 };

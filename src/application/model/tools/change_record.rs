@@ -3,7 +3,9 @@
 use super::{
     arguments::Arguments,
     call::{Caller, Context, Fault, Handled},
-    rows::{self, SHOWN_UNITS},
+    rows::{
+        SHOWN_UNITS, {self},
+    },
     timing,
 };
 use crate::{
@@ -15,13 +17,14 @@ use crate::{
         operations::{Attempt, Outcome},
     },
     domain::{
-        approval::HeldAction,
-        edit::{Edit, When, time_context},
-        operation::{Action, Operation, Target},
-        record::{Content, Record, RecordId, RecordKind, Status},
-        tags::Tags,
+        chat::{approval::HeldAction, wording::CONTENT_UNITS},
+        record::{
+            Content, Record, RecordId, RecordKind, Status,
+            edit::{Edit, When, time_context},
+            operation::{Action, Operation, Target},
+            tags::Tags,
+        },
         text::{one_line, utf16_len},
-        wording::CONTENT_UNITS,
     },
     ports::StoreError,
 };

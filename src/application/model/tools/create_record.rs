@@ -9,9 +9,13 @@ use crate::{
     application::{
         model::{
             guards::{
-                calls::{self, SendBack},
+                calls::{
+                    SendBack, {self},
+                },
                 items, outside,
-                times::{self, Verdict},
+                times::{
+                    Verdict, {self},
+                },
             },
             phrases::phrase,
             trail::{Deed, Objection},
@@ -21,14 +25,16 @@ use crate::{
         turn::Turn,
     },
     domain::{
-        edit::{time_context, unread},
-        money::Money,
-        operation::{Draft, Operation},
+        chat::wording::Calendar,
+        ledger::money::Money,
         reading::{OwnLead, rules::read_lead},
-        record::{RecordError, RecordKind},
-        reminder::Lead,
+        record::{
+            RecordError, RecordKind,
+            edit::{time_context, unread},
+            operation::{Draft, Operation},
+        },
+        series::reminder::Lead,
         time::phrase as time_phrase,
-        wording::Calendar,
     },
     ports::StoreError,
 };

@@ -10,8 +10,8 @@ use crate::{
         operations::{Outcome, Refusal},
     },
     domain::{
-        money::Currency, notebook::Preferences, operation::Operation, reading::rules::read_brief,
-        text::one_line, zones,
+        ledger::money::Currency, notebook::Preferences, reading::rules::read_brief,
+        record::operation::Operation, text::one_line, time::zones,
     },
     ports::{StoreError, tool::Flow},
 };

@@ -5,7 +5,9 @@ use serde_json::{Map, Value, json};
 use super::{
     arguments::Arguments,
     call::{Caller, Context, Handled},
-    rows::{self, SHOWN_ALONE_UNITS, SHOWN_UNITS},
+    rows::{
+        SHOWN_ALONE_UNITS, SHOWN_UNITS, {self},
+    },
 };
 use crate::{
     application::{
@@ -13,16 +15,21 @@ use crate::{
         operations::{Executor, Findings, Outcome},
     },
     domain::{
-        edit::unread,
-        journal::Progress,
-        operation::{Operation, Query},
-        query::{RecordQuery, Total},
-        record::{Record, RecordError, RecordId, RecordKind, Status},
-        record_json::RecordJson,
+        chat::wording::Calendar,
+        formats::record_json::RecordJson,
+        record::{
+            Record, RecordError, RecordId, RecordKind, Status,
+            edit::unread,
+            journal::Progress,
+            operation::{Operation, Query},
+            query::{RecordQuery, Total},
+        },
         search::excerpt,
         text::utf16_len,
-        time::{self, phrase::Leaning},
-        wording::Calendar,
+        time::{
+            phrase::Leaning,
+            {self},
+        },
     },
     ports::{StoreError, tool::Flow},
 };

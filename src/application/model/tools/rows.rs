@@ -7,13 +7,12 @@ use serde_json::{Map, Value, json};
 use crate::{
     application::{model::phrases::phrase, operations::Executor},
     domain::{
-        query::RecordQuery,
-        record::{Record, RecordId},
-        record_json::RecordJson,
-        reminder::Schedule,
+        chat::wording::{CONTENT_UNITS, Calendar},
+        formats::record_json::RecordJson,
+        record::{Record, RecordId, query::RecordQuery},
+        series::reminder::Schedule,
         text::{shorten, utf16_len},
         time::Moment,
-        wording::{CONTENT_UNITS, Calendar},
     },
     ports::StoreError,
 };

@@ -2,16 +2,17 @@
 
 use super::arguments::Arguments;
 use crate::domain::{
-    edit::unread,
+    chat::wording::Calendar,
     reading::rules::{LeadClause, read_lead},
-    record::RecordError,
-    reminder::Lead,
+    record::{RecordError, edit::unread},
+    series::reminder::Lead,
     text::one_line,
     time::{
         Moment, Repeat,
-        phrase::{self, Leaning},
+        phrase::{
+            Leaning, {self},
+        },
     },
-    wording::Calendar,
 };
 
 /// The argument `when` without a lead that the model left in it, and that lead.

@@ -19,11 +19,9 @@ use crate::{
         wakers::Wakers,
     },
     domain::{
-        event::ChannelName,
-        group::Member,
-        journal::{Claim, Origin},
+        chat::{event::ChannelName, group::Member, outgoing::Outgoing},
         notebook::NotebookId,
-        outgoing::Outgoing,
+        record::journal::{Claim, Origin},
     },
     ports::{
         StoreError,

@@ -6,7 +6,7 @@ use tokio::time::sleep;
 
 use super::InboxWorker;
 use crate::{
-    domain::{event::Body, media::Batch},
+    domain::chat::{event::Body, media::Batch},
     ports::{StoreError, inbox::Job},
 };
 

@@ -9,10 +9,10 @@ use super::{
     words::Words,
 };
 use crate::domain::{
+    chat::wording::Calendar,
     reading::items,
     record::RecordKind,
     time::{Moment, phrase::Leaning},
-    wording::Calendar,
 };
 
 /// More than this beside a time or a verb is prose, not an entry.

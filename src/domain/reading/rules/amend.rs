@@ -10,7 +10,9 @@ use super::{
 };
 use crate::domain::time::{
     Moment,
-    phrase::{self, Leaning, Unread},
+    phrase::{
+        Leaning, Unread, {self},
+    },
 };
 
 /// A message that is a time and nothing else.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rust_decimal::Decimal;
 
 use super::{vocabulary::money::*, words::Words};
-use crate::domain::money::{Currency, Money};
+use crate::domain::ledger::money::{Currency, Money};
 
 pub struct Amount {
     pub range: Range<usize>,

@@ -9,13 +9,14 @@ use super::{
     words::Words,
 };
 use crate::domain::{
-    command::ReminderAction,
-    reminder::{Lead, MORNING},
+    chat::{command::ReminderAction, wording::Calendar},
+    series::reminder::{Lead, MORNING},
     time::{
         Moment, local_instant,
-        phrase::{self, Leaning},
+        phrase::{
+            Leaning, {self},
+        },
     },
-    wording::Calendar,
 };
 
 const MAX_CHARACTERS: usize = 60;

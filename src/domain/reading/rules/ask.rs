@@ -11,9 +11,9 @@ use super::{
     vocabulary::{adding::*, asking::*, changing::*, manner::*, money::SPENDING},
 };
 use crate::domain::{
+    chat::wording::Calendar,
     record::RecordKind,
     time::{Period, phrase::Leaning},
-    wording::Calendar,
 };
 
 /// How far ahead "my schedule" looks.

@@ -3,7 +3,7 @@
 use chrono::NaiveTime;
 
 use super::{length, message::without_courtesies, vocabulary::reminding::*, words::Words};
-use crate::domain::reminder::Brief;
+use crate::domain::series::reminder::Brief;
 
 const USUAL: Brief = Brief::At(NaiveTime::from_hms_opt(8, 0, 0).expect("a time of day"));
 

@@ -9,7 +9,9 @@ use super::{
     vocabulary::{adding::*, changing::*, manner::*},
     words::Words,
 };
-use crate::domain::time::phrase::{self, Leaning};
+use crate::domain::time::phrase::{
+    Leaning, {self},
+};
 
 pub fn finish(message: &Message) -> Option<Parsed> {
     let words = &message.words;

@@ -6,7 +6,9 @@ use super::{
     vocabulary::{controls::*, manner::VENTING},
     words::Words,
 };
-use crate::domain::{language::Language, money::Currency, notebook::Preferences, zones};
+use crate::domain::{
+    ledger::money::Currency, notebook::Preferences, text::language::Language, time::zones,
+};
 
 pub fn parse(whole: &Words, message: &Message) -> Option<Parsed> {
     let words = &message.words;

@@ -10,7 +10,7 @@ use super::{
     vocabulary::{labels::*, manner::*, money::SPENDING},
     words::Words,
 };
-use crate::domain::{record::RecordKind, time::phrase::Leaning, wording::Calendar};
+use crate::domain::{chat::wording::Calendar, record::RecordKind, time::phrase::Leaning};
 
 pub fn parse(whole: &Words, calendar: Calendar) -> Option<Parsed> {
     let opened = whole.after(&PLEASE).filter(|rest| label(rest).is_some());

@@ -8,8 +8,10 @@ use super::{
     words::Words,
 };
 use crate::domain::{
-    time::phrase::{self, Leaning},
-    wording::Calendar,
+    chat::wording::Calendar,
+    time::phrase::{
+        Leaning, {self},
+    },
 };
 
 const MAX_NAME_WEIGHT: usize = 10;

@@ -6,16 +6,20 @@ use chrono::{NaiveTime, TimeDelta, Timelike};
 use regex::Regex;
 
 use super::{
-    length::{self, ENGLISH, NUMBER, pattern},
+    length::{
+        ENGLISH, NUMBER, pattern, {self},
+    },
     message::{untied, without_courtesies},
     vocabulary::reminding::REMINDING,
     words::Words,
 };
 use crate::domain::{
-    reminder::Lead,
+    series::reminder::Lead,
     time::{
         Moment,
-        phrase::{self, Context},
+        phrase::{
+            Context, {self},
+        },
     },
 };
 

@@ -8,10 +8,12 @@ use regex::Regex;
 
 use super::table::fold_char;
 use crate::domain::{
-    reminder::Lead,
+    series::reminder::Lead,
     time::{
         Moment,
-        phrase::{self, Context, Leaning},
+        phrase::{
+            Context, Leaning, {self},
+        },
     },
 };
 

@@ -6,7 +6,7 @@ use super::{
     vocabulary::{adding::*, asking::*, manner::*},
     words::Words,
 };
-use crate::domain::{reading::items, wording::Calendar};
+use crate::domain::{chat::wording::Calendar, reading::items};
 
 /// A longer text is prose, in which a rule would miss too much to be sure.
 const MAX_PLAIN_WEIGHT: usize = 30;

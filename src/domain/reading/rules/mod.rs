@@ -29,10 +29,12 @@ pub use brief::read_brief;
 pub use lead_clause::{LeadClause, read_lead};
 
 use crate::domain::{
+    chat::wording::Calendar,
     notebook::Preferences,
-    operation::{Action, Draft, Operation, Query, Tally, Target},
-    time::phrase::{self, Leaning},
-    wording::Calendar,
+    record::operation::{Action, Draft, Operation, Query, Tally, Target},
+    time::phrase::{
+        Leaning, {self},
+    },
 };
 use message::Message;
 use words::Words;

@@ -3,7 +3,9 @@
 use super::{
     Draft, Operation, Parsed,
     add::draft_of,
-    amount::{self, Amount},
+    amount::{
+        Amount, {self},
+    },
     message::{Message, guess, sure_if, trim_end, trim_start},
     timed::{Timed, has_clock},
     vocabulary::{adding::*, manner::*, money::*},

@@ -4,7 +4,9 @@ use chrono_tz::Asia::Taipei;
 use proptest::prelude::*;
 
 use super::*;
-use crate::domain::{language::Language, money::Currency, notebook::Locale, time::Period};
+use crate::domain::{
+    ledger::money::Currency, notebook::Locale, text::language::Language, time::Period,
+};
 
 pub(super) fn calendar() -> Calendar {
     Calendar {

@@ -2,11 +2,13 @@
 
 use super::words::Words;
 use crate::domain::{
+    chat::wording::Calendar,
     time::{
         Moment,
-        phrase::{self, Context, Leaning, Mention, Timing, Unread},
+        phrase::{
+            Context, Leaning, Mention, Timing, Unread, {self},
+        },
     },
-    wording::Calendar,
 };
 
 pub struct Timed {

@@ -11,7 +11,7 @@ use super::{
     point::Clock,
     token::Token,
 };
-use crate::domain::{language::Language, zones};
+use crate::domain::{text::language::Language, time::zones};
 
 /// Whether a text is known to be a time, which settles every doubt about its words.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,12 @@ use super::{
     borders,
     cursor::{Cursor, Sentence},
     point::Point,
-    rules::{self, Before},
-    token::Token::{self, *},
+    rules::{
+        Before, {self},
+    },
+    token::Token::{
+        *, {self},
+    },
 };
 
 /// These bounds keep the work at any one place constant, and so the whole linear.

@@ -15,7 +15,7 @@ use crate::{
             targets::ColumnNames,
         },
     },
-    domain::{language::Language, text::fold},
+    domain::text::{fold, language::Language},
 };
 
 /// The order in which fields are guessed. A guess may depend on the fields before it.

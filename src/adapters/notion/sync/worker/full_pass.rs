@@ -12,7 +12,7 @@ use crate::{
         notion::sync::mirror::{Scope, SyncState},
         sql::SyncCounts,
     },
-    domain::{news::Trouble, record::Record},
+    domain::{chat::news::Trouble, record::Record},
     ports::StoreError,
 };
 

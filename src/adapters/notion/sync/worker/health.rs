@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use chrono::TimeDelta;
 
 use super::Worker;
-use crate::{adapters::notion::api::NotionError, domain::news::Trouble, ports::StoreError};
+use crate::{adapters::notion::api::NotionError, domain::chat::news::Trouble, ports::StoreError};
 
 /// An outage is worth telling once it has cost this many pulls, within these bounds.
 const MISSED_PULLS: u32 = 5;

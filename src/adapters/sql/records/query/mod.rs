@@ -9,8 +9,10 @@ use crate::{
     adapters::sql::{connection::Database, records},
     domain::{
         notebook::NotebookId,
-        query::{Found, Order, RecordQuery},
-        record::Record,
+        record::{
+            Record,
+            query::{Found, Order, RecordQuery},
+        },
         search::Search,
     },
     ports::StoreError,

@@ -4,11 +4,18 @@ use crate::{
     adapters::sql::{
         connection::{
             Database,
-            driver::{self, Row, Value},
+            driver::{
+                Row, Value, {self},
+            },
         },
         records::day_millis,
     },
-    domain::{notebook::NotebookId, query::RecordQuery, record::Status, search, time::Period},
+    domain::{
+        notebook::NotebookId,
+        record::{Status, query::RecordQuery},
+        search,
+        time::Period,
+    },
 };
 
 /// The `FROM` and `WHERE` clauses that the sums and the page share.

@@ -6,12 +6,16 @@ use super::selection::Selection;
 use crate::{
     adapters::sql::connection::{
         Columns,
-        driver::{self, Row},
+        driver::{
+            Row, {self},
+        },
     },
     domain::{
-        money::{Currency, Money},
-        query::{Found, Total},
-        record::RecordKind,
+        ledger::money::{Currency, Money},
+        record::{
+            RecordKind,
+            query::{Found, Total},
+        },
         text::fold,
     },
     ports::StoreError,

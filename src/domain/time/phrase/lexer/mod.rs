@@ -12,7 +12,9 @@ use super::{
     token::{
         DayPart,
         Meridiem::{Am, Pm},
-        Token::{self, *},
+        Token::{
+            *, {self},
+        },
         Unit,
     },
     vocabulary,

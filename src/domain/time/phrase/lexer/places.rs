@@ -3,7 +3,7 @@
 use chrono::{Month, Weekday};
 
 use super::Lexeme;
-use crate::domain::{time::phrase::token::Token::*, zones};
+use crate::domain::time::{phrase::token::Token::*, zones};
 
 /// サンフランシスコ is one lexeme a character.
 const MAX_LEXEMES: usize = 8;

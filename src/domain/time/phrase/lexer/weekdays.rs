@@ -3,7 +3,9 @@
 use chrono::Weekday;
 
 use crate::domain::time::phrase::token::{
-    Token::{self, *},
+    Token::{
+        *, {self},
+    },
     Unit,
 };
 

@@ -2,7 +2,9 @@
 
 use chrono::{Datelike, Months, NaiveDate, NaiveTime, TimeDelta, Weekday};
 
-use super::Fault::{self, Impossible, Unclear};
+use super::Fault::{
+    Impossible, Unclear, {self},
+};
 use crate::domain::time::phrase::{
     Leaning,
     holiday::{Holiday, nth_weekday},

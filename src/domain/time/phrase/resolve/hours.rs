@@ -6,7 +6,9 @@ use super::Fault;
 use crate::domain::time::phrase::{
     point::{Clock, Point},
     token::{
-        DayPart::{self, *},
+        DayPart::{
+            *, {self},
+        },
         Meridiem,
     },
 };

@@ -4,7 +4,9 @@ use chrono::{NaiveDate, TimeDelta, Weekday, WeekdaySet};
 use chrono_tz::Tz;
 
 use super::{
-    Fault::{self, Impossible, Unclear},
+    Fault::{
+        Impossible, Unclear, {self},
+    },
     days::{Search, add, moved},
     on, once, wall,
 };

@@ -5,7 +5,9 @@ use crate::domain::time::phrase::{
     cursor::Cursor,
     point::{Clock, Point},
     token::{
-        Token::{self, *},
+        Token::{
+            *, {self},
+        },
         Unit,
     },
 };

@@ -5,12 +5,16 @@ use crate::domain::time::phrase::{
     Leaning,
     cursor::Cursor,
     point::{
-        Place::{self, Numbered},
+        Place::{
+            Numbered, {self},
+        },
         Point,
     },
     token::{
         Edge::Start,
-        Token::{self, *},
+        Token::{
+            *, {self},
+        },
         Unit,
     },
 };

@@ -2,11 +2,15 @@
 
 use super::{Before, Piece, blank};
 use crate::domain::time::phrase::{
-    Leaning::{self, Future},
+    Leaning::{
+        Future, {self},
+    },
     cursor::Cursor,
     point::{Length, Place::Away, Point, Portion},
     token::{
-        Token::{self, *},
+        Token::{
+            *, {self},
+        },
         Unit,
     },
 };

@@ -12,7 +12,9 @@ use crate::domain::time::phrase::{
     },
     token::{
         Edge::{End, Middle, Start},
-        Token::{self, *},
+        Token::{
+            *, {self},
+        },
         Unit,
     },
 };

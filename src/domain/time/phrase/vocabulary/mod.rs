@@ -11,7 +11,9 @@ mod japanese;
 
 use std::{cmp::Reverse, sync::LazyLock};
 
-use super::token::Token::{self, *};
+use super::token::Token::{
+    *, {self},
+};
 
 type Table = &'static [(&'static str, &'static [Token])];
 

@@ -1,0 +1,109 @@
+//! What a button asks for, and how that is written into its data.
+
+use chrono::NaiveDateTime;
+use strum::{EnumString, IntoStaticStr};
+
+use crate::domain::chat::{
+    event::EventId,
+    outgoing::{Button, ButtonAction},
+};
+
+/// A press of a button that the reply to `event` had.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Press {
+    pub action: TurnAction,
+    pub event: EventId,
+}
+
+/// A button names only a turn, never a record or a value, so stale data can do nothing new.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TurnAction {
+    /// Keep the message as a note.
+    Keep,
+    Undo,
+    /// List what a total added up.
+    Itemize,
+    /// Take the other reading of "tomorrow".
+    OtherDay,
+    /// Answer "which one?" with this position, from 1.
+    Pick(usize),
+    /// Move what was filed to a time that the user picks.
+    Reschedule,
+    /// Do what the turn held back for a tap, or drop it.
+    Decide(Decision),
+    /// Answer a reminder about its record at this position, from 1.
+    Reminder(ReminderAction, usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum ReminderAction {
+    Done,
+    InAnHour,
+    Tomorrow,
+    /// Again at a time that the user picks or types.
+    At,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decision {
+    Run,
+    Cancel,
+}
+
+impl TurnAction {
+    pub fn button(self, event: &EventId, label: String) -> Button {
+        Button { label, action: ButtonAction::Press(self.data(event)) }
+    }
+
+    pub fn picker(self, event: &EventId, label: String, initial: NaiveDateTime) -> Button {
+        Button { label, action: ButtonAction::PickTime { data: self.data(event), initial } }
+    }
+
+    fn data(self, event: &EventId) -> String {
+        let name = match self {
+            Self::Keep => "keep".to_owned(),
+            Self::Undo => "undo".to_owned(),
+            Self::Itemize => "itemize".to_owned(),
+            Self::OtherDay => "other_day".to_owned(),
+            Self::Pick(position) => position.to_string(),
+            Self::Reschedule => "reschedule".to_owned(),
+            Self::Decide(Decision::Run) => "run".to_owned(),
+            Self::Decide(Decision::Cancel) => "cancel".to_owned(),
+            Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
+        };
+        format!("{name}:{event}")
+    }
+}
+
+impl Press {
+    pub fn parse(data: &str) -> Option<Self> {
+        let (name, event) = data.split_once(':').filter(|_| !data.contains('\0'))?;
+        let action = match name {
+            "keep" => TurnAction::Keep,
+            "undo" => TurnAction::Undo,
+            "itemize" => TurnAction::Itemize,
+            "other_day" => TurnAction::OtherDay,
+            "reschedule" => TurnAction::Reschedule,
+            "run" => TurnAction::Decide(Decision::Run),
+            "cancel" => TurnAction::Decide(Decision::Cancel),
+            other => match other.split_once('.') {
+                Some((action, position)) => {
+                    TurnAction::Reminder(action.parse().ok()?, position.parse().ok()?)
+                }
+                None => TurnAction::Pick(other.parse().ok()?),
+            },
+        };
+        Some(Self { action, event: EventId::new(event) })
+    }
+}
+
+/// Each is in the language of its place, so a tap also tells us which language to answer in.
+pub fn zone_buttons() -> Vec<Button> {
+    [("台北", "時區 臺北"), ("東京", "タイムゾーン 東京")]
+        .map(|(label, words)| Button {
+            label: label.to_owned(),
+            action: ButtonAction::Say(words.to_owned()),
+        })
+        .into()
+}

@@ -1,0 +1,47 @@
+//! What a turn leaves for the next message or a button to go on from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::domain::record::operation::{Action, Tally};
+
+/// Stored as JSON with the turn, so names may be added but never changed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TurnState {
+    /// What the reply asked.
+    pub question: Option<Pending>,
+    /// The reply ended by asking for the user's time zone.
+    pub asks_for_zone: bool,
+    /// What the reply's total added up, for listing it.
+    pub tally: Option<Tally>,
+    /// The other time that the message's "tomorrow" may have meant, in ISO 8601.
+    pub other_day: Option<String>,
+    pub role: Role,
+    /// The message gave a day, so a bare day after it does not complete its record.
+    pub names_day: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pending {
+    /// Which of the listed records to do this to.
+    Which(Action),
+    /// When to remind again.
+    SnoozeTime,
+    /// Whether to run what a model has asked for.
+    Approval,
+}
+
+/// What the user's message was.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    #[default]
+    Words,
+    /// A button's word, such as "save as note", which is not itself worth keeping.
+    Command,
+    /// Words that would answer a reminder, such as "in an hour".
+    ReminderAnswer,
+    /// A request for a draft or a translation, which the next message may refine.
+    Drafting,
+}

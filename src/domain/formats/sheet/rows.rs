@@ -1,0 +1,128 @@
+//! Splits text into rows that know their line.
+
+use std::io::{
+    Read, {self},
+};
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::write::unguarded;
+use crate::domain::formats::long_text::{LongText, MAX_ROW_BYTES, Reader, Unreadable, count};
+
+pub struct Row {
+    pub line: usize,
+    pub cells: StringRecord,
+    /// The parser runs an unclosed quote on through later rows without complaint.
+    pub has_open_quote: bool,
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> &str {
+        unguarded(self.cells.get(column).unwrap_or_default().trim())
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        let cells = (0..self.cells.len()).map(|column| (column, self.cell(column)));
+        cells.filter(|(_, cell)| !cell.is_empty())
+    }
+}
+
+/// Leaves out empty rows.
+pub struct Rows {
+    reader: csv::Reader<Tap>,
+    delimiter: u8,
+}
+
+impl Rows {
+    pub fn new(text: &LongText, delimiter: u8) -> io::Result<Self> {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(delimiter).has_headers(false).flexible(true);
+        let tap =
+            Tap { text: text.reader()?, ending: text.ending, held: Vec::new(), offset: 0, line: 1 };
+        Ok(Self { reader: builder.from_reader(tap), delimiter })
+    }
+
+    pub fn next_row(&mut self) -> Result<Option<Row>, Unreadable> {
+        loop {
+            let mut cells = StringRecord::new();
+            let read = self.reader.read_record(&mut cells);
+            let end = self.reader.position().byte();
+            let tap = self.reader.get_mut();
+            tap.pass_blank_lines();
+            let (line, raw) = (tap.line, tap.pass(end.saturating_sub(tap.offset)));
+            if raw.len() > MAX_ROW_BYTES {
+                return Err(Unreadable::LongRow(line));
+            }
+            if !read.map_err(io::Error::other)? {
+                return Ok(None);
+            }
+            let row = Row { line, cells, has_open_quote: !self.are_quotes_closed(&raw) };
+            if row.filled().next().is_some() {
+                return Ok(Some(row));
+            }
+        }
+    }
+
+    /// Whether every cell that opens with a quote also ends with one.
+    fn are_quotes_closed(&self, raw: &[u8]) -> bool {
+        let (mut bytes, mut at_start) = (raw.iter().copied().peekable(), true);
+        while let Some(byte) = bytes.next() {
+            if at_start && byte == b'"' {
+                loop {
+                    if !bytes.any(|byte| byte == b'"') {
+                        return false;
+                    }
+                    if bytes.next_if_eq(&b'"').is_none() {
+                        break;
+                    }
+                }
+                if bytes
+                    .peek()
+                    .is_some_and(|next| *next != self.delimiter && !next.is_ascii_whitespace())
+                {
+                    return false;
+                }
+            }
+            at_start = byte == self.delimiter;
+        }
+        true
+    }
+}
+
+/// Holds what the parser has been given since the last row, which it does not keep itself.
+struct Tap {
+    text: Reader,
+    ending: u8,
+    held: Vec<u8>,
+    /// Where `held` begins.
+    offset: u64,
+    line: usize,
+}
+
+impl Tap {
+    fn pass(&mut self, length: u64) -> Vec<u8> {
+        let length = usize::try_from(length).unwrap_or(usize::MAX).min(self.held.len());
+        let passed: Vec<u8> = self.held.drain(..length).collect();
+        self.offset += length as u64;
+        self.line += count(&passed, self.ending);
+        passed
+    }
+
+    fn pass_blank_lines(&mut self) {
+        let blank = self.held.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        self.pass(blank as u64);
+    }
+}
+
+impl Read for Tap {
+    /// The parser asks for more only when it has used all it has, so `held` is part of one row.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.pass_blank_lines();
+        if self.held.len() > MAX_ROW_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let length = self.text.read(buffer)?;
+        self.held.extend_from_slice(buffer.get(..length).unwrap_or_default());
+        Ok(length)
+    }
+}

@@ -1,0 +1,4 @@
+//! Money, and the figures that are worked out from it.
+
+pub mod figures;
+pub mod money;

@@ -1,0 +1,208 @@
+//! What may be done to a record, whether a model or a rule asks for it.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use chrono_tz::Tz;
+
+use crate::domain::{
+    chat::wording::Calendar,
+    formats::record_json::{Defaults, RecordJson},
+    ledger::money::{Currency, Money},
+    record::{Content, Record, RecordError, RecordKind, Status, journal::Change, tags::Tags},
+    series::reminder::Lead,
+    text::one_line,
+    time::{
+        Moment, Repeat, local_instant,
+        phrase::{
+            Context, Leaning, Timing, Unread, {self},
+        },
+    },
+};
+
+/// "Now" is a minute wide, since people and models name times to the minute.
+const PRESENT: TimeDelta = TimeDelta::minutes(1);
+
+/// Fields that are `None` stay as they are.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Edit {
+    pub kind: Option<RecordKind>,
+    pub content: Option<Content>,
+    pub when: Option<When>,
+    /// `Some(None)` ends the repeating.
+    pub repeat: Option<Option<Repeat>>,
+    pub remind: Option<Lead>,
+    pub snooze: Option<DateTime<Utc>>,
+    pub status: Option<Status>,
+    /// Which occurrence of a series is finished, if not the nearest.
+    pub occurrence: Option<Moment>,
+    /// In major units.
+    pub amount: Option<String>,
+    pub currency: Option<Currency>,
+    pub tags: Option<Tags>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum When {
+    /// Read against the record's present time, so 「四點」 keeps its day.
+    Phrase(String),
+    Never,
+}
+
+impl Edit {
+    /// `None` if the record is that way already.
+    pub fn apply(self, before: &Record, calendar: Calendar) -> Result<Option<Change>, RecordError> {
+        let mut after = before.clone();
+        after.kind = self.kind.unwrap_or(after.kind);
+        after.content = self.content.unwrap_or(after.content);
+        after.tags = self.tags.unwrap_or(after.tags);
+        after.status = self.status.or(after.status);
+        after.remind = self.remind.or(after.remind);
+        if self.when.is_some() || self.remind.is_some() || self.status == Some(Status::Done) {
+            after.snoozed_until = None;
+        }
+        after.snoozed_until = self.snooze.or(after.snoozed_until);
+        if let Some(amount) =
+            self.amount.or_else(|| before.money.map(|money| money.major_units().to_string()))
+        {
+            let currency = self.currency.or(before.money.map(|money| money.currency));
+            after.money =
+                Some(Money::parse(&amount, currency.unwrap_or(calendar.locale.currency))?);
+        }
+        match self.when {
+            Some(When::Phrase(phrase)) => reschedule(&mut after, &phrase, calendar)?,
+            Some(When::Never) => (after.due, after.end, after.repeat) = (None, None, None),
+            None => {}
+        }
+        after.repeat = self.repeat.unwrap_or(after.repeat);
+        if after.repeat.is_some() && after.due.is_none() && before.repeat != after.repeat {
+            return Err(RecordError::Incomplete { field: "repeat", needs: "when" });
+        }
+        let is_finished = after.status == Some(Status::Done) && before.status != after.status;
+        let has_recurred = is_finished && recur(&mut after, self.occurrence, calendar);
+        if has_recurred {
+            after.status = before.status;
+        }
+        let (after, before) = (checked(&after, calendar)?, Box::new(before.clone()));
+        Ok(match has_recurred {
+            _ if after == *before => None,
+            true if after.due != before.due => Some(Change::Recurred { before, after }),
+            _ => Some(Change::Updated { before, after }),
+        })
+    }
+}
+
+/// Things to do lie ahead, and money that has moved lies behind.
+pub fn time_context(kind: RecordKind, calendar: Calendar) -> Context {
+    calendar.context(if kind.moves_money() { Leaning::Past } else { Leaning::Future })
+}
+
+pub fn unread(phrase: &str, cause: Unread) -> RecordError {
+    RecordError::Phrase { phrase: one_line(phrase, 60), cause }
+}
+
+/// Dates a new record, and checks it as a whole.
+pub fn schedule(
+    mut record: Record,
+    when: Option<&Timing>,
+    calendar: Calendar,
+) -> Result<Record, RecordError> {
+    match when {
+        Some(when) => {
+            (record.due, record.end, record.repeat) =
+                (Some(when.start), when.end, when.repeat.clone())
+        }
+        None if record.kind.moves_money() => record.due = Some(Moment::Day(calendar.today())),
+        None => {}
+    }
+    refuse_past(&record, calendar)?;
+    checked(&record, calendar)
+}
+
+/// A repeating time follows the person to their new zone, so 07:00 is still 07:00.
+pub fn follow_wall_clock(before: &Record, from: Tz, to: Tz) -> Option<Change> {
+    let moved = |moment| match moment {
+        Moment::Instant(instant) => {
+            Moment::Instant(local_instant(instant.with_timezone(&from).naive_local(), to))
+        }
+        day => day,
+    };
+    let mut after = before.clone();
+    move_start(&mut after, moved(before.due?), to);
+    (after != *before).then(|| Change::Updated { before: Box::new(before.clone()), after })
+}
+
+fn reschedule(record: &mut Record, text: &str, calendar: Calendar) -> Result<(), RecordError> {
+    let context = time_context(record.kind, calendar);
+    let reading = match record.due {
+        Some(current) => phrase::amend(text, current, context),
+        None => phrase::read(text, context),
+    };
+    let Timing { start, end, repeat, .. } = reading.map_err(|cause| unread(text, cause))?;
+    move_start(record, start, context.zone);
+    record.end = end.or(record.end);
+    record.repeat = repeat.or(record.repeat.as_ref().map(Repeat::without_fixed_time));
+    refuse_past(record, calendar)
+}
+
+/// Keeps the record's length, unless it goes from days to hours or back.
+pub fn move_start(record: &mut Record, start: Moment, zone: Tz) {
+    record.end = match (record.due, record.end, start) {
+        (Some(Moment::Instant(from)), Some(Moment::Instant(until)), Moment::Instant(start)) => {
+            Some(Moment::Instant(start + (until - from)))
+        }
+        (Some(from), Some(Moment::Day(until)), Moment::Day(start)) => {
+            Some(Moment::Day(start + (until - from.day(zone))))
+        }
+        _ => None,
+    };
+    record.due = Some(start);
+}
+
+/// Moves a repeating record past the finished occurrence. False if that was the last.
+fn recur(record: &mut Record, finished: Option<Moment>, calendar: Calendar) -> bool {
+    let zone = calendar.locale.zone;
+    let Some((repeat, due)) = record.repeat.clone().zip(record.due) else { return false };
+    let finished =
+        finished.unwrap_or_else(|| nearest_occurrence(&repeat, due, calendar)).start(zone);
+    if finished < due.start(zone) {
+        return true;
+    }
+    let Some(next) = repeat.next(due, finished + TimeDelta::seconds(1), zone) else { return false };
+    record.repeat = Some(repeat.resumed(due, next, zone));
+    move_start(record, next, zone);
+    true
+}
+
+/// The last occurrence that has begun, unless one later today is nearer. Last night's pills,
+/// ticked off after midnight, must not cost tonight's reminder.
+fn nearest_occurrence(repeat: &Repeat, due: Moment, calendar: Calendar) -> Moment {
+    let zone = calendar.locale.zone;
+    let so_far = repeat.occurrences(due, zone).take_while(|at| at.day(zone) <= calendar.today());
+    let distance = |at: &Moment| match at {
+        Moment::Day(day) => calendar.today() - *day,
+        Moment::Instant(instant) => (calendar.now - *instant).abs(),
+    };
+    std::iter::once(due).chain(so_far).min_by_key(distance).unwrap_or(due)
+}
+
+/// A past event may be a diary entry, but a task in the past could never be reminded of.
+fn refuse_past(record: &Record, calendar: Calendar) -> Result<(), RecordError> {
+    let is_open_task = record.kind == RecordKind::Task && record.status == Some(Status::Open);
+    let is_past = match record.end.or(record.due) {
+        Some(Moment::Instant(instant)) => instant + PRESENT < calendar.now,
+        Some(Moment::Day(end)) if record.end.is_some() => end <= calendar.today(),
+        Some(Moment::Day(day)) => day < calendar.today(),
+        None => false,
+    };
+    match record.due.filter(|_| is_open_task && is_past && record.repeat.is_none()) {
+        Some(due) => {
+            Err(RecordError::InThePast { iso: due.to_iso(calendar.locale.zone), moment: due })
+        }
+        None => Ok(()),
+    }
+}
+
+/// Holds the record to the rules of import, so that whatever is stored can be read back.
+fn checked(record: &Record, calendar: Calendar) -> Result<Record, RecordError> {
+    let (zone, currency) = (calendar.locale.zone, calendar.locale.currency);
+    RecordJson::new(record, zone).to_record(Defaults { zone, currency, now: calendar.now })
+}

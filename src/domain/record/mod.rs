@@ -1,0 +1,234 @@
+//! One thing that the user asked the secretary to keep.
+
+pub mod edit;
+pub mod journal;
+pub mod operation;
+pub mod query;
+pub mod tags;
+
+use std::fmt;
+
+use chrono::{DateTime, SubsecRound, Utc};
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+use crate::domain::{
+    ledger::money::{Money, MoneyError},
+    record::tags::{MAX_TAG_UNITS, MAX_TAGS, Tags},
+    series::reminder::Lead,
+    text::{one_line, utf16_len, without_nul},
+    time::{Moment, Repeat, TimeError, phrase::Unread},
+};
+
+pub const MAX_CONTENT_UNITS: usize = 100_000;
+/// Makes an event a scheduled prompt, which is thus listed, changed and undone like any record.
+pub const PROMPT_TAG: &str = "🤖";
+const MAX_ID_BYTES: usize = 128;
+
+/// Crockford's base 32, which leaves out the letters that are easily misread.
+pub const ID_ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Record {
+    pub id: RecordId,
+    pub kind: RecordKind,
+    pub content: Content,
+    /// Always present on a task.
+    pub status: Option<Status>,
+    /// For an expense or income, the day on which the money moved.
+    pub due: Option<Moment>,
+    /// Exclusive, so a three-day trip from the 1st ends on the 4th.
+    pub end: Option<Moment>,
+    pub repeat: Option<Repeat>,
+    /// `None` for the usual time.
+    pub remind: Option<Lead>,
+    /// One more reminder, which leaves the record's own time as it is.
+    pub snoozed_until: Option<DateTime<Utc>>,
+    pub money: Option<Money>,
+    pub tags: Tags,
+    /// Other wordings by which the record is found. They are never shown.
+    pub keywords: Tags,
+    pub captured_at: DateTime<Utc>,
+}
+
+impl Record {
+    /// An undated record under a fresh id.
+    pub fn new(kind: RecordKind, content: Content, captured_at: DateTime<Utc>) -> Self {
+        Self {
+            id: RecordId::random(),
+            kind,
+            content,
+            status: (kind == RecordKind::Task).then_some(Status::Open),
+            due: None,
+            end: None,
+            repeat: None,
+            remind: None,
+            snoozed_until: None,
+            money: None,
+            tags: Tags::default(),
+            keywords: Tags::default(),
+            captured_at: captured_at.trunc_subsecs(0),
+        }
+    }
+
+    /// The sign that opens the record in a receipt or a list.
+    pub fn sign(&self) -> &'static str {
+        match self.kind {
+            _ if self.status == Some(Status::Done) => "✅",
+            _ if self.is_scheduled_prompt() => PROMPT_TAG,
+            RecordKind::Task => "☐",
+            RecordKind::Note => "📝",
+            RecordKind::Idea => "💡",
+            RecordKind::Event => "📅",
+            RecordKind::Expense => "💰",
+            RecordKind::Income => "💵",
+        }
+    }
+
+    pub fn is_scheduled_prompt(&self) -> bool {
+        self.kind == RecordKind::Event && self.tags.as_slice().iter().any(|tag| tag == PROMPT_TAG)
+    }
+
+    /// Where the record lies in the calendar: when it is due, or else when it was written.
+    pub fn filed_under(&self) -> Moment {
+        self.due.unwrap_or(Moment::Instant(self.captured_at))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum RecordError {
+    #[error("content is empty")]
+    BlankContent,
+    #[error("content is longer than {MAX_CONTENT_UNITS} characters")]
+    ContentTooLong,
+    #[error("there are more than {MAX_TAGS} tags")]
+    TooManyTags,
+    #[error("a tag is longer than {MAX_TAG_UNITS} characters")]
+    TagTooLong,
+    #[error("id {0:?} must be 1 to {MAX_ID_BYTES} bytes long, without spaces")]
+    BadId(String),
+    #[error("type {0:?} is not one of task, note, idea, event, expense, income")]
+    UnknownKind(String),
+    #[error("status {0:?} is neither open nor done")]
+    UnknownStatus(String),
+    #[error("remind {0:?} is not never, or a time ahead such as 15m, 1d or 1d 20:00")]
+    BadLead(String),
+    #[error("{field} needs {needs} as well")]
+    Incomplete { field: &'static str, needs: &'static str },
+    #[error("the time {phrase:?} cannot be used: {cause}; give the whole phrase, or ISO 8601")]
+    Phrase { phrase: String, cause: Unread },
+    #[error("{iso} is in the past; give a time to come, or ask the user")]
+    InThePast { iso: String, moment: Moment },
+    #[error(transparent)]
+    Time(#[from] TimeError),
+    #[error(transparent)]
+    Money(#[from] MoneyError),
+}
+
+/// Unique within a notebook. Ours are six characters; imported ones are kept as given.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RecordId(String);
+
+impl RecordId {
+    pub fn random() -> Self {
+        Self::from_entropy(&rand::random::<[u8; 6]>())
+    }
+
+    /// One character for each byte.
+    pub fn from_entropy(bytes: &[u8]) -> Self {
+        Self(base32(bytes))
+    }
+
+    pub fn parse(text: &str) -> Result<Self, RecordError> {
+        let id = text.trim();
+        let has_gaps = id.chars().any(|c| c.is_whitespace() || c.is_control());
+        if id.is_empty() || id.len() > MAX_ID_BYTES || has_gaps {
+            return Err(RecordError::BadId(one_line(text, 40)));
+        }
+        Ok(Self(id.to_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for RecordId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// Writes the low five bits of each byte in [`ID_ALPHABET`].
+pub fn base32(bytes: &[u8]) -> String {
+    let letter = |byte: &u8| ID_ALPHABET.get(usize::from(byte % 32)).copied();
+    bytes.iter().filter_map(letter).map(char::from).collect()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum RecordKind {
+    Task,
+    Note,
+    Idea,
+    Event,
+    Expense,
+    Income,
+}
+
+impl RecordKind {
+    pub fn parse(text: &str) -> Result<Self, RecordError> {
+        let unknown = |_| RecordError::UnknownKind(one_line(text, 20));
+        text.trim().parse().map_err(unknown)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether records of this kind are on the agenda, and remind.
+    pub fn is_plan(self) -> bool {
+        matches!(self, Self::Task | Self::Event)
+    }
+
+    /// Whether amounts on records of this kind count towards totals.
+    pub fn moves_money(self) -> bool {
+        matches!(self, Self::Expense | Self::Income)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum Status {
+    Open,
+    Done,
+}
+
+impl Status {
+    pub fn parse(text: &str) -> Result<Self, RecordError> {
+        let unknown = |_| RecordError::UnknownStatus(one_line(text, 20));
+        text.trim().parse().map_err(unknown)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// The words of a record: trimmed, never blank, and within the limit.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Content(String);
+
+impl Content {
+    pub fn parse(raw: &str) -> Result<Self, RecordError> {
+        match without_nul(raw).trim() {
+            "" => Err(RecordError::BlankContent),
+            text if utf16_len(text) > MAX_CONTENT_UNITS => Err(RecordError::ContentTooLong),
+            text => Ok(Self(text.to_owned())),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
