@@ -13,9 +13,7 @@ use crate::{
     domain::{
         formats::{
             feed::{FeedRequest, FeedToken},
-            ics::{
-                Purpose, Writer, {self},
-            },
+            ics::{self, Purpose, Writer},
         },
         notebook::{LocaleDefaults, NotebookId},
     },

@@ -9,9 +9,7 @@ use tokio::sync::Mutex;
 use super::{
     model::{
         Audience, Deed, RecordTool, Tool, Trail,
-        tools::{
-            Arguments, Caller, Context, Handled, {self},
-        },
+        tools::{self, Arguments, Caller, Context, Handled},
     },
     operations::Notebooks,
     present,

@@ -9,12 +9,8 @@ use super::{
     message::IncomingMessage,
     model::{Consultation, Extras, Model, RecordTool, Review, Session, Tool, ending},
     operations::{Executor, Notebooks, Outcome, Refusal},
-    present::{
-        Remark, Report, Trouble, {self},
-    },
-    route::{
-        Route, {self},
-    },
+    present::{self, Remark, Report, Trouble},
+    route::{self, Route},
     turn::Turn,
 };
 use crate::{

@@ -1,8 +1,6 @@
 //! `calendar`, which prints the feed's link and nothing else, and `export --format ics`.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use futures_util::TryStreamExt;
 use tokio_util::sync::CancellationToken;

@@ -1,8 +1,6 @@
 //! `ask` and `chat`: the terminal as a driver of the use case.
 
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 
 use chrono::{DateTime, Utc};
 use serde_json::json;

@@ -1,9 +1,7 @@
 //! `doctor`: every check, each failure with its fix, in a report that is safe to paste.
 
 use std::{
-    io::{
-        Write, {self},
-    },
+    io::{self, Write},
     time::Duration,
 };
 
@@ -15,9 +13,7 @@ use super::{
     arguments::Doctor,
     checks::{
         Check, line, services, store,
-        telegram::{
-            WrongWebhook, {self},
-        },
+        telegram::{self, WrongWebhook},
         within,
     },
     process::{describe, printable},

@@ -1,8 +1,6 @@
 //! `import`.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,9 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::{arguments::ImportArguments, process::printable};
 use crate::{
     adapters::{sql::Import, text_file::TextFile},
-    application::import::{
-        Records, {self},
-    },
+    application::import::{self, Records},
     domain::{
         formats::{
             fingerprints::Fingerprints,

@@ -1,8 +1,6 @@
 //! `pair`: prints a pairing code and nothing else.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use crate::{
     application::access::issue_code, domain::chat::event::ChannelName, startup::Secretary,

@@ -1,8 +1,6 @@
 //! `search`: the records that best match some words.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use tokio_util::sync::CancellationToken;
 

@@ -1,9 +1,7 @@
 //! `serve`: runs the server until a signal or until it may sleep, then stops it from the outside in.
 
 use std::{
-    io::{
-        IsTerminal, Write, {self},
-    },
+    io::{self, IsTerminal, Write},
     net::{Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
     time::Duration,
@@ -15,9 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     adapters::{
-        http::{
-            NotionHook, Page, Routes, {self},
-        },
+        http::{self, NotionHook, Page, Routes},
         sql::DatabaseLocation,
     },
     application::{

@@ -1,9 +1,7 @@
 //! `sync`: a full pass with Notion, and what it moved.
 
 use std::{
-    io::{
-        Write, {self},
-    },
+    io::{self, Write},
     time::Duration,
 };
 

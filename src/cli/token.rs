@@ -1,8 +1,6 @@
 //! `token`: prints the admin token and nothing else.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use secrecy::ExposeSecret;
 

@@ -1,9 +1,7 @@
 //! `export` and `backup`.
 
 use std::{
-    io::{
-        BufWriter, Write, {self},
-    },
+    io::{self, BufWriter, Write},
     path::Path,
 };
 

@@ -1,8 +1,6 @@
 //! `turns`: what happened in recent turns, and what each cost.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use serde_json::json;
 

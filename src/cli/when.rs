@@ -1,8 +1,6 @@
 //! `when`: shows how the time in a sentence is read.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use serde_json::json;
 
@@ -10,9 +8,7 @@ use super::{arguments::When, process::printable};
 use crate::{
     domain::time::{
         Moment, Repeat,
-        phrase::{
-            Context, Leaning, Timing, Unread, {self},
-        },
+        phrase::{self, Context, Leaning, Timing, Unread},
     },
     startup::Secretary,
 };

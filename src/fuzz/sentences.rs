@@ -26,9 +26,7 @@ use crate::{
         text::{language::Language, links},
         time::{
             Moment,
-            phrase::{
-                Context, Leaning, {self},
-            },
+            phrase::{self, Context, Leaning},
         },
     },
 };

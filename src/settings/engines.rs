@@ -1,9 +1,7 @@
 //! Which models to use, and how long to wait for them.
 
 use std::{
-    path::{
-        PathBuf, {self},
-    },
+    path::{self, PathBuf},
     time::Duration,
 };
 

@@ -1,9 +1,7 @@
 //! Settings as text: their layering, and their conversion into types.
 
 use std::{
-    fmt::{
-        Debug, Display, {self},
-    },
+    fmt::{self, Debug, Display},
     ops::RangeInclusive,
     str::FromStr,
     time::Duration,

@@ -22,9 +22,7 @@ use crate::{
         memory::MemoryPort,
         page::{
             Check,
-            CheckState::{
-                Optional, Ready, Todo, {self},
-            },
+            CheckState::{self, Optional, Ready, Todo},
             Checklist, ChecklistPort,
         },
         wake::WakeLogPort,

@@ -12,9 +12,7 @@ use crate::support::{
     model::{Gate, Step, calls, says},
     multipart,
     process::Mishu,
-    telegram::{
-        FakeTelegram, SECRET, USER, {self},
-    },
+    telegram::{self, FakeTelegram, SECRET, USER},
     wait::until,
 };
 

@@ -7,9 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::{
     app::files_task,
-    claude_agent::ClaudeAgent::{
-        Fake, Real, {self},
-    },
+    claude_agent::ClaudeAgent::{self, Fake, Real},
     http::FakeServer,
     model::{
         API_KEY, FakeModel, Finish, Step, Trouble, Wire, calls, fails, hangs, meets, pings, says,

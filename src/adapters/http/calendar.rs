@@ -8,9 +8,7 @@ use actix_web::{
         Method, StatusCode,
         header::{CACHE_CONTROL, ETag, EntityTag, IfNoneMatch},
     },
-    web::{
-        Bytes, {self},
-    },
+    web::{self, Bytes},
 };
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use tokio::runtime::Handle;

@@ -15,9 +15,7 @@ use super::{
     refusal::{Refusal, not_stored},
 };
 use crate::{
-    adapters::line::webhook::{
-        SIGNATURE_HEADER, {self},
-    },
+    adapters::line::webhook::{self, SIGNATURE_HEADER},
     domain::chat::ration::Ration,
 };
 

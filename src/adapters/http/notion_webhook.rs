@@ -1,9 +1,7 @@
 //! `POST /webhook/notion`: a signed hint to pull sooner. Nothing in it is taken for a fact.
 
 use std::{
-    io::{
-        Write, {self},
-    },
+    io::{self, Write},
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
 };

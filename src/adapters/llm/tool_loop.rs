@@ -13,9 +13,7 @@ use super::{
     turn::{Ending, Halt, Turn},
 };
 use crate::{
-    domain::chat::turn::ExitReason::{
-        *, {self},
-    },
+    domain::chat::turn::ExitReason::{self, *},
     ports::tool::Flow,
 };
 

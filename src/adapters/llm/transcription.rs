@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use reqwest::multipart::{
-    Form, {self},
-};
+use reqwest::multipart::{self, Form};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 

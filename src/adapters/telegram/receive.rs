@@ -11,9 +11,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::{
     Telegram,
     api::UPDATE_KINDS,
-    update::{
-        Bot, {self},
-    },
+    update::{self, Bot},
 };
 use crate::ports::{BoxError, channel::SendError, intake::IntakePort};
 

@@ -1,9 +1,7 @@
 //! A file's bytes, and their text, a chunk at a time.
 
 use std::{
-    io::{
-        BufRead, Read, Seek, SeekFrom, {self},
-    },
+    io::{self, BufRead, Read, Seek, SeekFrom},
     sync::{Arc, Mutex, PoisonError},
 };
 

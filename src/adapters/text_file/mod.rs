@@ -6,9 +6,7 @@ mod unchanging;
 
 use std::{
     fs::File,
-    io::{
-        BufRead, Cursor, Read, {self},
-    },
+    io::{self, BufRead, Cursor, Read},
     path::Path,
 };
 

@@ -2,9 +2,7 @@
 
 use std::{
     fs::{File, Metadata},
-    io::{
-        Read, Seek, SeekFrom, {self},
-    },
+    io::{self, Read, Seek, SeekFrom},
     time::SystemTime,
 };
 

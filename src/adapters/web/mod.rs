@@ -12,9 +12,7 @@ use reqwest::{
 use tokio::{net::lookup_host, sync::oneshot, time::timeout};
 use url::Url;
 
-use super::web_client::{
-    describe, {self},
-};
+use super::web_client::{self, describe};
 use crate::{
     domain::text::links,
     ports::extras::{WebPage, WebPort},

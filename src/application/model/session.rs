@@ -9,12 +9,8 @@ use super::{
     extras::Extras,
     phrases::phrase,
     prompt,
-    switchboard::{
-        Calls, Request, {self},
-    },
-    tools::{
-        Arguments, Caller, Context, Handled, {self},
-    },
+    switchboard::{self, Calls, Request},
+    tools::{self, Arguments, Caller, Context, Handled},
     trail::{Deed, Trail},
 };
 use crate::{

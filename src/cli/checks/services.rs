@@ -7,12 +7,8 @@ use futures_util::future::join_all;
 use super::{Check, LIMIT, within};
 use crate::{
     adapters::{
-        llm::{
-            EngineSettings, ProbeError, {self},
-        },
-        notion::{
-            NotionError, {self},
-        },
+        llm::{self, EngineSettings, ProbeError},
+        notion::{self, NotionError},
         sql::{Database, NotionLedger},
     },
     domain::text::language::Language,

@@ -11,9 +11,7 @@ use crate::{
         arguments::SyncArguments,
         checks::{
             Check, line, services, store,
-            telegram::{
-                WrongWebhook, {self},
-            },
+            telegram::{self, WrongWebhook},
         },
         process::describe,
         sync,

@@ -1,8 +1,6 @@
 //! Questions and answers, on a terminal or through a pipe.
 
-use std::io::{
-    BufRead, IsTerminal, Write, {self},
-};
+use std::io::{self, BufRead, IsTerminal, Write};
 
 use crate::{cli::process::printable, settings::Draft};
 

@@ -1,8 +1,6 @@
 //! The settings as `fly secrets import` reads them, so that none is shown or left in a history.
 
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::ensure;
 use url::{Host, Url};

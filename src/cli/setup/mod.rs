@@ -5,9 +5,7 @@ mod console;
 mod fly;
 mod parts;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use anyhow::ensure;
 use strum::VariantArray;

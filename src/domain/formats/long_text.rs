@@ -1,8 +1,6 @@
 //! Text that is too long to hold, and is read from its start once for each pass.
 
-use std::io::{
-    BufRead, Read, {self},
-};
+use std::io::{self, BufRead, Read};
 
 /// Room for the longest record, with every character escaped.
 pub const MAX_ROW_BYTES: usize = 1 << 20;

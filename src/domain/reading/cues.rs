@@ -2,12 +2,8 @@
 
 use super::{
     items,
-    purpose::{
-        Purpose, {self},
-    },
-    rules::{
-        LeadClause, Meaning, Parsed, {self},
-    },
+    purpose::{self, Purpose},
+    rules::{self, LeadClause, Meaning, Parsed},
     stated_time::StatedTime,
 };
 use crate::domain::{

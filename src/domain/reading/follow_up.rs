@@ -11,9 +11,7 @@ use crate::domain::{
     text::fold,
     time::{
         Moment,
-        phrase::{
-            Leaning, {self},
-        },
+        phrase::{self, Leaning},
     },
 };
 

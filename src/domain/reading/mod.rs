@@ -30,9 +30,7 @@ use crate::domain::{
     record::operation::{Action, Operation, Query},
     text::{fold, links, utf16_len, without_nul},
     time::{
-        phrase::{
-            Leaning, {self},
-        },
+        phrase::{self, Leaning},
         zones,
     },
 };

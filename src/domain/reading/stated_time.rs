@@ -11,9 +11,7 @@ use crate::domain::{
     text::{fixed_pattern as pattern, fold},
     time::{
         Moment, local_instant,
-        phrase::{
-            Context, Leaning, Mention, Timing, Unread, {self},
-        },
+        phrase::{self, Context, Leaning, Mention, Timing, Unread},
         zones,
     },
 };

@@ -12,9 +12,7 @@ use crate::domain::{
     text::one_line,
     time::{
         Moment, Repeat, local_instant,
-        phrase::{
-            Context, Leaning, Timing, Unread, {self},
-        },
+        phrase::{self, Context, Leaning, Timing, Unread},
     },
 };
 

@@ -10,9 +10,7 @@ use crate::domain::{
     notebook::Preferences,
     record::{
         Content, Record, RecordError, RecordId, RecordKind, Status,
-        edit::{
-            Edit, When, {self},
-        },
+        edit::{self, Edit, When},
         query::RecordQuery,
         tags::Tags,
     },

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     english,
-    grammar::{
-        Role, {self},
-    },
+    grammar::{self, Role},
     tokens::{Script, Token, pairs, tokens},
 };
 

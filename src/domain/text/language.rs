@@ -76,9 +76,7 @@ pub fn is_kana(character: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::Language::{
-        Chinese, English, Japanese, {self},
-    };
+    use super::Language::{self, Chinese, English, Japanese};
 
     #[test]
     fn clear_text_decides_alone() {

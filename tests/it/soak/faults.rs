@@ -8,9 +8,7 @@ use super::{
     stage::{GLANCE, Stage},
 };
 use crate::support::{
-    line::{
-        LOADING, PUSH, QUOTA, REPLY, {self},
-    },
+    line::{self, LOADING, PUSH, QUOTA, REPLY},
     notion,
     process::Server,
 };

@@ -13,9 +13,7 @@ use super::{
     http::{Request, Response},
     line::*,
     line_account::Account,
-    line_content::{
-        Content, GROUP, MEMBERS, {self},
-    },
+    line_content::{self, Content, GROUP, MEMBERS},
     line_events::unique,
     line_flex, line_rules,
 };

@@ -10,9 +10,7 @@ use actix_web::{
     HttpRequest, HttpResponse, HttpResponseBuilder,
     http::{
         StatusCode,
-        header::{
-            ContentType, {self},
-        },
+        header::{self, ContentType},
     },
     web,
 };

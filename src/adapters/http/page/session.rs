@@ -20,9 +20,7 @@ use sha2::Sha256;
 
 use crate::adapters::http::{
     Routes,
-    admin::{
-        NotAdmin, {self},
-    },
+    admin::{self, NotAdmin},
 };
 
 const LINK_LIFE: TimeDelta = TimeDelta::hours(1);

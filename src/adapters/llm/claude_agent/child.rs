@@ -6,9 +6,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
-    process::{
-        ChildStdin, ChildStdout, Command, {self},
-    },
+    process::{self, ChildStdin, ChildStdout, Command},
 };
 
 use crate::adapters::{

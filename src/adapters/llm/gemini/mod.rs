@@ -18,9 +18,7 @@ use super::{
     failure::{Class, Failure},
     model::{Model, Response},
     transcript::Transcript,
-    transport::{
-        Fault, {self},
-    },
+    transport::{self, Fault},
 };
 
 pub struct Gemini {

@@ -20,9 +20,7 @@ use super::{
     learned::Learned,
     model::{Model, Response},
     transcript::Transcript,
-    transport::{
-        Fault, {self},
-    },
+    transport::{self, Fault},
 };
 
 pub struct OpenAi {

@@ -11,9 +11,7 @@ use super::{
 use crate::adapters::{
     notion::{
         api::NotionError,
-        row::{
-            Row, differences, known_from, overlay, {self},
-        },
+        row::{self, Row, differences, known_from, overlay},
         schema::{Field, Layout, Table},
     },
     sql::{SyncAction, TrackedRecord, Written},

@@ -7,9 +7,7 @@ use async_trait::async_trait;
 use crate::{
     adapters::sql::connection::{
         Columns, Database, Transaction,
-        driver::{
-            Row, {self},
-        },
+        driver::{self, Row},
         to_json,
     },
     domain::{

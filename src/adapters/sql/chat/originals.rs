@@ -6,9 +6,7 @@ use async_trait::async_trait;
 use crate::{
     adapters::sql::connection::{
         Columns, Database, DatabaseLocation,
-        driver::{
-            Row, {self},
-        },
+        driver::{self, Row},
     },
     domain::{
         chat::{

@@ -8,9 +8,7 @@ use super::history;
 use crate::{
     adapters::sql::connection::{
         Columns, Database, Transaction,
-        driver::{
-            Row, {self},
-        },
+        driver::{self, Row},
         to_json,
     },
     domain::{

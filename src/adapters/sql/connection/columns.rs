@@ -3,9 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::driver::{
-    Row, {self},
-};
+use super::driver::{self, Row};
 use crate::{domain::chat::event::Chat, ports::StoreError};
 
 /// Errors name the column and never its value, which may be somebody's words.

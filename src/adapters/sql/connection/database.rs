@@ -11,9 +11,7 @@ use uuid::Uuid;
 
 use super::{
     batcher::Batcher,
-    driver::{
-        Pool, Purpose, Sqlite, Transaction, {self},
-    },
+    driver::{self, Pool, Purpose, Sqlite, Transaction},
     migrations, postgres, sqlite_file,
 };
 

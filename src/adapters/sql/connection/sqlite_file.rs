@@ -1,12 +1,8 @@
 //! The SQLite file on disk, and the locks beside it.
 
 use std::{
-    fs::{
-        File, OpenOptions, TryLockError, {self},
-    },
-    io::{
-        ErrorKind, {self},
-    },
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 

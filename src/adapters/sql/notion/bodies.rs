@@ -6,9 +6,7 @@ use super::NotionLedger;
 use crate::{
     adapters::sql::{
         connection::{Columns, driver},
-        records::{
-            terms, {self},
-        },
+        records::{self, terms},
     },
     domain::record::RecordId,
     ports::StoreError,

@@ -6,21 +6,15 @@ use chrono::{DateTime, Utc};
 
 use super::{
     NotionLedger,
-    bodies::{
-        RowEdit, {self},
-    },
-    marks::{
-        SyncAction, {self},
-    },
+    bodies::{self, RowEdit},
+    marks::{self, SyncAction},
     news,
     tracked::{TrackedRecord, copy_from, copy_of},
 };
 use crate::{
     adapters::sql::{
         connection::{Columns, Transaction, driver},
-        records::{
-            reminders, {self},
-        },
+        records::{self, reminders},
     },
     domain::{
         chat::news::News,

@@ -5,12 +5,8 @@ use chrono::{DateTime, Utc};
 
 use super::{
     NotionLedger,
-    bodies::{
-        RowEdit, {self},
-    },
-    marks::{
-        SyncAction, {self},
-    },
+    bodies::{self, RowEdit},
+    marks::{self, SyncAction},
     news,
     tracked::{TrackedRecord, copy_of, from_row},
 };

@@ -6,9 +6,7 @@ use chrono_tz::UTC;
 use crate::{
     adapters::sql::{
         connection::{Columns, driver::Row, to_json},
-        records::{
-            UNUSED_DEFAULTS, {self},
-        },
+        records::{self, UNUSED_DEFAULTS},
     },
     domain::{formats::record_json::RecordJson, record::Record},
     ports::StoreError,

@@ -10,9 +10,7 @@ use crate::{
         chat::{erasure, history, page, quotes},
         connection::{
             Columns, Database, LULL, Transaction,
-            driver::{
-                Row, {self},
-            },
+            driver::{self, Row},
             ensure_matched, to_json,
         },
     },

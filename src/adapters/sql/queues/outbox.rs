@@ -10,9 +10,7 @@ use crate::{
         chat::quotes,
         connection::{
             Columns, Database, Transaction,
-            driver::{
-                Row, {self},
-            },
+            driver::{self, Row},
             ensure_matched, to_json, unreadable,
         },
     },

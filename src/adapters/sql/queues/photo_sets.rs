@@ -4,9 +4,7 @@ use super::inbox;
 use crate::{
     adapters::sql::connection::{
         Columns, Database,
-        driver::{
-            Row, {self},
-        },
+        driver::{self, Row},
     },
     domain::chat::{
         event::{Body, Chat},

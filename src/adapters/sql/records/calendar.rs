@@ -7,9 +7,7 @@ use crate::{
     adapters::sql::{
         connection::{
             Columns, Database,
-            driver::{
-                Row, {self},
-            },
+            driver::{self, Row},
         },
         records,
     },

@@ -7,9 +7,7 @@ use super::preferences::Choices;
 use crate::{
     adapters::sql::connection::{
         Columns, Transaction,
-        driver::{
-            Row, {self},
-        },
+        driver::{self, Row},
         to_json, unreadable,
     },
     domain::{

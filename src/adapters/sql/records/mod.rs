@@ -17,9 +17,7 @@ pub use self::{imports::Import, journal::UNUSED_DEFAULTS, memory::SqlMemory};
 use crate::{
     adapters::sql::connection::{
         Columns, Database, Transaction,
-        driver::{
-            Row, {self},
-        },
+        driver::{self, Row},
         to_json, unreadable,
     },
     domain::{

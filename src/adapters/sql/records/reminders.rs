@@ -9,9 +9,7 @@ use crate::{
         chat::{history, page},
         connection::{
             Columns, Database, Transaction,
-            driver::{
-                Row, {self},
-            },
+            driver::{self, Row},
             ensure_matched,
         },
         queues::{inbox, outbox},

@@ -9,9 +9,7 @@ use crate::{
     },
     domain::{
         record::Record,
-        search::{
-            Postings, {self},
-        },
+        search::{self, Postings},
     },
     ports::StoreError,
 };

@@ -4,9 +4,7 @@ use crate::{
     application::{
         model::{
             phrases::phrase,
-            tools::{
-                Arguments, Context, Fault, Handled, {self},
-            },
+            tools::{self, Arguments, Context, Fault, Handled},
         },
         operations::Attempt,
     },

@@ -11,9 +11,7 @@ use crate::{
         model::{
             catalogue::{RecordTool, Tool},
             phrases::phrase,
-            tools::{
-                Arguments, Caller, Context, Handled, PAGE_SIZE, {self},
-            },
+            tools::{self, Arguments, Caller, Context, Handled, PAGE_SIZE},
             trail::{Deed, Trail},
         },
         operations::Executor,

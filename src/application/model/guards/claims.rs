@@ -4,9 +4,7 @@ use super::items;
 use crate::{
     application::{model::trail::Trail, operations::Executor, turn::Turn},
     domain::{
-        chat::claims::{
-            Claim, {self},
-        },
+        chat::claims::{self, Claim},
         reading::Purpose,
         record::{Record, Status, query::RecordQuery},
         search::share_named,

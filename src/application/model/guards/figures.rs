@@ -12,9 +12,7 @@ use crate::{
     },
     domain::{
         chat::claims,
-        ledger::figures::{
-            Figure, Sources, {self},
-        },
+        ledger::figures::{self, Figure, Sources},
     },
 };
 

@@ -3,9 +3,7 @@
 use super::{
     arguments::Arguments,
     call::{Caller, Context, Fault, Handled},
-    rows::{
-        SHOWN_UNITS, {self},
-    },
+    rows::{self, SHOWN_UNITS},
     timing,
 };
 use crate::{

@@ -9,13 +9,9 @@ use crate::{
     application::{
         model::{
             guards::{
-                calls::{
-                    SendBack, {self},
-                },
+                calls::{self, SendBack},
                 items, outside,
-                times::{
-                    Verdict, {self},
-                },
+                times::{self, Verdict},
             },
             phrases::phrase,
             trail::{Deed, Objection},

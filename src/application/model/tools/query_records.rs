@@ -5,9 +5,7 @@ use serde_json::{Map, Value, json};
 use super::{
     arguments::Arguments,
     call::{Caller, Context, Handled},
-    rows::{
-        SHOWN_ALONE_UNITS, SHOWN_UNITS, {self},
-    },
+    rows::{self, SHOWN_ALONE_UNITS, SHOWN_UNITS},
 };
 use crate::{
     application::{
@@ -26,10 +24,7 @@ use crate::{
         },
         search::excerpt,
         text::utf16_len,
-        time::{
-            phrase::Leaning,
-            {self},
-        },
+        time::{self, phrase::Leaning},
     },
     ports::{StoreError, tool::Flow},
 };

@@ -9,9 +9,7 @@ use crate::domain::{
     text::one_line,
     time::{
         Moment, Repeat,
-        phrase::{
-            Leaning, {self},
-        },
+        phrase::{self, Leaning},
     },
 };
 

@@ -5,9 +5,7 @@ use chrono_tz::Tz;
 
 use super::{
     Sheet,
-    dates::{
-        Stamp, {self},
-    },
+    dates::{self, Stamp},
     header::Role,
     rows::Row,
 };
@@ -17,9 +15,7 @@ use crate::domain::{
     text::one_line,
     time::{
         Moment, Repeat,
-        phrase::{
-            Context, Leaning, {self},
-        },
+        phrase::{self, Context, Leaning},
     },
 };
 

@@ -1,8 +1,6 @@
 //! Splits text into rows that know their line.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 use csv::{ReaderBuilder, StringRecord};
 

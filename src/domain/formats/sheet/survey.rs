@@ -7,9 +7,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use super::{
     Options,
     amounts::{Amount, DecimalMark},
-    dates::{
-        DateOrder, Stamp, {self},
-    },
+    dates::{self, DateOrder, Stamp},
     header::{Header, Role},
     rows::Rows,
 };

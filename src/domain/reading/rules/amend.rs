@@ -10,9 +10,7 @@ use super::{
 };
 use crate::domain::time::{
     Moment,
-    phrase::{
-        Leaning, Unread, {self},
-    },
+    phrase::{self, Leaning, Unread},
 };
 
 /// A message that is a time and nothing else.

@@ -13,9 +13,7 @@ use crate::domain::{
     series::reminder::{Lead, MORNING},
     time::{
         Moment, local_instant,
-        phrase::{
-            Leaning, {self},
-        },
+        phrase::{self, Leaning},
     },
 };
 

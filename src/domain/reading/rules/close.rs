@@ -9,9 +9,7 @@ use super::{
     vocabulary::{adding::*, changing::*, manner::*},
     words::Words,
 };
-use crate::domain::time::phrase::{
-    Leaning, {self},
-};
+use crate::domain::time::phrase::{self, Leaning};
 
 pub fn finish(message: &Message) -> Option<Parsed> {
     let words = &message.words;

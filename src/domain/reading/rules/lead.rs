@@ -9,9 +9,7 @@ use super::{
 };
 use crate::domain::{
     chat::wording::Calendar,
-    time::phrase::{
-        Leaning, {self},
-    },
+    time::phrase::{self, Leaning},
 };
 
 const MAX_NAME_WEIGHT: usize = 10;

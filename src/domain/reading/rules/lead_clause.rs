@@ -6,9 +6,7 @@ use chrono::{NaiveTime, TimeDelta, Timelike};
 use regex::Regex;
 
 use super::{
-    length::{
-        ENGLISH, NUMBER, pattern, {self},
-    },
+    length::{self, ENGLISH, NUMBER, pattern},
     message::{untied, without_courtesies},
     vocabulary::reminding::REMINDING,
     words::Words,
@@ -17,9 +15,7 @@ use crate::domain::{
     series::reminder::Lead,
     time::{
         Moment,
-        phrase::{
-            Context, {self},
-        },
+        phrase::{self, Context},
     },
 };
 

@@ -11,9 +11,7 @@ use crate::domain::{
     series::reminder::Lead,
     time::{
         Moment,
-        phrase::{
-            Context, Leaning, {self},
-        },
+        phrase::{self, Context, Leaning},
     },
 };
 

@@ -32,9 +32,7 @@ use crate::domain::{
     chat::wording::Calendar,
     notebook::Preferences,
     record::operation::{Action, Draft, Operation, Query, Tally, Target},
-    time::phrase::{
-        Leaning, {self},
-    },
+    time::phrase::{self, Leaning},
 };
 use message::Message;
 use words::Words;

@@ -3,9 +3,7 @@
 use super::{
     Draft, Operation, Parsed,
     add::draft_of,
-    amount::{
-        Amount, {self},
-    },
+    amount::{self, Amount},
     message::{Message, guess, sure_if, trim_end, trim_start},
     timed::{Timed, has_clock},
     vocabulary::{adding::*, manner::*, money::*},

@@ -5,9 +5,7 @@ use crate::domain::{
     chat::wording::Calendar,
     time::{
         Moment,
-        phrase::{
-            Context, Leaning, Mention, Timing, Unread, {self},
-        },
+        phrase::{self, Context, Leaning, Mention, Timing, Unread},
     },
 };
 

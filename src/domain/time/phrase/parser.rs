@@ -6,12 +6,8 @@ use super::{
     borders,
     cursor::{Cursor, Sentence},
     point::Point,
-    rules::{
-        Before, {self},
-    },
-    token::Token::{
-        *, {self},
-    },
+    rules::{self, Before},
+    token::Token::{self, *},
 };
 
 /// These bounds keep the work at any one place constant, and so the whole linear.

@@ -4,9 +4,7 @@ use crate::{
     adapters::sql::{
         connection::{
             Database,
-            driver::{
-                Row, Value, {self},
-            },
+            driver::{self, Row, Value},
         },
         records::day_millis,
     },

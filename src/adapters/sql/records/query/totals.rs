@@ -6,9 +6,7 @@ use super::selection::Selection;
 use crate::{
     adapters::sql::connection::{
         Columns,
-        driver::{
-            Row, {self},
-        },
+        driver::{self, Row},
     },
     domain::{
         ledger::money::{Currency, Money},

@@ -12,9 +12,7 @@ use super::{
     token::{
         DayPart,
         Meridiem::{Am, Pm},
-        Token::{
-            *, {self},
-        },
+        Token::{self, *},
         Unit,
     },
     vocabulary,

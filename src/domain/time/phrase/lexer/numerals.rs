@@ -1,9 +1,7 @@
 //! Numbers in digits, Chinese characters and English words.
 
 use super::run;
-use crate::domain::time::phrase::token::Token::{
-    N, Nth, Other, {self},
-};
+use crate::domain::time::phrase::token::Token::{self, N, Nth, Other};
 
 const CARDINALS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
     thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty \

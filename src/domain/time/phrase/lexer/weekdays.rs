@@ -3,9 +3,7 @@
 use chrono::Weekday;
 
 use crate::domain::time::phrase::token::{
-    Token::{
-        *, {self},
-    },
+    Token::{self, *},
     Unit,
 };
 

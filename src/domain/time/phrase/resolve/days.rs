@@ -2,9 +2,7 @@
 
 use chrono::{Datelike, Months, NaiveDate, NaiveTime, TimeDelta, Weekday};
 
-use super::Fault::{
-    Impossible, Unclear, {self},
-};
+use super::Fault::{self, Impossible, Unclear};
 use crate::domain::time::phrase::{
     Leaning,
     holiday::{Holiday, nth_weekday},

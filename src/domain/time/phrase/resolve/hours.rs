@@ -6,9 +6,7 @@ use super::Fault;
 use crate::domain::time::phrase::{
     point::{Clock, Point},
     token::{
-        DayPart::{
-            *, {self},
-        },
+        DayPart::{self, *},
         Meridiem,
     },
 };

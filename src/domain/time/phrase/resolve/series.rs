@@ -4,9 +4,7 @@ use chrono::{NaiveDate, TimeDelta, Weekday, WeekdaySet};
 use chrono_tz::Tz;
 
 use super::{
-    Fault::{
-        Impossible, Unclear, {self},
-    },
+    Fault::{self, Impossible, Unclear},
     days::{Search, add, moved},
     on, once, wall,
 };

@@ -5,9 +5,7 @@ use crate::domain::time::phrase::{
     cursor::Cursor,
     point::{Clock, Point},
     token::{
-        Token::{
-            *, {self},
-        },
+        Token::{self, *},
         Unit,
     },
 };

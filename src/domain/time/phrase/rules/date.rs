@@ -5,16 +5,12 @@ use crate::domain::time::phrase::{
     Leaning,
     cursor::Cursor,
     point::{
-        Place::{
-            Numbered, {self},
-        },
+        Place::{self, Numbered},
         Point,
     },
     token::{
         Edge::Start,
-        Token::{
-            *, {self},
-        },
+        Token::{self, *},
         Unit,
     },
 };

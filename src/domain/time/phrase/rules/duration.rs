@@ -2,15 +2,11 @@
 
 use super::{Before, Piece, blank};
 use crate::domain::time::phrase::{
-    Leaning::{
-        Future, {self},
-    },
+    Leaning::{self, Future},
     cursor::Cursor,
     point::{Length, Place::Away, Point, Portion},
     token::{
-        Token::{
-            *, {self},
-        },
+        Token::{self, *},
         Unit,
     },
 };

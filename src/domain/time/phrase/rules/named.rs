@@ -12,9 +12,7 @@ use crate::domain::time::phrase::{
     },
     token::{
         Edge::{End, Middle, Start},
-        Token::{
-            *, {self},
-        },
+        Token::{self, *},
         Unit,
     },
 };

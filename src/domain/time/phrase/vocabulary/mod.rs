@@ -11,9 +11,7 @@ mod japanese;
 
 use std::{cmp::Reverse, sync::LazyLock};
 
-use super::token::Token::{
-    *, {self},
-};
+use super::token::Token::{self, *};
 
 type Table = &'static [(&'static str, &'static [Token])];
 
