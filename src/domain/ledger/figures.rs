@@ -8,10 +8,11 @@ use std::{
 
 use chrono::{Datelike, NaiveDate};
 use regex::{Captures, Regex};
+use rust_decimal::prelude::ToPrimitive;
 
 use crate::domain::{
     chat::wording::Calendar,
-    ledger::money::Money,
+    ledger::{money::Money, numerals},
     record::{
         Record,
         query::{Found, Total},
@@ -56,7 +57,21 @@ enum Unit {
 
 /// The figures of a text, without its dates and clock times.
 pub fn find(text: &str) -> Vec<Figure> {
-    FIGURE.captures_iter(&fold(text)).filter_map(|found| Figure::read(&found)).collect()
+    FIGURE.captures_iter(&in_digits(text)).filter_map(|found| Figure::read(&found)).collect()
+}
+
+/// The folded text, with 一萬五 as 15000. Shorter runs are left, since they are mostly words.
+fn in_digits(text: &str) -> String {
+    let mut letters: Vec<char> = fold(text).chars().collect();
+    for run in numerals::runs(&letters).into_iter().rev() {
+        let number = String::from_iter(letters.get(run.clone()).unwrap_or_default());
+        let is_spelled = run.len() > 1 && !number.contains(|letter: char| letter.is_ascii());
+        let value = numerals::value(&number).and_then(|value| value.to_u64());
+        if let Some(value) = value.filter(|value| is_spelled && *value >= 100) {
+            letters.splice(run, value.to_string().chars());
+        }
+    }
+    letters.into_iter().collect()
 }
 
 impl Figure {
@@ -287,7 +302,7 @@ mod tests {
         text::language::Language,
     };
 
-    /// With four expenses on record, on 23 February, after "my budget is 20000".
+    /// With four expenses on record, on 23 February, after a budget of 20,000 was named.
     fn unsupported(answer: &str) -> Vec<String> {
         let zone = chrono_tz::Asia::Taipei;
         let locale = Locale { zone, language: Language::English, currency: Currency::TWD };
@@ -297,7 +312,7 @@ mod tests {
                 example(json!({"type": "expense", "content": content, "amount": amount, "due": format!("2027-{day}")}))
             });
         let mut sources = Sources::new(calendar);
-        sources.add_words("my budget is 20000");
+        sources.add_words("預算兩萬");
         sources.add_records(&records.each_ref(), calendar);
         sources.unsupported(answer).into_iter().map(|figure| figure.text).collect()
     }
@@ -322,6 +337,7 @@ mod tests {
     fn an_invented_figure_is_not() {
         assert_eq!(unsupported("That is $999. The taxi was $265."), ["$999"]);
         assert_eq!(unsupported("比上期貴 562 元"), ["562"]);
+        assert_eq!(unsupported("貴了五百六十二元"), ["562"]);
         assert_eq!(unsupported("That was 58 days ago."), ["58"]);
     }
 }

@@ -18,7 +18,7 @@ use crate::domain::{
         fold,
         language::{is_han, is_kana},
     },
-    time::phrase::Leaning,
+    time::{Moment, phrase::Leaning},
 };
 
 const SPELT_OUT_AMOUNT: &str =
@@ -84,7 +84,7 @@ impl Cues {
         let also_asks = !is_notice && purpose::also_asks(text);
         let items =
             if is_notice { 1 } else { (items::count(text) - usize::from(also_asks)).max(1) };
-        let clause = LeadClause::find(text).filter(|_| items == 1);
+        let clause = LeadClause::find(text).filter(|_| items == 1 && !is_notice);
         let context = calendar.context(Leaning::Future);
         let lead = clause.as_ref().map(|clause| OwnLead {
             lead: clause.lead,
@@ -99,6 +99,10 @@ impl Cues {
             false => StatedTime::read(&timed_text, drafts, calendar.context(leaning)),
         };
         let folded = fold(text);
+        let has_clock =
+            |draft: &Draft| draft.timing().is_some_and(|it| matches!(it.start, Moment::Instant(_)));
+        let anchored_drafts =
+            drafts.iter().filter(|draft| draft.money.is_some() || has_clock(draft)).count();
         Self {
             purpose: Purpose::of(text),
             points_back: purpose::points_back(text),
@@ -115,7 +119,7 @@ impl Cues {
                 || folded.contains(char::is_numeric)
                 || SPELT_OUT_AMOUNT.split('|').any(|word| folded.contains(word)),
             items,
-            sure_items: items.min(drafts.len().max(items::plainly_listed(text))).max(1),
+            sure_items: items.min(anchored_drafts.max(items::plainly_listed(text))).max(1),
             lead,
             folded,
             ahead: time(Leaning::Future),

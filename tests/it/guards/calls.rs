@@ -65,6 +65,30 @@ async fn a_forwarded_notice_that_was_saved_whole_draws_no_warning() {
 }
 
 #[tokio::test]
+async fn a_lead_that_is_asked_for_one_item_of_a_notice_goes_to_no_other() {
+    let notice =
+        "【管委會】各位住戶您好：3/10 09:00 停水。管理費請於3/20前繳納。\n停水前一晚9點叫我";
+    let outage =
+        json!({"type": "event", "content": "停水", "when": "3/10 09:00", "remind": "1d 21:00"});
+    let fee = json!({"type": "task", "content": "繳管理費", "when": "3/20"});
+    let (mishu, _model) = with_model([creates(outage).and_calls("create_record", fee)]).await;
+
+    mishu.say(notice).await;
+
+    assert_eq!(mishu.field("remind").await, [json!("1d 21:00"), json!(null)]);
+}
+
+#[tokio::test]
+async fn remarks_about_one_series_are_not_taken_for_missing_items() {
+    let series = json!({"type": "event", "content": "復健", "when": "2027-09-03T19:00", "repeat": "FREQ=WEEKLY;BYDAY=TU,FR;COUNT=8"});
+    let (mishu, _model) = with_model([creates(series), says("一共 8 次。")]).await;
+
+    let reply = mishu.say("九月整個月每週二、五晚上7點到8點半復健 十月就不用了 這樣一共幾次").await;
+
+    assert!(reply.ends_with("一共 8 次。"), "{reply}");
+}
+
+#[tokio::test]
 async fn a_long_note_is_added_to_and_never_replaced_by_the_part_that_was_shown() {
     let diary = format!("trip diary {}THE END", "day after day. ".repeat(700));
     let (mishu, model) = with_model([
