@@ -106,7 +106,7 @@ impl<'a> Turn<'a> {
         match cues.purpose {
             Purpose::Drafting => true,
             Purpose::CheckUp | Purpose::Acknowledgement => false,
-            _ => follows_draft && !cues.looks_like_work,
+            _ => follows_draft && cues.may_refine,
         }
     }
 

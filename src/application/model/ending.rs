@@ -172,21 +172,22 @@ fn shortfall(turn: &Turn<'_>, consultation: &Consultation, changed: &Changed) ->
     if has_failed && !is_finished {
         Some(Remark::CutShort)
     } else {
-        (items::are_missing(turn, trail) && changed.rejected.is_empty())
-            .then_some(Remark::OnlyTheseSaved)
+        ((items::are_missing(turn, trail) || consultation.has_overclaimed)
+            && changed.rejected.is_empty())
+        .then_some(Remark::OnlyTheseSaved)
     }
 }
 
 /// The model's words. Code's totals stand in where an amount is owed and the model gave none.
 fn words(turn: &Turn<'_>, consultation: &Consultation) -> Vec<Part> {
     let Consultation { words, figures, trail, .. } = consultation;
-    let owes_total = !figures.withheld.is_empty()
-        || (turn.reading.cues().asks_for_total && !figures.states_amount);
+    let owes_total =
+        figures.has_withheld || (turn.reading.cues().asks_for_total && !figures.states_amount);
     let totals = trail.totals().into_iter().filter(|_| owes_total);
     let mut parts: Vec<Part> =
         totals.map(|findings| Outcome::Measured(None, Box::new(findings.clone())).into()).collect();
     parts.extend((!words.is_empty()).then(|| Part::Words(words.clone())));
-    if !figures.withheld.is_empty() {
+    if figures.has_withheld {
         parts.push(Remark::FigureWithheld.into());
     }
     if !figures.not_on_record.is_empty() {

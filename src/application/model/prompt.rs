@@ -121,6 +121,9 @@ fn line(earlier: &TurnRecord, units: usize, calendar: Calendar) -> String {
     let (user, app) = (shorten(&without_tokens(&earlier.text), said_units), shorten(reply, units));
     match earlier.subjects().get(..MAX_IDS).unwrap_or(earlier.subjects()) {
         [] => json!({"at": at, "user": user, "app": app}),
+        ids if earlier.exit == ExitReason::Answered => {
+            json!({"at": at, "user": user, "app": app, "ids_in_no_order": ids})
+        }
         ids => json!({"at": at, "user": user, "app": app, "ids": ids}),
     }
     .to_string()

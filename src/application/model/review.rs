@@ -37,6 +37,8 @@ pub struct Consultation {
     pub words: String,
     /// It claimed a write in a turn that made none.
     pub has_claimed_falsely: bool,
+    /// It claimed more writes than it made.
+    pub has_overclaimed: bool,
     pub figures: figures::Verdict,
     /// The request for the owner's tap, and news of the engines.
     pub closing: Vec<Remark>,
@@ -87,6 +89,7 @@ impl Session<'_> {
             trail: self.trail,
             words,
             has_claimed_falsely: has_claimed_falsely || claims.is_false,
+            has_overclaimed: claims.overclaims,
             figures,
             closing,
         })
@@ -98,10 +101,10 @@ impl Session<'_> {
             tracing::warn!("the model claimed a write that it did not make");
             return Ok(Some(phrase("false_claim", &[])));
         }
-        let withheld = figures::check(answer, self.turn, &self.trail).1.withheld;
-        Ok((!withheld.is_empty()).then(|| {
+        let doubted = figures::check(answer, self.turn, &self.trail).1.doubted;
+        Ok((!doubted.is_empty()).then(|| {
             tracing::warn!("the model gave a figure that does not follow from the records");
-            phrase("unsupported_figures", &[("answer", answer), ("figures", &withheld.join(" / "))])
+            phrase("unsupported_figures", &[("answer", answer), ("figures", &doubted.join(" / "))])
         }))
     }
 

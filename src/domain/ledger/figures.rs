@@ -25,6 +25,9 @@ use crate::domain::{
 const SMALL: f64 = 32.0;
 /// Every pair of operands is tried, so their number is capped.
 const MAX_OPERANDS: usize = 400;
+/// From more records than this, some pair gives almost any figure. An answer must then name the
+/// figures that it calculates with.
+const FEW_RECORDS: usize = 6;
 
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -60,14 +63,15 @@ pub fn find(text: &str) -> Vec<Figure> {
     FIGURE.captures_iter(&in_digits(text)).filter_map(|found| Figure::read(&found)).collect()
 }
 
-/// The folded text, with 一萬五 as 15000. Shorter runs are left, since they are mostly words.
+/// The folded text, with 一萬五 as 15000.
 fn in_digits(text: &str) -> String {
     let mut letters: Vec<char> = fold(text).chars().collect();
     for run in numerals::runs(&letters).into_iter().rev() {
         let number = String::from_iter(letters.get(run.clone()).unwrap_or_default());
-        let is_spelled = run.len() > 1 && !number.contains(|letter: char| letter.is_ascii());
+        let is_spelled = (run.len() > 1 || !"百千萬万".contains(&number))
+            && !number.contains(|letter: char| letter.is_ascii());
         let value = numerals::value(&number).and_then(|value| value.to_u64());
-        if let Some(value) = value.filter(|value| is_spelled && *value >= 100) {
+        if let Some(value) = value.filter(|value| is_spelled && *value > 0) {
             letters.splice(run, value.to_string().chars());
         }
     }
@@ -107,6 +111,11 @@ impl Figure {
     /// Whether it is money, or too large to be a day or a count.
     pub fn is_amount(&self) -> bool {
         self.unit == Unit::Money || (self.unit == Unit::None && self.value >= 100.0)
+    }
+
+    /// Whether a sign or a unit says that it is money.
+    pub fn is_money(&self) -> bool {
+        self.unit == Unit::Money
     }
 
     fn is_small(&self) -> bool {
@@ -177,13 +186,14 @@ impl Sources {
     /// Each record once. Their sums by day, weekday, week, month, name and tag count as one step.
     pub fn add_records(&mut self, records: &[&Record], calendar: Calendar) {
         let mut sums: HashMap<String, (f64, f64)> = HashMap::new();
+        let mut amounts = Vec::new();
         for record in records {
             let day = record.filed_under().day(calendar.locale.zone);
             self.days.insert(day);
             self.quoted.push(f64::from(day.year()));
             self.add_words(record.content.as_str());
             let Some(money) = record.money else { continue };
-            self.amounts.push(major(money));
+            amounts.push(major(money));
             let dates =
                 ["", "%F", "%a", "%G-W%V", "%Y-%m"].map(|part| day.format(part).to_string());
             let names =
@@ -194,10 +204,12 @@ impl Sources {
                 (*sum, *count) = (*sum + major(money), *count + 1.0);
             }
         }
+        let are_few = amounts.len() <= FEW_RECORDS;
         for (sum, count) in sums.into_values().filter(|(_, count)| *count > 1.0) {
-            self.amounts.push(sum);
-            self.factors.push(count);
+            amounts.push(sum);
+            self.quoted.extend([count, sum / count]);
         }
+        if are_few { &mut self.amounts } else { &mut self.quoted }.extend(amounts);
     }
 
     /// The figures of `answer` that nothing supports. One that is supported may support the next,

@@ -33,13 +33,15 @@ pub struct Cues {
     pub only_asks: bool,
     /// It ends in a question, which an action alone does not answer.
     pub also_asks: bool,
+    /// It is a question about the user's own things.
+    pub asks_of_own: bool,
+    /// After a draft, it asks for another version.
+    pub may_refine: bool,
     pub asks_for_total: bool,
     pub asks_for_reminder: bool,
     pub asks_for_brief: bool,
     /// The rules would file it.
     pub looks_new: bool,
-    /// The rules would file it, or change a record.
-    pub looks_like_work: bool,
     /// It holds a number or a word for money, or is in a script that code cannot read.
     pub may_name_amount: bool,
     /// How many items it seems to hold, at least one. Good enough to ask the model again.
@@ -108,13 +110,12 @@ impl Cues {
             points_back: purpose::points_back(text),
             only_asks: parsed.is_some_and(|parsed| rules::only_asks(text, parsed, calendar)),
             also_asks,
+            asks_of_own: Purpose::of(text) == Purpose::Question && purpose::is_about_own(text),
+            may_refine: purpose::asks_for_another_version(text),
             asks_for_total: matches!(operation, Some(Operation::Query(Query::Total(_)))),
             asks_for_reminder: rules::asks_for_reminder(text),
             asks_for_brief: matches!(operation, Some(Operation::Prefer(it)) if it.brief.is_some()),
             looks_new: !drafts.is_empty(),
-            looks_like_work: !drafts.is_empty()
-                || purpose::asks_to_keep(text)
-                || matches!(operation, Some(Operation::Change(..))),
             may_name_amount: is_foreign
                 || folded.contains(char::is_numeric)
                 || SPELT_OUT_AMOUNT.split('|').any(|word| folded.contains(word)),

@@ -28,6 +28,8 @@ struct Patterns {
     request: Regex,
     check_up: Regex,
     drafting: Regex,
+    refining: Regex,
+    own: Regex,
     filing: Regex,
     thanks: Regex,
     pronoun: Regex,
@@ -54,11 +56,16 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
         "(?:^|[.,;:?!\n] ?|please |you |and |me )(?:draft|translate|rephrase|reword|rewrite|proofread|polish|compose)(?:$|[ :\n])|\
          (?:^|please |you |and |me )write (?:me |up )?(?:an?|the|back|something|my)(?: |$)|\
          how (?:do|would|should|can|to)(?: i| you)? (?:say|reply|respond|word|tell|write|phrase)|what (?:should|do|can) i (?:say|reply|write|tell)|\
-         what does .+ mean|(?:^| )in(?:to)? (?:english|japanese|chinese|mandarin|korean|french|german|spanish|thai)|\
-         翻[譯译成一]|[譯译]成|[幫帮替]我(?:[寫写擬拟想回]|翻)|草[擬拟]|[擬拟寫写]一?[個个封段則则句]|[潤润][稿飾饰]|改[寫写]|怎[麼么][說说回寫写講讲]|\
+         what does .+ mean|(?:^|this |that |it )in(?:to)? (?:english|japanese|chinese|mandarin|korean|french|german|spanish|thai)|\
+         翻[譯译成一]|[譯译]成|[幫帮替]我(?:[寫写][^下進进到在入]|[擬拟想回翻])|草[擬拟]|[擬拟寫写]一?[個个封段則则句]|[潤润][稿飾饰]|改[寫写]|怎[麼么][說说回寫写講讲]|\
          (?:是什[麼么]|啥)意思|[英日中韓韩]文版|\
-         訳して|翻訳|[英和]訳|下書き|文面|例文|(?:返信|返事|メール|メッセージ|文章?)を?(?:書い|考え|作っ|作成)|言い換え|添削|敬語に|(?:英|中国|韓国|日本)語[でに]|どういう意味|なんて[言返]",
+         訳して|翻訳|[英和]訳|下書き|文面|例文|(?:返信|返事|メール|メッセージ|文章?)を?(?:書い|考え|作っ|作成)|言い換え|添削|敬語に|(?:英|中国|韓国|日本)語(?:で(?:[言書何な]|$)|に[し直])|どういう意味|なんて[言返]",
     ),
+    refining: pattern(
+        "shorter|longer|softer|friendlier|warmer|more |less |formal|casual|tone|another|again|\
+         再|一點|一点|短|客[氣气]|[語语][氣气]|正式|口[語语]|もう(?:少し|ちょ)|もっと|丁寧|カジュアル|やわらか",
+    ),
+    own: pattern("(?:^| )my |(?:did|do|have) i |我的|我上|上次|上期|私の|前回|先月|っけ"),
     filing: pattern(
         "remind me|(?:save|add|note|log) (?:it|that|this)|提醒我|[記记](?:一下|下|起[來来])|存(?:起[來来]|成)|リマインド|メモして|登録して|保存して",
     ),
@@ -74,7 +81,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
         "(?:[,、。;!\n]|\\. | and )+ ?(?:and |also |然後|另外|順便|あと|それと)?",
     ),
     notice: pattern(
-        "[【\\[].+[】\\]]|您|各位|家[長长]|敬[請请]|通知|公告|[轉转][傳传寄]|様|各位|お知らせ|ご予約|ご案内|ください|致します|いたします|\
+        "[【\\[][^】\\]]+[】\\]]|reply [a-z]+ to|confirm(?:ed|ation)|[預预][約约]|您|各位|家[長长]|敬[請请]|通知|公告|[轉转][傳传寄]|様|各位|お知らせ|ご予約|ご案内|ください|致します|いたします|\
          (?:^|\n)(?:dear|hi|hello|fwd?:)|your (?:appointment|order|booking|reservation|parcel|package|child|bill)|\
          (?:^|\n)[^\n:0-9]{2,12}:.+\n[^\n:0-9]{2,12}:",
     ),
@@ -120,11 +127,18 @@ pub fn also_asks(message: &str) -> bool {
 
 /// Whether it reads like a clinic's, a school's or a shop's message that the user has passed on.
 pub fn is_notice(message: &str) -> bool {
-    PATTERNS.notice.is_match(&normalise(message))
+    // One sign alone, such as 家長 or ください, is common in the user's own words.
+    PATTERNS.notice.find_iter(&normalise(message)).nth(1).is_some()
 }
 
-pub fn asks_to_keep(message: &str) -> bool {
-    PATTERNS.filing.is_match(&normalise(message))
+/// "A bit shorter", after a draft.
+pub fn asks_for_another_version(message: &str) -> bool {
+    PATTERNS.refining.is_match(&normalise(message))
+}
+
+/// Whether it speaks of the user's own things, which only their records can tell of.
+pub fn is_about_own(message: &str) -> bool {
+    PATTERNS.own.is_match(&normalise(message))
 }
 
 pub fn asks_for_work(message: &str) -> bool {

@@ -10,11 +10,13 @@ use crate::domain::{
     search,
     text::{fixed_pattern as pattern, fold},
     time::{
-        Moment, local_instant,
+        Moment, Repeat, local_instant,
         phrase::{self, Context, Leaning, Mention, Timing, Unread},
         zones,
     },
 };
+
+const MAX_TITLE: usize = 40;
 
 /// Beside a time, these mean another one: reckoned from it, on another clock, or instead of it.
 static RECKONED: LazyLock<Regex> = LazyLock::new(|| {
@@ -112,6 +114,14 @@ fn may_open_a_name(words: &[String], after: &str) -> bool {
         && after.trim_start().starts_with(char::is_alphabetic)
 }
 
+/// A model may have given the time on that place's clock.
+fn names_a_place(title: &str) -> bool {
+    let letters: Vec<char> = title.chars().take(MAX_TITLE).collect();
+    let unspaced = (2..=7).flat_map(|length| letters.windows(length)).map(String::from_iter);
+    let spaced = title.split(' ').take(MAX_TITLE).map(str::to_owned);
+    unspaced.filter(|name| !name.is_ascii()).chain(spaced).any(|name| zones::find(&name).is_some())
+}
+
 impl OneTime {
     pub fn words(&self) -> String {
         self.words.join(" ")
@@ -132,9 +142,11 @@ impl OneTime {
     /// `content` is the title that the model gave with `passed`.
     pub fn compare(&self, passed: &Timing, content: &str) -> Finding {
         let repeats = self.timing.repeat.is_some() || passed.repeat.is_some();
-        if repeats || (self.allows_day(passed.start) && self.allows_clock(passed.start)) {
+        let is_doubtful =
+            repeats || self.is_stretch() || self.is_part_of(content) || names_a_place(content);
+        if self.allows_day(passed.start) && self.allows_clock(passed.start) {
             Finding::Compatible
-        } else if self.leaves_only(content) && !self.is_part_of(content) && !self.is_stretch() {
+        } else if self.leaves_only(content) && !is_doubtful {
             Finding::Contradicts
         } else {
             Finding::Suspect
@@ -164,8 +176,13 @@ impl OneTime {
         let (own, zone) = (&self.timing, self.context.zone);
         let (own_day, day) = (own.start.day(zone), passed.day(zone));
         let swapped = NaiveDate::from_ymd_opt(own_day.year(), own_day.day(), own_day.month());
+        let comes_round = |repeat: &Repeat| {
+            let next = repeat.next(own.start, Moment::Day(day).start(zone), zone);
+            next.is_some_and(|next| next.day(zone) == day)
+        };
         // A bare "at 7" may belong to a day that was named in words which code does not know.
         !own.names_day
+            || own.repeat.as_ref().is_some_and(comes_round)
             || day == own_day
             || own.end.is_some_and(|end| (own_day..end.day(zone)).contains(&day))
             || [own.alternative, self.other_way]

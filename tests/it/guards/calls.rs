@@ -89,6 +89,16 @@ async fn remarks_about_one_series_are_not_taken_for_missing_items() {
 }
 
 #[tokio::test]
+async fn one_word_of_a_notice_does_not_hide_the_other_items() {
+    let at = |content, when| creates(json!({"type": "event", "content": content, "when": when}));
+    let (mishu, _model) = with_model([at("家長會", "明天10點"), at("看牙醫", "明天下午3點")]).await;
+
+    mishu.say("明天10點家長會，下午3點看牙醫").await;
+
+    assert_eq!(mishu.field("content").await, ["家長會", "看牙醫"]);
+}
+
+#[tokio::test]
 async fn a_long_note_is_added_to_and_never_replaced_by_the_part_that_was_shown() {
     let diary = format!("trip diary {}THE END", "day after day. ".repeat(700));
     let (mishu, model) = with_model([

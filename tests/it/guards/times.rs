@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::creates;
-use crate::support::desk::with_model;
+use crate::support::{desk::with_model, model::says};
 
 /// The record that the call leaves, which it must do in one round.
 async fn filed(text: &str, call: Value) -> Value {
@@ -54,4 +54,25 @@ async fn a_range_after_an_iso_date_is_no_offset() {
         [&record["due"], &record["end"]],
         ["2027-03-30T14:00:00+08:00", "2027-03-30T15:00:00+08:00"]
     );
+}
+
+#[tokio::test]
+async fn beside_a_place_a_time_goes_back_and_is_not_replaced() {
+    let call = || {
+        creates(json!({"type": "event", "content": "溫哥華那場會議", "when": "2027-02-25T01:00"}))
+    };
+    let (mishu, _model) = with_model([call(), call()]).await;
+
+    mishu.say("明天早上9點溫哥華那場會議").await;
+
+    assert_eq!(mishu.field("due").await, ["2027-02-25T01:00:00+08:00"]);
+}
+
+#[tokio::test]
+async fn a_series_on_another_day_goes_back() {
+    let tuesdays = json!({"type": "event", "content": "瑜珈課", "when": "2027-03-02T19:00", "repeat": "FREQ=WEEKLY"});
+    let (mishu, _model) = with_model([creates(tuesdays), says("OK")]).await;
+
+    assert!(mishu.say("每週一晚上7點瑜珈課").await.contains('⚠'));
+    assert!(mishu.records().await.is_empty());
 }

@@ -3,7 +3,10 @@
 use serde_json::json;
 
 use super::creates;
-use crate::support::{desk::with_model, model::says};
+use crate::support::{
+    desk::with_model,
+    model::{calls, says},
+};
 
 #[tokio::test]
 async fn a_draft_or_a_translation_is_no_claim() {
@@ -29,6 +32,43 @@ async fn the_secretarys_own_false_claim_is_stopped_beside_a_draft_too() {
     let reply = mishu.say("draft a reply about Friday").await;
 
     assert_eq!(reply, "“See you on Friday.”\n⚠️ Nothing new was saved.");
+}
+
+#[tokio::test]
+async fn a_message_that_only_resembles_drafting_excuses_no_claim() {
+    for (text, claim) in [
+        ("幫我寫下來：車位在B2-117", "已儲存：車位在B2-117。"),
+        ("金曜15時に英語で面接", "金曜15時の面接を追加しました。"),
+        ("My talk on Friday 3pm is in Japanese", "I've scheduled the talk for Friday."),
+    ] {
+        let (mishu, _model) = with_model([says(claim), says(claim)]).await;
+
+        assert!(mishu.say(text).await.starts_with('⚠'), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn neither_a_polite_request_nor_another_write_excuses_a_claim() {
+    let (deleted, look_up) =
+        ("I've deleted yoga.", calls("query_records", json!({"text": "yoga"})));
+    let half_true = says("I moved the dentist and cancelled yoga, so your evening is free.")
+        .and_calls("update_record", json!({"id": "dentist", "when": "Friday"}));
+    let (mishu, _model) = with_model([look_up, says(deleted), says(deleted), half_true]).await;
+    mishu
+        .given(["dentist", "yoga"].map(|it| json!({"id": it, "type": "event", "content": it})))
+        .await;
+
+    assert_eq!(mishu.say("could we drop yoga this week?").await, "⚠️ Nothing new was saved.");
+    let reply = mishu.say("push the dentist to Friday and cancel yoga").await;
+    assert!(reply.contains("Only the above") && !reply.contains("cancelled"), "{reply}");
+}
+
+#[tokio::test]
+async fn advice_may_use_our_signs_as_bullets() {
+    let advice = "建議清單：\n✅ 帳篷\n✅ 睡袋\n💡 山上晚上很冷";
+    let (mishu, _model) = with_model([says(advice)]).await;
+
+    assert_eq!(mishu.say("露營要帶什麼？").await, advice);
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use crate::{
         chat::claims::{self, Claim},
         reading::Purpose,
         record::{Record, Status, query::RecordQuery},
-        search::share_named,
+        search::{query_terms, share_named},
     },
     ports::StoreError,
 };
@@ -19,6 +19,8 @@ pub struct Checked {
     pub text: String,
     /// Whether they claimed a write in a turn that made none.
     pub is_false: bool,
+    /// Whether they claimed more writes than the turn made.
+    pub overclaims: bool,
 }
 
 pub async fn check(
@@ -28,9 +30,11 @@ pub async fn check(
     executor: &Executor,
 ) -> Result<Checked, StoreError> {
     let mut sentences = claims::sentences(words);
-    if turn.wants_draft() {
-        let drafted = sentences.iter_mut().filter(|sentence| !sentence.speaks_as_secretary());
-        drafted.for_each(|sentence| sentence.claim = None);
+    for sentence in &mut sentences {
+        let is_drafted = turn.wants_draft() && !sentence.speaks_as_secretary();
+        let is_bullet =
+            sentence.claim == Some(Claim::Receipt) && !echoes(sentence.text, turn, trail);
+        sentence.claim.take_if(|_| is_drafted || is_bullet);
     }
     let has_claim = sentences.iter().any(|sentence| sentence.claim.is_some());
     let evidence = match has_claim {
@@ -40,7 +44,7 @@ pub async fn check(
     let (has_acted, changes) = (trail.has_acted(), trail.changes().len());
     let is_all_done = trail.changed(items::seeming(turn) == 1).rejected.is_empty()
         && !items::are_missing(turn, trail);
-    let (mut text, mut is_false, mut own_claims) = (String::new(), false, 0);
+    let (mut text, mut is_false, mut overclaims, mut own_claims) = (String::new(), false, false, 0);
     for sentence in sentences {
         let stays = match sentence.claim {
             None => !(has_acted && sentence.only_confirms() && !turn.wants_draft()),
@@ -50,7 +54,8 @@ pub async fn check(
                 true
             }
             Some(_) => {
-                own_claims += 1;
+                own_claims += sentence.deeds();
+                overclaims |= sentence.deeds() > changes;
                 is_false |= changes == 0;
                 // "I moved it, but it now clashes with yoga" says more than the receipt does.
                 is_all_done && own_claims <= changes && !sentence.only_confirms()
@@ -62,12 +67,25 @@ pub async fn check(
     Ok(Checked {
         text: if says_something { text.trim().to_owned() } else { String::new() },
         is_false,
+        overclaims,
     })
+}
+
+/// Whether a line that opens with one of our signs is about the message or a record. Advice uses the
+/// same signs as bullets.
+fn echoes(line: &str, turn: &Turn<'_>, trail: &Trail) -> bool {
+    let (terms, said) = (query_terms(line), query_terms(turn.text()));
+    let shared = terms.iter().filter(|term| said.contains(term)).count();
+    let changed = trail.changes().into_iter().filter_map(|change| change.record());
+    2 * shared >= terms.len().min(said.len())
+        || changed.chain(trail.found()).any(|record| share_named(line, record) >= 0.5)
 }
 
 /// The grounds that a model could have for speaking of a record that was there before the turn.
 struct Evidence<'a> {
     purpose: Purpose,
+    /// The message could not be a request, however polite.
+    is_plain_question: bool,
     has_written: bool,
     /// What this turn's look-ups returned.
     found: Vec<&'a Record>,
@@ -95,6 +113,7 @@ impl<'a> Evidence<'a> {
         let has_filed = recent.iter().any(|earlier| !earlier.records.is_empty());
         Ok(Self {
             purpose: cues.purpose,
+            is_plain_question: cues.only_asks,
             has_written: !trail.changes().is_empty(),
             found: trail.found(),
             has_subject: similar.iter().any(|record| cues.names(record))
@@ -122,7 +141,7 @@ impl<'a> Evidence<'a> {
             _ if self.has_written => false,
             Claim::State | Claim::Promise if only_asks => true,
             Claim::Changed | Claim::Saved
-                if only_asks && (was_looked_up || self.has_just_written) =>
+                if self.is_plain_question && (was_looked_up || self.has_just_written) =>
             {
                 true
             }

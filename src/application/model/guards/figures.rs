@@ -18,8 +18,10 @@ use crate::{
 
 #[derive(Debug, Default)]
 pub struct Verdict {
-    /// Given as facts about the user's money, and not following from it. Their sentences are left out.
-    pub withheld: Vec<String>,
+    /// Given as facts about the user's money, and not following from it.
+    pub doubted: Vec<String>,
+    /// Whether one of those is certainly an amount, so that its sentence is left out.
+    pub has_withheld: bool,
     /// Perhaps advice or general knowledge. They stay, and the user is told that they are not on record.
     pub not_on_record: Vec<String>,
     /// Whether what is left of the answer has an amount in it.
@@ -28,7 +30,8 @@ pub struct Verdict {
 
 /// The words that may be shown, and what was found in them.
 pub fn check(words: &str, turn: &Turn<'_>, trail: &Trail) -> (String, Verdict) {
-    let is_about_records = !trail.look_ups().is_empty() || turn.reading.cues().asks_for_total;
+    let cues = turn.reading.cues();
+    let is_about_records = !trail.look_ups().is_empty() || cues.asks_for_total || cues.asks_of_own;
     // A figure may come from a picture, which code cannot see.
     let unsupported = match is_about_records && turn.shown_files().is_empty() {
         true => sources(turn, trail).unsupported(words),
@@ -40,11 +43,13 @@ pub fn check(words: &str, turn: &Turn<'_>, trail: &Trail) -> (String, Verdict) {
         let all = figures::find(sentence.text);
         let faulty: Vec<&Figure> =
             all.iter().filter(|figure| unsupported.contains(figure)).collect();
-        if is_about_money && !sentence.is_advice() && !faulty.is_empty() {
-            verdict.withheld.extend(faulty.iter().map(|figure| figure.text.clone()));
+        let is_fact = is_about_money && !sentence.is_advice();
+        verdict.doubted.extend(faulty.iter().filter(|_| is_fact).map(|figure| figure.text.clone()));
+        if is_fact && faulty.iter().any(|figure| figure.is_money()) {
+            verdict.has_withheld = true;
             continue;
         }
-        let notable = faulty.iter().filter(|figure| figure.is_amount());
+        let notable = faulty.iter().filter(|figure| is_fact || figure.is_amount());
         verdict.not_on_record.extend(notable.map(|figure| figure.text.clone()));
         verdict.states_amount |= all.iter().any(|figure| figure.is_amount());
         kept.push_str(sentence.text);

@@ -39,8 +39,11 @@ pub enum Verdict {
 pub fn check(turn: &Turn<'_>, trail: &Trail, draft: &Draft, given: Option<&str>) -> Verdict {
     let (calendar, stated) = (turn.calendar, turn.reading.cues().time(draft.kind));
     // A model that has looked something up or been shown something may have its time from there.
-    let has_other_source =
-        !trail.found().is_empty() || trail.has_read_outside() || turn.conversation.is_quoting();
+    // A second record from a message with one time has a time of its own.
+    let has_other_source = !trail.found().is_empty()
+        || !trail.changes().is_empty()
+        || trail.has_read_outside()
+        || turn.conversation.is_quoting();
     let is_copied = given.is_some_and(|given| is_the_clock(given, calendar));
     let unusable = |cause| send_back(unread(given.unwrap_or_default(), cause).to_string());
     match (stated, draft.timing()) {

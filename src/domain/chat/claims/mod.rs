@@ -43,6 +43,11 @@ impl Sentence<'_> {
         self.claim == Some(Claim::Receipt) || PATTERNS.secretary.is_match(&normalise(self.text))
     }
 
+    /// How many things it says were done.
+    pub fn deeds(&self) -> usize {
+        1 + PATTERNS.further.find_iter(&normalise(self.text)).count()
+    }
+
     /// Whether its figures are proposed rather than reported: "Try to stay under $6,000."
     pub fn is_advice(&self) -> bool {
         self.is_quoted || PATTERNS.advice.is_match(&normalise(self.text))

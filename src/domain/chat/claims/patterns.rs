@@ -29,6 +29,8 @@ pub struct Patterns {
     /// Words that only a secretary would say to its user.
     pub secretary: Regex,
     pub advice: Regex,
+    /// What makes one sentence claim a further deed: "and cancelled", "both".
+    pub further: Regex,
 }
 
 /// The verbs of one kind of claim.
@@ -131,8 +133,13 @@ pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         ),
         secretary: pattern(
             "your (?:list|tasks|notes|calendar|to-?do)|as an? (?:note|task|idea)|remind you|reminder|^(?:saved|noted|added|logged)[.!]*$|\
-             提醒[你您]|待[辦办]|[幫帮][你您][記记存]|已[記记][下錄录]|タスク|リマインド|^(?:登録|保存|記録)しました",
+             提醒[你您]|待[辦办]|[幫帮][你您][記记存]|已[記记][下錄录]|タスク|リマインド|已(?:[儲储保]存|新增)|(?:登録|保存|記録)しました|\
+             i(?:'ve| have)? (?:saved|added|logged|noted) (?:it|that|this)",
         ),
+        further: pattern(&format!(
+            "and (?:also )?(?:{english}|{})|(?:^| )both |[也並并](?:已經?)?(?:[幫帮][你您])?(?:把.{{1,12}}?)?(?:{}|{})|し、.*しました",
+            CHANGING.english, CHANGING.chinese, SAVING.chinese
+        )),
         advice: pattern(
             "(?:^| )(?:try|aim|suggest|recommend|could|should|would|typically|usually)[ ,]|\
              建議|建议|不妨|試著|試試|目標|通常|一般|おすすめ|目安|しょう|といい",
