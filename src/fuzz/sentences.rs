@@ -147,7 +147,7 @@ fn import_files() {
         }
         format!("{rows:?}")
     };
-    let mut words = quoted(&files("src/domain/sheet"));
+    let mut words = quoted(&files("src/domain/formats/sheet"));
     words.retain(|word| word.len() < 20);
     words.extend(split(&",|\"|;|\r\n|/|-|:|.|→|(|{|[|".repeat(20)));
     run(Target { seeds: files("fixtures/sheets"), words, check });
