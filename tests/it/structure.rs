@@ -71,7 +71,7 @@ fn import_paths(source: &str) -> Vec<String> {
     let mut paths = Vec::new();
     for statement in statements.captures_iter(source) {
         let mut flat = statement[1].replace(char::is_whitespace, "");
-        while flat.contains('{') {
+        while innermost.is_match(&flat) {
             flat = innermost.replace_all(&flat, multiply).into_owned();
         }
         paths.extend(flat.split(',').map(str::to_owned));

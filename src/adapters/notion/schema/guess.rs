@@ -6,9 +6,7 @@ use super::{
     choice::{choices, meaning},
     field::{Field, option_name},
     table::Columns,
-    vocabulary::{
-        KINDS, NUMBER_FORMATS, Words, {self as words},
-    },
+    vocabulary::{self as words, KINDS, NUMBER_FORMATS, Words},
 };
 use crate::domain::{
     ledger::money::Currency,

@@ -5,9 +5,7 @@ use std::cmp::Reverse;
 use super::rows::{Row, Rows};
 use crate::domain::{
     formats::{
-        column_words::{
-            Words, {self as words},
-        },
+        column_words::{self as words, Words},
         long_text::{LongText, Unreadable},
     },
     text::fold,
