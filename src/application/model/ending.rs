@@ -11,7 +11,6 @@ use crate::{
     },
     domain::{
         chat::turn::ExitReason,
-        reading::rules::Certainty,
         record::{
             RecordKind,
             operation::{Draft, Operation},
@@ -116,9 +115,7 @@ async fn by_rules(
     trouble: Trouble,
     executor: &mut Executor,
 ) -> Result<Report, StoreError> {
-    let guess = (turn.intent(executor).await?).filter(|intent| {
-        intent.operation != Operation::SmallTalk || intent.certainty == Certainty::Sure
-    });
+    let guess = (turn.intent(executor).await?).filter(|intent| !intent.only_keeps_words());
     if let Some(guess) = guess {
         let mut report = Report::of_executing(guess.operation, executor).await?;
         let has_written = report.changes().len() > 0;

@@ -65,7 +65,9 @@ impl Session<'_> {
             let was_false = self.check_claims(&first.text).await?.is_false;
             // An apology does not undo the claim; only a write or a record to point at does.
             has_claimed_falsely = was_false && self.trail.found().is_empty();
-            if !was_false && !self.trail.has_acted() && Trouble::of(answer.exit).is_some() {
+            let has_failed =
+                Trouble::of(answer.exit).is_some() || answer.exit == ExitReason::BudgetSummarized;
+            if !was_false && !self.trail.has_acted() && has_failed {
                 (answer.text, answer.exit) = (first.text, first.exit);
             }
             answer.usage += first.usage;

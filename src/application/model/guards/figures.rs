@@ -37,7 +37,9 @@ pub fn check(words: &str, turn: &Turn<'_>, trail: &Trail) -> (String, Verdict) {
         true => sources(turn, trail).unsupported(words),
         false => Vec::new(),
     };
-    let is_about_money = !trail.totals().is_empty();
+    let is_about_money = !trail.totals().is_empty() || cues.asks_for_total;
+    let is_sum =
+        |figure: &&Figure| figure.is_money() || (cues.asks_for_total && figure.is_amount());
     let (mut kept, mut verdict) = (String::new(), Verdict::default());
     for sentence in claims::sentences(words) {
         let all = figures::find(sentence.text);
@@ -45,7 +47,7 @@ pub fn check(words: &str, turn: &Turn<'_>, trail: &Trail) -> (String, Verdict) {
             all.iter().filter(|figure| unsupported.contains(figure)).collect();
         let is_fact = is_about_money && !sentence.is_advice();
         verdict.doubted.extend(faulty.iter().filter(|_| is_fact).map(|figure| figure.text.clone()));
-        if is_fact && faulty.iter().any(|figure| figure.is_money()) {
+        if is_fact && faulty.iter().any(is_sum) {
             verdict.has_withheld = true;
             continue;
         }
