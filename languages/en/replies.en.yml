@@ -42,6 +42,8 @@ reply:
   nothing_to_keep: "There is no recent message to save."
   by_rule: "I went by simple rules (%{reason})."
   not_understood: "I did not understand that, so nothing was saved. Send \"help\" for examples."
+  question_not_understood: "I did not understand that question, so I cannot answer it. Send “help” for examples."
+  chatter: "I hear you. I have not saved this one."
   small_talk: "Here whenever you need me."
   help: "Try:\nremind me to call mom tomorrow at 3pm\nlunch $12\nnote: the locker code is 4711\ntoday\nspent this month?\nAlso: search locker, 2 done, undo"
   nothing_to_undo: "There is nothing left to undo."
@@ -89,6 +91,9 @@ button:
   other_day: "Move to %{day}"
   reschedule: "Change time"
   done: "Done"
+  not_spending: "Not spending"
+  "yes": "Yes"
+  in_ten_minutes: "In 10 minutes"
   in_an_hour: "In 1 hour"
   tomorrow: "Tomorrow"
   pick_time: "Pick a time"
@@ -113,8 +118,26 @@ zone:
   set: "🕒 Time zone set to %{zone}. It is %{time} there."
   unknown: "I do not know that time zone. Try a large city or an IANA name, as in \"timezone Asia/Taipei\"."
 
+title:
+  pay: "pay %{name}"
+
+doubt:
+  time: "When should I remind you of “%{content}”?"
+  spending: "I took “%{content}” for spending. If it is not, send “undo”."
+
+# What the answer to a question about a record will do.
+deed:
+  finish: "mark done"
+  leave: "leave open"
+  delete: "delete"
+  delete_series: "delete with all its repeats"
+  remind: "change the reminder of"
+  change: "change to “%{value}”"
+
 target:
-  which: "Which one? Send its number."
+  which: "Which one should I %{deed}? Reply with its number."
+  confirm: "Is this the one to %{deed}?\n%{record}"
+  nothing_named: "I cannot find the record that you mean, so nothing has changed."
   unknown_quote: "I have no record of the message that you quoted. Which record do you mean?"
   no_list: "I have not shown you a numbered list lately. Which record do you mean?"
   no_such_number: "The list has no such number, or that record is gone."

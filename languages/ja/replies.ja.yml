@@ -42,6 +42,8 @@ reply:
   nothing_to_keep: "保存できる最近のメッセージがありません。"
   by_rule: "簡易ルールで処理しました（%{reason}）。"
   not_understood: "内容を読み取れなかったため、保存していません。「ヘルプ」で例を表示します。"
+  question_not_understood: "質問の意味がわからず、お答えできません。「ヘルプ」で例を見られます。"
+  chatter: "はい。このメッセージは記録していません。"
   small_talk: "いつでもどうぞ。"
   help: "たとえば：\n明日15時に電気代の支払いをリマインドして\nランチ 980円\nメモ：ロッカーの番号は4711\n今日の予定\n今月いくら使った？\nほかに：検索 ロッカー、2 完了、取り消し"
   nothing_to_undo: "取り消せるものはありません。"
@@ -89,6 +91,9 @@ button:
   other_day: "%{day}に変更"
   reschedule: "時間を変更"
   done: "完了"
+  not_spending: "支出ではない"
+  "yes": "はい"
+  in_ten_minutes: "10分後"
   in_an_hour: "1時間後"
   tomorrow: "明日"
   pick_time: "時間を選ぶ"
@@ -113,8 +118,26 @@ zone:
   set: "🕒 タイムゾーンを %{zone} にしました。現地は %{time} です。"
   unknown: "そのタイムゾーンは見つかりません。「タイムゾーン Asia/Tokyo」のように、大きな都市名か IANA 名で送ってください。"
 
+title:
+  pay: "%{name}の支払い"
+
+doubt:
+  time: "「%{content}」はいつお知らせしますか？"
+  spending: "「%{content}」は支出として記録しました。違う場合は「元に戻す」と送ってください。"
+
+# What the answer to a question about a record will do.
+deed:
+  finish: "完了に"
+  leave: "未完了のままに"
+  delete: "削除"
+  delete_series: "今後の分もすべて削除"
+  remind: "通知変更の対象に"
+  change: "「%{value}」に変更"
+
 target:
-  which: "どれのことですか？番号を送ってください。"
+  which: "どれを%{deed}しますか？番号で答えてください。"
+  confirm: "これを%{deed}しますか？\n%{record}"
+  nothing_named: "該当する記録が見つからないため、何も変更していません。"
   unknown_quote: "引用されたメッセージが見つかりません。どの記録のことですか？"
   no_list: "最近、番号つきの一覧は出していません。どの記録のことですか？"
   no_such_number: "その番号は一覧にないか、すでに削除されています。"

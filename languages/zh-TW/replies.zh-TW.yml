@@ -42,6 +42,8 @@ reply:
   nothing_to_keep: "最近沒有可以存的訊息。"
   by_rule: "這則是照簡單規則處理的（%{reason}）。"
   not_understood: "看不懂這則訊息，所以沒有存。傳「說明」可以看範例。"
+  question_not_understood: "看不懂這個問題，所以答不出來。傳「說明」可以看範例。"
+  chatter: "嗯嗯，這則我沒有記下來。"
   small_talk: "有需要再叫我。"
   help: "可以這樣說：\n提醒我明天下午三點繳電費\n午餐 120\n記一下：置物櫃密碼 4711\n今天有什麼事\n這個月花了多少\n還有：搜尋 密碼、2 完成、復原"
   nothing_to_undo: "沒有可以復原的了。"
@@ -89,6 +91,9 @@ button:
   other_day: "改成 %{day}"
   reschedule: "改時間"
   done: "完成"
+  not_spending: "不是花費"
+  "yes": "對"
+  in_ten_minutes: "10 分鐘後"
   in_an_hour: "1 小時後"
   tomorrow: "明天"
   pick_time: "選時間"
@@ -113,8 +118,26 @@ zone:
   set: "🕒 時區已設為 %{zone}，當地現在是 %{time}。"
   unknown: "找不到這個時區。請改用大城市或 IANA 名稱，例如「時區 Asia/Taipei」。"
 
+title:
+  pay: "繳%{name}"
+
+doubt:
+  time: "「%{content}」要什麼時候提醒你？"
+  spending: "「%{content}」先當成花費記下，不是的話請傳「復原」。"
+
+# What the answer to a question about a record will do.
+deed:
+  finish: "標成完成"
+  leave: "保持未完成"
+  delete: "刪除"
+  delete_series: "連同之後每一次都刪除"
+  remind: "改提醒時間"
+  change: "改成「%{value}」"
+
 target:
-  which: "是哪一筆？請回覆編號。"
+  which: "要%{deed}的是哪一筆？請回覆編號。"
+  confirm: "要把這筆%{deed}嗎？\n%{record}"
+  nothing_named: "找不到你說的那一筆，所以沒有更動。"
   unknown_quote: "找不到你引用的那則訊息，是指哪一筆呢？"
   no_list: "最近沒有列出編號清單，是指哪一筆呢？"
   no_such_number: "清單裡沒有這個編號，或那筆已經刪掉了。"

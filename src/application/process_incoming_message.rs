@@ -16,7 +16,6 @@ use super::{
 use crate::{
     domain::{
         chat::{outgoing::Outgoing, turn::TurnRecord},
-        reading::rules::Certainty,
         record::journal::JournalEntry,
     },
     ports::{StoreError, clock::ClockPort},
@@ -89,8 +88,9 @@ impl ProcessIncomingMessageUseCase {
         match (turn.intent(executor).await?, &self.model) {
             (None, None) => return Ok(Report::of(Outcome::Refused(Refusal::NotUnderstood))),
             (Some(intent), None) => return Report::of_executing(intent.operation, executor).await,
-            (Some(intent), Some(_)) if may_skip_model && intent.certainty == Certainty::Sure => {
-                let report = Report::of_executing(intent.operation, executor).await?;
+            (Some(intent), Some(_)) if may_skip_model && intent.is_sure() => {
+                let report =
+                    Report::of_executing(intent.operation.first_choice(), executor).await?;
                 if !report.is_stuck() {
                     return Ok(report);
                 }

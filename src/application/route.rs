@@ -19,10 +19,10 @@ use crate::domain::{
         wording::Calendar,
     },
     notebook::Preferences,
-    reading::{Typed, rules::ReminderAnswer},
+    reading::{ReminderAnswer, Typed},
     record::{
         RecordKind,
-        operation::{Action, Draft, Operation, Query, ReminderReply, Target, Via},
+        operation::{Action, Doubt, Draft, Operation, Query, ReminderReply, Target, Via},
     },
     time::{local_instant, rfc3339},
 };
@@ -88,6 +88,15 @@ fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Optio
             let action = Action::Move(rfc3339(time?, turn.calendar.locale.zone));
             Operation::Change(Target::Ids(records), action)
         }
+        TurnAction::InMinutes(minutes) => {
+            let time = turn.calendar.now + TimeDelta::minutes(minutes.into());
+            settle_doubt(
+                earlier?,
+                Doubt::Time,
+                Action::Move(rfc3339(time, turn.calendar.locale.zone)),
+            )?
+        }
+        TurnAction::NotSpending => not_spending(earlier?)?,
         TurnAction::Reminder(action, position) => {
             let reminder = earlier.filter(|earlier| earlier.exit == ExitReason::Reminder)?;
             answer_reminder(reminder, action, Some(position), time, Via::Button)
@@ -115,6 +124,11 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
         }
         Typed::Itemize => Route::Execute(itemize(recent.last()?)?),
         Typed::Reschedule => recent.last().map(|_| refuse(Refusal::NeedsNewTime))?,
+        Typed::NotSpending => Route::Execute(not_spending(recent.last()?)?),
+        Typed::Confirm => {
+            let last = recent.last().filter(|last| last.listed.len() == 1)?;
+            Route::Execute(pick(turn, last, 1)?)
+        }
         Typed::Keep => {
             let has_words = |it: &&TurnRecord| !it.text.is_empty() && it.role() != Role::Command;
             let operation = recent.iter().rfind(has_words).map(keep);
@@ -132,7 +146,7 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
     })
 }
 
-/// A number after "which one?", or a city after "which time zone?".
+/// A number after "which one?", a time after "when?", or a city after "which time zone?".
 fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
     let last = turn.conversation.recent.last()?;
     if let Some(Pending::Which(_)) = last.question()
@@ -140,6 +154,11 @@ fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
     {
         let operation = pick(turn, last, position);
         return Some(operation.map_or_else(|| refuse(Refusal::StaleButton), Route::Execute));
+    }
+    let moving = turn.reading.time().filter(|_| turn.calendar.now - last.at <= JUST_NOW);
+    if let Some(operation) = moving.and_then(|it| settle_doubt(last, Doubt::Time, Action::Move(it)))
+    {
+        return Some(Route::Execute(operation));
     }
     let zone = Some(last.asks_for_zone().then(|| turn.reading.zone())??);
     Some(Route::Execute(Operation::Prefer(Preferences { zone, ..Default::default() })))
@@ -212,6 +231,20 @@ fn pick(turn: &Turn<'_>, earlier: &TurnRecord, position: usize) -> Option<Operat
         target: Target::Ids(id.cloned().into_iter().collect()),
         action: action.clone(),
     })
+}
+
+/// `None` unless the receipt of that turn had this doubt.
+fn settle_doubt(earlier: &TurnRecord, doubt: Doubt, action: Action) -> Option<Operation> {
+    let (event, target) = (earlier.event_id.clone(), Target::FiledBy(earlier.event_id.clone()));
+    (earlier.state.as_ref()?.doubt == Some(doubt)).then_some(Operation::Answer {
+        event,
+        target,
+        action,
+    })
+}
+
+fn not_spending(earlier: &TurnRecord) -> Option<Operation> {
+    settle_doubt(earlier, Doubt::Spending, Action::MakeNote(earlier.text.clone()))
 }
 
 fn keep(earlier: &TurnRecord) -> Operation {

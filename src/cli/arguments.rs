@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, str::FromStr};
 
+use chrono::NaiveDate;
 use chrono_tz::UTC;
 use clap::{
     Args, Parser, Subcommand, ValueEnum,
@@ -46,6 +47,10 @@ pub enum Command {
     Ask(Ask),
     /// Print the records that match some words, best first
     Search(Search),
+    /// Print the events and open tasks of some days, by default the next seven
+    Agenda(Span),
+    /// Print what was spent and received in some days, by default this month
+    Report(Span),
     /// Print the time found in a sentence
     When(When),
     /// Add the records of a CSV or JSON Lines file; the same file again adds nothing
@@ -172,6 +177,22 @@ pub struct Search {
 }
 
 #[derive(Args)]
+pub struct Span {
+    /// The present time, such as 2027-01-31T21:10:00+08:00
+    #[arg(long, value_name = "TIME", value_parser = checked_time)]
+    pub now: Option<String>,
+    /// The first day, such as 2027-02-01
+    #[arg(long, value_name = "DAY", value_parser = day)]
+    pub from: Option<NaiveDate>,
+    /// The last day, which is included
+    #[arg(long, value_name = "DAY", value_parser = day)]
+    pub to: Option<NaiveDate>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct SyncArguments {
     /// Print the result as one JSON object
     #[arg(long)]
@@ -225,6 +246,10 @@ where
 {
     let names = T::VARIANTS.iter().map(|variant| -> &str { (*variant).into() });
     PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+fn day(text: &str) -> Result<NaiveDate, TimeError> {
+    Ok(Moment::parse(text, UTC)?.day(UTC))
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {

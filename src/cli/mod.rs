@@ -9,6 +9,7 @@ mod doctor;
 mod eval;
 mod import;
 mod mcp;
+mod overview;
 mod pair;
 mod process;
 mod search;
@@ -117,6 +118,8 @@ async fn run(command: Command, settings: Settings) -> anyhow::Result<()> {
         Command::Calendar(arguments) => calendar::run(&secretary, arguments).await,
         Command::Turns { json, limit } => turns::run(&secretary, json, limit).await,
         Command::Search(arguments) => search::run(&secretary, arguments, stop).await,
+        Command::Agenda(span) => overview::agenda(&secretary, span, stop).await,
+        Command::Report(span) => overview::report(&secretary, span, stop).await,
         Command::When(arguments) => when::run(&secretary, arguments).await,
         Command::Eval(_) => unreachable!("eval has returned above"),
         Command::Sync(arguments) => sync::run(&secretary, arguments, stop).await,

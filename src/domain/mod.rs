@@ -29,7 +29,6 @@ mod tests {
             ledger::figures::find(&text);
             chat::claims::sentences(&text);
             chat::command::Press::parse(&text);
-            formats::feed::FeedRequest::from_text(&text);
             text::language::Language::detect(&text, None, None);
             chat::pairing::PairingCode::parse(&text);
             ledger::money::Money::parse(&text, ledger::money::Currency::TWD).ok();

@@ -21,7 +21,7 @@ use crate::{
         },
         ledger::money::Currency,
         notebook::Locale,
-        reading::{Intent, Reading, rules::Certainty},
+        reading::Reading,
         record::{Record, operation::Operation},
         text::{language::Language, links},
         time::{
@@ -77,20 +77,21 @@ fn quick_rules() {
         let locale = Locale { zone, language: Language::Chinese, currency: Currency::TWD };
         let reading = Reading::new(&text, Calendar { locale, now });
         let intent = reading.intent(None);
-        if let Some(Intent { operation: Operation::Add(drafts), certainty }) = &intent {
+        if let Some(intent) = &intent
+            && let Operation::Add(drafts) = intent.operation.last_resort()
+        {
             assert!(!drafts.is_empty(), "there is something to add");
-            assert!(drafts.len() == 1 || *certainty == Certainty::Guess, "several are a guess");
+            assert!(drafts.len() == 1 || !intent.is_sure(), "several are a guess");
             assert!(drafts.iter().all(|draft| !draft.content.trim().is_empty()), "it has words");
         }
         format!("{intent:?} {:?}", reading.cues().asks_for_reminder)
     };
-    let tests = [
-        include_str!("../domain/reading/rules/tests.rs"),
-        include_str!("../domain/reading/rules/reminder_tests.rs"),
-    ];
-    let vocabularies = ["src/domain/reading/rules/vocabulary", "src/domain/time/phrase/vocabulary"];
-    let words = quoted(&vocabularies.map(files).concat());
-    run(Target { seeds: quoted(&tests.map(str::to_owned)), words, check });
+    let languages = ["languages/zh-TW", "languages/ja", "languages/en"].map(files).concat();
+    let lines = || languages.iter().flat_map(|file| file.lines());
+    let seeds = lines().filter_map(|line| Some(line.split_once(" => ")?.0.to_owned())).collect();
+    let mut words = quoted(&files("src/domain/time/phrase/vocabulary"));
+    words.extend(lines().filter(|line| line.contains('|')).flat_map(split));
+    run(Target { seeds, words, check });
 }
 
 #[test]

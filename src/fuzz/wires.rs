@@ -5,10 +5,7 @@ use serde_json::json;
 use super::{Target, files, now, run, split};
 use crate::{
     adapters::{llm::SseReader, telegram::update},
-    domain::{
-        chat::{command::Press, outgoing::ButtonAction},
-        reading::Typed,
-    },
+    domain::chat::{command::Press, outgoing::ButtonAction},
 };
 
 fn events(stream: &[u8], chunk_bytes: usize) -> Vec<String> {
@@ -50,7 +47,7 @@ fn button_data() {
             };
             assert_eq!(Press::parse(&again), command, "a command has one meaning");
         }
-        format!("{command:?} {:?}", Typed::read(&data))
+        format!("{command:?}")
     };
     let words =
         split("keep|undo|itemize|other_day|reschedule|run|cancel|2|done.1|in_an_hour.2|at.3");

@@ -17,7 +17,7 @@ pub fn message(event: &Value) -> Result<Body, Malformed> {
             return Ok(Body::Text {
                 text: without_nul(&without_spans(
                     string(event, "/message/text")?,
-                    &own_mentions(event),
+                    &[own_mentions(event), emojis(event)].concat(),
                 )),
                 message_id: id(event, "/message/id").ok(),
                 quoted_message_id: id(event, "/message/quotedMessageId").ok(),
@@ -57,7 +57,17 @@ pub fn own_mentions(event: &Value) -> Vec<(u64, u64)> {
     let mentions = event.pointer("/message/mention/mentionees").and_then(Value::as_array);
     let own =
         mentions.into_iter().flatten().filter(|it| it.get("isSelf") == Some(&Value::Bool(true)));
-    own.filter_map(|it| it.get("index")?.as_u64().zip(it.get("length")?.as_u64())).collect()
+    own.filter_map(span).collect()
+}
+
+/// Where the text has LINE's own emoji, which it spells as a name such as `(love)`.
+fn emojis(event: &Value) -> Vec<(u64, u64)> {
+    let emojis = event.pointer("/message/emojis").and_then(Value::as_array);
+    emojis.into_iter().flatten().filter_map(span).collect()
+}
+
+fn span(mark: &Value) -> Option<(u64, u64)> {
+    mark.get("index")?.as_u64().zip(mark.get("length")?.as_u64())
 }
 
 fn location(event: &Value) -> Option<Body> {

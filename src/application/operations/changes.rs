@@ -33,6 +33,7 @@ impl Executor {
                 Ok(record) => {
                     let other = draft.timing().and_then(|timing| timing.alternative);
                     wanted.other_day = record.due.zip(other).filter(|_| drafts.len() == 1);
+                    wanted.doubts.extend(draft.doubt.map(|doubt| (doubt, record.content.clone())));
                     wanted.changes.push(Change::Created(record));
                 }
                 Err(cause) => wanted.rejected.push(rejected(Attempt::Add, &draft.content, cause)),
@@ -114,17 +115,13 @@ impl Executor {
     ) -> Result<Outcome, StoreError> {
         let records = match self.resolve(target, &action).await? {
             Ok(records) => records,
-            Err(instead) => return Ok(instead),
+            Err(instead) => return Ok(*instead),
         };
-        if action == Action::Delete {
-            let deletions: Vec<Change> = records.into_iter().map(Change::Deleted).collect();
-            return self.settle(deletions.into(), progress).await;
+        let mut wanted = Changed::default();
+        for record in records {
+            wanted.note(action.apply(&record, self.calendar), record);
         }
-        let with_edit = |record: Record| action.edit_for(&record).map(|edit| (record, edit));
-        match records.into_iter().map(with_edit).collect() {
-            Some(edits) => self.edit(edits, progress).await,
-            None => Ok(Outcome::Refused(Refusal::NotUnderstood)),
-        }
+        self.settle(wanted, progress).await
     }
 
     pub(super) async fn edit(
@@ -134,13 +131,7 @@ impl Executor {
     ) -> Result<Outcome, StoreError> {
         let mut wanted = Changed::default();
         for (record, edit) in edits {
-            match edit.apply(&record, self.calendar) {
-                Ok(Some(change)) => wanted.changes.push(change),
-                Ok(None) => wanted.unchanged.push(record),
-                Err(cause) => {
-                    wanted.rejected.push(rejected(Attempt::Change, record.content.as_str(), cause))
-                }
-            }
+            wanted.note(edit.apply(&record, self.calendar).map(Vec::from_iter), record);
         }
         self.settle(wanted, progress).await
     }
@@ -217,6 +208,19 @@ impl Executor {
             changes: self.commit(wanted.changes, progress).await?,
             ..wanted
         }))
+    }
+}
+
+impl Changed {
+    /// Takes in what came of trying to change the record.
+    fn note(&mut self, result: Result<Vec<Change>, RecordError>, record: Record) {
+        match result {
+            Ok(changes) if changes.is_empty() => self.unchanged.push(record),
+            Ok(changes) => self.changes.extend(changes),
+            Err(cause) => {
+                self.rejected.push(rejected(Attempt::Change, record.content.as_str(), cause))
+            }
+        }
     }
 }
 

@@ -54,7 +54,7 @@ impl Executor {
                     self.edit(records.into_iter().map(|it| (it, *edit.clone())).collect(), progress)
                         .await
                 }
-                Err(instead) => Ok(instead),
+                Err(instead) => Ok(*instead),
             },
             Operation::Answer { event, target, action } => {
                 self.answer(&event, &target, action).await
@@ -69,6 +69,15 @@ impl Executor {
             Operation::CalendarLink(request) => {
                 Ok(Outcome::Shown(Shown::CalendarLink(self.owner_calendar.link(request).await?)))
             }
+            Operation::Either(first, otherwise) => {
+                match Box::pin(self.execute(*first, progress)).await? {
+                    missed @ Outcome::Refused(_) if missed.is_stuck() => {
+                        Box::pin(self.execute(*otherwise, progress)).await
+                    }
+                    outcome => Ok(outcome),
+                }
+            }
+            Operation::Chatter => Ok(Outcome::Shown(Shown::Chatter)),
             Operation::Help => Ok(Outcome::Shown(Shown::Help)),
             Operation::SmallTalk => Ok(Outcome::Shown(Shown::SmallTalk)),
         }

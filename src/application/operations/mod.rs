@@ -5,6 +5,7 @@ mod changes;
 mod executor;
 mod notebooks;
 mod outcome;
+mod overview;
 mod queries;
 mod reminder;
 mod targets;

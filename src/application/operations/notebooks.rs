@@ -27,6 +27,7 @@ use crate::{
 };
 
 const RECENT_TURNS: u32 = 20;
+const USUAL_TURNS: usize = 5;
 
 #[derive(Clone)]
 pub struct Notebooks {
@@ -133,7 +134,7 @@ impl Notebooks {
             self.memory.preferences(notebook),
             self.history.recent(notebook, RECENT_TURNS)
         )?;
-        Ok(Calendar { locale: self.defaults.resolve(chosen, "", last_language(&recent)), now })
+        Ok(Calendar { locale: self.defaults.resolve(chosen, "", usual_language(&recent)), now })
     }
 
     /// For work that no message has asked for, under an event of its own.
@@ -174,6 +175,16 @@ impl Notebooks {
         let Some(press) = Press::parse(data) else { return Ok(None) };
         self.history.of_event(&message.notebook, &press.event).await
     }
+}
+
+/// The language of most of the last few turns, so that one message in English does not change the
+/// language of a reminder. The later one wins a tie, unless that is English.
+fn usual_language(recent: &[TurnRecord]) -> Option<Language> {
+    let telling = recent.iter().filter(|turn| !turn.text.is_empty() || turn.exit.is_unprompted());
+    let mut last: Vec<Language> = telling.rev().take(USUAL_TURNS).map(|it| it.language).collect();
+    last.reverse();
+    let count = |language: &Language| last.iter().filter(|other| *other == language).count();
+    last.iter().copied().max_by_key(|language| (count(language), *language != Language::English))
 }
 
 /// Reminders carry the language on, or enough of them would push it out of the history.

@@ -10,9 +10,9 @@ use crate::{
     domain::{
         chat::event::EventId,
         record::{
-            Record, RecordError, RecordId, RecordKind,
+            Content, Record, RecordError, RecordId, RecordKind,
             journal::Change,
-            operation::{Action, Tally},
+            operation::{Action, Doubt, Tally},
             query::{Found, RecordQuery, Total},
         },
         time::{Moment, Period},
@@ -40,6 +40,8 @@ pub struct Changed {
     pub rejected: Vec<Rejected>,
     /// For a record dated "tomorrow" in the small hours: its time, and the other one that may be meant.
     pub other_day: Option<(Moment, Moment)>,
+    /// What was guessed about new records, each with its content.
+    pub doubts: Vec<(Doubt, Content)>,
     /// The event that undo must name, if it is not the turn's own.
     pub journaled_under: Option<EventId>,
 }
@@ -95,6 +97,7 @@ pub enum Question {
 #[derive(Debug, Clone)]
 pub enum Refusal {
     NotUnderstood,
+    QuestionNotUnderstood,
     Unsupported,
     TooLong,
     StaleButton,
@@ -104,7 +107,8 @@ pub enum Refusal {
     NoList,
     NoSuchNumber,
     UnknownQuote,
-    NothingNamed(String),
+    /// No record has the name that was given for one to change.
+    NothingNamed,
     DeletedInNotion(Vec<Record>),
     NeedsNewTime,
     TimeHasPassed(DateTime<Utc>),
@@ -119,6 +123,7 @@ pub enum Refusal {
 pub enum Shown {
     Help,
     SmallTalk,
+    Chatter,
     /// A note that had been kept already.
     Record(Box<Record>),
     CalendarLink(Link),
@@ -146,7 +151,9 @@ impl Outcome {
         matches!(
             self,
             Self::Asked(Question::Which { is_loose: true, .. })
-                | Self::Refused(NotUnderstood | NoSubject | NoList | NothingNamed(_))
+                | Self::Refused(
+                    NotUnderstood | QuestionNotUnderstood | NoSubject | NoList | NothingNamed
+                )
         )
     }
 
@@ -155,9 +162,20 @@ impl Outcome {
         match self {
             Self::Changed(changed) => changed.rejected.iter().any(|it| it.attempt == Attempt::Add),
             Self::Asked(Question::Which { is_loose, .. }) => *is_loose,
-            Self::Refused(Refusal::NotUnderstood | Refusal::NothingNamed(_)) => true,
+            Self::Shown(Shown::Chatter) => true,
+            Self::Refused(refusal) => matches!(
+                refusal,
+                Refusal::NotUnderstood | Refusal::QuestionNotUnderstood | Refusal::NothingNamed
+            ),
             _ => false,
         }
+    }
+}
+
+impl Changed {
+    /// The doubt that a button can settle, which needs the turn to have filed one record only.
+    pub fn lone_doubt(&self) -> Option<Doubt> {
+        self.doubts.first().filter(|_| self.changes.len() == 1).map(|(doubt, _)| *doubt)
     }
 }
 

@@ -7,7 +7,7 @@ use tokio::time::timeout;
 
 use super::{
     executor::Executor,
-    outcome::{Findings, Layout, Ledger, Outcome, ReceiptFacts},
+    outcome::{Findings, Layout, Ledger, Outcome, ReceiptFacts, Refusal},
 };
 use crate::{
     domain::{
@@ -41,6 +41,15 @@ impl Executor {
             Query::Search(text) => {
                 let query = RecordQuery { text: Some(text), limit: SEARCH_LENGTH, ..list };
                 (Layout::Matches, self.look_up(query).await?)
+            }
+            Query::Question(text) => {
+                let query = RecordQuery { text: Some(text), limit: SEARCH_LENGTH, ..list };
+                match self.look_up(query).await? {
+                    it if it.found.count == 0 && it.deleted_in_notion.is_empty() => {
+                        return Ok(Outcome::Refused(Refusal::QuestionNotUnderstood));
+                    }
+                    findings => (Layout::Matches, findings),
+                }
             }
             Query::Matching(query) => (Layout::Matches, self.look_up(*query).await?),
             Query::Items(tally) => (Layout::Plain, self.plainly(money_of(&tally)).await?),

@@ -1,5 +1,7 @@
 //! Works out which records "that", "2" or a name stands for, and asks when it cannot be sure.
 
+use rust_decimal::Decimal;
+
 use super::{
     executor::Executor,
     outcome::{Outcome, Question, Refusal},
@@ -10,15 +12,14 @@ use crate::{
             conversation::{Quote, STILL_IN_MIND},
             event::EventId,
             turn::{ExitReason, TurnRecord},
+            wording::Calendar,
         },
+        reading::Likeness,
         record::{
             Record, RecordId, RecordKind, Status,
-            operation::{Action, Target},
+            operation::{Action, Name, Target},
             query::RecordQuery,
         },
-        search,
-        text::fold,
-        time::Period,
     },
     ports::StoreError,
 };
@@ -27,7 +28,7 @@ const MAX_CHOICES: usize = 10;
 const MAX_MATCHES: u32 = 50;
 
 /// The records that are meant, or the question or refusal that takes their place.
-type Resolved = Result<Vec<Record>, Outcome>;
+type Resolved = Result<Vec<Record>, Box<Outcome>>;
 
 impl Executor {
     pub(super) async fn resolve(
@@ -36,8 +37,7 @@ impl Executor {
         action: &Action,
     ) -> Result<Resolved, StoreError> {
         match target {
-            Target::Named(name) => self.by_name(name, None, action).await,
-            Target::NamedWithin(name, period) => self.by_name(name, Some(*period), action).await,
+            Target::Named(name) => self.by_name(name, action).await,
             Target::Ids(ids) => self.by_ids(ids).await,
             Target::FiledBy(event) => self.as_filed_by(event).await,
             _ if matches!(self.conversation.quote, Quote::Unknown) => {
@@ -81,10 +81,10 @@ impl Executor {
             && earlier.iter().any(|last| self.calendar.now - last.at > STILL_IN_MIND);
         let ids: Vec<RecordId> = earlier.iter().flat_map(TurnRecord::subjects).cloned().collect();
         let mut records = self.records(&ids).await?;
-        records.retain(|record| action.suits(record));
+        records.retain(|record| *action == Action::Cancel || action.suits(record));
         match records.is_empty() {
             true => self.gone(&RecordQuery::of_ids(&ids), Refusal::NoSubject).await,
-            false if is_stale => Ok(Err(which(action, records))),
+            false if is_stale => Ok(Err(which(action, records).into())),
             false => Ok(one_or_ask(action, records)),
         }
     }
@@ -96,64 +96,66 @@ impl Executor {
         }
     }
 
-    async fn by_name(
-        &self,
-        name: &str,
-        within: Option<Period>,
-        action: &Action,
-    ) -> Result<Resolved, StoreError> {
-        let text = Some(name.to_owned());
-        let mut query =
-            RecordQuery { text, whole_match: true, limit: MAX_MATCHES, ..RecordQuery::default() };
-        if *action == Action::Finish {
+    async fn by_name(&self, name: &Name, action: &Action) -> Result<Resolved, StoreError> {
+        let (calendar, zone) = (self.calendar, self.calendar.locale.zone);
+        let is_nameless = Likeness::is_nameless(name, calendar);
+        let mut query = RecordQuery { limit: MAX_MATCHES, ..RecordQuery::default() };
+        query.text = Some(name.words.clone()).filter(|_| !is_nameless);
+        query.period = name.within.first().copied().filter(|_| is_nameless);
+        if action.is_about_task() {
             (query.kinds, query.status) = (vec![RecordKind::Task], Some(Status::Open));
         }
-        let mut matches = self.suitable(&query, action).await?;
-        if matches.is_empty() {
-            return self.by_near_name(name, query, action).await;
+        let is_named = !is_nameless || (query.period.is_some() && !name.is_deed);
+        let mut records =
+            if is_named { self.candidates(&query, action).await? } else { Vec::new() };
+        let likeness = |record: &Record| match is_nameless {
+            true => Likeness::Near,
+            false => Likeness::of(name, record, calendar),
+        };
+        // "Dentist" fits "dentist" and "Amy's dentist" alike until the day has had its say.
+        let best = records.iter().map(likeness).max().unwrap_or(Likeness::Unlike);
+        records.retain(|record| likeness(record) >= best.clamp(Likeness::Near, Likeness::Within));
+        if best <= Likeness::Near {
+            let deleted = self.deleted_in_notion(&query).await?;
+            return Ok(match records.is_empty() || name.is_deed {
+                _ if !deleted.is_empty() && !name.is_deed => {
+                    refuse(Refusal::DeletedInNotion(deleted))
+                }
+                true => refuse(Refusal::NothingNamed),
+                false => Err(which_of_these_instead(action, records)),
+            });
         }
-        if let Some(period) = within {
-            // Deleting a series is not what "cancel Monday's meeting" asks for.
-            let is_then = |record: &Record| {
-                let day = record.filed_under().day(self.calendar.locale.zone);
-                (period.first_day..period.until_day).contains(&day) && record.repeat.is_none()
-            };
-            if !narrow(&mut matches, is_then) {
-                return Ok(Err(which_of_these_instead(action, matches)));
-            }
+        // Deleting a series is not what "cancel Monday's meeting" asks for.
+        let is_then =
+            |record: &Record| name.may_be_dated_as(record, zone) && record.repeat.is_none();
+        if !name.within.is_empty() && !narrow(&mut records, is_then) && !action.is_about_task() {
+            return Ok(Err(which_of_these_instead(action, records)));
         }
-        narrow(&mut matches, |record| fold(record.content.as_str()) == fold(name));
-        Ok(one_or_ask(action, matches))
+        narrow(&mut records, |record| name.amount.is_some() && amount_of(record) == name.amount);
+        if matches!(action, Action::Move(_) | Action::Cancel | Action::Remind(_)) {
+            narrow(&mut records, |record| is_live_plan(record, calendar));
+        }
+        narrow(&mut records, |record| likeness(record) == Likeness::Same);
+        if matches!(action, Action::SetAmount(..) | Action::SetCurrency(_)) {
+            let last = self.conversation.just_filed(calendar.now);
+            narrow(&mut records, |record| Some(&record.id) == last);
+        }
+        Ok(one_or_ask(action, records))
     }
 
-    async fn by_near_name(
-        &self,
-        name: &str,
-        exact: RecordQuery,
-        action: &Action,
-    ) -> Result<Resolved, StoreError> {
-        let deleted = self.deleted_in_notion(&exact).await?;
-        if !deleted.is_empty() {
-            return Ok(refuse(Refusal::DeletedInNotion(deleted)));
-        }
-        let mut near = self.suitable(&RecordQuery { whole_match: false, ..exact }, action).await?;
-        // Finishing is harmless enough to do on a name that differs only in its grammar.
-        let is_same = |record: &Record| search::has_every_character(record, name);
-        Ok(if *action == Action::Finish && narrow(&mut near, is_same) {
-            one_or_ask(action, near)
-        } else if near.is_empty() {
-            refuse(Refusal::NothingNamed(name.to_owned()))
-        } else {
-            Err(which_of_these_instead(action, near))
-        })
-    }
-
-    async fn suitable(
+    /// What the search finds, and the open plans, which a near miss in the search must not hide.
+    async fn candidates(
         &self,
         query: &RecordQuery,
         action: &Action,
     ) -> Result<Vec<Record>, StoreError> {
         let mut records = self.find(query).await?.records;
+        if query.kinds.is_empty() {
+            let kinds = vec![RecordKind::Task, RecordKind::Event];
+            let mut plans = self.find(&RecordQuery { kinds, ..query.clone() }).await?.records;
+            plans.retain(|plan| !records.contains(plan));
+            records.append(&mut plans);
+        }
         records.retain(|record| action.suits(record));
         Ok(records)
     }
@@ -172,16 +174,28 @@ fn narrow(records: &mut Vec<Record>, fits: impl Fn(&Record) -> bool) -> bool {
     has_fit
 }
 
+fn amount_of(record: &Record) -> Option<Decimal> {
+    record.money?.major_units().to_string().parse().ok()
+}
+
+/// An open task, or an event that is not over.
+fn is_live_plan(record: &Record, calendar: Calendar) -> bool {
+    let is_over = record.kind == RecordKind::Event
+        && record.repeat.is_none()
+        && record.filed_under().day(calendar.locale.zone) < calendar.today();
+    record.kind.is_plan() && record.status != Some(Status::Done) && !is_over
+}
+
 fn one_or_ask(action: &Action, records: Vec<Record>) -> Resolved {
-    if records.len() == 1 { Ok(records) } else { Err(which(action, records)) }
+    if records.len() == 1 { Ok(records) } else { Err(which(action, records).into()) }
 }
 
 pub(super) fn which(action: &Action, records: Vec<Record>) -> Outcome {
     ask(action, records, false)
 }
 
-fn which_of_these_instead(action: &Action, records: Vec<Record>) -> Outcome {
-    ask(action, records, true)
+fn which_of_these_instead(action: &Action, records: Vec<Record>) -> Box<Outcome> {
+    ask(action, records, true).into()
 }
 
 fn ask(action: &Action, mut choices: Vec<Record>, is_loose: bool) -> Outcome {
@@ -191,5 +205,5 @@ fn ask(action: &Action, mut choices: Vec<Record>, is_loose: bool) -> Outcome {
 }
 
 fn refuse(refusal: Refusal) -> Resolved {
-    Err(Outcome::Refused(refusal))
+    Err(Outcome::Refused(refusal).into())
 }

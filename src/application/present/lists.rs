@@ -1,4 +1,4 @@
-//! Numbered lists: agendas, search results, and the choices of "which one?".
+//! Numbered lists: agendas and search results.
 
 use chrono::{Days, NaiveDate};
 
@@ -6,8 +6,6 @@ use crate::{
     application::operations::{Findings, Layout},
     domain::{
         chat::{
-            command::TurnAction,
-            event::EventId,
             outgoing::{Button, ButtonAction, Outgoing},
             wording::{CONTENT_UNITS, Calendar, say},
         },
@@ -19,7 +17,7 @@ use crate::{
 };
 
 /// Enough of a note to answer the question that it was looked up for.
-const FOUND_UNITS: usize = 300;
+pub const FOUND_UNITS: usize = 300;
 
 pub fn describe(layout: Layout, findings: &Findings, calendar: Calendar) -> Outgoing {
     let Found { records, count, .. } = &findings.found;
@@ -33,16 +31,6 @@ pub fn describe(layout: Layout, findings: &Findings, calendar: Calendar) -> Outg
             let lines = records.iter().map(|record| calendar.describe(record, CONTENT_UNITS));
             numbered(String::new(), lines.collect(), *count, calendar)
         }
-    }
-}
-
-pub fn choices(choices: &[Record], count: usize, event: &EventId, calendar: Calendar) -> Outgoing {
-    let heading = say!(calendar.locale.language, "target.which");
-    let lines = choices.iter().map(|record| calendar.describe(record, FOUND_UNITS)).collect();
-    let button = |position: usize| TurnAction::Pick(position).button(event, position.to_string());
-    Outgoing {
-        buttons: (1..=choices.len()).map(button).collect(),
-        ..numbered(heading, lines, count as u64, calendar)
     }
 }
 
@@ -98,7 +86,7 @@ fn matches(findings: &Findings, calendar: Calendar) -> Outgoing {
 }
 
 /// Says how many of `count` are left out.
-fn numbered(heading: String, lines: Vec<String>, count: u64, calendar: Calendar) -> Outgoing {
+pub fn numbered(heading: String, lines: Vec<String>, count: u64, calendar: Calendar) -> Outgoing {
     let (mut reply, left_out) = (Outgoing::text(heading), count.saturating_sub(lines.len() as u64));
     for (position, line) in (1..).zip(lines) {
         reply.add_line(&format!("{position}. {line}"));

@@ -4,6 +4,7 @@
 mod lists;
 mod outcomes;
 mod promise;
+mod questions;
 mod receipts;
 mod remark;
 pub mod reminders;

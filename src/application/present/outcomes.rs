@@ -1,6 +1,6 @@
 //! The words for each kind of outcome.
 
-use super::{lists, receipts::receipt, totals};
+use super::{lists, questions, receipts::receipt, totals};
 use crate::{
     application::{
         calendar::Link,
@@ -14,7 +14,6 @@ use crate::{
             wording::{CONTENT_UNITS, Calendar, say},
         },
         record::MAX_CONTENT_UNITS,
-        text::one_line,
         time::Moment,
     },
 };
@@ -39,8 +38,8 @@ pub fn describe(
             }
             reply
         }
-        Outcome::Asked(Question::Which { choices, count, .. }) => {
-            lists::choices(choices, *count, event, calendar)
+        Outcome::Asked(Question::Which { action, choices, count, .. }) => {
+            questions::which(action, choices, *count, event, calendar)
         }
         Outcome::Asked(Question::SnoozeTime(position)) => {
             let number = position.map(|position| format!("{position} ")).unwrap_or_default();
@@ -49,6 +48,7 @@ pub fn describe(
         Outcome::Refused(refusal) => Outgoing::text(refused(refusal, calendar)),
         Outcome::Shown(Shown::Help) => Outgoing::text(say!(language, "reply.help")),
         Outcome::Shown(Shown::SmallTalk) => Outgoing::text(say!(language, "reply.small_talk")),
+        Outcome::Shown(Shown::Chatter) => Outgoing::text(say!(language, "reply.chatter")),
         Outcome::Shown(Shown::Record(record)) => {
             Outgoing::text(calendar.describe(record, CONTENT_UNITS))
         }
@@ -60,14 +60,13 @@ fn refused(refusal: &Refusal, calendar: Calendar) -> String {
     let language = calendar.locale.language;
     let key = match refusal {
         Refusal::TooLong => return say!(language, "reply.too_long", limit = MAX_CONTENT_UNITS),
-        Refusal::NothingNamed(name) => {
-            return say!(language, "list.nothing_found", text = one_line(name, 40));
-        }
         Refusal::DeletedInNotion(records) => return lists::deleted_in_notion(records, calendar),
         Refusal::TimeHasPassed(time) => {
             return say!(language, "reminder.past", time = calendar.moment(Moment::Instant(*time)));
         }
         Refusal::NotUnderstood => "reply.not_understood",
+        Refusal::QuestionNotUnderstood => "reply.question_not_understood",
+        Refusal::NothingNamed => "target.nothing_named",
         Refusal::Unsupported => "reply.unsupported",
         Refusal::StaleButton => "reply.stale_button",
         Refusal::NothingToKeep => "reply.nothing_to_keep",

@@ -1,6 +1,6 @@
 //! Receipts, written from committed changes and from nothing else.
 
-use super::{lists, promise, totals};
+use super::{lists, promise, questions, totals};
 use crate::{
     application::operations::{Attempt, Changed, Ledger, ReceiptFacts, Rejected},
     domain::{
@@ -11,7 +11,7 @@ use crate::{
             wording::{CONTENT_UNITS, Calendar, say},
         },
         notebook::Preferences,
-        record::{Record, RecordError, journal::Change},
+        record::{Record, RecordError, journal::Change, operation::Doubt},
         series::reminder::Brief,
         text::one_line,
         time::{Moment, phrase::Unread},
@@ -32,6 +32,9 @@ pub fn receipt(
     let language = calendar.locale.language;
     let mut lines = change_lines(&changed.changes, facts, calendar);
     lines.extend(changed.other_day.map(|(due, _)| how_soon(due, calendar)));
+    // A guess that one tap puts right needs no line beside its button.
+    let doubts = changed.doubts.iter().filter(|_| changed.lone_doubt() != Some(Doubt::Spending));
+    lines.extend(doubts.map(|(doubt, it)| questions::doubt(*doubt, it.as_str(), calendar)));
     lines.extend(changed.rejected.iter().map(|rejected| rejection(rejected, calendar)));
     lines.extend(changed.unchanged.iter().map(|record| {
         say!(language, "reply.unchanged", record = calendar.describe(record, CONTENT_UNITS))
@@ -76,7 +79,8 @@ fn change_lines(changes: &[Change], facts: &ReceiptFacts, calendar: Calendar) ->
 
 fn buttons(changed: &Changed, event: &EventId, calendar: Calendar) -> Vec<Button> {
     let (language, zone) = (calendar.locale.language, calendar.locale.zone);
-    let mut buttons = Vec::new();
+    let doubt = changed.lone_doubt();
+    let mut buttons = doubt.map_or(Vec::new(), |it| questions::doubt_buttons(it, event, calendar));
     if let Some((_, other)) = changed.other_day {
         let label = say!(language, "button.other_day", day = calendar.day(other.day(zone)));
         buttons.push(TurnAction::OtherDay.button(event, label));

@@ -80,8 +80,10 @@ impl Report {
         operation: Operation,
         executor: &mut Executor,
     ) -> Result<Self, StoreError> {
-        let tool = operation.tool_name().map(str::to_owned);
+        let tools = [operation.tool_name(), operation.last_resort().tool_name()];
         let outcome = executor.execute(operation, Progress::Complete).await?;
+        let has_named_one = matches!(&outcome, Outcome::Changed(it) if !matches!(it.changes.first(), Some(Change::Created(_))));
+        let tool = if has_named_one { tools[0] } else { tools[1] }.map(str::to_owned);
         let has_run = !matches!(outcome, Outcome::Asked(_)) && !outcome.is_stuck();
         Ok(Self { tools: tool.filter(|_| has_run).into_iter().collect(), ..Self::of(outcome) })
     }
@@ -169,6 +171,7 @@ impl Report {
                 }
                 Part::Outcome(Outcome::Measured(tally, _)) => state.tally.clone_from(tally),
                 Part::Outcome(Outcome::Changed(changed)) => {
+                    state.doubt = changed.lone_doubt();
                     state.other_day = changed.other_day.map(|(_, other)| other.to_iso(zone));
                 }
                 _ => {}

@@ -29,6 +29,10 @@ pub enum TurnAction {
     Pick(usize),
     /// Move what was filed to a time that the user picks.
     Reschedule,
+    /// Answer "when?" with so many minutes from now.
+    InMinutes(u32),
+    /// Turn what was taken for an expense into a note.
+    NotSpending,
     /// Do what the turn held back for a tap, or drop it.
     Decide(Decision),
     /// Answer a reminder about its record at this position, from 1.
@@ -68,6 +72,8 @@ impl TurnAction {
             Self::OtherDay => "other_day".to_owned(),
             Self::Pick(position) => position.to_string(),
             Self::Reschedule => "reschedule".to_owned(),
+            Self::InMinutes(minutes) => format!("in.{minutes}"),
+            Self::NotSpending => "not_spending".to_owned(),
             Self::Decide(Decision::Run) => "run".to_owned(),
             Self::Decide(Decision::Cancel) => "cancel".to_owned(),
             Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
@@ -85,9 +91,11 @@ impl Press {
             "itemize" => TurnAction::Itemize,
             "other_day" => TurnAction::OtherDay,
             "reschedule" => TurnAction::Reschedule,
+            "not_spending" => TurnAction::NotSpending,
             "run" => TurnAction::Decide(Decision::Run),
             "cancel" => TurnAction::Decide(Decision::Cancel),
             other => match other.split_once('.') {
+                Some(("in", minutes)) => TurnAction::InMinutes(minutes.parse().ok()?),
                 Some((action, position)) => {
                     TurnAction::Reminder(action.parse().ok()?, position.parse().ok()?)
                 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::record::operation::{Action, Tally};
+use crate::domain::record::operation::{Action, Doubt, Tally};
 
 /// Stored as JSON with the turn, so names may be added but never changed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub struct TurnState {
     pub tally: Option<Tally>,
     /// The other time that the message's "tomorrow" may have meant, in ISO 8601.
     pub other_day: Option<String>,
+    /// What the receipt was unsure of.
+    pub doubt: Option<Doubt>,
     pub role: Role,
     /// The message gave a day, so a bare day after it does not complete its record.
     pub names_day: bool,

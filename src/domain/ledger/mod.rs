@@ -3,3 +3,4 @@
 pub mod figures;
 pub mod money;
 pub mod numerals;
+pub mod statement;

@@ -51,6 +51,11 @@ pub fn value(number: &str) -> Option<Decimal> {
     Some(total.checked_add(rest.checked_mul(place.into())?)?.normalize())
 }
 
+/// Whether it holds 十, 百, 千 or 萬.
+pub fn has_scale(number: &[char]) -> bool {
+    number.iter().any(|letter| scale(*letter).is_some())
+}
+
 /// A last comma with two digits after it is a decimal mark, as in 3,50 and 1.080,50.
 fn without_grouping(number: &str) -> Option<String> {
     let is_group = |group: &str| group.chars().take_while(char::is_ascii_digit).count() == 3;

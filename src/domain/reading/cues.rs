@@ -1,16 +1,18 @@
 //! What code can tell about a message without understanding it. The guards on a model rest on this.
 
 use super::{
-    items,
+    grammar::{Class, Form, Words},
     purpose::{self, Purpose},
-    rules::{self, LeadClause, Meaning, Parsed},
+    rules::{self, Intent, LeadClause},
     stated_time::StatedTime,
+    words_of,
 };
 use crate::domain::{
     chat::wording::Calendar,
+    ledger::numerals,
     record::{
         Record, RecordKind, Status,
-        operation::{Draft, Operation, Query},
+        operation::{Operation, Query},
     },
     search,
     series::reminder::Lead,
@@ -18,11 +20,8 @@ use crate::domain::{
         fold,
         language::{is_han, is_kana},
     },
-    time::{Moment, phrase::Leaning},
+    time::phrase::Leaning,
 };
-
-const SPELT_OUT_AMOUNT: &str =
-    "十|百|千|万|萬|元|塊|円|hundred|thousand|grand|dollar|buck|euro|pound|yen";
 
 #[derive(Debug)]
 pub struct Cues {
@@ -52,6 +51,7 @@ pub struct Cues {
     folded: String,
     ahead: StatedTime,
     behind: StatedTime,
+    calendar: Calendar,
 }
 
 /// How long ahead the message itself asks to be reminded.
@@ -62,69 +62,73 @@ pub struct OwnLead {
     pub is_anchored: bool,
     /// The message is nothing else: "remind me an hour before".
     is_alone: bool,
+    calendar: Calendar,
 }
 
 impl OwnLead {
     /// Whether a model's `when` can only be this lead, mistaken for a new time.
     pub fn accounts_for(&self, when: &str) -> bool {
-        self.is_alone || rules::read_lead(when) == Some(self.lead)
+        self.is_alone || rules::read_lead(when, self.calendar) == Some(self.lead)
     }
 }
 
 impl Cues {
-    pub(super) fn read(text: &str, parsed: Option<&Parsed>, calendar: Calendar) -> Self {
-        let operation = parsed.and_then(|parsed| match &parsed.meaning {
-            Meaning::Operation(operation) => Some(operation),
-            Meaning::BareTime(_) => None,
-        });
-        let drafts: &[Draft] = match operation {
-            Some(Operation::Add(drafts)) => drafts,
-            _ => &[],
-        };
+    pub(super) fn read(words: &Words, intent: Option<&Intent>, calendar: Calendar) -> Self {
+        let operation = intent.map(|intent| &intent.operation);
+        let is_filing = matches!(operation, Some(Operation::Add(_)));
+        let drafts = intent.map_or(&[][..], Intent::drafts);
         // A notice is full of dates, sums and lists, and is still one thing to keep.
-        let is_notice = purpose::is_notice(text);
-        let also_asks = !is_notice && purpose::also_asks(text);
-        let items =
-            if is_notice { 1 } else { (items::count(text) - usize::from(also_asks)).max(1) };
-        let clause = LeadClause::find(text).filter(|_| items == 1 && !is_notice);
-        let context = calendar.context(Leaning::Future);
+        let is_notice = rules::is_notice(words);
+        let question = purpose::closing_question(words).filter(|_| !is_notice);
+        let clause = LeadClause::find(words, calendar).filter(|_| !is_notice);
+        let told = (question.map(|start| words.head(start)))
+            .or_else(|| clause.as_ref().map(LeadClause::rest));
+        let items = match is_notice {
+            true => 1,
+            false => rules::split(told.as_ref().unwrap_or(words), calendar).len().max(drafts.len()),
+        };
+        let clause = clause.filter(|_| items == 1);
         let lead = clause.as_ref().map(|clause| OwnLead {
             lead: clause.lead,
-            is_anchored: clause.is_anchored(context),
-            is_alone: clause.rest().is_empty(),
+            is_anchored: clause.is_anchored(calendar),
+            is_alone: clause.rest().is_blank(),
+            calendar,
         });
-        let anchored = clause.filter(|clause| clause.is_anchored(context));
-        let timed_text = anchored.map_or_else(|| text.to_owned(), |clause| clause.rest());
-        let is_foreign = text.contains(is_foreign_letter);
+        let anchored = clause.filter(|clause| clause.is_anchored(calendar));
+        let timed = anchored.map_or_else(|| words.clone(), |clause| clause.rest());
+        let is_foreign = words.keys().iter().copied().any(is_foreign_letter);
         let time = |leaning| match is_foreign || items > 1 {
             true => StatedTime::Unclear,
-            false => StatedTime::read(&timed_text, drafts, calendar.context(leaning)),
+            false => StatedTime::read(&timed, drafts, calendar, leaning),
         };
-        let folded = fold(text);
-        let has_clock =
-            |draft: &Draft| draft.timing().is_some_and(|it| matches!(it.start, Moment::Instant(_)));
-        let anchored_drafts =
-            drafts.iter().filter(|draft| draft.money.is_some() || has_clock(draft)).count();
+        let purpose = Purpose::of(words);
+        let is_query = matches!(operation, Some(Operation::Query(_)));
         Self {
-            purpose: Purpose::of(text),
-            points_back: purpose::points_back(text),
-            only_asks: parsed.is_some_and(|parsed| rules::only_asks(text, parsed, calendar)),
-            also_asks,
-            asks_of_own: Purpose::of(text) == Purpose::Question && purpose::is_about_own(text),
-            may_refine: purpose::asks_for_another_version(text),
+            purpose,
+            points_back: words.is(Form::PointsBack) || purpose == Purpose::Acknowledgement,
+            only_asks: is_query
+                && (intent.is_some_and(Intent::is_sure)
+                    || rules::is_bare_question(words, calendar)),
+            also_asks: question.is_some(),
+            asks_of_own: purpose == Purpose::Question && words.has(Class::Own),
+            may_refine: words.has(Class::Refining),
             asks_for_total: matches!(operation, Some(Operation::Query(Query::Total(_)))),
-            asks_for_reminder: rules::asks_for_reminder(text),
+            asks_for_reminder: rules::asks_for_reminder(words, calendar),
             asks_for_brief: matches!(operation, Some(Operation::Prefer(it)) if it.brief.is_some()),
-            looks_new: !drafts.is_empty(),
+            looks_new: drafts.iter().any(|draft| draft.kind != RecordKind::Note)
+                || (is_filing && intent.is_some_and(Intent::is_sure)),
             may_name_amount: is_foreign
-                || folded.contains(char::is_numeric)
-                || SPELT_OUT_AMOUNT.split('|').any(|word| folded.contains(word)),
+                || words.keys().iter().any(|key| key.is_numeric())
+                || numerals::has_scale(words.keys())
+                || words.has(Class::Currency)
+                || words.has(Class::Scale),
             items,
-            sure_items: items.min(anchored_drafts.max(items::plainly_listed(text))).max(1),
+            sure_items: items.min(drafts.iter().filter(|it| it.doubt.is_none()).count()).max(1),
             lead,
-            folded,
+            folded: fold(&words.typed()),
             ahead: time(Leaning::Future),
             behind: time(Leaning::Past),
+            calendar,
         }
     }
 
@@ -136,7 +140,8 @@ impl Cues {
     /// How many of the message's items a record accounts for. One that is itself a list accounts
     /// for each of its items, unless it has one amount for them all.
     pub fn items_in(&self, record: &Record) -> usize {
-        if record.kind.moves_money() { 1 } else { items::count(record.content.as_str()) }
+        let content = words_of(record.content.as_str(), self.calendar);
+        if record.kind.moves_money() { 1 } else { rules::split(&content, self.calendar).len() }
     }
 
     /// Whether the message has room for two records with these words.

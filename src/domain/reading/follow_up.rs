@@ -1,23 +1,22 @@
 //! Messages that mean something else just after a record: 「晚上七點」 after 「禮拜五簽約」, or
 //! "lunch was 15" after "lunch 12".
 
+use super::{
+    likeness::Likeness,
+    rules::{Intent, Restatement},
+};
 use crate::domain::{
     chat::wording::Calendar,
     record::{
         Record, Status,
         edit::time_context,
-        operation::{Action, Draft, Operation, Query, Target},
+        operation::{Action, Operation, Query, Target},
     },
-    text::fold,
     time::{
         Moment,
         phrase::{self, Leaning},
     },
 };
-
-const DENIALS: [&str; 5] = ["不是", "打錯", "じゃなく", "ではなく", ", not "];
-const RESTATEMENTS: [&str; 8] =
-    [" was ", " is ", "actually", "是", "其實", "だった", "でした", "間違"];
 
 /// What a message may follow on from.
 #[derive(Debug, Clone, Copy)]
@@ -31,16 +30,16 @@ pub enum JustFiled<'a> {
 /// A message that is only a time completes the record before it, or asks what is planned then.
 /// `None` for a time of day that follows on from nothing.
 pub fn of_bare_time(
-    words: String,
+    words: &str,
     before: Option<JustFiled<'_>>,
     calendar: Calendar,
-) -> Option<Operation> {
-    if before.is_some_and(|before| completes(&words, before, calendar)) {
-        return Some(Operation::Change(Target::That, Action::Move(words)));
+) -> Option<Intent> {
+    if before.is_some_and(|before| completes(words, before, calendar)) {
+        return Some(Intent::sure(Operation::Change(Target::That, Action::Move(words.to_owned()))));
     }
-    let timing = phrase::read(&words, calendar.context(Leaning::Future)).ok()?;
-    let is_days = matches!(timing.start, Moment::Day(_)) && timing.repeat.is_none();
-    is_days.then(|| Operation::Query(Query::Agenda(timing.period(calendar.locale.zone))))
+    let timing = phrase::read(words, calendar.context(Leaning::Future)).ok()?;
+    let agenda = Query::Agenda(timing.period(calendar.locale.zone));
+    (!timing.has_clock() && timing.repeat.is_none()).then(|| Intent::sure(Operation::Query(agenda)))
 }
 
 /// "Today" and "this week" are how people ask for a list, so they never change a record.
@@ -57,22 +56,22 @@ fn completes(words: &str, before: JustFiled<'_>, calendar: Calendar) -> bool {
     }
 }
 
-/// "Lunch was 15" just after "lunch 12" corrects it. Filed as another lunch, it would spoil the total.
-pub fn as_correction(
-    operation: &Operation,
-    text: &str,
+/// "Lunch was 15" just after "lunch 12" corrects it, where 「老婆的午餐是 90」 is another lunch.
+pub fn of_restatement(
+    Restatement { name, action, admits_mistake }: &Restatement,
     before: Option<JustFiled<'_>>,
     calendar: Calendar,
-) -> Option<Operation> {
-    let (Operation::Add(drafts), JustFiled::Record { record, .. }) = (operation, before?) else {
-        return None;
+) -> Option<Intent> {
+    let JustFiled::Record { record, .. } = before? else { return None };
+    let zone = calendar.locale.zone;
+    let is_same = Likeness::of(name, record, calendar) >= Likeness::Within
+        && name.may_be_dated_as(record, zone);
+    let has_same_amount = matches!(action, Action::SetAmount(amount, _) if record.money.is_some_and(|it| it.major_units().to_string() == *amount));
+    let action = match () {
+        () if is_same && action.suits(record) => action.clone(),
+        // In "oops, dinner 120" after "lunch 120" it is the name that was wrong.
+        () if *admits_mistake && has_same_amount => Action::Rename(name.words.clone()),
+        () => return None,
     };
-    let [Draft { money: Some(money), when: None, .. }] = drafts.as_slice() else { return None };
-    let text = fold(text);
-    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    let restates = has(&RESTATEMENTS) && text.contains(&fold(record.content.as_str()));
-    let currency = Some(money.currency).filter(|currency| *currency != calendar.locale.currency);
-    let action = Action::SetAmount(money.major_units().to_string(), currency);
-    (record.money.is_some() && (restates || has(&DENIALS)))
-        .then_some(Operation::Change(Target::That, action))
+    Some(Intent::guess(Operation::Change(Target::That, action)))
 }

@@ -1,10 +1,13 @@
 //! Reads a message, once. Everything later asks the [`Reading`], and nothing parses the text again.
 
 mod cues;
+#[cfg(test)]
+mod examples;
 mod follow_up;
-mod items;
+mod grammar;
+mod likeness;
 mod purpose;
-pub mod rules;
+mod rules;
 mod stated_time;
 mod typed;
 
@@ -12,13 +15,18 @@ use std::sync::OnceLock;
 
 use chrono_tz::Tz;
 
-use self::rules::{Certainty, Meaning, Parsed, ReminderAnswer};
 pub use self::{
     cues::{Cues, OwnLead},
     follow_up::JustFiled,
+    likeness::Likeness,
     purpose::Purpose,
+    rules::{Intent, LeadClause, ReminderAnswer, read_brief, read_lead},
     stated_time::{Finding, OneTime, StatedTime},
     typed::Typed,
+};
+use self::{
+    grammar::{Class, Words},
+    rules::Parsed,
 };
 use crate::domain::{
     chat::{
@@ -31,7 +39,7 @@ use crate::domain::{
     text::{fold, links, utf16_len, without_nul},
     time::{
         phrase::{self, Leaning},
-        zones,
+        rfc3339, zones,
     },
 };
 
@@ -42,29 +50,26 @@ const MAX_MESSAGE_UNITS: usize = 20_000;
 pub struct Reading {
     text: String,
     calendar: Calendar,
-    rules: Option<Parsed>,
+    words: Words,
+    rules: Parsed,
     /// The message is a button's word, or the like, and nothing else.
     pub typed: Option<Typed>,
     /// What it would mean as the answer to a reminder.
     pub reminder_answer: Option<ReminderAnswer>,
-    /// Only a model's turn needs these, and their patterns take milliseconds to compile.
+    /// Only a model's turn needs these.
     cues: OnceLock<Cues>,
-}
-
-/// The operation that a message asks for, as far as the rules can tell.
-#[derive(Debug, Clone)]
-pub struct Intent {
-    pub operation: Operation,
-    pub certainty: Certainty,
 }
 
 impl Reading {
     pub fn new(text: &str, calendar: Calendar) -> Self {
         let text = without_nul(text).trim().to_owned();
+        let is_document = utf16_len(&text) > MAX_MESSAGE_UNITS;
+        let words = words_of(if is_document { "" } else { &text }, calendar);
         Self {
-            rules: rules::parse(&text, calendar),
-            typed: Typed::read(&text),
-            reminder_answer: ReminderAnswer::parse(&text, calendar),
+            rules: if is_document { Parsed::default() } else { rules::parse(&words, calendar) },
+            typed: Typed::read(&words),
+            reminder_answer: ReminderAnswer::read(&words, calendar),
+            words,
             cues: OnceLock::new(),
             text,
             calendar,
@@ -83,25 +88,30 @@ impl Reading {
     /// `before` is the record that the message before this one filed, which this one may complete
     /// or correct.
     pub fn intent(&self, before: Option<JustFiled<'_>>) -> Option<Intent> {
-        let Parsed { meaning, certainty } = self.rules.clone()?;
-        let operation = match meaning {
-            Meaning::BareTime(words) => follow_up::of_bare_time(words, before, self.calendar)?,
-            Meaning::Operation(operation) => {
-                follow_up::as_correction(&operation, &self.text, before, self.calendar)
-                    .unwrap_or(operation)
-            }
-        };
-        Some(Intent { operation, certainty })
+        let Parsed { intent, bare_time, restatement } = &self.rules;
+        if let Some(words) = bare_time {
+            return follow_up::of_bare_time(words, before, self.calendar);
+        }
+        let correction = |it| follow_up::of_restatement(it, before, self.calendar);
+        restatement.as_ref().and_then(correction).or_else(|| intent.clone())
     }
 
     /// What the guards on a model know of the message.
     pub fn cues(&self) -> &Cues {
-        self.cues.get_or_init(|| Cues::read(&self.text, self.rules.as_ref(), self.calendar))
+        self.cues.get_or_init(|| Cues::read(&self.words, self.rules.intent.as_ref(), self.calendar))
     }
 
     /// The message as the answer to "which one?".
     pub fn number(&self) -> Option<usize> {
         fold(&self.text).parse().ok()
+    }
+
+    /// The message as the answer to "when?", as a phrase to move a record to.
+    pub fn time(&self) -> Option<String> {
+        let answer = self.reminder_answer.filter(|answer| answer.position.is_none());
+        let soon =
+            answer.and_then(|answer| answer.time).filter(|_| self.words.as_length().is_some());
+        self.rules.bare_time.clone().or(soon.map(|time| rfc3339(time, self.calendar.locale.zone)))
     }
 
     /// The message as the answer to "which time zone?".
@@ -115,17 +125,17 @@ impl Reading {
 
     /// Whether it may want something done by the secretary, rather than kept.
     pub fn asks_for_work(&self) -> bool {
-        purpose::asks_for_work(&self.text)
+        self.words.has(Class::Work)
     }
 
     pub fn names_day(&self) -> bool {
-        let mentions = phrase::find(&self.text, self.calendar.context(Leaning::Future));
-        mentions.into_iter().flat_map(|mention| mention.reading).any(|timing| timing.names_day)
+        let times = rules::times_in(&self.words, self.calendar.context(Leaning::Future));
+        times.into_iter().flat_map(|time| time.reading).any(|timing| timing.names_day)
     }
 
     pub fn role(&self) -> Role {
         match (&self.typed, self.reminder_answer) {
-            (Some(Typed::Keep | Typed::SetZone(_)), _) => Role::Command,
+            (Some(Typed::Keep | Typed::NotSpending | Typed::SetZone(_)), _) => Role::Command,
             (_, Some(_)) => Role::ReminderAnswer,
             _ => Role::Words,
         }
@@ -156,4 +166,8 @@ impl Reading {
         let other_day = timings.find_map(|timing| timing.alternative);
         TurnState { other_day: other_day.map(|other| other.to_iso(context.zone)), ..state }
     }
+}
+
+fn words_of(text: &str, calendar: Calendar) -> Words {
+    Words::new(text, calendar.locale.language, zones::language_of(calendar.locale.zone))
 }

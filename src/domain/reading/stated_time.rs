@@ -1,40 +1,25 @@
 //! The time that a message states, and whether code is sure enough of it to contradict a model.
 
-use std::sync::LazyLock;
-
 use chrono::{Datelike, NaiveDate, TimeDelta};
-use regex::Regex;
 
+use super::{
+    grammar::{Class, Words},
+    rules::times_in,
+};
 use crate::domain::{
+    chat::wording::Calendar,
     record::operation::Draft,
     search,
-    text::{fixed_pattern as pattern, fold},
+    text::fold,
     time::{
         Moment, Repeat, local_instant,
-        phrase::{self, Context, Leaning, Mention, Timing, Unread},
+        phrase::{self, Context, Leaning, Timing, Unread},
         zones,
     },
 };
 
 const MAX_TITLE: usize = 40;
-
-/// Beside a time, these mean another one: reckoned from it, on another clock, or instead of it.
-static RECKONED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "before|after|ahead|prior|early|later|(?:her|his|their|local) time|instead|not |n't|\
-         提[前早]|之[前後]|[前後隔]一?[天晚週周]|前一|當地|那邊|不是|改|延|の[前後]|前日|翌|現地|向こう|なく",
-    )
-});
-static NAMES_HALF_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "[0-9 ][ap]\\.?m|morning|noon|evening|night|[早午晚朝夜晩夕晨]|(?:0[0-9]|1[3-9]|2[0-3]) ?[:時點点]",
-    )
-});
-static NAMES_WEEK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "[下上這这本]個?(?:[週周]|星期|禮拜)|[来今先]週|[0-9一二三四五六七八九十][/月號号日]|[0-9](?:st|nd|rd|th)",
-    )
-});
+const FAR_DAYS: i64 = 2 * 366;
 
 #[derive(Debug)]
 pub enum StatedTime {
@@ -54,6 +39,7 @@ pub struct OneTime {
     pub timing: Timing,
     /// Folded, a piece for each place where the time stands.
     words: Vec<String>,
+    said: Words,
     /// The day that the same words give when they are read the other way: last Friday, not the next.
     other_way: Option<Moment>,
     /// The search terms of the rest of the message.
@@ -74,34 +60,37 @@ pub enum Finding {
 
 impl StatedTime {
     /// `drafts` are what the rules would file.
-    pub(super) fn read(text: &str, drafts: &[Draft], context: Context) -> Self {
-        let mut mentions = phrase::find(text, context);
-        let Some(Mention { spans, reading }) = mentions.pop() else { return Self::None };
-        let piece = |span: &std::ops::Range<usize>| text.get(span.clone()).map(str::trim);
-        let typed: Vec<&str> = spans.iter().filter_map(piece).collect();
-        let rest = typed.iter().fold(text.to_owned(), |rest, words| rest.replace(words, " "));
-        let words: Vec<String> = typed.iter().map(|words| fold(words)).collect();
-        let after = spans.last().and_then(|span| text.get(span.end..)).unwrap_or_default();
-        let timing = match reading {
-            _ if !mentions.is_empty() => return Self::Unclear,
+    pub(super) fn read(
+        text: &Words,
+        drafts: &[Draft],
+        calendar: Calendar,
+        leaning: Leaning,
+    ) -> Self {
+        let context = calendar.context(leaning);
+        let mut times = times_in(text, context);
+        let Some(time) = times.pop() else { return Self::None };
+        let (said, rest) = (time.words(text), text.cut(time.places.iter().cloned()));
+        let piece = |place: &std::ops::Range<usize>| fold(text.slice(place.clone()).typed().trim());
+        let words: Vec<String> = time.places.iter().map(piece).collect();
+        let after = text.tail(time.span().end).typed();
+        let timing = match time.reading {
+            _ if !times.is_empty() => return Self::Unclear,
             Err(cause @ Unread::Partly(_)) => return Self::Partly { words, cause },
-            Ok(timing) if !RECKONED.is_match(&fold(&rest)) && !may_open_a_name(&words, after) => {
-                timing
-            }
+            Ok(timing) if !rest.has(Class::Reckoned) && !may_open_a_name(&words, &after) => timing,
             _ => return Self::Unclear,
         };
-        let leaning =
-            if context.leaning == Leaning::Future { Leaning::Past } else { Leaning::Future };
-        let other_way = phrase::read(&typed.join(" "), Context { leaning, ..context }).ok();
+        let leaning = if leaning == Leaning::Future { Leaning::Past } else { Leaning::Future };
+        let other_way = phrase::read(&words.join(" "), Context { leaning, ..context }).ok();
         let subject = match drafts {
-            [only] => &only.content,
-            _ => &rest,
+            [only] if only.when.is_some() && only.content != text.typed() => only.content.clone(),
+            _ => rest.typed(),
         };
         Self::One(Box::new(OneTime {
             timing,
             words,
+            said,
             other_way: other_way.map(|timing| timing.start),
-            subject: search::query_terms(subject),
+            subject: search::query_terms(&subject),
             context,
         }))
     }
@@ -146,7 +135,7 @@ impl OneTime {
             repeats || self.is_stretch() || self.is_part_of(content) || names_a_place(content);
         if self.allows_day(passed.start) && self.allows_clock(passed.start) {
             Finding::Compatible
-        } else if self.leaves_only(content) && !is_doubtful {
+        } else if (self.leaves_only(content) || self.is_far_from(passed.start)) && !is_doubtful {
             Finding::Contradicts
         } else {
             Finding::Suspect
@@ -172,6 +161,13 @@ impl OneTime {
         Timing { start, end: own.end.filter(|_| start == own.start).or(end), ..own.clone() }
     }
 
+    /// No word that the grammar does not know moves a time by years.
+    fn is_far_from(&self, passed: Moment) -> bool {
+        let zone = self.context.zone;
+        self.timing.names_day
+            && (passed.day(zone) - self.timing.start.day(zone)).num_days().abs() > FAR_DAYS
+    }
+
     fn allows_day(&self, passed: Moment) -> bool {
         let (own, zone) = (&self.timing, self.context.zone);
         let (own_day, day) = (own.start.day(zone), passed.day(zone));
@@ -190,7 +186,7 @@ impl OneTime {
                 .flatten()
                 .any(|other| other.day(zone) == day)
             || (Some(day) == swapped && self.words.iter().any(|words| words.contains('/')))
-            || ((day - own_day).num_days().abs() == 7 && !self.has(&NAMES_WEEK))
+            || ((day - own_day).num_days().abs() == 7 && !self.names_week())
     }
 
     /// The model may add an hour to a day. It may not take one away.
@@ -201,9 +197,9 @@ impl OneTime {
         };
         let apart = (passed.wall(zone).time() - own.start.wall(zone).time()).abs();
         // "Tomorrow evening" is a stretch, in which any hour will do.
-        let names_hour = self.words.iter().any(|words| words.contains(is_clock_character));
+        let names_hour = self.said.has_digits() || self.said.has(Class::DateMark);
         apart.is_zero()
-            || (apart == TimeDelta::hours(12) && !self.has(&NAMES_HALF_OF_DAY))
+            || (apart == TimeDelta::hours(12) && !self.names_half_of_day())
             || (!names_hour && apart <= TimeDelta::hours(5))
             || own.end.is_some_and(|end| (start..end.start(zone)).contains(&at) && !names_hour)
     }
@@ -213,11 +209,23 @@ impl OneTime {
         matches!(self.timing.end, Some(Moment::Day(_)))
     }
 
-    fn has(&self, pattern: &Regex) -> bool {
-        self.words.iter().any(|words| pattern.is_match(words))
+    /// "Next Friday" and "the 5th" cannot be a week off, as a bare "Friday" can.
+    fn names_week(&self) -> bool {
+        self.said.has(Class::ExactDay) || self.said.keys().contains(&'/')
     }
-}
 
-fn is_clock_character(character: char) -> bool {
-    character.is_ascii_digit() || "點点時分".contains(character)
+    /// By a word, or by an hour of the 24-hour clock such as 07 or 19.
+    fn names_half_of_day(&self) -> bool {
+        let is_hour = |(at, keys): (usize, &[char])| match keys {
+            ['0', '0'..='9', mark] | ['1', '3'..='9', mark] | ['2', '0'..='3', mark] => {
+                *mark == ':'
+                    || self
+                        .said
+                        .starting(Class::DateMark, at + 2)
+                        .is_some_and(|it| it.value() == "hour")
+            }
+            _ => false,
+        };
+        self.said.has(Class::HalfOfDay) || self.said.keys().windows(3).enumerate().any(is_hour)
+    }
 }

@@ -4,22 +4,25 @@
 use chrono_tz::Tz;
 use strum::VariantArray;
 
+use super::grammar::{Form, Slot, Words};
 use crate::domain::{
     chat::{command::Decision, wording::say},
     formats::feed::FeedRequest,
     text::{fold, language::Language},
-    time::zones,
 };
 
-const ZONE_WORDS: [&str; 5] = ["時區", "时区", "タイムゾーン", "timezone", "time zone"];
 /// No command is longer.
-const MAX_CHARACTERS: usize = 100;
+const MAX_LETTERS: usize = 100;
+const MAX_ZONE_LETTERS: usize = 30;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Typed {
     Keep,
     Itemize,
     Reschedule,
+    /// "Yes", to a question about one record.
+    Confirm,
+    NotSpending,
     Decide(Decision),
     /// `None` if the name that was given is no zone.
     SetZone(Option<Tz>),
@@ -28,39 +31,41 @@ pub enum Typed {
     Link,
 }
 
-const LABELS: [(&str, Typed); 5] = [
+const LABELS: [(&str, Typed); 6] = [
     ("button.keep", Typed::Keep),
     ("button.itemize", Typed::Itemize),
     ("button.reschedule", Typed::Reschedule),
+    ("button.not_spending", Typed::NotSpending),
     ("extras.run", Typed::Decide(Decision::Run)),
     ("extras.cancel", Typed::Decide(Decision::Cancel)),
 ];
 
 impl Typed {
-    pub fn read(text: &str) -> Option<Self> {
-        if is_bare_link(text) {
+    pub(super) fn read(words: &Words) -> Option<Self> {
+        if is_bare_link(&words.typed()) {
             return Some(Self::Link);
         }
-        if text.chars().nth(MAX_CHARACTERS).is_some() {
+        if words.len() > MAX_LETTERS {
             return None;
         }
-        let text = fold(text);
+        let text = fold(&words.typed());
         let is_label = |key: &str| {
             Language::VARIANTS.iter().any(|language| fold(&say!(language, key)) == text)
         };
         (LABELS.into_iter().find(|(key, _)| is_label(key)).map(|(_, typed)| typed))
-            .or_else(|| zone_command(&text))
-            .or_else(|| FeedRequest::from_text(&text).map(Self::CalendarLink))
+            .or_else(|| words.is(Form::Yes).then_some(Self::Confirm))
+            .or_else(|| zone_command(words))
+            .or_else(|| words.read_as(Form::Feed)?.value.parse().ok().map(Self::CalendarLink))
     }
 }
 
-fn zone_command(text: &str) -> Option<Typed> {
-    let rest = ZONE_WORDS.iter().find_map(|word| text.strip_prefix(word))?;
-    let name = rest.trim_start_matches([' ', ':']);
-    let zone = zones::find(name);
+fn zone_command(words: &Words) -> Option<Typed> {
+    let found = words.read_as(Form::ZoneCommand)?;
+    let zone = found.get(Slot::Zone).and_then(|name| name.as_zone());
     // "Timezone bug in the billing job" is a note, not a misspelt command.
-    let is_one_name = name.len() < rest.len() && !name.contains(' ') && name.chars().count() <= 30;
-    (zone.is_some() || is_one_name).then_some(Typed::SetZone(zone))
+    let is_one_name = |name: Words| !name.keys().contains(&' ') && name.len() <= MAX_ZONE_LETTERS;
+    (zone.is_some() || found.get(Slot::Text).is_some_and(is_one_name))
+        .then_some(Typed::SetZone(zone))
 }
 
 fn is_bare_link(text: &str) -> bool {

@@ -1,5 +1,6 @@
 //! One thing that the user asked the secretary to keep.
 
+mod action;
 pub mod edit;
 pub mod journal;
 pub mod operation;

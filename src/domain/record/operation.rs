@@ -1,16 +1,19 @@
 //! What is asked of a notebook, whoever asks: the rules, a model's tool, a button or an MCP client.
 
 use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+pub use super::action::{Action, Payment};
 use crate::domain::{
     chat::{command::ReminderAction, event::EventId, group, wording::Calendar},
     formats::feed::FeedRequest,
-    ledger::money::{Currency, Money},
+    ledger::money::Money,
     notebook::Preferences,
     record::{
-        Content, Record, RecordError, RecordId, RecordKind, Status,
-        edit::{self, Edit, When},
+        Content, Record, RecordError, RecordId, RecordKind,
+        edit::{self, Edit},
         query::RecordQuery,
         tags::Tags,
     },
@@ -48,16 +51,37 @@ pub enum Operation {
     Undo(Option<EventId>),
     Prefer(Preferences),
     CalendarLink(FeedRequest),
+    /// The first, unless the record that it names does not exist: "paid the rent 900" closes a task
+    /// if there is one, and is only an expense otherwise.
+    Either(Box<Operation>, Box<Operation>),
     Help,
     SmallTalk,
+    /// Words that are probably small talk. The reply says that they were not kept.
+    Chatter,
 }
 
 impl Operation {
+    /// Without anything to fall back on.
+    pub fn first_choice(self) -> Self {
+        match self {
+            Self::Either(first, _) => *first,
+            other => other,
+        }
+    }
+
+    /// What is done if no record that it names exists.
+    pub fn last_resort(&self) -> &Self {
+        match self {
+            Self::Either(_, otherwise) => otherwise.last_resort(),
+            other => other,
+        }
+    }
+
     /// The tool that does the same, by which the history names the operation.
     pub fn tool_name(&self) -> Option<&'static str> {
         match self {
             Self::Add(_) => Some("create_record"),
-            Self::Change(_, Action::Delete) | Self::Answer { action: Action::Delete, .. } => {
+            Self::Change(_, action) | Self::Answer { action, .. } if action.removes() => {
                 Some("delete_record")
             }
             Self::Change(..) | Self::Edit(..) | Self::Answer { .. } | Self::AnswerReminder(_) => {
@@ -66,11 +90,13 @@ impl Operation {
             Self::Query(_) => Some("query_records"),
             Self::Undo(_) => Some("undo"),
             Self::Prefer(_) => Some("set_preference"),
+            Self::Either(first, _) => first.tool_name(),
             Self::KeepWords(_)
             | Self::KeepEarlier { .. }
             | Self::CalendarLink(_)
             | Self::Help
-            | Self::SmallTalk => None,
+            | Self::SmallTalk
+            | Self::Chatter => None,
         }
     }
 }
@@ -90,6 +116,17 @@ pub struct Draft {
     pub keywords: Vec<String>,
     /// In a group, who paid if it was not the speaker.
     pub payer: Option<String>,
+    pub doubt: Option<Doubt>,
+}
+
+/// What a receipt has to own up to, with a way to settle it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    /// A time was meant and could not be read: 「等一下提醒我」.
+    Time,
+    /// Nothing but its place says that the number is money.
+    Spending,
 }
 
 impl Draft {
@@ -103,6 +140,7 @@ impl Draft {
             tags: Vec::new(),
             keywords: Vec::new(),
             payer: None,
+            doubt: None,
         }
     }
 
@@ -133,59 +171,29 @@ pub enum Target {
     That,
     /// Positions in the last list, from 1.
     Numbers(Vec<usize>),
-    Named(String),
-    /// "Tomorrow's dentist": the record of that name which falls in the period.
-    NamedWithin(String, Period),
+    Named(Name),
     Ids(Vec<RecordId>),
     /// The record that this event filed, unless it has been changed since.
     FiledBy(EventId),
 }
 
-/// Stored as JSON while "which one?" waits for its answer, so names are never changed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    Finish,
-    Delete,
-    /// To a phrase that is read against the record's own time: 「四點」, "a day later".
-    Move(String),
-    Remind(Lead),
-    /// Major units, and the currency if one was named.
-    SetAmount(String, Option<Currency>),
+/// How a message describes a record.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Name {
+    pub words: String,
+    /// The periods that the "Friday" of "Friday's dentist" may mean. Empty if no day was named.
+    pub within: Vec<Period>,
+    /// The 120 of 「咖啡120那筆」.
+    pub amount: Option<Decimal>,
+    /// The words tell of something done, so their verb has to be the record's: "called the bank".
+    pub is_deed: bool,
 }
 
-impl Action {
-    /// Whether the record is one that the action could be meant for.
-    pub fn suits(&self, record: &Record) -> bool {
-        let is_plan = record.kind.is_plan();
-        match self {
-            Self::Finish => is_plan && record.status != Some(Status::Done),
-            Self::Remind(_) => is_plan && record.due.is_some(),
-            Self::SetAmount(..) => self.edit_for(record).is_some(),
-            Self::Delete | Self::Move(_) => true,
-        }
-    }
-
-    /// `None` for a deletion, and for an amount where the record has no place for one.
-    pub fn edit_for(&self, record: &Record) -> Option<Edit> {
-        let none = Edit::default();
-        Some(match self {
-            Self::Finish => Edit { status: Some(Status::Done), ..none },
-            Self::Move(phrase) => Edit { when: Some(When::Phrase(phrase.clone())), ..none },
-            Self::Remind(lead) => Edit { remind: Some(*lead), ..none },
-            Self::SetAmount(amount, currency)
-                if record.money.is_some() || record.kind.moves_money() =>
-            {
-                Edit { amount: Some(amount.clone()), currency: *currency, ..none }
-            }
-            // "Make it 4" is an hour when the record has a time and no amount.
-            Self::SetAmount(hour, None)
-                if record.due.is_some() && hour.parse().is_ok_and(|hour: u8| hour <= 24) =>
-            {
-                Edit { when: Some(When::Phrase(format!("at {hour}"))), ..none }
-            }
-            Self::SetAmount(..) | Self::Delete => return None,
-        })
+impl Name {
+    pub fn may_be_dated_as(&self, record: &Record, zone: Tz) -> bool {
+        let day = record.filed_under().day(zone);
+        self.within.is_empty()
+            || self.within.iter().any(|period| (period.first_day..period.until_day).contains(&day))
     }
 }
 
@@ -219,6 +227,8 @@ pub enum Query {
     /// The latest records of one kind: "my ideas", 「這個月的支出明細」.
     Latest(RecordKind, Option<Period>),
     Search(String),
+    /// The subject of a question that no rule understood, which some record may yet answer.
+    Question(String),
     Total(Tally),
     /// The records behind a total.
     Items(Tally),

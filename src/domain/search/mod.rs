@@ -20,7 +20,7 @@ pub use self::{
 };
 use crate::domain::{
     record::{Record, base32},
-    text::{fold, language::is_han},
+    text::fold,
 };
 
 /// Every term of the record. Terms hold no spaces, quotes or other punctuation. Stored terms are
@@ -66,16 +66,6 @@ pub fn share_named(text: &str, record: &Record) -> f32 {
     let (said, mut own) = (query_terms(text), query_terms(record.content.as_str()));
     own.truncate(OPENING_TERMS);
     own.iter().filter(|term| said.contains(term)).count() as f32 / own.len().max(1) as f32
-}
-
-/// Whether the record has every kanji and katakana of a name that differs from it only in its
-/// grammar: 「名刺発注」 for 「名刺を発注する」.
-pub fn has_every_character(record: &Record, name: &str) -> bool {
-    let (content, name) = (fold(record.content.as_str()), fold(name));
-    let mut telling = name.chars().filter(|c| c.is_alphanumeric() && !('ぁ'..='ゖ').contains(c));
-    !name.contains(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().any(is_han)
-        && telling.all(|c| content.contains(c))
 }
 
 #[cfg(test)]

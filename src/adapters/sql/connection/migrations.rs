@@ -1,4 +1,4 @@
-//! Brings a database up to date. `build.rs` lists each dialect's migrations: those in
+//! Brings a database up to date. The build script lists each dialect's migrations: those in
 //! `migrations/shared/` and those in its own folder. Both dialects record what has been applied in
 //! sqlx's table, `_sqlx_migrations`.
 

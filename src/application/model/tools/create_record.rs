@@ -23,7 +23,7 @@ use crate::{
     domain::{
         chat::wording::Calendar,
         ledger::money::Money,
-        reading::{OwnLead, rules::read_lead},
+        reading::{OwnLead, read_lead},
         record::{
             RecordError, RecordKind,
             edit::{time_context, unread},
@@ -112,7 +112,7 @@ fn read(
         arguments.text("amount").map(|amount| Money::parse(&amount, currency)).transpose()?;
 
     let (mut given, left_in_when) = timing::when(arguments, calendar);
-    given.take_if(|given| own.is_some() && read_lead(given).is_some());
+    given.take_if(|given| own.is_some() && read_lead(given, calendar).is_some());
     let read = |given: &str| {
         time_phrase::read(given, time_context(kind, calendar)).map_err(|cause| unread(given, cause))
     };

@@ -10,8 +10,8 @@ use crate::{
         operations::{Outcome, Refusal},
     },
     domain::{
-        ledger::money::Currency, notebook::Preferences, reading::rules::read_brief,
-        record::operation::Operation, text::one_line, time::zones,
+        chat::wording::Calendar, ledger::money::Currency, notebook::Preferences,
+        reading::read_brief, record::operation::Operation, text::one_line, time::zones,
     },
     ports::{StoreError, tool::Flow},
 };
@@ -33,7 +33,11 @@ pub async fn set_preference(
     arguments: &Arguments,
     context: Context<'_>,
 ) -> Result<Handled, StoreError> {
-    match arguments.fault.clone().map_or_else(|| preferences(arguments), Err) {
+    match arguments
+        .fault
+        .clone()
+        .map_or_else(|| preferences(arguments, context.executor.calendar()), Err)
+    {
         Ok(choices) if choices == Preferences::default() => {
             Ok(Handled::not_changed(&phrase("no_preference", &[])))
         }
@@ -66,19 +70,19 @@ async fn execute(
     Ok(Handled::not_changed(&phrase(fault, &[])))
 }
 
-fn preferences(arguments: &Arguments) -> Result<Preferences, String> {
+fn preferences(arguments: &Arguments, calendar: Calendar) -> Result<Preferences, String> {
     Ok(Preferences {
         zone: choice(arguments, "timezone", zones::find)?,
         language: choice(arguments, "language", |tag| tag.parse().ok())?,
         currency: choice(arguments, "currency", |code| Currency::parse(code).ok())?,
-        brief: choice(arguments, "brief", read_brief)?,
+        brief: choice(arguments, "brief", |value| read_brief(value, calendar))?,
     })
 }
 
 fn choice<T>(
     arguments: &Arguments,
     name: &str,
-    parse: fn(&str) -> Option<T>,
+    parse: impl Fn(&str) -> Option<T>,
 ) -> Result<Option<T>, String> {
     let unknown =
         |value: &str| phrase("bad_preference", &[("name", name), ("value", &one_line(value, 40))]);

@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use crate::domain::{
     chat::wording::Calendar,
-    reading::rules::{LeadClause, read_lead},
+    reading::{LeadClause, read_lead},
     record::{RecordError, edit::unread},
     series::reminder::Lead,
     text::one_line,
@@ -15,7 +15,7 @@ use crate::domain::{
 
 /// The argument `when` without a lead that the model left in it, and that lead.
 pub fn when(arguments: &Arguments, calendar: Calendar) -> (Option<String>, Option<Lead>) {
-    let split = |when| LeadClause::split(when, calendar.context(Leaning::Future));
+    let split = |when| LeadClause::split(when, calendar);
     arguments.text("when").map(split).unwrap_or_default()
 }
 
@@ -40,7 +40,7 @@ pub fn remind(
     calendar: Calendar,
 ) -> Result<Option<Lead>, RecordError> {
     let Some(text) = arguments.text("remind") else { return Ok(None) };
-    let lead = read_lead(&text);
+    let lead = read_lead(&text, calendar);
     let Some(due) = due.filter(|_| lead != Some(Lead::Never)) else {
         let needs_time = RecordError::Incomplete { field: "remind", needs: "when" };
         return lead.filter(|lead| *lead == Lead::Never).map(Some).ok_or(needs_time);

@@ -1,57 +1,53 @@
 //! Rules that turn a message into an operation without a model.
 
-mod add;
-mod amend;
-mod amount;
-mod answer;
-mod ask;
-mod brief;
-mod close;
-mod control;
-mod label;
+mod changes;
+mod controls;
+mod corrections;
+mod items;
+mod labels;
 mod lead;
-mod lead_clause;
-mod length;
 mod message;
-#[cfg(test)]
-mod reminder_tests;
-mod request;
-mod spending;
-mod table;
-#[cfg(test)]
-mod tests;
+mod money;
+mod notice;
+mod plans;
+mod questions;
+mod reminder_answer;
+mod requests;
+mod statements;
+mod sum;
+mod tags;
+mod targets;
 mod timed;
-mod vocabulary;
-mod words;
 
-pub use answer::ReminderAnswer;
-pub use brief::read_brief;
-pub use lead_clause::{LeadClause, read_lead};
-
+use self::message::Message;
+pub use self::{
+    controls::read_brief,
+    corrections::Restatement,
+    items::split,
+    lead::{LeadClause, read_lead},
+    notice::is_notice,
+    questions::is_bare_question,
+    reminder_answer::ReminderAnswer,
+    requests::asks_for_reminder,
+    timed::times_in,
+};
+use super::grammar::Words;
 use crate::domain::{
     chat::wording::Calendar,
-    notebook::Preferences,
-    record::operation::{Action, Draft, Operation, Query, Tally, Target},
-    time::phrase::{self, Leaning},
+    record::{
+        RecordKind,
+        operation::{Draft, Operation},
+    },
 };
-use message::Message;
-use words::Words;
 
-/// In a longer message the rules read nothing but an opening label, such as "note:".
-const MAX_CHARACTERS: usize = 400;
+/// In a longer message the rules look only for a notice, or an opening label such as "note:".
+const MAX_LETTERS: usize = 400;
 
+/// The operation that a message asks for, as far as the rules can tell.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Parsed {
-    pub meaning: Meaning,
+pub struct Intent {
+    pub operation: Operation,
     pub certainty: Certainty,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Meaning {
-    /// Several drafts are always a guess.
-    Operation(Operation),
-    /// A time and nothing else. What it asks for depends on the message before.
-    BareTime(String),
 }
 
 /// A sure reading skips the model. A guess is used only when no model can take the message.
@@ -61,63 +57,109 @@ pub enum Certainty {
     Guess,
 }
 
-impl Parsed {
-    fn into_drafts(self) -> Option<Vec<Draft>> {
-        match self.meaning {
-            Meaning::Operation(Operation::Add(drafts)) => Some(drafts),
-            _ => None,
+/// What a message means by itself, and what it would mean just after a record.
+#[derive(Debug, Clone, Default)]
+pub struct Parsed {
+    /// `None` for a request that was not understood.
+    pub intent: Option<Intent>,
+    /// The message is a time and nothing else.
+    pub bare_time: Option<String>,
+    pub restatement: Option<Restatement>,
+}
+
+pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
+    if words.len() > MAX_LETTERS {
+        let whole = Message::whole(words, calendar);
+        let intent = (labels::long_note(&whole).or_else(|| notice::read(&whole)))
+            .unwrap_or_else(|| statements::note(&whole));
+        return Parsed { intent: Some(intent), ..Parsed::default() };
+    }
+    let message = Message::new(words, calendar);
+    let bare_time = corrections::bare_time(&message);
+    let intent = match bare_time {
+        Some(_) => None,
+        None => (controls::read(&message).or_else(|| lead::read(&message)))
+            .or_else(|| without_lead(&message)),
+    };
+    Parsed { intent, bare_time, restatement: corrections::restatement(&message) }
+}
+
+/// The tiers run from the most explicit to the loosest, and the first that fits decides.
+fn without_lead(message: &Message) -> Option<Intent> {
+    if let Some(intent) = (questions::listing(message).or_else(|| labels::read(message)))
+        .or_else(|| notice::read(message))
+    {
+        return Some(intent);
+    }
+    tags::around(message, |message| match items::pieces(message).as_slice() {
+        [] | [_] => one_item(message),
+        pieces => items::read(message, pieces, one_item),
+    })
+}
+
+fn one_item(message: &Message) -> Option<Intent> {
+    (requests::reminder(message).or_else(|| corrections::read(message)))
+        .or_else(|| changes::read(message))
+        .or_else(|| requests::filing(message))
+        .or_else(|| questions::read(message))
+        .or_else(|| statements::read(message))
+}
+
+impl Intent {
+    fn sure_if(is_sure: bool, operation: Operation) -> Self {
+        Self { operation, certainty: if is_sure { Certainty::Sure } else { Certainty::Guess } }
+    }
+
+    pub(super) fn sure(operation: Operation) -> Self {
+        Self::sure_if(true, operation)
+    }
+
+    pub(super) fn guess(operation: Operation) -> Self {
+        Self::sure_if(false, operation)
+    }
+
+    fn add(is_sure: bool, draft: Draft) -> Self {
+        Self::sure_if(is_sure, Operation::Add(vec![draft]))
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.certainty == Certainty::Sure
+    }
+
+    /// What it would file, if no record that it names exists.
+    pub fn drafts(&self) -> &[Draft] {
+        match self.operation.last_resort() {
+            Operation::Add(drafts) => drafts,
+            _ => &[],
         }
     }
-}
 
-/// The rules are tried from the most explicit to the loosest, and the first that fits decides.
-pub fn parse(text: &str, calendar: Calendar) -> Option<Parsed> {
-    let prefer =
-        |brief| Operation::Prefer(Preferences { brief: Some(brief), ..Preferences::default() });
-    (brief::brief_request(text).map(prefer).map(message::sure))
-        .or_else(|| lead::parse(text, calendar))
-        .or_else(|| parse_without_lead(text, calendar))
-}
-
-fn parse_without_lead(text: &str, calendar: Calendar) -> Option<Parsed> {
-    let whole = Words::new(text);
-    if is_long(text) {
-        return label::long_note(&whole);
+    /// Whether the rules made no more of the message than a note or chatter.
+    pub fn only_keeps_words(&self) -> bool {
+        let is_note = |draft: &Draft| draft.kind == RecordKind::Note;
+        match &self.operation {
+            Operation::Add(drafts) => !self.is_sure() && drafts.iter().all(is_note),
+            operation => *operation == Operation::Chatter,
+        }
     }
-    let message = Message::new(&whole, calendar);
-    control::parse(&whole, &message)
-        .or_else(|| ask::listing(&message))
-        .or_else(|| label::parse(&whole, calendar))
-        .or_else(|| ask::search(&message))
-        .or_else(|| amend::follow_up(&message))
-        .or_else(|| add::reminder(&message))
-        .or_else(|| close::finish(&message))
-        .or_else(|| amend::parse(&message))
-        .or_else(|| close::delete(&message))
-        .or_else(|| ask::total(&message))
-        .or_else(|| ask::question(&message))
-        .or_else(|| add::parse(&message))
-        .or_else(|| control::chat(&whole))
-}
 
-/// Whether it is sure that the message asks for something and tells nothing worth keeping. With a
-/// time in it, a question may be an errand: 「明天問房東押金多少」.
-pub fn only_asks(text: &str, parsed: &Parsed, calendar: Calendar) -> bool {
-    let is_bare_question = || {
-        phrase::find(text, calendar.context(Leaning::Future)).is_empty()
-            && ask::is_bare_question(&Message::new(&Words::new(text), calendar))
-    };
-    matches!(parsed.meaning, Meaning::Operation(Operation::Query(_)))
-        && (parsed.certainty == Certainty::Sure || is_bare_question())
-}
+    fn each_draft(mut self, change: impl FnMut(&mut Draft)) -> Self {
+        let mut operation = &mut self.operation;
+        while let Operation::Either(_, otherwise) = operation {
+            operation = otherwise;
+        }
+        if let Operation::Add(drafts) = operation {
+            drafts.iter_mut().for_each(change);
+        }
+        self
+    }
 
-/// Whether the user asks to be reminded, woken or alerted.
-pub fn asks_for_reminder(text: &str) -> bool {
-    let opening: String = text.chars().take(MAX_CHARACTERS).collect();
-    let (words, is_marked_question) = message::without_courtesies(&Words::new(&opening));
-    !is_marked_question && (request::is_reminder(&words) || request::sets_alert(&words))
-}
+    /// Tries `first`, and falls back on this.
+    fn after_trying(self, first: Operation) -> Self {
+        Self { operation: Operation::Either(Box::new(first), Box::new(self.operation)), ..self }
+    }
 
-fn is_long(text: &str) -> bool {
-    text.chars().nth(MAX_CHARACTERS).is_some()
+    fn as_guess(self) -> Self {
+        Self::guess(self.operation)
+    }
 }

@@ -31,6 +31,9 @@ pub fn widen(start: Cursor, end: Cursor, floor: usize, last: &Point) -> (Range<u
 fn is_lead(at: Cursor) -> bool {
     let before = Cursor { at: at.at.saturating_sub(1), ..at };
     match at.back(1) {
+        // The first word of "check in at 3" and "sign in tomorrow" is not the time's.
+        In | On if matches!(at.token(), At | On | In | By | DaysAway(_)) => false,
+        In if matches!(at.token(), DayOfWeek(_)) => false,
         At | On | In | The | By | From | Between | For | Lead => true,
         Before | After => at.is_english(),
         To => at.is_english() && !before.is_doubtful(),

@@ -22,6 +22,7 @@ mod vocabulary;
 use std::ops::Range;
 
 pub use amend::amend;
+pub use point::Length;
 pub use timing::{Context, Leaning, Mention, Timing, Unread};
 
 use self::{
@@ -59,6 +60,13 @@ pub fn read(phrase: &str, context: Context) -> Result<Timing, Unread> {
     }
     let sentence = Sentence::new(phrase, Scope::Phrase, context);
     reading_of(&only_expression(&sentence)?, &sentence, context)
+}
+
+/// Reads a phrase that is a length of time and nothing else: 「一個半小時」, "2 weeks".
+pub fn length(phrase: &str, context: Context) -> Option<Length> {
+    let sentence = Sentence::new(phrase, Scope::Phrase, context);
+    let (length, _, end) = rules::length(sentence.start())?;
+    end.rest().is_empty().then_some(length)
 }
 
 /// The one time that makes up the whole of `sentence`.

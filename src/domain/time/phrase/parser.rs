@@ -89,7 +89,7 @@ fn range(at: Cursor) -> Option<(Point, Option<Point>, Cursor)> {
         _ => None,
     };
     let end = end_at
-        .and_then(|end_at| point(end_at.over(&[The]), Some(start)))
+        .and_then(|end_at| point(end_at.over(&[The, NextDay]), Some(start)))
         .filter(|(end, _)| !end.is_empty());
     let is_sure = |point: &Point| !point.is_in_doubt() || (at.is_phrase() && !point.is_empty());
     match end {

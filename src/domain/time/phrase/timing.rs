@@ -52,7 +52,11 @@ impl Timing {
         }
     }
 
-    pub(super) fn new(start: Moment, end: Option<Moment>) -> Self {
+    pub fn has_clock(&self) -> bool {
+        matches!(self.start, Moment::Instant(_))
+    }
+
+    pub fn new(start: Moment, end: Option<Moment>) -> Self {
         Self { start, end, repeat: None, names_day: true, alternative: None }
     }
 }

@@ -36,6 +36,8 @@ pub enum Token {
     ThisTime,
     /// A day, counted from today.
     DaysAway(i32),
+    /// 次日, which ends a range on the day after its start.
+    NextDay,
     DayOfWeek(Weekday),
     Weekend,
     Workdays,
@@ -147,6 +149,8 @@ pub enum DayPart {
     Morning,
     Midday,
     Afternoon,
+    /// When an office closes: "eod".
+    CloseOfBusiness,
     Evening,
     Night,
     LateNight,

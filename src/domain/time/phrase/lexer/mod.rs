@@ -99,6 +99,13 @@ fn by_context(rest: &[char], previous: Token, touches: bool) -> Option<(Vec<Toke
         ['一', '週' | '星' | '禮' | '年' | '季', ..] if matches!(previous, Step(_)) => {
             Some((Vec::new(), 1))
         }
+        // The second 月 of 4月月底 adds nothing.
+        ['月', '底' | '初' | '中' | '末', ..]
+            if matches!(previous, Mark(Unit::Month) | Measure(Unit::Month)) =>
+        {
+            Some((Vec::new(), 1))
+        }
+        ['年', '底' | '初' | '末', ..] if previous == Mark(Unit::Year) => Some((Vec::new(), 1)),
         ['一', '個', ..] if previous == Nth(-1) => Some((Vec::new(), 1)),
         _ => weekdays::scan(rest, previous),
     }

@@ -49,6 +49,7 @@ pub fn usual_hours(part: DayPart) -> (i64, i64) {
         Morning => (9, 12),
         Midday => (12, 14),
         Afternoon => (15, 18),
+        CloseOfBusiness => (17, 24),
         Evening => (18, 22),
         Night => (20, 24),
         LateNight => (24, 24),

@@ -2,6 +2,7 @@
 
 use super::{Before, Piece, blank};
 use crate::domain::time::phrase::{
+    Leaning,
     cursor::Cursor,
     point::{Clock, Point},
     token::{
@@ -70,7 +71,10 @@ pub fn marked<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
 pub fn bare<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
     let (clock, end, _) = figures(at).filter(|(clock, ..)| clock.hour <= 24)?;
     let is_compact = matches!(at.token(), N(_, 3..));
-    if end.token().is_counted() || (is_compact && !at.is_phrase()) || runs_on(end) {
+    // "Train at 1430", but not "meet at 1430 Elm Street".
+    let is_timetable = at.back(1) == At && matches!(at.token(), N(_, 4)) && !end.token().is_prose();
+    if end.token().is_counted() || (is_compact && !at.is_phrase() && !is_timetable) || runs_on(end)
+    {
         return None;
     }
     let ends_clause = !end.token().is_prose() && !matches!(end.token(), Of | An);
@@ -84,7 +88,9 @@ pub fn bare<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
         }
         _ => false,
     };
-    let ends_range = before.range_start.is_some_and(|start| start.clock.is_some());
+    // The 三 of 「3點到三民路」 opens a name.
+    let opens_word = matches!(at.token(), N(_, 0)) && end.token().is_prose() && end.touches();
+    let ends_range = before.range_start.is_some_and(|start| start.clock.is_some()) && !opens_word;
     let is_spelled_out = at.is_english() && matches!(at.token(), N(_, 0)) && end.at > at.at + 1;
     let is_in_part = (at.is_english() && before.pieces.part.is_some())
         || matches!(
@@ -94,7 +100,14 @@ pub fn bare<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
                 | [DaysAway(_), Part(_), ..]
                 | [At, Part(_), ..]
         );
-    let is_sure = (is_introduced && at.is_english()) || is_in_part;
+    // "Dinner Friday 7" is a time, where "coffee yesterday 7" is a price.
+    let follows_day = at.is_english()
+        && at.sentence.leaning == Leaning::Future
+        && matches!(at.back(1), DayOfWeek(_) | DaysAway(1..))
+        && matches!(at.token(), N(1..=12, 1..))
+        && end.at == at.at + 1
+        && end.token() == Stop;
+    let is_sure = (is_introduced && at.is_english()) || is_in_part || follows_day;
     let doubtful = if let Some(other_end) =
         range_end(end, at.back(1) == Between || before.pieces.has_date())
     {
@@ -140,10 +153,16 @@ fn figures(at: Cursor) -> Option<(Clock, Cursor, bool)> {
         [N(hour, 1..=2), Colon, N(minute, 2), ..] => (hour, minute, 0, 3),
         [N(hour @ 1..=12, 0), N(minute @ 10..60, 0), ..] => (hour, minute, 0, 2),
         [N(hour @ 1..=12, 0), Dash, N(minute @ 13..60, 0), ..] => (hour, minute, 0, 3),
-        [N(hour @ 1..=12, _), N(minute @ ..60, 2), Meridiem(_), ..] if at.back(1) == At => {
+        [N(hour @ 1..=12, _), N(minute @ ..60, 2), ..]
+            if at.back(1) == At && !at.skip(2).token().is_counted() =>
+        {
             (hour, minute, 0, 2)
         }
-        [N(both @ ..1260, 3..=4), ..] if both % 100 < 60 => (both / 100, both % 100, 0, 1),
+        [N(both @ ..1260, 3..=4), ..] | [N(both @ 1300..2400, 4), ..]
+            if both % 100 < 60 && (both < 1260 || at.back(1) == At) =>
+        {
+            (both / 100, both % 100, 0, 1)
+        }
         [N(hour, 0..=2), ..] => (hour, 0, 0, 1),
         _ => return None,
     };
@@ -166,7 +185,7 @@ fn with_characters<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
     let last_hour = if *mark == OClock { 24 } else { LAST_HOUR };
     let (seconds, length) = match *rest {
         _ if *hour > last_hour || (at.back(1) == Step(0) && at.touches()) => return None,
-        [Half, ..] if !matches!(rest, [_, Measure(_), ..]) => (1800, 1),
+        [Half, ..] if !(matches!(rest, [_, Measure(_), ..]) && after.is_solid(2)) => (1800, 1),
         [N(quarters @ 1..=3, _), QuarterHour, ..] => (past(15 * quarters, 0), 2),
         [Short, N(minute @ ..30, _), Mark(Unit::Minute), ..] => (-past(minute, 0), 3),
         [N(minute @ ..=20, _), Mark(Unit::Minute), Token::Before, ..] if *mark != OClock => {

@@ -68,6 +68,8 @@ pub fn with_month_name<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             }
             N(year, 2)
                 if point.year.is_none()
+                    // The 15 of "July 13-15" ends a range.
+                    && !(end.token() == Dash && at.skip(1).token() != Dash)
                     && point.month.is_some()
                     && end.token() != Comma
                     && next.touches()
@@ -136,7 +138,9 @@ pub fn marked<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             let is_year = year >= 1900
                 || (year < 10 && width == 2)
                 || (year >= 10 && (is_dated || at.is_phrase()));
-            (Point { year: numbered(full_year(year).filter(|_| is_year)?), ..blank() }, 2)
+            // A year out of range must be refused, not left for the nearest one to stand in.
+            let year = full_year(year).or((width == 4 && is_dated).then_some(year));
+            (Point { year: numbered(year.filter(|_| is_year)?), ..blank() }, 2)
         }
         [N(month @ ..=31, _), Mark(Unit::Month), ..] => {
             (Point { month: numbered(month), ..blank() }, 2)
@@ -205,6 +209,7 @@ pub fn bare<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
         {
             day(number)
         }
+        [N(number @ 1..=31, 1..), Of, Step(_) | Last, Measure(Unit::Month), ..] => day(number),
         [N(number @ 1..=31, width), ..] if !is_count => {
             let follows_month = matches!(at.back(1), Mark(Unit::Month) | Month(_))
                 && pieces.month.is_some()

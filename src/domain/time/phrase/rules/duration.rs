@@ -67,7 +67,30 @@ fn term(at: Cursor) -> Option<(Length, Unit, Cursor)> {
 
 /// "In 3 days", 「5分鐘後」, "the last 7 days", "for 2 hours".
 pub fn relative<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
-    with_word_before(at, before).or_else(|| with_word_after(at, before))
+    (counted_weekdays(at).or_else(|| working_days(at)))
+        .or_else(|| with_word_before(at, before))
+        .or_else(|| with_word_after(at, before))
+}
+
+/// "2 Fridays from now" and "2 Thursdays ago", whose plurals are no repeats.
+fn counted_weekdays(at: Cursor) -> Piece {
+    let [N(count @ 1..=52, _), Every, DayOfWeek(day), rest @ ..] = at.rest() else { return None };
+    let further = Length::of((count - 1) * 700, Unit::Day);
+    let (direction, shift, used) = match rest {
+        [From, Now | DaysAway(0), ..] => (Future, further, 5),
+        [Ago, ..] => (Leaning::Past, further.reversed(), 4),
+        _ => return None,
+    };
+    let weekdays = Some(chrono::WeekdaySet::single(*day));
+    Some((
+        Point { weekdays, direction: Some(direction), shift: Some(shift), ..blank() },
+        at.skip(used),
+    ))
+}
+
+/// 「3個工作天內」 depends on the holidays.
+fn working_days(at: Cursor) -> Piece {
+    matches!(at.rest(), [N(..), Workdays, ..]).then(|| (unclear(), at.skip(2)))
 }
 
 fn with_word_before<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
@@ -237,10 +260,10 @@ fn follows_asker(at: Cursor) -> bool {
         .ends_with(['我', '查', '看', '詢', '询', '出', '下'])
 }
 
-/// Days to act within give their deadline, and hours the stretch itself.
+/// A time to act within gives its deadline.
 fn within(at: Cursor, length: Length) -> Point {
     match at.sentence.leaning {
-        Future if length.seconds == 0 => from_now(length),
+        Future if length.seconds == 0 || !at.is_phrase() => from_now(length),
         leaning => window(leaning, length),
     }
 }

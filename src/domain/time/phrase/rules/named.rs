@@ -60,7 +60,11 @@ pub fn word<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             doubtful: at.back(1) != On,
             ..blank()
         },
-        Part(_) if at.is_doubtful() && starts_word && pieces.is_empty() => return None,
+        Part(_)
+            if at.is_doubtful() && starts_word && (pieces.is_empty() || pieces.clock.is_some()) =>
+        {
+            return None;
+        }
         Part(part) => {
             let is_led = matches!((at.back(2), at.back(1)), (In, The) | (_, At | By));
             let doubtful = at.is_doubtful() && !is_led && end.token() != Tail;
@@ -72,6 +76,15 @@ pub fn word<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             ..blank()
         },
         Feast(_) if end.over(&[Possessive]).token() == Counter => return None,
+        // ホワイトデーのお返し is a thing, not a day.
+        Feast(_)
+            if !at.is_phrase()
+                && at.is_japanese()
+                && end.token() == Possessive
+                && end.skip(1).token().is_prose() =>
+        {
+            return None;
+        }
         Feast(holiday) => {
             Point { holiday: Some(holiday), doubtful: at.is_doubtful() && starts_word, ..blank() }
         }
@@ -101,6 +114,15 @@ pub fn stepped<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
         [Step(steps), ..] => (steps, at.skip(1)),
         [Last | Recent | Past, ..] if at.is_english() || at.token() == Recent => (-1, at.skip(1)),
         [Coming, ..] => (1, at.skip(1)),
+        [Token::Before, Possessive, DayOfWeek(_), ..]
+            if before.pieces.is_empty() && !at.back(1).is_prose() && at.back(1) != Possessive =>
+        {
+            let (weekdays, end) = weekday_list(at.skip(2), false)?;
+            return Some((
+                Point { weekdays: Some(weekdays), direction: Some(Leaning::Past), ..blank() },
+                end,
+            ));
+        }
         [Token::Before, Possessive, Measure(Unit::Week) | Mark(Unit::Month | Unit::Year), ..]
             if before.pieces.is_empty() && !at.back(1).is_prose() && at.back(1) != Possessive =>
         {

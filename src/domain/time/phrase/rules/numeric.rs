@@ -62,18 +62,39 @@ fn without_year(at: Cursor, before: &Before) -> Option<(Point, usize)> {
     let is_expected =
         at.back(1) == On || before.pieces.weekdays.is_some() || matches!(next, DayOfWeek(_));
     let is_date = match link {
-        Slash => !(a < b && b <= 8 && matches!(next, Counter | Of | Measure(_) | Classifier)),
+        Slash => {
+            !(a < b && b <= 8 && matches!(next, Counter | Of | Measure(_) | Classifier))
+                && !is_fraction(at, a, b)
+        }
         // "Friday 7.30" is a time, and so is "Friday 9-5".
         Dot => {
             is_expected
                 && at.back(1) != At
                 && (at.back(1) == On || matches!(at.skip(2).token(), N(_, 1)))
         }
+        // Two digits each, with a leading zero or a time after them: 09-01 20:00.
+        Dash if matches!(at.rest(), [N(_, 2), _, N(_, 2), ..])
+            && (a < 10 || matches!(at.skip(3).rest(), [N(..), Colon, ..]))
+            && !matches!(next, Colon | Mark(_) | OClock)
+            && b > 0
+            && (b <= a || b > 24 || matches!(next, N(..))) =>
+        {
+            true
+        }
         Dash => at.back(1) == On || (is_expected && (b > 24 || (a > b && b > 5))),
         _ => false,
     };
     let (month, day) = month_and_day(at, a, b);
     Some((point(month, day).filter(|_| is_date && at.is_solid(3))?, 3))
+}
+
+/// "Buy 3/4 plywood": a common fraction between a word and another, with no preposition before it.
+fn is_fraction(at: Cursor, a: u32, b: u32) -> bool {
+    let is_common = matches!((a, b), (1, 2 | 4 | 8) | (3, 4 | 8) | (5 | 7, 8));
+    is_common
+        && at.is_english()
+        && at.back(1) == Word
+        && matches!(at.skip(3).token(), Word | Plural)
 }
 
 fn month_and_day(at: Cursor, a: u32, b: u32) -> (u32, u32) {

@@ -1,0 +1,86 @@
+//! Questions to the user. Each says what the answer will do.
+
+use chrono::TimeDelta;
+
+use super::lists::{FOUND_UNITS, numbered};
+use crate::domain::{
+    chat::{
+        command::TurnAction,
+        event::EventId,
+        outgoing::{Button, Outgoing},
+        wording::{Calendar, say},
+    },
+    record::{
+        Record,
+        operation::{Action, Doubt},
+    },
+    text::one_line,
+    time::Moment,
+};
+
+const QUOTED_UNITS: usize = 40;
+
+/// "Which one?", or "this one?" where there is only one to choose.
+pub fn which(
+    action: &Action,
+    choices: &[Record],
+    count: usize,
+    event: &EventId,
+    calendar: Calendar,
+) -> Outgoing {
+    let (language, deed) = (calendar.locale.language, deed(action, choices, calendar));
+    let describe = |record| calendar.describe(record, FOUND_UNITS);
+    let pick = |position: usize, label| TurnAction::Pick(position).button(event, label);
+    if let [only] = choices {
+        let text = say!(language, "target.confirm", deed = deed, record = describe(only));
+        return Outgoing {
+            buttons: vec![pick(1, say!(language, "button.yes"))],
+            ..Outgoing::text(text)
+        };
+    }
+    let heading = say!(language, "target.which", deed = deed);
+    Outgoing {
+        buttons: (1..=choices.len()).map(|position| pick(position, position.to_string())).collect(),
+        ..numbered(heading, choices.iter().map(describe).collect(), count as u64, calendar)
+    }
+}
+
+fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
+    let language = calendar.locale.language;
+    let change_to =
+        |value: &str| say!(language, "deed.change", value = one_line(value, QUOTED_UNITS));
+    let is_series = choices.iter().all(|record| record.repeat.is_some());
+    match action {
+        Action::Finish | Action::Pay(_) => say!(language, "deed.finish"),
+        Action::Leave => say!(language, "deed.leave"),
+        Action::Delete | Action::Cancel if is_series => say!(language, "deed.delete_series"),
+        Action::Delete | Action::Cancel => say!(language, "deed.delete"),
+        Action::Remind(_) => say!(language, "deed.remind"),
+        Action::Move(value) | Action::Rename(value) | Action::MakeNote(value) => change_to(value),
+        Action::SetAmount(amount, _) => change_to(amount),
+        Action::SetCurrency(currency) => change_to(currency.code()),
+    }
+}
+
+/// The line in which a receipt owns up to a guess.
+pub fn doubt(doubt: Doubt, content: &str, calendar: Calendar) -> String {
+    let key = match doubt {
+        Doubt::Time => "doubt.time",
+        Doubt::Spending => "doubt.spending",
+    };
+    say!(calendar.locale.language, key, content = one_line(content, QUOTED_UNITS))
+}
+
+pub fn doubt_buttons(doubt: Doubt, event: &EventId, calendar: Calendar) -> Vec<Button> {
+    let (language, zone) = (calendar.locale.language, calendar.locale.zone);
+    let button = |action: TurnAction, key| action.button(event, say!(language, key));
+    let soon = Moment::Instant(calendar.now + TimeDelta::hours(1)).wall(zone);
+    match doubt {
+        Doubt::Spending => vec![button(TurnAction::NotSpending, "button.not_spending")],
+        Doubt::Time => vec![
+            button(TurnAction::InMinutes(10), "button.in_ten_minutes"),
+            button(TurnAction::InMinutes(60), "button.in_an_hour"),
+            TurnAction::Reschedule.picker(event, say!(language, "button.pick_time"), soon),
+        ],
+    }
+}

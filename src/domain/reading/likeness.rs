@@ -1,0 +1,178 @@
+//! How well the words that a user gives for a record fit its content.
+
+use std::collections::BTreeSet;
+
+use super::{
+    grammar::{Class, Words},
+    words_of,
+};
+use crate::domain::{
+    chat::wording::Calendar,
+    record::{Record, operation::Name},
+    search,
+    text::language::{is_han, is_kana},
+};
+
+/// A long note is known by its opening.
+const MAX_LETTERS: usize = 200;
+
+/// From the worst fit to the best.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Unlike,
+    /// They share a word, and each has one that the other lacks: 汽車保險 and 機車保險.
+    Near,
+    /// The name has every word of the record, and more.
+    Wider,
+    /// The record has every word of the name, and more.
+    Within,
+    Same,
+}
+
+impl Likeness {
+    pub fn of(name: &Name, record: &Record, calendar: Calendar) -> Self {
+        let content: String = record.content.as_str().chars().take(MAX_LETTERS).collect();
+        let amount = name.amount.filter(|_| record.money.is_some()).map(|it| it.to_string());
+        let words = amount.map_or(name.words.clone(), |amount| name.words.replace(&amount, " "));
+        let [said, stored] = [words, content].map(|text| Terms::of(&words_of(&text, calendar)));
+        let has_other_verb = !stored.verbs.is_empty() && said.verbs.is_disjoint(&stored.verbs);
+        if !said.meets(&stored) || (name.is_deed && has_other_verb) {
+            return Self::Unlike;
+        }
+        match (said.share_in(&stored), stored.share_in(&said)) {
+            (1.0, 1.0) => Self::Same,
+            (1.0, _) => Self::Within,
+            (0.3.., 1.0) | (0.8.., 0.8..) => Self::Wider,
+            _ => Self::Near,
+        }
+    }
+
+    /// Whether the name has no words of its own: 「明天的行程」.
+    pub fn is_nameless(name: &Name, calendar: Calendar) -> bool {
+        let words = words_of(&name.words, calendar);
+        words.is_only(&[Class::Filler, Class::That, Class::Generic, Class::Container, Class::Alert])
+    }
+}
+
+/// A text as the things that it names, apart from its verbs and its grammar.
+struct Terms {
+    key: String,
+    runs: Vec<Run>,
+    /// The families of its verbs, such as `buy` for "got" and 買.
+    verbs: BTreeSet<&'static str>,
+}
+
+/// Letters of one script that stand together.
+struct Run {
+    script: Script,
+    /// A Latin word's stem.
+    text: String,
+    /// How many of its letters are of a word such as 費 or "bill", which may be left out.
+    optional: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Script {
+    Latin,
+    Han,
+    Katakana,
+    Hiragana,
+}
+
+impl Terms {
+    fn of(words: &Words) -> Self {
+        let verbs = words.entries(Class::Verb).map(|verb| verb.value()).collect();
+        let grammar = [Class::Filler, Class::That, Class::Container, Class::Alert, Class::Verb];
+        // A record such as 「掃除」 is nothing but a verb.
+        let pieces = [&grammar[..], &[Class::Filler], &[]].map(|classes| words.apart_from(classes));
+        let runs = pieces.iter().map(|pieces| Vec::from_iter(pieces.iter().flat_map(Run::all)));
+        let runs = runs
+            .into_iter()
+            .find(|runs| runs.iter().any(Run::counts))
+            .or_else(|| Some(Run::all(words)));
+        Self { key: words.key(), runs: runs.unwrap_or_default(), verbs }
+    }
+
+    /// Whether they share more than a stray character.
+    fn meets(&self, other: &Self) -> bool {
+        self.runs.iter().any(|run| {
+            match (run.script, Vec::from_iter(run.text.chars()).as_slice()) {
+                (Script::Han, [_]) => other.runs.iter().any(|its| its.text == run.text),
+                (Script::Han, letters) => {
+                    letters.windows(2).any(|pair| other.key.contains(&String::from_iter(pair)))
+                }
+                (Script::Hiragana, [] | [_] | [_, _]) => false,
+                _ => run.optional == 0 && other.has_word(run),
+            }
+        })
+    }
+
+    /// The share of its letters and words that `other` has.
+    fn share_in(&self, other: &Self) -> f32 {
+        let has_telling = self.runs.iter().any(Run::counts);
+        let (mut found, mut all) = (0_u16, 0_u16);
+        for run in self.runs.iter().filter(|run| run.counts() || !has_telling) {
+            let letters = run.text.chars().rev().skip(run.optional);
+            let terms = match run.script {
+                Script::Han => letters.map(|letter| other.key.contains(letter)).collect(),
+                _ => vec![other.has_word(run); 2],
+            };
+            terms
+                .into_iter()
+                .for_each(|is_found| (found, all) = (found + u16::from(is_found), all + 1));
+        }
+        f32::from(found) / f32::from(all.max(1))
+    }
+
+    fn has_word(&self, word: &Run) -> bool {
+        match word.script {
+            Script::Latin => search::query_terms(&self.key).contains(&word.text),
+            _ => self.key.contains(&word.text),
+        }
+    }
+}
+
+impl Run {
+    fn all(words: &Words) -> Vec<Self> {
+        let (mut runs, mut end) = (Vec::new(), 0);
+        for letters in words.keys().chunk_by(|a, b| Script::of(*a) == Script::of(*b)) {
+            end += letters.len();
+            let Some(script) = letters.first().and_then(|first| Script::of(*first)) else {
+                continue;
+            };
+            let text = String::from_iter(letters);
+            let generic = words.ending(Class::Generic, end).map_or(0, |it| it.range.len());
+            // 電費 without its 費 would be too little to go by.
+            let is_optional = letters.len() <= generic || letters.len() - generic > 1;
+            runs.push(Self {
+                text: match script {
+                    Script::Latin => search::query_terms(&text).pop().unwrap_or(text),
+                    _ => text,
+                },
+                script,
+                optional: if is_optional { generic.min(letters.len()) } else { 0 },
+            });
+        }
+        runs
+    }
+
+    /// Hiragana are mostly grammar.
+    fn counts(&self) -> bool {
+        match self.script {
+            Script::Hiragana => false,
+            Script::Han => self.optional < self.text.chars().count(),
+            Script::Latin | Script::Katakana => self.optional == 0,
+        }
+    }
+}
+
+impl Script {
+    fn of(letter: char) -> Option<Self> {
+        match letter {
+            'ぁ'..='ゖ' => Some(Self::Hiragana),
+            _ if is_kana(letter) => Some(Self::Katakana),
+            _ if is_han(letter) => Some(Self::Han),
+            _ => letter.is_alphanumeric().then_some(Self::Latin),
+        }
+    }
+}

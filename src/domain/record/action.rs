@@ -1,0 +1,125 @@
+//! What a message or a button can ask to have done to one stored record.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::domain::{
+    chat::wording::Calendar,
+    ledger::money::{Currency, Money},
+    record::{
+        Content, Record, RecordError, RecordKind, Status,
+        edit::{self, Edit, When},
+        journal::Change,
+    },
+    series::reminder::Lead,
+    time::{Moment, phrase::Timing},
+};
+
+/// Stored as JSON while "which one?" waits for its answer, so names are never changed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Finish,
+    /// Finishes a task, and files what it cost.
+    Pay(Payment),
+    /// "Not done yet", which changes nothing.
+    Leave,
+    Delete,
+    /// Deletes a task or an event. "Cancel Netflix" must not take last month's expense.
+    Cancel,
+    /// To a phrase that is read against the record's own time: 「四點」, "a day later".
+    Move(String),
+    Remind(Lead),
+    /// Major units, and the currency if one was named.
+    SetAmount(String, Option<Currency>),
+    SetCurrency(Currency),
+    Rename(String),
+    /// Turns what was taken for an expense into a note with these words.
+    MakeNote(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Payment {
+    /// The words for the expense. The task's own stand in if there are none.
+    pub name: String,
+    /// In major units. `None` for the task's own amount.
+    pub amount: Option<(String, Currency)>,
+    /// `None` for today.
+    pub day: Option<NaiveDate>,
+}
+
+impl Action {
+    /// Whether the record is one that the action could be meant for.
+    pub fn suits(&self, record: &Record) -> bool {
+        let is_open_plan = record.kind.is_plan() && record.status != Some(Status::Done);
+        match self {
+            Self::Finish | Self::Pay(_) | Self::Leave | Self::Cancel => is_open_plan,
+            Self::Remind(_) => record.kind.is_plan() && record.due.is_some(),
+            Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record).is_some(),
+            Self::SetCurrency(_) => record.money.is_some(),
+            Self::Delete | Self::Move(_) | Self::Rename(_) | Self::MakeNote(_) => true,
+        }
+    }
+
+    pub fn removes(&self) -> bool {
+        matches!(self, Self::Delete | Self::Cancel)
+    }
+
+    /// Whether it tells how a task stands.
+    pub fn is_about_task(&self) -> bool {
+        matches!(self, Self::Finish | Self::Pay(_) | Self::Leave)
+    }
+
+    /// Empty if the record is that way already.
+    pub fn apply(&self, record: &Record, calendar: Calendar) -> Result<Vec<Change>, RecordError> {
+        let none = Edit::default();
+        let edit = match self {
+            Self::Delete | Self::Cancel => return Ok(vec![Change::Deleted(record.clone())]),
+            Self::MakeNote(words) => {
+                let (kind, content) = (RecordKind::Note, Content::parse(words)?);
+                let after = Record { kind, content, money: None, due: None, ..record.clone() };
+                return Ok(vec![Change::Updated { before: Box::new(record.clone()), after }]);
+            }
+            Self::Leave => none,
+            Self::Finish | Self::Pay(_) => Edit { status: Some(Status::Done), ..none },
+            Self::Move(phrase) => Edit { when: Some(When::Phrase(phrase.clone())), ..none },
+            Self::Remind(lead) => Edit { remind: Some(*lead), ..none },
+            Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record)
+                .ok_or(RecordError::Incomplete { field: "amount", needs: "an expense" })?,
+            Self::SetCurrency(currency) => Edit { currency: Some(*currency), ..none },
+            Self::Rename(words) => Edit { content: Some(Content::parse(words)?), ..none },
+        };
+        let mut changes = Vec::from_iter(edit.apply(record, calendar)?);
+        if let Self::Pay(payment) = self {
+            changes.extend(payment.expense(record, calendar)?.map(Change::Created));
+        }
+        Ok(changes)
+    }
+}
+
+/// `None` where the record has no place for the number.
+fn amount_edit(amount: &str, currency: Option<Currency>, record: &Record) -> Option<Edit> {
+    if record.money.is_some() || record.kind.moves_money() {
+        return Some(Edit { amount: Some(amount.to_owned()), currency, ..Edit::default() });
+    }
+    // "Make it 4" is an hour when the record has a time and no amount.
+    let is_hour = currency.is_none() && amount.parse().is_ok_and(|hour: u8| hour <= 24);
+    let when = Some(When::Phrase(format!("at {amount}")));
+    (is_hour && record.due.is_some()).then(|| Edit { when, ..Edit::default() })
+}
+
+impl Payment {
+    /// `None` if neither the message nor the task has an amount.
+    fn expense(&self, task: &Record, calendar: Calendar) -> Result<Option<Record>, RecordError> {
+        let paid = self.amount.as_ref().map(|(amount, currency)| Money::parse(amount, *currency));
+        let Some(money) = paid.transpose()?.or(task.money) else { return Ok(None) };
+        let content = Content::parse(&self.name).unwrap_or_else(|_| task.content.clone());
+        let expense = Record {
+            money: Some(money),
+            tags: task.tags.clone(),
+            ..Record::new(RecordKind::Expense, content, calendar.now)
+        };
+        let day = self.day.map(|day| Timing::new(Moment::Day(day), None));
+        edit::schedule(expense, day.as_ref(), calendar).map(Some)
+    }
+}
