@@ -122,7 +122,8 @@ title:
   pay: "pay %{name}"
 
 doubt:
-  time: "When should I remind you of “%{content}”?"
+  time: "When should I remind you?"
+  time_of: "When should I remind you of “%{content}”?"
   spending: "I took “%{content}” for spending. If it is not, send “undo”."
 
 # What the answer to a question about a record will do.

@@ -122,8 +122,9 @@ title:
   pay: "%{name}の支払い"
 
 doubt:
-  time: "「%{content}」はいつお知らせしますか？"
-  spending: "「%{content}」は支出として記録しました。違う場合は「元に戻す」と送ってください。"
+  time: "いつお知らせしますか？"
+  time_of: "「%{content}」はいつお知らせしますか？"
+  spending: "「%{content}」は支出として記録しました。違う場合は「取り消し」と送ってください。"
 
 # What the answer to a question about a record will do.
 deed:

@@ -122,7 +122,8 @@ title:
   pay: "繳%{name}"
 
 doubt:
-  time: "「%{content}」要什麼時候提醒你？"
+  time: "要什麼時候提醒你？"
+  time_of: "「%{content}」要什麼時候提醒你？"
   spending: "「%{content}」先當成花費記下，不是的話請傳「復原」。"
 
 # What the answer to a question about a record will do.

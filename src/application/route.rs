@@ -85,16 +85,14 @@ fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Optio
         }
         TurnAction::Reschedule => {
             let records = Some(earlier?.records.clone()).filter(|records| records.len() == 1)?;
-            let action = Action::Move(rfc3339(time?, turn.calendar.locale.zone));
+            let time = rfc3339(time?, turn.calendar.locale.zone);
+            let was_asked = earlier?.state.as_ref().is_some_and(|it| it.doubt == Some(Doubt::Time));
+            let action = if was_asked { Action::Schedule(time) } else { Action::Move(time) };
             Operation::Change(Target::Ids(records), action)
         }
         TurnAction::InMinutes(minutes) => {
             let time = turn.calendar.now + TimeDelta::minutes(minutes.into());
-            settle_doubt(
-                earlier?,
-                Doubt::Time,
-                Action::Move(rfc3339(time, turn.calendar.locale.zone)),
-            )?
+            answer_when(earlier?, rfc3339(time, turn.calendar.locale.zone))?
         }
         TurnAction::NotSpending => not_spending(earlier?)?,
         TurnAction::Reminder(action, position) => {
@@ -156,7 +154,7 @@ fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
         return Some(operation.map_or_else(|| refuse(Refusal::StaleButton), Route::Execute));
     }
     let moving = turn.reading.time().filter(|_| turn.calendar.now - last.at <= JUST_NOW);
-    if let Some(operation) = moving.and_then(|it| settle_doubt(last, Doubt::Time, Action::Move(it)))
+    if let Some(operation) = moving.and_then(|it| answer_when(last, it))
     {
         return Some(Route::Execute(operation));
     }
@@ -241,6 +239,10 @@ fn settle_doubt(earlier: &TurnRecord, doubt: Doubt, action: Action) -> Option<Op
         target,
         action,
     })
+}
+
+fn answer_when(earlier: &TurnRecord, time: String) -> Option<Operation> {
+    settle_doubt(earlier, Doubt::Time, Action::Schedule(time))
 }
 
 fn not_spending(earlier: &TurnRecord) -> Option<Operation> {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{
     app::TestApp,
     line_events::{OWNER, message_id},
-    model::{Gate, says},
+    model::{Gate, calls, says},
 };
 
 async fn start() -> TestApp {
@@ -154,4 +154,25 @@ async fn a_number_means_the_list_that_had_been_shown_when_it_was_sent() {
     app.drain().await;
 
     assert_eq!(app.mishu.field("status").await, ["done", "open"]);
+}
+
+#[tokio::test]
+async fn when_is_answered_with_a_tap_and_only_once() {
+    let task = calls("create_record", json!({"type": "task", "content": "關瓦斯"}));
+    let app = TestApp::spawn([task]).await;
+    say(&app, "等一下提醒我關瓦斯").await;
+    let soon = button(&app, "10 分鐘後");
+    press(&app, &soon).await;
+    assert_eq!(app.mishu.field("due").await, ["2027-02-24T01:40:00+08:00"]);
+    assert_eq!(press(&app, &soon).await, "這個按鈕已經失效了。");
+}
+
+#[tokio::test]
+async fn lines_own_emoji_are_no_part_of_a_message() {
+    let app = start().await;
+    let mut event = app.line.text(OWNER, "午餐 120(yummy)");
+    event["message"]["emojis"] = json!([{"index": 6, "length": 7, "productId": "p", "emojiId": "1"}]);
+    send(&app, event).await;
+    assert_eq!(app.mishu.field("content").await, ["午餐"]);
+    assert_eq!(app.mishu.field("amount").await, [120]);
 }

@@ -43,6 +43,7 @@ mod page;
 mod page_browser;
 mod push_budget;
 mod quick_rules;
+mod real_chat;
 mod reminder_words;
 mod reminders;
 mod search;

@@ -143,13 +143,13 @@ async fn what_cannot_be_filed_as_typed_stores_nothing_and_says_why() {
         ("提醒我今天早上九點繳費", "2/23（二）09:00 已經過了"),
         ("提醒我2月30日繳費", "沒有這個日期"),
         ("謝謝", "有需要再叫我"),
-        ("嗯嗯嗯啊", "沒有存"),
+        ("好累喔", "沒有記下來"),
     ] {
         let reply = mishu.say(text).await;
         assert!(reply.contains(why), "{reply}");
     }
     assert!(mishu.records().await.is_empty());
-    assert_eq!(mishu.say("存成筆記").await, "📝 嗯嗯嗯啊");
+    assert_eq!(mishu.say("存成筆記").await, "📝 好累喔");
 }
 
 #[tokio::test]
@@ -218,7 +218,7 @@ async fn a_record_that_only_resembles_the_one_named_is_left_alone() {
     let before = mishu.records().await;
 
     for text in ["cancel tomorrow's dentist", "done: pay April rent"] {
-        assert!(mishu.say(text).await.starts_with("Which one?"), "{text}");
+        assert!(mishu.say(text).await.starts_with("Is this the one to"), "{text}");
     }
     assert_eq!(mishu.records().await, before);
     assert_eq!(mishu.say("名刺発注 完了").await, "✅ 名刺を発注する");
@@ -226,7 +226,7 @@ async fn a_record_that_only_resembles_the_one_named_is_left_alone() {
         mishu.ask_at("2027-03-01T10:00", "delete that").await["reply"]
             .as_str()
             .unwrap()
-            .starts_with("Which one?")
+            .starts_with("Is this the one to")
     );
 }
 

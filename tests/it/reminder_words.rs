@@ -92,7 +92,7 @@ async fn of_several_a_snooze_takes_all_and_done_asks_which() {
     let app = reminded_of(&["繳電費", "寄包裹", "買牛奶"]).await;
     assert_eq!(answer(&app, "晚點").await.matches("💤").count(), 3);
     assert!(answer(&app, "2 完成").await.starts_with("✅"));
-    assert!(answer(&app, "好了").await.starts_with("是哪一筆"));
+    assert!(answer(&app, "好了").await.starts_with("要標成完成的是哪一筆"));
     assert!(answer(&app, "1").await.starts_with("✅"));
     let statuses = app.mishu.field("status").await;
     assert_eq!(statuses.iter().filter(|status| **status == "done").count(), 2);

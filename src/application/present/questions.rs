@@ -3,6 +3,7 @@
 use chrono::TimeDelta;
 
 use super::lists::{FOUND_UNITS, numbered};
+use crate::application::operations::Changed;
 use crate::domain::{
     chat::{
         command::TurnAction,
@@ -11,7 +12,7 @@ use crate::domain::{
         wording::{Calendar, say},
     },
     record::{
-        Record,
+        Content, Record,
         operation::{Action, Doubt},
     },
     text::one_line,
@@ -56,19 +57,28 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
         Action::Delete | Action::Cancel if is_series => say!(language, "deed.delete_series"),
         Action::Delete | Action::Cancel => say!(language, "deed.delete"),
         Action::Remind(_) => say!(language, "deed.remind"),
-        Action::Move(value) | Action::Rename(value) | Action::MakeNote(value) => change_to(value),
+        Action::Move(value) | Action::Schedule(value) | Action::Rename(value) | Action::MakeNote(value) => change_to(value),
         Action::SetAmount(amount, _) => change_to(amount),
         Action::SetCurrency(currency) => change_to(currency.code()),
     }
 }
 
-/// The line in which a receipt owns up to a guess.
-pub fn doubt(doubt: Doubt, content: &str, calendar: Calendar) -> String {
-    let key = match doubt {
-        Doubt::Time => "doubt.time",
-        Doubt::Spending => "doubt.spending",
+/// The lines in which a receipt owns up to its guesses.
+pub fn doubts(changed: &Changed, calendar: Calendar) -> Vec<String> {
+    let language = calendar.locale.language;
+    let line = |(doubt, content): &(Doubt, Content)| {
+        let key = match doubt {
+            Doubt::Time => "doubt.time_of",
+            Doubt::Spending => "doubt.spending",
+        };
+        say!(language, key, content = one_line(content.as_str(), QUOTED_UNITS))
     };
-    say!(calendar.locale.language, key, content = one_line(content, QUOTED_UNITS))
+    match changed.lone_doubt() {
+        Some(Doubt::Time) => vec![say!(language, "doubt.time")],
+        // Its button says enough.
+        Some(Doubt::Spending) => Vec::new(),
+        None => changed.doubts.iter().map(line).collect(),
+    }
 }
 
 pub fn doubt_buttons(doubt: Doubt, event: &EventId, calendar: Calendar) -> Vec<Button> {

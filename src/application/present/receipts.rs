@@ -11,7 +11,7 @@ use crate::{
             wording::{CONTENT_UNITS, Calendar, say},
         },
         notebook::Preferences,
-        record::{Record, RecordError, journal::Change, operation::Doubt},
+        record::{Record, RecordError, journal::Change},
         series::reminder::Brief,
         text::one_line,
         time::{Moment, phrase::Unread},
@@ -32,9 +32,7 @@ pub fn receipt(
     let language = calendar.locale.language;
     let mut lines = change_lines(&changed.changes, facts, calendar);
     lines.extend(changed.other_day.map(|(due, _)| how_soon(due, calendar)));
-    // A guess that one tap puts right needs no line beside its button.
-    let doubts = changed.doubts.iter().filter(|_| changed.lone_doubt() != Some(Doubt::Spending));
-    lines.extend(doubts.map(|(doubt, it)| questions::doubt(*doubt, it.as_str(), calendar)));
+    lines.extend(questions::doubts(changed, calendar));
     lines.extend(changed.rejected.iter().map(|rejected| rejection(rejected, calendar)));
     lines.extend(changed.unchanged.iter().map(|record| {
         say!(language, "reply.unchanged", record = calendar.describe(record, CONTENT_UNITS))

@@ -40,7 +40,7 @@ impl Likeness {
             return Self::Unlike;
         }
         match (said.share_in(&stored), stored.share_in(&said)) {
-            (1.0, 1.0) => Self::Same,
+            (1.0, 1.0) if said.verbs.is_empty() == stored.verbs.is_empty() => Self::Same,
             (1.0, _) => Self::Within,
             (0.3.., 1.0) | (0.8.., 0.8..) => Self::Wider,
             _ => Self::Near,

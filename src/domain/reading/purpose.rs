@@ -1,6 +1,7 @@
 //! What a message is for, which decides what a model can honestly say in answer to it.
 
 use super::grammar::{Class, Form, Words};
+use crate::domain::text::language::Language;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -40,11 +41,14 @@ impl Purpose {
 /// "push the dentist to Friday, and what else is on that day?"
 pub fn closing_question(words: &Words) -> Option<usize> {
     let words = words.trimmed();
-    let marks = words.keys().iter().rposition(|key| ",、。;!\n".contains(*key)).map(|at| at + 1);
+    let is_spaceless = words.language() != Language::English;
+    let is_mark = |key: &char| ",、。;!\n".contains(*key) || (is_spaceless && *key == ' ');
+    let marks = words.keys().iter().rposition(is_mark).map(|at| at + 1);
     let start = marks.max(words.entries(Class::And).last().map(|entry| entry.range.end))?;
     let clause = words.tail(start);
     // "OK?" and 「可以嗎」 only soften the request.
-    (is_marked(&clause) && clause.weight() > 3 && !clause.is(Form::Request)).then_some(start)
+    let asks = is_marked(&clause) || (is_spaceless && clause.is(Form::Question));
+    (asks && clause.weight() > 3 && !clause.is(Form::Request)).then_some(start)
 }
 
 fn is_marked(words: &Words) -> bool {

@@ -29,6 +29,8 @@ pub enum Action {
     Cancel,
     /// To a phrase that is read against the record's own time: 「四點」, "a day later".
     Move(String),
+    /// Answers "when?". A note becomes a task, so that it reminds.
+    Schedule(String),
     Remind(Lead),
     /// Major units, and the currency if one was named.
     SetAmount(String, Option<Currency>),
@@ -57,7 +59,7 @@ impl Action {
             Self::Remind(_) => record.kind.is_plan() && record.due.is_some(),
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record).is_some(),
             Self::SetCurrency(_) => record.money.is_some(),
-            Self::Delete | Self::Move(_) | Self::Rename(_) | Self::MakeNote(_) => true,
+            Self::Delete | Self::Move(_) | Self::Schedule(_) | Self::Rename(_) | Self::MakeNote(_) => true,
         }
     }
 
@@ -83,6 +85,11 @@ impl Action {
             Self::Leave => none,
             Self::Finish | Self::Pay(_) => Edit { status: Some(Status::Done), ..none },
             Self::Move(phrase) => Edit { when: Some(When::Phrase(phrase.clone())), ..none },
+            Self::Schedule(phrase) => Edit {
+                kind: (!record.kind.is_plan()).then_some(RecordKind::Task),
+                when: Some(When::Phrase(phrase.clone())),
+                ..none
+            },
             Self::Remind(lead) => Edit { remind: Some(*lead), ..none },
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record)
                 .ok_or(RecordError::Incomplete { field: "amount", needs: "an expense" })?,

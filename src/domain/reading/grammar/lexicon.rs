@@ -28,6 +28,7 @@ pub enum Class {
     TieFirst,
     TieLast,
     Complication,
+    Wavering,
     Reference,
     Several,
     Oops,

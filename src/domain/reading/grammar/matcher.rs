@@ -9,6 +9,8 @@ use super::{
 
 /// No time, amount or zone is longer.
 const MAX_VALUE_LETTERS: usize = 48;
+/// How far into a run of punctuation a mark that a pattern names is looked for.
+const MAX_MARKS: usize = 4;
 
 #[derive(Debug, Clone)]
 pub struct Match<'a> {
@@ -86,7 +88,7 @@ impl Matcher<'_> {
                 // A pattern may name a punctuation mark, which is otherwise passed over.
                 let is_at =
                     |from: &usize| words.keys().get(*from..).is_some_and(|it| it.starts_with(text));
-                (at..=start).find(is_at).is_some_and(|from| self.goes_on(next, from + text.len()))
+                (at..start).take(MAX_MARKS).chain([start]).find(is_at).is_some_and(|from| self.goes_on(next, from + text.len()))
             }
             Some(Step::Ending(ending)) => {
                 let word = rest.split(|key| !key.is_ascii_alphabetic()).next().unwrap_or_default();

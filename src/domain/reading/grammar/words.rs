@@ -13,6 +13,8 @@ use crate::domain::text::{
 
 /// Nobody stacks more courtesies or particles than this, and the limit keeps the time linear.
 const MAX_TRIMS: usize = 8;
+/// No listed word is longer.
+const MAX_WORD_LETTERS: usize = 32;
 /// Stands in for a letter that must not be read.
 const MASK: char = '〓';
 
@@ -33,6 +35,8 @@ struct Index {
     opaque: Vec<Range<usize>>,
     /// In order of their start.
     entries: Vec<Entry>,
+    /// For each position, the first from there on that is not soft.
+    solid: Vec<usize>,
 }
 
 impl Words {
@@ -112,7 +116,7 @@ impl Words {
 
     /// The longest word of the class that ends at `at`.
     pub fn ending(&self, class: Class, at: usize) -> Option<&Entry> {
-        self.entries(class).find(|entry| entry.range.end == at)
+        self.entries_before(at).find(|entry| entry.is(class) && entry.range.end == at)
     }
 
     /// The word of the class that is the whole text.
@@ -122,9 +126,18 @@ impl Words {
 
     /// Shortest first.
     pub(super) fn entries_from(&self, at: usize) -> &[Entry] {
+        self.entries_within(at..at + 1)
+    }
+
+    /// Those that start near enough before `at` to reach it.
+    fn entries_before(&self, at: usize) -> impl Iterator<Item = &Entry> {
+        self.entries_within(at.saturating_sub(MAX_WORD_LETTERS)..at).iter()
+    }
+
+    fn entries_within(&self, starts: Range<usize>) -> &[Entry] {
         let entries = &self.index().entries;
-        let [first, end] = [at, at + 1].map(|at| entries.partition_point(|it| it.range.start < at));
-        entries.get(first..end).unwrap_or_default()
+        let position = |at: usize| entries.partition_point(|entry| entry.range.start < at);
+        entries.get(position(starts.start)..position(starts.end)).unwrap_or_default()
     }
 
     pub fn is_cut(&self, at: usize) -> bool {
@@ -138,12 +151,12 @@ impl Words {
 
     /// Whether `at` lies inside the name of a thing, as the 花 of 豆花 does.
     pub fn is_inside_name(&self, at: usize) -> bool {
-        self.entries(Class::Category).any(|name| name.range.start < at && at < name.range.end)
+        self.entries_before(at).any(|name| name.is(Class::Category) && at < name.range.end)
     }
 
     /// The first position from `at` on that holds more than space and punctuation.
     pub fn skip_soft(&self, at: usize) -> usize {
-        at + self.keys.iter().skip(at).take_while(|key| is_soft(**key)).count()
+        self.index().solid.get(at).copied().unwrap_or(at)
     }
 
     // Making other texts of it.
@@ -282,7 +295,8 @@ impl Words {
     /// of another word that the dictionary is asked.
     fn may_part(&self, at: usize, length: usize) -> bool {
         let sides = self.keys.get(at.saturating_sub(1)..=at).unwrap_or_default();
-        let is_unspaced = sides.len() == 2 && sides.iter().all(|it| is_han(*it) || is_kana(*it));
+        let is_particle = matches!(sides, [left, 'ぁ'..='ゖ'] if is_han(*left)) && at + 1 == self.len();
+        let is_unspaced = sides.len() == 2 && sides.iter().all(|it| is_han(*it) || is_kana(*it)) && !is_particle;
         !self.is_inside_name(at) && (length > 1 || !is_unspaced || self.word_edges().contains(&at))
     }
 
@@ -307,6 +321,12 @@ impl Index {
             cuts.get_mut(range.start + 1..range.end).unwrap_or_default().fill(false);
         }
         entries.retain(|entry| is_whole(entry, &cuts));
-        Self { cuts, opaque, entries }
+        let mut solid = vec![keys.len(); keys.len()];
+        let mut next = keys.len();
+        for (at, (key, solid)) in keys.iter().zip(&mut solid).enumerate().rev() {
+            next = if is_soft(*key) { next } else { at };
+            *solid = next;
+        }
+        Self { cuts, opaque, entries, solid }
     }
 }

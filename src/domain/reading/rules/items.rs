@@ -132,8 +132,9 @@ impl Standing {
         let has_name = !name.untied().is_only(&[Class::Owing, Class::MoneyTie, Class::Oops]);
         // 「記得帶健保卡」 and 「3/15前要去超商繳」 go on about the item before them.
         let is_detail = (subject.starting(Class::Detail, 0).is_some() && when.is_none())
-            || (subject.is(Form::Unpaid) && !subject.has(Class::Bill) && !subject.has_digits());
-        let Some(intent) = one_item(piece).filter(|_| has_name && !is_detail) else {
+            || (subject.is(Form::Unpaid) && name.is_only(&[Class::Owing, Class::Category, Class::Filler]) && !subject.has(Class::Bill));
+        let is_condition = piece.words.has(Class::Wavering) && !piece.words.is(Form::Change);
+        let Some(intent) = one_item(piece).filter(|_| has_name && !is_detail && !is_condition) else {
             return Self::Fragment;
         };
         let is_item = match (intent.drafts().first(), seam) {

@@ -11,6 +11,7 @@ mod money;
 mod notice;
 mod plans;
 mod questions;
+mod rambling;
 mod reminder_answer;
 mod requests;
 mod statements;
@@ -91,9 +92,12 @@ fn without_lead(message: &Message) -> Option<Intent> {
     {
         return Some(intent);
     }
-    tags::around(message, |message| match items::pieces(message).as_slice() {
-        [] | [_] => one_item(message),
-        pieces => items::read(message, pieces, one_item),
+    tags::around(message, |message| {
+        let intent = match items::pieces(message).as_slice() {
+            [] | [_] => one_item(message),
+            pieces => items::read(message, pieces, one_item),
+        };
+        Some(rambling::made_harmless(intent?, message))
     })
 }
 

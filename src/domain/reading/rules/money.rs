@@ -12,7 +12,7 @@ use super::{
 };
 use crate::domain::{
     chat::wording::{Calendar, say},
-    reading::grammar::{Amount, Class, Form, Words},
+    reading::grammar::{Amount, Class, Form, Slot, Words},
     record::{
         RecordKind,
         operation::{Action, Doubt, Draft, Operation, Payment},
@@ -126,7 +126,14 @@ fn bill(message: &Message, behind: &Timed, mut ahead: Timed) -> Option<Intent> {
     }
     let mut draft = to_pay(&ahead.rest, &ahead, message.calendar)?;
     draft.doubt = draft.doubt.or(is_late.then_some(Doubt::Time));
-    Some(Intent::add(false, draft))
+    let intent = Intent::add(false, draft);
+    // 「電費2340還沒繳」 may only say how a stored task stands.
+    let standing = ahead.rest.read_as(Form::NotYet).filter(|_| ahead.when.is_none());
+    let name = standing.map(|found| found.words(Slot::Before).join(&found.words(Slot::After)));
+    Some(match name.map(|name| targets::read(&name, message)) {
+        Some(target) => intent.after_trying(Operation::Change(target, Action::Leave)),
+        None => intent,
+    })
 }
 
 fn is_still_to_pay(behind: &Timed, ahead: &Timed, calendar: Calendar) -> bool {

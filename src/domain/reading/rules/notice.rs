@@ -7,7 +7,7 @@ use super::{
     timed::{Time, times_in},
 };
 use crate::domain::{
-    reading::grammar::{Amount, Class, Form, Words},
+    reading::{grammar::{Amount, Class, Form, Words}, words_of},
     record::{RecordKind, operation::Draft},
     time::phrase::{Leaning, Timing},
 };
@@ -36,7 +36,7 @@ pub fn read(message: &Message) -> Option<Intent> {
         return None;
     }
     // A day and its hour often stand on lines of their own.
-    let flowing = crate::domain::reading::words_of(&words.typed().replace('\n', ","), calendar);
+    let flowing = words_of(&words.typed().replace('\n', ","), calendar);
     let is_to_come = |timing: &Timing| {
         let days = (timing.start.day(calendar.locale.zone) - calendar.today()).num_days();
         let is_over = timing.has_clock()

@@ -72,6 +72,7 @@ pub fn kind(title: &Words, timed: &Timed) -> RecordKind {
     let is_due = timed.is_deadline() || timed.rest.has(Class::Deadline);
     let is_event = match title.read_as(Form::Errand) {
         _ if is_due => false,
+        _ if title.whole(Class::Event).is_some() => true,
         // One also goes to, sees and takes people to an appointment.
         Some(errand) => !errand.is_sure && title.has(Class::Event),
         None if title.has(Class::Event) => true,

@@ -22,7 +22,8 @@ pub fn asks_for_reminder(words: &Words, calendar: Calendar) -> bool {
 }
 
 pub fn reminder(message: &Message) -> Option<Intent> {
-    if message.is_marked_question || !message.words.has(Class::Reminding) {
+    let is_request = || message.whole.is(Form::Request) && !message.whole.is(Form::CheckUp);
+    if (message.is_marked_question && !is_request()) || !message.words.has(Class::Reminding) {
         return None;
     }
     let timed = message.timed(Leaning::Future);
@@ -30,6 +31,7 @@ pub fn reminder(message: &Message) -> Option<Intent> {
     let subject = subject(&found);
     let title = if subject.is_blank() { &timed.rest } else { &subject };
     let is_sure = found.is_sure
+        && !message.is_marked_question
         && timed.is_clear
         && !timed.repeats()
         && is_accounted_for(&subject)
@@ -37,7 +39,8 @@ pub fn reminder(message: &Message) -> Option<Intent> {
         && !subject.has(Class::Alert)
         // "Remind me about the meeting" may mean a meeting that is stored already.
         && (timed.when.is_some() || !subject.has(Class::Event));
-    Some(Intent::add(is_sure, task(title, &timed, message.calendar)))
+    let draft = task(title, &timed, message.calendar);
+    Some(Intent::add(is_sure && draft.doubt.is_none(), draft))
 }
 
 /// A task to be reminded of. A time that was meant and not read is asked for.

@@ -2,6 +2,7 @@
 
 use super::{Intent, message::Message, money, plans, targets, timed::Timed};
 use crate::domain::{
+    chat::wording::Calendar,
     reading::grammar::{Class, Form, Slot},
     record::{
         RecordKind,
@@ -40,7 +41,8 @@ pub fn note(message: &Message) -> Intent {
         });
         let is_told =
             message.words.is(Form::Past) || timed.days_ahead().is_some_and(|days| days >= -2);
-        is_one_day && is_told && timed.days_ahead().is_some_and(|days| days <= 0)
+        let Calendar { locale, now } = message.calendar;
+        is_one_day && is_told && timed.timing().is_some_and(|it| it.start.start(locale.zone) <= now)
     };
     let when = timed.filter(is_dated).and_then(|timed| timed.when);
     Intent::add(false, Draft { when, ..Draft::new(RecordKind::Note, message.whole.typed()) })

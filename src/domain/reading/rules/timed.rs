@@ -107,7 +107,8 @@ impl Timed {
     }
 
     pub fn is_deadline(&self) -> bool {
-        self.said.has(Class::Deadline)
+        // The 前 of 前天 is none.
+        self.said.apart_from(&[Class::SurelyTime]).iter().any(|it| it.has(Class::Deadline))
     }
 }
 

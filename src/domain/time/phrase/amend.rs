@@ -70,9 +70,14 @@ pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Timing, 
     } else if point.every.is_some() && is_timeless && has_clock {
         point.clock = Some(clock_at(time));
     }
+    let is_bare_repeat = point.every.is_some() && is_timeless && !point.has_date();
     keep_week(point, then.date(), context);
     let reading = reading_of(&expression, &sentence, context)?;
-    Ok(Timing { names_day, ..keep_clock(reading) })
+    match is_bare_repeat {
+        // "Make it yearly" leaves a birthday on its day.
+        true => Ok(Timing { start: current, end: None, names_day, ..reading }),
+        false => Ok(Timing { names_day, ..keep_clock(reading) }),
+    }
 }
 
 /// A bare weekday stays in the week of the time that it replaces, unless that day is past.

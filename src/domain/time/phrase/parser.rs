@@ -172,7 +172,7 @@ fn joins(link: Token, pieces: &Point, next: &Point) -> bool {
     let adds_date = pieces.weekdays.is_some() && pieces.day.is_none() && next.month.is_some();
     match link {
         Dash => {
-            (adds_clock && !pieces.has_time())
+            (adds_clock && !pieces.has_time() && !next.is_in_doubt())
                 || adds_date
                 || (pieces.year.or(next.year).is_some() && pieces.block.xor(next.block).is_some())
         }

@@ -11,6 +11,12 @@ const MAX_LEXEMES: usize = 8;
 const EVERYDAY_WORDS: [&str; 8] =
     ["wake", "center", "reunion", "christmas", "easter", "davis", "casey", "jersey"];
 
+/// May follow a zone without making a name of it.
+const LINKS: [&str; 13] = [
+    "time", "today", "tomorrow", "next", "this", "every", "on", "to", "for", "with", "and", "at",
+    "about",
+];
+
 /// Replaces the lexemes of each such name with one for its zone.
 pub fn mark(lexemes: Vec<Lexeme>, text: &str) -> Vec<Lexeme> {
     let mut marked: Vec<Lexeme> = Vec::with_capacity(lexemes.len());
@@ -41,12 +47,12 @@ pub fn mark(lexemes: Vec<Lexeme>, text: &str) -> Vec<Lexeme> {
     marked
 }
 
-/// Whether a capitalised word that is no day or month comes next, as in "7pm Tokyo Sushi".
+/// Whether the place belongs to the word after it, as in "7pm Tokyo Sushi" and "9am Paris tickets".
 fn opens_a_name(after: &str) -> bool {
     let word = after.strip_prefix(' ').and_then(|rest| rest.split([' ', ',', '.']).next());
     word.is_some_and(|word| {
         let is_date = word.parse::<Weekday>().is_ok() || word.parse::<Month>().is_ok();
-        let is_time = ["Time", "Today", "Tomorrow"].contains(&word);
-        word.starts_with(|c: char| c.is_ascii_uppercase()) && !is_date && !is_time
+        let is_link = LINKS.iter().any(|link| link.eq_ignore_ascii_case(word));
+        word.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_date && !is_link
     })
 }

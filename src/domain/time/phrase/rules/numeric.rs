@@ -93,7 +93,7 @@ fn is_fraction(at: Cursor, a: u32, b: u32) -> bool {
     let is_common = matches!((a, b), (1, 2 | 4 | 8) | (3, 4 | 8) | (5 | 7, 8));
     is_common
         && at.is_english()
-        && at.back(1) == Word
+        && (at.back(1) == Word || at.sentence.words(at.at.saturating_sub(1)..at.at) == "a")
         && matches!(at.skip(3).token(), Word | Plural)
 }
 

@@ -25,6 +25,30 @@ fn days_are_read_in_every_language() {
 }
 
 #[test]
+fn loose_everyday_phrases_are_read() {
+    check(
+        tuesday(),
+        &[
+            ("in a quarter of an hour", "02-23T10:15"),
+            ("in about half an hour", "02-23T10:30"),
+            ("2 fridays from now", "03-05"),
+            ("2 thursdays ago", "02-11"),
+            ("09-01 20:00", "09-01T20:00"),
+            ("4月月底", "04-30"),
+            ("20 of next month", "03-20"),
+            ("前の水曜日", "02-17"),
+            ("July 13-15", "07-13 07-16"),
+            ("at 3 15", "02-23T15:15"),
+            ("13:20~次日05:40", "02-23T13:20 02-24T05:40"),
+            ("2200年1月1日", "Impossible"),
+            ("あした", "02-24"),
+            ("らいしゅう", "03-01 03-08"),
+            ("eod friday", "02-26T17:00"),
+        ],
+    );
+}
+
+#[test]
 fn clock_times_fall_at_a_sensible_hour() {
     check(
         tuesday(),

@@ -1,0 +1,55 @@
+//! Messages that think aloud. Any time or sum in them may be one that the user has already given up.
+
+use super::{Intent, message::Message, statements, timed::times_in};
+use crate::domain::{
+    reading::{
+        grammar::{Class, Words},
+        words_of,
+    },
+    record::{RecordKind, operation::{Doubt, Draft, Operation}},
+    time::phrase::Leaning,
+};
+
+/// A title of several clauses that weighs more is a story. One with no date may weigh less.
+const MAX_TITLE_WEIGHT: usize = 24;
+
+/// Keeps such a message whole as a note instead of filing a guess, and asks when a plan in it is.
+pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
+    let drafts = intent.drafts();
+    let has_plan = drafts.iter().any(|draft| draft.kind.is_plan());
+    let has_money = drafts.iter().any(|draft| draft.kind.moves_money());
+    let has_several_sums = has_money && message.timed(Leaning::Past).rest.amounts().len() > 1;
+    let wavers = (message.words.has(Class::Wavering) && (has_plan || has_several_sums))
+        || (message.words.has(Class::NotSpent) && has_plan && has_money);
+    let is_story = drafts.iter().any(|draft| is_story(draft, message));
+    let is_request = message.words.has(Class::Reminding) && times(&message.words, message) < 2;
+    if intent.is_sure() || is_request || !(wavers || is_story) {
+        return intent;
+    }
+    let doubt = drafts.iter().any(|it| it.kind.is_plan() && it.when.is_some()).then_some(Doubt::Time);
+    let note = statements::note(message).each_draft(|note| note.doubt = doubt);
+    match intent.operation {
+        Operation::Either(first, _) => note.after_trying(*first),
+        _ => note,
+    }
+}
+
+fn is_story(draft: &Draft, message: &Message) -> bool {
+    let title = words_of(&draft.content, message.calendar);
+    let is_spaced = !title.key().is_ascii() && title.keys().contains(&' ');
+    let has_clauses = is_spaced || title.keys().iter().any(|key| ",、。;".contains(*key));
+    let exceeds = |weight| has_clauses && title.weight() > weight;
+    match draft.kind {
+        // In a story, a word such as "salary" need not speak of the amount.
+        RecordKind::Income => exceeds(MAX_TITLE_WEIGHT / 2),
+        kind if !kind.is_plan() => false,
+        _ if draft.timing().is_none() => exceeds(MAX_TITLE_WEIGHT * 2 / 3),
+        _ => exceeds(MAX_TITLE_WEIGHT) || (title.weight() > 8 && times(&title, message) > 0),
+    }
+}
+
+/// How many days or hours the words name.
+fn times(words: &Words, message: &Message) -> usize {
+    let found = times_in(words, message.calendar.context(Leaning::Future));
+    found.into_iter().flat_map(|time| time.reading).filter(|it| it.repeat.is_none() && (it.names_day || it.has_clock())).count()
+}
