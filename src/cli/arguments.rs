@@ -225,6 +225,9 @@ pub struct Eval {
     /// Run only the cases of this tier
     #[arg(long, value_parser = one_of::<Tier>())]
     pub tier: Option<Tier>,
+    /// Run only the cases of these kinds, separated by commas
+    #[arg(long, value_delimiter = ',')]
+    pub kind: Vec<String>,
     /// Print the figures and every case's result as one JSON object
     #[arg(long)]
     pub json: bool,

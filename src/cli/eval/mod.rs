@@ -1,7 +1,10 @@
 //! `eval`: runs conversation cases against whichever engine is set, and counts how they end.
 
+mod notebooks;
+mod overview;
 mod report;
 mod stage;
+mod tally;
 
 use std::io::{self, Write};
 
@@ -9,7 +12,7 @@ use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio_util::sync::CancellationToken;
 
-use self::stage::Stage;
+use self::{notebooks::Notebooks, stage::Stage};
 use super::arguments::Eval;
 use crate::{
     adapters::text_file,
@@ -25,7 +28,9 @@ pub async fn run(
     stop: CancellationToken,
 ) -> anyhow::Result<()> {
     let cases = chosen_cases(&arguments)?;
-    let stage = Stage::new(settings).await?;
+    let notebooks = Notebooks::beside(&arguments.file, &cases)
+        .with_context(|| format!("nothing was run from {}", arguments.file.display()))?;
+    let stage = Stage::new(settings, notebooks).await?;
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {msg}{eta} left")?;
     let progress = ProgressBar::new(cases.len() as u64).with_style(style);
     progress.tick();
@@ -61,7 +66,7 @@ pub async fn run(
     Ok(writeln!(io::stdout(), "{summary}")?)
 }
 
-fn chosen_cases(Eval { file, lang, tier, .. }: &Eval) -> anyhow::Result<Vec<Case>> {
+fn chosen_cases(Eval { file, lang, tier, kind: kinds, .. }: &Eval) -> anyhow::Result<Vec<Case>> {
     let text = text_file::read(file, MAX_FILE_BYTES)?;
     let mut cases =
         read_cases(&text).with_context(|| format!("nothing was run from {}", file.display()))?;
@@ -69,10 +74,12 @@ fn chosen_cases(Eval { file, lang, tier, .. }: &Eval) -> anyhow::Result<Vec<Case
         bail!("{} holds no cases", file.display());
     }
     cases.retain(|case| {
-        lang.is_none_or(|lang| case.language == lang) && tier.is_none_or(|tier| case.tier == tier)
+        lang.is_none_or(|lang| case.language == lang)
+            && tier.is_none_or(|tier| case.tier == tier)
+            && (kinds.is_empty() || case.kind.as_ref().is_some_and(|kind| kinds.contains(kind)))
     });
     if cases.is_empty() {
-        bail!("no case in {} matches --lang and --tier", file.display());
+        bail!("no case in {} matches --lang, --tier and --kind", file.display());
     }
     Ok(cases)
 }

@@ -1,23 +1,26 @@
 //! What `eval` prints.
 
 use serde_json::{Map, Value, json};
-use strum::VariantArray;
 
-use super::stage::Outcome;
+use super::{
+    stage::Outcome,
+    tally::{self, Group, Tally},
+};
 use crate::{
     cli::process::printable,
     domain::{
         chat::turn::{ExitReason, Tokens, Usage},
-        formats::eval::Tier,
-        text::{language::Language, one_line},
+        text::one_line,
     },
 };
 
 const SHOWN_UNITS: usize = 300;
+const NAME_UNITS: usize = 20;
 
 pub fn failure(outcome: &Outcome) -> String {
-    let Outcome { case, faults, last_reply, .. } = outcome;
-    let mut lines = vec![format!("FAIL {} ({})", case.id, exits(outcome).join(", "))];
+    let Outcome { case, verdict, faults, last_reply, .. } = outcome;
+    let verdict = <&str>::from(verdict);
+    let mut lines = vec![format!("FAIL {} ({}): {verdict}", case.id, exits(outcome).join(", "))];
     lines.extend(case.messages.iter().map(|text| format!("  > {}", one_line(text, SHOWN_UNITS))));
     lines.push(format!("  < {}", one_line(last_reply, SHOWN_UNITS)));
     lines.extend(faults.iter().map(|fault| format!("  {}", one_line(fault, SHOWN_UNITS))));
@@ -25,13 +28,10 @@ pub fn failure(outcome: &Outcome) -> String {
 }
 
 pub fn table(outcomes: &[Outcome]) -> String {
-    let row = |name: &str, score: Score| {
-        let rate = score.rate().map(|rate| format!(" ({:.1}%)", rate * 100.0));
-        format!("{name:<13}{}/{}{}", score.passed, score.cases, rate.unwrap_or_default())
-    };
-    let mut lines = vec![row("passed", Score::of(outcomes))];
-    let groups = by_language(outcomes).chain(by_tier(outcomes));
-    lines.extend(groups.map(|(name, score)| row(&format!("  {name}"), score)));
+    let all = Tally::of(outcomes);
+    let rate = all.share(all.right).map(|rate| format!(" ({:.1}%)", rate * 100.0));
+    let mut lines =
+        vec![format!("passed       {}/{}{}", all.right, all.cases(), rate.unwrap_or_default())];
     let Usage { rounds, tokens: Tokens { input, cached, output }, .. } = usage(outcomes);
     lines.push(format!("model calls  {rounds}"));
     lines.push(format!("tokens       {input} in + {cached} cached + {output} out"));
@@ -41,74 +41,72 @@ pub fn table(outcomes: &[Outcome]) -> String {
             "No engine answered in {unanswered} of the cases, so those do not measure the model."
         ));
     }
-    lines.join("\n")
+    let header = ["right", "missed", "wrong"].map(|name| format!("{name:>16}")).concat();
+    lines.push(format!("\n{:NAME_UNITS$}{:>7}{header}", "", "cases"));
+    lines.push(row(("all", all)));
+    for groups in [tally::by_language(outcomes), tally::by_tier(outcomes), tally::by_kind(outcomes)]
+    {
+        lines.extend(groups.into_iter().map(row));
+    }
+    printable(&lines.join("\n"))
+}
+
+fn row((name, tally): Group) -> String {
+    let cell = |count: usize| {
+        format!("{count:>9}{:>6.1}%", tally.share(count).unwrap_or_default() * 100.0)
+    };
+    let cells = [tally.right, tally.missed, tally.wrong].map(cell).concat();
+    format!("{:NAME_UNITS$}{:>7}{cells}", one_line(name, NAME_UNITS), tally.cases())
 }
 
 pub fn json(outcomes: &[Outcome], not_run: usize) -> Value {
-    let tokens = |usage: Usage| {
-        let Tokens { input, cached, output } = usage.tokens;
-        json!({ "input": input, "cached": cached, "output": output })
+    let by_name = |groups: Vec<Group>| -> Map<_, _> {
+        groups.into_iter().map(|(name, tally)| (name.to_owned(), counts(tally).into())).collect()
     };
-    let result = |outcome: &Outcome| {
-        let Outcome { case, faults, records, last_reply, usage, .. } = outcome;
-        json!({
-            "id": case.id, "lang": case.language.tag(), "tier": <&str>::from(case.tier),
-            "passed": outcome.has_passed(), "reasons": faults, "records": records,
-            "reply": last_reply, "exits": exits(outcome),
-            "model_calls": usage.rounds, "tokens": tokens(*usage),
-        })
-    };
-    let entry = |(name, score): (&str, Score)| {
-        let Score { cases, passed } = score;
-        (name.to_owned(), json!({ "cases": cases, "passed": passed, "pass_rate": score.rate() }))
-    };
-    let (score, usage) = (Score::of(outcomes), usage(outcomes));
+    let usage = usage(outcomes);
+    let mut report = counts(Tally::of(outcomes));
+    report.extend(object([
+        ("not_run", not_run.into()),
+        ("by_lang", by_name(tally::by_language(outcomes)).into()),
+        ("by_tier", by_name(tally::by_tier(outcomes)).into()),
+        ("by_kind", by_name(tally::by_kind(outcomes)).into()),
+        ("model_calls", usage.rounds.into()),
+        ("tokens", tokens(usage)),
+        ("results", outcomes.iter().map(result).collect()),
+    ]));
+    report.into()
+}
+
+fn counts(tally: Tally) -> Map<String, Value> {
+    object([
+        ("cases", tally.cases().into()),
+        ("passed", tally.right.into()),
+        ("pass_rate", tally.share(tally.right).into()),
+        ("right", tally.right.into()),
+        ("missed", tally.missed.into()),
+        ("wrong", tally.wrong.into()),
+    ])
+}
+
+fn object(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Map<String, Value> {
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn result(outcome: &Outcome) -> Value {
+    let Outcome { case, verdict, faults, changes, records, last_reply, usage, .. } = outcome;
     json!({
-        "cases": score.cases, "passed": score.passed, "pass_rate": score.rate(), "not_run": not_run,
-        "by_lang": by_language(outcomes).map(entry).collect::<Map<_, _>>(),
-        "by_tier": by_tier(outcomes).map(entry).collect::<Map<_, _>>(),
-        "model_calls": usage.rounds, "tokens": tokens(usage),
-        "results": outcomes.iter().map(result).collect::<Vec<_>>(),
+        "id": case.id, "kind": case.kind, "lang": case.language.tag(), "tier": <&str>::from(case.tier),
+        "passed": outcome.has_passed(), "outcome": <&str>::from(verdict), "reasons": faults,
+        "records": records, "added": changes.added.len(), "edited": changes.edited.len(),
+        "deleted": changes.deleted.len(), "only_notes": changes.are_only_new_notes(),
+        "reply": last_reply, "exits": exits(outcome),
+        "model_calls": usage.rounds, "tokens": tokens(*usage),
     })
 }
 
-#[derive(Clone, Copy)]
-struct Score {
-    cases: usize,
-    passed: usize,
-}
-
-impl Score {
-    fn of<'a>(outcomes: impl IntoIterator<Item = &'a Outcome<'a>>) -> Self {
-        outcomes.into_iter().fold(Self { cases: 0, passed: 0 }, |score, outcome| Self {
-            cases: score.cases + 1,
-            passed: score.passed + usize::from(outcome.has_passed()),
-        })
-    }
-
-    fn rate(self) -> Option<f64> {
-        (self.cases > 0).then(|| self.passed as f64 / self.cases as f64)
-    }
-}
-
-fn by_language(outcomes: &[Outcome]) -> impl Iterator<Item = (&'static str, Score)> {
-    grouped::<Language>(outcomes, |outcome| outcome.case.language)
-}
-
-fn by_tier(outcomes: &[Outcome]) -> impl Iterator<Item = (&'static str, Score)> {
-    grouped::<Tier>(outcomes, |outcome| outcome.case.tier)
-}
-
-/// Groups without a case are left out.
-fn grouped<G: VariantArray + Copy + PartialEq + Into<&'static str>>(
-    outcomes: &[Outcome],
-    group_of: fn(&Outcome) -> G,
-) -> impl Iterator<Item = (&'static str, Score)> {
-    let score = move |group: &G| {
-        let members = outcomes.iter().filter(|outcome| group_of(outcome) == *group);
-        ((*group).into(), Score::of(members))
-    };
-    G::VARIANTS.iter().map(score).filter(|(_, score)| score.cases > 0)
+fn tokens(usage: Usage) -> Value {
+    let Tokens { input, cached, output } = usage.tokens;
+    json!({ "input": input, "cached": cached, "output": output })
 }
 
 fn usage(outcomes: &[Outcome]) -> Usage {

@@ -6,6 +6,7 @@ use anyhow::Context;
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
+use super::{notebooks::Notebooks, overview::Overview};
 use crate::{
     adapters::{
         clock::FixedClock,
@@ -17,16 +18,20 @@ use crate::{
             outgoing::Outgoing,
             turn::{ExitReason, Usage},
         },
-        formats::eval::{Case, faults},
+        formats::eval::{Case, Changes, Ending, Judgement, Verdict, judge},
         notebook::{LocaleDefaults, NotebookId, Preferences},
+        record::Record,
     },
     ports::memory::Cursor,
     settings::Settings,
     startup::Secretary,
 };
 
+const STORE_FILE: &str = "mishu.db";
+
 pub struct Stage {
     settings: Settings,
+    notebooks: Notebooks,
     folder: TempDir,
     /// An empty store. Copying it is much quicker than migrating a new one.
     template: PathBuf,
@@ -34,7 +39,9 @@ pub struct Stage {
 
 pub struct Outcome<'a> {
     pub case: &'a Case,
+    pub verdict: Verdict,
     pub faults: Vec<String>,
+    pub changes: Changes,
     /// How many exist at the end.
     pub records: usize,
     pub last_reply: String,
@@ -45,18 +52,18 @@ pub struct Outcome<'a> {
 
 impl Outcome<'_> {
     pub fn has_passed(&self) -> bool {
-        self.faults.is_empty()
+        self.verdict == Verdict::Right
     }
 }
 
 impl Stage {
-    pub async fn new(settings: Settings) -> anyhow::Result<Self> {
+    pub async fn new(settings: Settings, notebooks: Notebooks) -> anyhow::Result<Self> {
         let folder = tempfile::Builder::new().prefix("mishu-eval-").tempdir();
         let folder = folder.context("cannot create a scratch folder; check TMPDIR")?;
         let template = folder.path().join("template.db");
         // Closing folds SQLite's log into the file, which is then the whole store.
         Database::open(&DatabaseLocation::Sqlite(template.clone())).await?.close().await;
-        Ok(Self { settings, folder, template })
+        Ok(Self { settings, notebooks, folder, template })
     }
 
     /// `None` if `stop` cut the case short, since it would then fail through no fault of the engine.
@@ -66,8 +73,29 @@ impl Stage {
         stop: &CancellationToken,
     ) -> anyhow::Result<Option<Outcome<'a>>> {
         let folder = TempDir::new_in(&self.folder)?;
-        let store = folder.path().join("mishu.db");
+        let store = folder.path().join(STORE_FILE);
         fs::copy(&self.template, &store)?;
+        let given = [self.notebooks.records(case)?, case.given.clone()].concat();
+        let secretary = self.secretary(case, store).await?;
+        let conversation = converse(&secretary, case, &given, stop).await;
+        secretary.database.close().await;
+        let Some(Conversation { records, changes, reply, exits, usage }) = conversation? else {
+            return Ok(None);
+        };
+
+        let overview = Overview { case, folder: folder.path(), store_file: STORE_FILE };
+        let overview_faults = overview.faults().await?;
+        if stop.is_cancelled() {
+            return Ok(None);
+        }
+        let ending =
+            Ending { records: &records, changes: &changes, overview_faults, reply: &reply };
+        let Judgement { verdict, faults } = judge(case, ending);
+        let (records, last_reply) = (records.len(), reply.text);
+        Ok(Some(Outcome { case, verdict, faults, changes, records, last_reply, exits, usage }))
+    }
+
+    async fn secretary(&self, case: &Case, store: PathBuf) -> anyhow::Result<Secretary> {
         let configured = Preferences {
             zone: Some(case.zone),
             currency: Some(case.currency),
@@ -80,20 +108,28 @@ impl Stage {
             notion: None,
             ..self.settings.clone()
         };
-        let secretary = Secretary::with_clock(settings, Arc::new(FixedClock(case.now))).await?;
-        let outcome = converse(&secretary, case, stop).await;
-        secretary.database.close().await;
-        outcome
+        Secretary::with_clock(settings, Arc::new(FixedClock(case.now))).await
     }
 }
 
-async fn converse<'a>(
+struct Conversation {
+    /// Those that exist at the end.
+    records: Vec<Record>,
+    changes: Changes,
+    /// The last one.
+    reply: Outgoing,
+    exits: Vec<ExitReason>,
+    usage: Usage,
+}
+
+async fn converse(
     secretary: &Secretary,
-    case: &'a Case,
+    case: &Case,
+    given: &[Record],
     stop: &CancellationToken,
-) -> anyhow::Result<Option<Outcome<'a>>> {
-    let notebook = NotebookId::owner();
-    secretary.memory.import(&notebook, &case.given, case.now).await?;
+) -> anyhow::Result<Option<Conversation>> {
+    secretary.memory.import(&NotebookId::owner(), given, case.now).await?;
+    let before = stored_records(secretary).await?;
     let (mut reply, mut exits, mut usage) = (Outgoing::text(""), Vec::new(), Usage::default());
     for message in &case.messages {
         let answer = conversation::answer(secretary, message.clone(), case.now, stop).await?;
@@ -104,16 +140,19 @@ async fn converse<'a>(
         usage += answer.turn.usage;
         reply = answer.reply;
     }
+    let records = stored_records(secretary).await?;
+    let changes = Changes::between(&before, &records);
+    Ok(Some(Conversation { records, changes, reply, exits, usage }))
+}
 
+async fn stored_records(secretary: &Secretary) -> anyhow::Result<Vec<Record>> {
     let (mut records, mut cursor) = (Vec::new(), Cursor::default());
     loop {
-        let page = secretary.memory.page(&notebook, cursor).await?;
+        let page = secretary.memory.page(&NotebookId::owner(), cursor).await?;
         if page.records.is_empty() {
-            break;
+            return Ok(records);
         }
         records.extend(page.records);
         cursor = page.next;
     }
-    let faults = faults(case, &records, &reply);
-    Ok(Some(Outcome { case, faults, records: records.len(), last_reply: reply.text, exits, usage }))
 }

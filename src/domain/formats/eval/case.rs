@@ -1,36 +1,47 @@
 //! One conversation, and the file format that holds it.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    path::{Component, PathBuf},
+};
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use serde::Deserialize;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::expected::{ExpectedJson, ExpectedRecord};
+use super::expectations::{ExpectJson, Expectations};
 use crate::domain::{
     formats::record_json::{Defaults, RecordJson},
     ledger::money::Currency,
     record::Record,
     text::{language::Language, one_line},
-    time::Moment,
+    time::{Moment, zones},
 };
 
 #[derive(Debug, Clone)]
 pub struct Case {
     pub id: String,
+    /// The family that it is counted in, such as `refund`.
+    pub kind: Option<String>,
     pub language: Language,
     pub tier: Tier,
     pub zone: Tz,
     pub currency: Currency,
     /// The clock stands still for the whole conversation.
     pub now: DateTime<Utc>,
+    /// A file of records that are stored before the given ones, relative to `notebooks/`.
+    pub notebook: Option<PathBuf>,
     pub given: Vec<Record>,
     pub messages: Vec<String>,
-    /// Every record that must exist afterwards, given ones included.
-    pub expected: Vec<ExpectedRecord>,
-    pub reply_has: Vec<String>,
-    pub reply_lacks: Vec<String>,
+    pub expect: Expectations,
+}
+
+impl Case {
+    /// What fills the gaps in the records of its notebook.
+    pub fn defaults(&self) -> Defaults {
+        Defaults { zone: self.zone, currency: self.currency, now: self.now }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
@@ -70,24 +81,16 @@ pub fn read_cases(text: &str) -> Result<Vec<Case>, FaultyLine> {
 #[serde(deny_unknown_fields, expecting = "a case as a JSON object")]
 struct CaseJson {
     id: String,
+    kind: Option<String>,
     lang: String,
     tier: String,
     tz: String,
     now: String,
+    notebook: Option<PathBuf>,
     #[serde(default)]
     given: Vec<RecordJson>,
     say: Vec<String>,
     expect: ExpectJson,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with records")]
-struct ExpectJson {
-    records: Vec<ExpectedJson>,
-    #[serde(default)]
-    reply_has: Vec<String>,
-    #[serde(default)]
-    reply_lacks: Vec<String>,
 }
 
 impl CaseJson {
@@ -104,7 +107,7 @@ impl CaseJson {
     }
 
     fn into_case(self) -> Result<Case, String> {
-        let Self { id, lang, tier, tz, now, given, say, expect } = self;
+        let Self { id, kind, lang, tier, tz, now, notebook, given, say, expect } = self;
         let language = lang.parse().map_err(|_| format!("lang {lang:?} is not zh-TW, ja or en"))?;
         let tier = tier.parse().map_err(|_| format!("tier {tier:?} is neither plain nor model"))?;
         let zone = tz.parse().map_err(|_| format!("tz {tz:?} is not an IANA time zone"))?;
@@ -112,33 +115,32 @@ impl CaseJson {
         if say.is_empty() {
             return Err("say holds no message".to_owned());
         }
+        if let Some(path) = &notebook
+            && !path.components().all(|part| matches!(part, Component::Normal(_)))
+        {
+            return Err(format!("notebook {path:?} is not the name of a file under notebooks/"));
+        }
         let currency = match language {
             Language::Chinese => Currency::TWD,
             Language::Japanese => Currency::JPY,
-            Language::English => Currency::USD,
+            Language::English => zones::currency_of(zone).unwrap_or(Currency::USD),
         };
+        let defaults = Defaults { zone, currency, now };
         let given = (1..).zip(given).map(|(number, json)| {
-            let record = json.to_record(Defaults { zone, currency, now });
-            record.map_err(|error| format!("given record {number}: {error}"))
-        });
-        // English is spoken in too many currencies for a bare amount to name one.
-        let implied = (language != Language::English).then_some(currency);
-        let expected = (1..).zip(expect.records).map(|(number, json)| {
-            let record = ExpectedRecord::read(json, zone, implied);
-            record.map_err(|error| format!("expected record {number}: {error}"))
+            json.to_record(defaults).map_err(|error| format!("given record {number}: {error}"))
         });
         Ok(Case {
             id,
+            kind,
             language,
             tier,
             zone,
             currency,
             now,
+            notebook,
             given: given.collect::<Result<_, _>>()?,
             messages: say,
-            expected: expected.collect::<Result<_, _>>()?,
-            reply_has: expect.reply_has,
-            reply_lacks: expect.reply_lacks,
+            expect: Expectations::read(expect, language, defaults)?,
         })
     }
 }
