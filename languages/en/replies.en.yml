@@ -128,6 +128,7 @@ doubt:
 
 # What the answer to a question about a record will do.
 deed:
+  recount: "change the amount of"
   finish: "mark done"
   leave: "leave open"
   delete: "delete"

@@ -128,6 +128,7 @@ doubt:
 
 # What the answer to a question about a record will do.
 deed:
+  recount: "金額を変更"
   finish: "完了に"
   leave: "未完了のままに"
   delete: "削除"

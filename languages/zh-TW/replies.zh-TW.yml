@@ -128,6 +128,7 @@ doubt:
 
 # What the answer to a question about a record will do.
 deed:
+  recount: "改金額"
   finish: "標成完成"
   leave: "保持未完成"
   delete: "刪除"

@@ -154,8 +154,7 @@ fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
         return Some(operation.map_or_else(|| refuse(Refusal::StaleButton), Route::Execute));
     }
     let moving = turn.reading.time().filter(|_| turn.calendar.now - last.at <= JUST_NOW);
-    if let Some(operation) = moving.and_then(|it| answer_when(last, it))
-    {
+    if let Some(operation) = moving.and_then(|it| answer_when(last, it)) {
         return Some(Route::Execute(operation));
     }
     let zone = Some(last.asks_for_zone().then(|| turn.reading.zone())??);

@@ -171,7 +171,8 @@ async fn when_is_answered_with_a_tap_and_only_once() {
 async fn lines_own_emoji_are_no_part_of_a_message() {
     let app = start().await;
     let mut event = app.line.text(OWNER, "午餐 120(yummy)");
-    event["message"]["emojis"] = json!([{"index": 6, "length": 7, "productId": "p", "emojiId": "1"}]);
+    event["message"]["emojis"] =
+        json!([{"index": 6, "length": 7, "productId": "p", "emojiId": "1"}]);
     send(&app, event).await;
     assert_eq!(app.mishu.field("content").await, ["午餐"]);
     assert_eq!(app.mishu.field("amount").await, [120]);

@@ -37,6 +37,8 @@ async fn a_correction_changes_the_record_and_a_second_purchase_does_not() {
         (["ランチ980円", "ごめん1080円"], &[1080][..]),
         (["午餐 120", "老婆的午餐是 90"], &[120, 90]),
         (["午餐 120", "午餐是 90"], &[90]),
+        (["奶粉 128", "少打一個0"], &[1280]),
+        (["haircut $30", "forgot the tip, add 6 to that"], &[36]),
     ] {
         assert_eq!(after(&messages).await.0.field("amount").await, amounts);
     }
@@ -44,11 +46,16 @@ async fn a_correction_changes_the_record_and_a_second_purchase_does_not() {
     assert_eq!(mishu.field("currency").await, ["TWD"]);
     let (mishu, _) = after(&["dentist tomorrow 3pm", "sorry 4pm"]).await;
     assert_eq!(mishu.field("due").await, ["2027-02-24T16:00:00+08:00"]);
+    mishu.say("wait I misread the invite, it's an hour earlier").await;
+    assert_eq!(mishu.field("due").await, ["2027-02-24T15:00:00+08:00"]);
+    let (mishu, _) = after(&["計程車 340", "欸等等那趟是昨天搭的啦"]).await;
+    assert_eq!(mishu.field("due").await, ["2027-02-22"]);
 }
 
 #[tokio::test]
 async fn a_time_that_was_not_read_is_asked_for_and_the_answer_is_taken() {
-    for text in ["等一下提醒我關瓦斯", "本來明天要去銀行，結果經理請假，週五再去"] {
+    for text in ["等一下提醒我關瓦斯", "本來明天要去銀行，結果經理請假，週五再去"]
+    {
         let (mishu, reply) = after(&[text]).await;
         assert!(reply.contains("什麼時候提醒你"), "{reply}");
         mishu.say("10 分鐘後").await;

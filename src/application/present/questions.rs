@@ -57,8 +57,12 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
         Action::Delete | Action::Cancel if is_series => say!(language, "deed.delete_series"),
         Action::Delete | Action::Cancel => say!(language, "deed.delete"),
         Action::Remind(_) => say!(language, "deed.remind"),
-        Action::Move(value) | Action::Schedule(value) | Action::Rename(value) | Action::MakeNote(value) => change_to(value),
+        Action::Move(value)
+        | Action::Schedule(value)
+        | Action::Rename(value)
+        | Action::MakeNote(value) => change_to(value),
         Action::SetAmount(amount, _) => change_to(amount),
+        Action::Recount(_) => say!(language, "deed.recount"),
         Action::SetCurrency(currency) => change_to(currency.code()),
     }
 }

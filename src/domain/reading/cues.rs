@@ -12,7 +12,7 @@ use crate::domain::{
     ledger::numerals,
     record::{
         Record, RecordKind, Status,
-        operation::{Operation, Query},
+        operation::{Doubt, Operation, Query},
     },
     search,
     series::reminder::Lead,
@@ -39,6 +39,8 @@ pub struct Cues {
     pub asks_for_total: bool,
     pub asks_for_reminder: bool,
     pub asks_for_brief: bool,
+    /// It means a time that it does not name: 「等一下提醒我」.
+    pub leaves_time_open: bool,
     /// The rules would file it.
     pub looks_new: bool,
     /// It holds a number or a word for money, or is in a script that code cannot read.
@@ -115,6 +117,7 @@ impl Cues {
             asks_for_total: matches!(operation, Some(Operation::Query(Query::Total(_)))),
             asks_for_reminder: rules::asks_for_reminder(words, calendar),
             asks_for_brief: matches!(operation, Some(Operation::Prefer(it)) if it.brief.is_some()),
+            leaves_time_open: matches!(drafts, [only] if only.doubt == Some(Doubt::Time)),
             looks_new: drafts.iter().any(|draft| draft.kind != RecordKind::Note)
                 || (is_filing && intent.is_some_and(Intent::is_sure)),
             may_name_amount: is_foreign

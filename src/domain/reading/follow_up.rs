@@ -2,15 +2,17 @@
 //! "lunch was 15" after "lunch 12".
 
 use super::{
+    grammar::Class,
     likeness::Likeness,
     rules::{Intent, Restatement},
+    words_of,
 };
 use crate::domain::{
     chat::wording::Calendar,
     record::{
-        Record, Status,
+        Record, RecordKind, Status,
         edit::time_context,
-        operation::{Action, Operation, Query, Target},
+        operation::{Action, Name, Operation, Query, Target},
     },
     time::{
         Moment,
@@ -74,4 +76,27 @@ pub fn of_restatement(
         () => return None,
     };
     Some(Intent::guess(Operation::Change(Target::That, action)))
+}
+
+/// `intent` is what the message would mean by itself.
+pub fn of_afterthought(
+    actions: &[Action],
+    intent: Option<&Intent>,
+    before: Option<JustFiled<'_>>,
+    calendar: Calendar,
+) -> Option<Intent> {
+    let JustFiled::Record { record, .. } = before? else { return None };
+    let action = actions.iter().find(|it| it.suits(record) && record.kind != RecordKind::Note)?;
+    let correction = Operation::Change(Target::That, action.clone());
+    let gives_reason = |name: &Name| words_of(&name.words, calendar).has(Class::Clause);
+    match intent.map(|intent| intent.operation.clone().first_choice()) {
+        // In 「ドラムが遅れるから30分後ろにずらす」 the rules took the reason for a name.
+        Some(Operation::Change(Target::Named(name), its)) if !its.is_about_task() => {
+            let named = Operation::Change(Target::Named(name.clone()), its);
+            let either = Operation::Either(Box::new(named), Box::new(correction));
+            gives_reason(&name).then(|| Intent::guess(either))
+        }
+        _ if matches!(action, Action::Recount(_)) => Some(Intent::guess(correction)),
+        _ => intent.is_none_or(Intent::files_nothing_evident).then(|| Intent::guess(correction)),
+    }
 }

@@ -88,12 +88,14 @@ impl Reading {
     /// `before` is the record that the message before this one filed, which this one may complete
     /// or correct.
     pub fn intent(&self, before: Option<JustFiled<'_>>) -> Option<Intent> {
-        let Parsed { intent, bare_time, restatement } = &self.rules;
+        let Parsed { intent, bare_time, restatement, afterthought } = &self.rules;
         if let Some(words) = bare_time {
             return follow_up::of_bare_time(words, before, self.calendar);
         }
         let correction = |it| follow_up::of_restatement(it, before, self.calendar);
-        restatement.as_ref().and_then(correction).or_else(|| intent.clone())
+        let afterthought =
+            || follow_up::of_afterthought(afterthought, intent.as_ref(), before, self.calendar);
+        (restatement.as_ref().and_then(correction).or_else(afterthought)).or_else(|| intent.clone())
     }
 
     /// What the guards on a model know of the message.

@@ -1,6 +1,7 @@
 //! What a message or a button can ask to have done to one stored record.
 
 use chrono::NaiveDate;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
@@ -34,6 +35,7 @@ pub enum Action {
     Remind(Lead),
     /// Major units, and the currency if one was named.
     SetAmount(String, Option<Currency>),
+    Recount(Recount),
     SetCurrency(Currency),
     Rename(String),
     /// Turns what was taken for an expense into a note with these words.
@@ -50,6 +52,28 @@ pub struct Payment {
     pub day: Option<NaiveDate>,
 }
 
+/// What is done to the amount that a record has.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recount {
+    /// A zero was left out.
+    Tenfold,
+    Tenth,
+    /// In major units.
+    Plus(String),
+}
+
+impl Recount {
+    fn of(&self, money: Money) -> Option<Decimal> {
+        let amount: Decimal = money.major_units().to_string().parse().ok()?;
+        match self {
+            Self::Tenfold => amount.checked_mul(Decimal::TEN),
+            Self::Tenth => amount.checked_div(Decimal::TEN),
+            Self::Plus(more) => amount.checked_add(more.parse().ok()?),
+        }
+    }
+}
+
 impl Action {
     /// Whether the record is one that the action could be meant for.
     pub fn suits(&self, record: &Record) -> bool {
@@ -58,8 +82,12 @@ impl Action {
             Self::Finish | Self::Pay(_) | Self::Leave | Self::Cancel => is_open_plan,
             Self::Remind(_) => record.kind.is_plan() && record.due.is_some(),
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record).is_some(),
-            Self::SetCurrency(_) => record.money.is_some(),
-            Self::Delete | Self::Move(_) | Self::Schedule(_) | Self::Rename(_) | Self::MakeNote(_) => true,
+            Self::SetCurrency(_) | Self::Recount(_) => record.money.is_some(),
+            Self::Delete
+            | Self::Move(_)
+            | Self::Schedule(_)
+            | Self::Rename(_)
+            | Self::MakeNote(_) => true,
         }
     }
 
@@ -93,6 +121,10 @@ impl Action {
             Self::Remind(lead) => Edit { remind: Some(*lead), ..none },
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record)
                 .ok_or(RecordError::Incomplete { field: "amount", needs: "an expense" })?,
+            Self::Recount(recount) => {
+                let amount = record.money.and_then(|money| recount.of(money));
+                Edit { amount: amount.map(|amount| amount.to_string()), ..none }
+            }
             Self::SetCurrency(currency) => Edit { currency: Some(*currency), ..none },
             Self::Rename(words) => Edit { content: Some(Content::parse(words)?), ..none },
         };

@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-pub use super::action::{Action, Payment};
+pub use super::action::{Action, Payment, Recount};
 use crate::domain::{
     chat::{command::ReminderAction, event::EventId, group, wording::Calendar},
     formats::feed::FeedRequest,

@@ -27,7 +27,7 @@ use crate::{
         record::{
             RecordError, RecordKind,
             edit::{time_context, unread},
-            operation::{Draft, Operation},
+            operation::{Doubt, Draft, Operation},
         },
         series::reminder::Lead,
         time::phrase as time_phrase,
@@ -149,6 +149,9 @@ fn guard(
         Verdict::Keep | Verdict::SendBack(_) => {}
         Verdict::Use(timing) => draft.when = timing.map(Ok),
         Verdict::KeepWithoutRepeat => remarks.push(Remark::NotRepeating),
+    }
+    if draft.when.is_none() && draft.kind.is_plan() && turn.reading.cues().leaves_time_open {
+        draft.doubt = Some(Doubt::Time);
     }
     let is_made_up = |money: &mut Money| {
         !draft.kind.moves_money()

@@ -41,6 +41,8 @@ pub enum Form {
     Shift,
     Rename,
     Correction,
+    Afterthought,
+    Recount,
     Command,
     // Statements
     Question,
@@ -48,6 +50,7 @@ pub enum Form {
     Fact,
     Errand,
     Intention,
+    OfTheMoment,
     Past,
     Arranged,
     NotYet,

@@ -29,9 +29,12 @@ pub enum Class {
     TieLast,
     Complication,
     Wavering,
+    Clause,
     Reference,
     Several,
     Oops,
+    DeniesNext,
+    DeniesLast,
     // New records
     Label,
     OnlyLabel,

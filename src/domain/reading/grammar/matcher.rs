@@ -88,7 +88,11 @@ impl Matcher<'_> {
                 // A pattern may name a punctuation mark, which is otherwise passed over.
                 let is_at =
                     |from: &usize| words.keys().get(*from..).is_some_and(|it| it.starts_with(text));
-                (at..start).take(MAX_MARKS).chain([start]).find(is_at).is_some_and(|from| self.goes_on(next, from + text.len()))
+                (at..start)
+                    .take(MAX_MARKS)
+                    .chain([start])
+                    .find(is_at)
+                    .is_some_and(|from| self.goes_on(next, from + text.len()))
             }
             Some(Step::Ending(ending)) => {
                 let word = rest.split(|key| !key.is_ascii_alphabetic()).next().unwrap_or_default();

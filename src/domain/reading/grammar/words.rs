@@ -295,8 +295,10 @@ impl Words {
     /// of another word that the dictionary is asked.
     fn may_part(&self, at: usize, length: usize) -> bool {
         let sides = self.keys.get(at.saturating_sub(1)..=at).unwrap_or_default();
-        let is_particle = matches!(sides, [left, 'ぁ'..='ゖ'] if is_han(*left)) && at + 1 == self.len();
-        let is_unspaced = sides.len() == 2 && sides.iter().all(|it| is_han(*it) || is_kana(*it)) && !is_particle;
+        let is_particle =
+            matches!(sides, [left, 'ぁ'..='ゖ'] if is_han(*left)) && at + 1 == self.len();
+        let is_unspaced =
+            sides.len() == 2 && sides.iter().all(|it| is_han(*it) || is_kana(*it)) && !is_particle;
         !self.is_inside_name(at) && (length > 1 || !is_unspaced || self.word_edges().contains(&at))
     }
 

@@ -29,6 +29,9 @@ pub fn read(message: &Message) -> Option<Intent> {
     let rivals: Vec<(Action, Match)> = FORMS.into_iter().filter_map(read).collect();
     let (action, found) = rivals.iter().min_by_key(|(_, found)| found.unread())?;
     let name = found.words(Slot::Name);
+    if !found.is_sure && matches!(action, Action::Move(_)) && name.has(Class::Clause) {
+        return None;
+    }
     if *action == Action::Cancel && name.has(Class::Subscription) && found.value != "news" {
         // "Cancel the Netflix trial" is something for the user to do.
         let timed = message.timed(Leaning::Future);

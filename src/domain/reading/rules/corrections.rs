@@ -7,8 +7,6 @@ use crate::domain::{
     time::phrase::{self, Leaning},
 };
 
-const MAX_NAME_LETTERS: usize = 12;
-
 /// A name and a value, which correct the record before if that is its name, and are new otherwise.
 #[derive(Debug, Clone)]
 pub struct Restatement {
@@ -37,11 +35,6 @@ pub fn read(message: &Message) -> Option<Intent> {
             let rest = message.words.trim_start(&[Class::Oops]);
             let is_shorter = rest.len() < message.words.len();
             is_shorter.then(|| super::one_item(&message.part(&rest)))?.map(Intent::as_guess)
-        }
-        // 「剛翻發票，數字記反了 1308才對」 explains, and names nothing.
-        Target::Named(name) if name.words.chars().count() > MAX_NAME_LETTERS => {
-            let of_last = Intent::guess(Operation::Change(Target::That, action.clone()));
-            Some(of_last.after_trying(Operation::Change(Target::Named(name), action)))
         }
         target => Some(Intent::guess(Operation::Change(target, action))),
     }

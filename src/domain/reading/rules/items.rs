@@ -132,9 +132,15 @@ impl Standing {
         let has_name = !name.untied().is_only(&[Class::Owing, Class::MoneyTie, Class::Oops]);
         // 「記得帶健保卡」 and 「3/15前要去超商繳」 go on about the item before them.
         let is_detail = (subject.starting(Class::Detail, 0).is_some() && when.is_none())
-            || (subject.is(Form::Unpaid) && name.is_only(&[Class::Owing, Class::Category, Class::Filler]) && !subject.has(Class::Bill));
+            || (subject.is(Form::Unpaid)
+                && name.is_only(&[Class::Owing, Class::Category, Class::Filler])
+                && !subject.has(Class::Bill));
         let is_condition = piece.words.has(Class::Wavering) && !piece.words.is(Form::Change);
-        let Some(intent) = one_item(piece).filter(|_| has_name && !is_detail && !is_condition) else {
+        // "Don't let me forget tomorrow" and "I haven't sent it" lean on their neighbour.
+        let leans = subject.read_as(Form::Remind).is_some_and(|found| found.unread() == 0)
+            || subject.ending(Class::That, subject.len()).is_some();
+        let stands = has_name && !is_detail && !is_condition && !leans;
+        let Some(intent) = one_item(piece).filter(|_| stands) else {
             return Self::Fragment;
         };
         let is_item = match (intent.drafts().first(), seam) {

@@ -27,9 +27,12 @@ impl Message {
         let greeted = whole.trim_start(&[Class::Courtesy]);
         let opened = greeted.trim_start(&[Class::CanYou, Class::Courtesy]);
         let closed = opened.trim_end(&[Class::Softener]);
-        let unmarked = closed.trim_end(&[Class::QuestionMark, Class::Softener]);
+        let asked = closed.trim_end(&[Class::WouldYou]);
+        let unmarked = asked.trim_end(&[Class::QuestionMark, Class::Softener]);
         let words = unmarked.trim_end(&[Class::WouldYou, Class::Softener]);
-        let is_polite_request = opened.len() < greeted.len() || words.len() < unmarked.len();
+        let is_polite_request = opened.len() < greeted.len()
+            || asked.len() < closed.len()
+            || words.len() < unmarked.len();
         let is_marked_question = unmarked.len() < closed.len() && !is_polite_request;
         Self { whole: whole.clone(), words, calendar, is_marked_question, is_polite_request }
     }

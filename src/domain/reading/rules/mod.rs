@@ -1,5 +1,6 @@
 //! Rules that turn a message into an operation without a model.
 
+mod afterthought;
 mod changes;
 mod controls;
 mod corrections;
@@ -37,7 +38,7 @@ use crate::domain::{
     chat::wording::Calendar,
     record::{
         RecordKind,
-        operation::{Draft, Operation},
+        operation::{Action, Draft, Operation},
     },
 };
 
@@ -66,6 +67,7 @@ pub struct Parsed {
     /// The message is a time and nothing else.
     pub bare_time: Option<String>,
     pub restatement: Option<Restatement>,
+    pub afterthought: Vec<Action>,
 }
 
 pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
@@ -82,7 +84,9 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
         None => (controls::read(&message).or_else(|| lead::read(&message)))
             .or_else(|| without_lead(&message)),
     };
-    Parsed { intent, bare_time, restatement: corrections::restatement(&message) }
+    let (restatement, afterthought) =
+        (corrections::restatement(&message), afterthought::read(&message));
+    Parsed { intent, bare_time, restatement, afterthought }
 }
 
 /// The tiers run from the most explicit to the loosest, and the first that fits decides.
@@ -143,6 +147,15 @@ impl Intent {
         let is_note = |draft: &Draft| draft.kind == RecordKind::Note;
         match &self.operation {
             Operation::Add(drafts) => !self.is_sure() && drafts.iter().all(is_note),
+            operation => *operation == Operation::Chatter,
+        }
+    }
+
+    /// Whether all that it would file is a note, or an amount under no known name.
+    pub fn files_nothing_evident(&self) -> bool {
+        let is_slight = |draft: &Draft| draft.kind == RecordKind::Note || draft.doubt.is_some();
+        match self.operation.last_resort() {
+            Operation::Add(drafts) => !self.is_sure() && drafts.iter().all(is_slight),
             operation => *operation == Operation::Chatter,
         }
     }

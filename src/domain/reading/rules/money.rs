@@ -52,7 +52,7 @@ pub fn read(message: &Message) -> Option<Intent> {
     }
     let name =
         if sum.name.is_blank() { words.cut([sum.amount.range.clone()]) } else { sum.name.clone() };
-    let kind = match name.has(Class::Income) && !words.has(Class::PaidOut) {
+    let kind = match is_income(&name) && !words.has(Class::PaidOut) {
         true => RecordKind::Income,
         false => RecordKind::Expense,
     };
@@ -159,6 +159,11 @@ fn is_still_to_pay(behind: &Timed, ahead: &Timed, calendar: Calendar) -> bool {
         }
         () => forward > 0 && forward < -back && ahead.timing().is_some_and(|it| it.names_day),
     }
+}
+
+/// 収入印紙 is bought.
+fn is_income(name: &Words) -> bool {
+    name.entries(Class::Income).any(|word| !name.is_inside_name(word.range.end))
 }
 
 /// Only a day dates an entry: 「早上咖啡 60」 is today's, whatever the hour.

@@ -7,7 +7,10 @@ use super::{
     timed::{Time, times_in},
 };
 use crate::domain::{
-    reading::{grammar::{Amount, Class, Form, Words}, words_of},
+    reading::{
+        grammar::{Amount, Class, Form, Words},
+        words_of,
+    },
     record::{RecordKind, operation::Draft},
     time::phrase::{Leaning, Timing},
 };
@@ -39,8 +42,11 @@ pub fn read(message: &Message) -> Option<Intent> {
     let flowing = words_of(&words.typed().replace('\n', ","), calendar);
     let is_to_come = |timing: &Timing| {
         let days = (timing.start.day(calendar.locale.zone) - calendar.today()).num_days();
-        let is_over = timing.has_clock()
-            && timing.end.unwrap_or(timing.start).start(calendar.locale.zone) < calendar.now;
+        let is_over = match timing.has_clock() {
+            true => timing.end.unwrap_or(timing.start).start(calendar.locale.zone) < calendar.now,
+            // A notice that bears today's date mostly tells what has been done.
+            false => days == 0 && timing.end.is_none() && !words.has(Class::Deadline),
+        };
         timing.names_day
             && timing.repeat.is_none()
             && (0..=MAX_DAYS_AHEAD).contains(&days)

@@ -13,6 +13,7 @@ use crate::domain::{
         RecordKind,
         operation::{Doubt, Draft},
     },
+    text::language::is_han,
     time::{
         Moment,
         phrase::{Leaning, Timing, Unread},
@@ -41,9 +42,16 @@ pub fn read(message: &Message) -> Option<Intent> {
             let has_day = timed.timing().is_some_and(|it| it.names_day && it.repeat.is_none());
             is_ahead && (has_day || is_wanted || title.has(Class::Event))
         }
-        None => is_wanted && title.weight() <= MAX_ERRAND_WEIGHT,
+        None => {
+            is_wanted && title.weight() <= MAX_ERRAND_WEIGHT && !timed.rest.is(Form::OfTheMoment)
+        }
         Some(Err(_)) => is_wanted || title.has(Class::Event),
         Some(Ok(_)) if timed.days_ahead().is_some_and(|days| days < 0) && !is_ahead => false,
+        Some(Ok(_)) if !is_wanted && only_describes(&timed, message) => false,
+        // 「早上九點多女兒會翻身」, sent at noon, is not tomorrow's.
+        Some(Ok(it)) if !it.names_day && it.repeat.is_none() && timed.days_ahead() > Some(0) => {
+            is_wanted || title.has(Class::Event) || timed.said.has(Class::Relative)
+        }
         Some(Ok(_)) => is_ahead || is_wanted || timed.is_deadline() || title.has(Class::Event),
     };
     if !is_plan {
@@ -64,6 +72,14 @@ pub fn read(message: &Message) -> Option<Intent> {
         && !(title.has(Class::Event) && kind == RecordKind::Task)
         && !timed.rest.is(Form::Past);
     Some(Intent::add(is_sure, draft(kind, &title, &timed)))
+}
+
+/// Whether the time only says which thing is spoken of: 「我的會議禮拜四」.
+fn only_describes(timed: &Timed, message: &Message) -> bool {
+    let (whole, said) = (message.words.key(), timed.said.key());
+    whole.strip_suffix(&said).is_some_and(|before| {
+        before.ends_with(is_han) && !timed.has_clock() && !timed.is_deadline() && !timed.repeats()
+    })
 }
 
 /// An event is something to be at, and a task something to get done.

@@ -1,12 +1,20 @@
 //! Messages that think aloud. Any time or sum in them may be one that the user has already given up.
 
-use super::{Intent, message::Message, statements, timed::times_in};
+use super::{
+    Intent,
+    message::Message,
+    statements,
+    timed::{Time, times_in},
+};
 use crate::domain::{
     reading::{
-        grammar::{Class, Words},
+        grammar::{Class, Form, Words},
         words_of,
     },
-    record::{RecordKind, operation::{Doubt, Draft, Operation}},
+    record::{
+        RecordKind,
+        operation::{Doubt, Draft, Operation},
+    },
     time::phrase::Leaning,
 };
 
@@ -26,7 +34,8 @@ pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
     if intent.is_sure() || is_request || !(wavers || is_story) {
         return intent;
     }
-    let doubt = drafts.iter().any(|it| it.kind.is_plan() && it.when.is_some()).then_some(Doubt::Time);
+    let doubt =
+        drafts.iter().any(|it| it.kind.is_plan() && it.when.is_some()).then_some(Doubt::Time);
     let note = statements::note(message).each_draft(|note| note.doubt = doubt);
     match intent.operation {
         Operation::Either(first, _) => note.after_trying(*first),
@@ -43,6 +52,9 @@ fn is_story(draft: &Draft, message: &Message) -> bool {
         // In a story, a word such as "salary" need not speak of the amount.
         RecordKind::Income => exceeds(MAX_TITLE_WEIGHT / 2),
         kind if !kind.is_plan() => false,
+        _ if title.key().is_ascii() && title.has(Class::Clause) && !title.is(Form::Errand) => true,
+        // An amount in words, which is not read.
+        _ if title.has(Class::Scale) && title.key().is_ascii() => true,
         _ if draft.timing().is_none() => exceeds(MAX_TITLE_WEIGHT * 2 / 3),
         _ => exceeds(MAX_TITLE_WEIGHT) || (title.weight() > 8 && times(&title, message) > 0),
     }
@@ -51,5 +63,15 @@ fn is_story(draft: &Draft, message: &Message) -> bool {
 /// How many days or hours the words name.
 fn times(words: &Words, message: &Message) -> usize {
     let found = times_in(words, message.calendar.context(Leaning::Future));
-    found.into_iter().flat_map(|time| time.reading).filter(|it| it.repeat.is_none() && (it.names_day || it.has_clock())).count()
+    let is_evident = |time: &Time| {
+        let said = time.words(words);
+        said.has(Class::SurelyTime) && said.ending(Class::Numbering, said.len()).is_none()
+            || time.reading.as_ref().is_ok_and(|it| it.has_clock() || said.key().is_ascii())
+    };
+    found
+        .into_iter()
+        .filter(is_evident)
+        .flat_map(|time| time.reading)
+        .filter(|it| it.repeat.is_none() && (it.names_day || it.has_clock()))
+        .count()
 }
