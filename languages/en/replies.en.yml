@@ -100,6 +100,7 @@ button:
   nth_done: "%{n} done"
   nth_in_an_hour: "%{n} later"
   nth_pick_time: "%{n} when…"
+  spending: "Count it"
 
 access:
   stranger: "This is a private secretary. If it is yours, send your pairing code."
@@ -125,6 +126,7 @@ doubt:
   time: "When should I remind you?"
   time_of: "When should I remind you of “%{content}”?"
   spending: "I took “%{content}” for spending. If it is not, send “undo”."
+  not_counted: "I could not tell whether %{amount} was spent, so it is not counted."
 
 # What the answer to a question about a record will do.
 deed:

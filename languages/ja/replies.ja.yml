@@ -100,6 +100,7 @@ button:
   nth_done: "%{n} 完了"
   nth_in_an_hour: "%{n} あとで"
   nth_pick_time: "%{n} 日時"
+  spending: "支出にする"
 
 access:
   stranger: "これは個人用の秘書です。持ち主の方はペアリングコードを送ってください。"
@@ -125,6 +126,7 @@ doubt:
   time: "いつお知らせしますか？"
   time_of: "「%{content}」はいつお知らせしますか？"
   spending: "「%{content}」は支出として記録しました。違う場合は「取り消し」と送ってください。"
+  not_counted: "%{amount} が支出かどうか分からないため、集計には入れていません。"
 
 # What the answer to a question about a record will do.
 deed:

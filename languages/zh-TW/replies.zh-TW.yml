@@ -100,6 +100,7 @@ button:
   nth_done: "%{n} 完成"
   nth_in_an_hour: "%{n} 稍後"
   nth_pick_time: "%{n} 選時間"
+  spending: "記成支出"
 
 access:
   stranger: "這是私人祕書。如果是你的，請傳送配對碼。"
@@ -125,6 +126,7 @@ doubt:
   time: "要什麼時候提醒你？"
   time_of: "「%{content}」要什麼時候提醒你？"
   spending: "「%{content}」先當成花費記下，不是的話請傳「復原」。"
+  not_counted: "不確定 %{amount} 是不是花掉了，先沒有算進支出。"
 
 # What the answer to a question about a record will do.
 deed:

@@ -95,6 +95,7 @@ fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Optio
             answer_when(earlier?, rfc3339(time, turn.calendar.locale.zone))?
         }
         TurnAction::NotSpending => not_spending(earlier?)?,
+        TurnAction::Spending => spending(earlier?)?,
         TurnAction::Reminder(action, position) => {
             let reminder = earlier.filter(|earlier| earlier.exit == ExitReason::Reminder)?;
             answer_reminder(reminder, action, Some(position), time, Via::Button)
@@ -123,6 +124,7 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
         Typed::Itemize => Route::Execute(itemize(recent.last()?)?),
         Typed::Reschedule => recent.last().map(|_| refuse(Refusal::NeedsNewTime))?,
         Typed::NotSpending => Route::Execute(not_spending(recent.last()?)?),
+        Typed::Spending => Route::Execute(spending(recent.last()?)?),
         Typed::Confirm => {
             let last = recent.last().filter(|last| last.listed.len() == 1)?;
             Route::Execute(pick(turn, last, 1)?)
@@ -246,6 +248,11 @@ fn answer_when(earlier: &TurnRecord, time: String) -> Option<Operation> {
 
 fn not_spending(earlier: &TurnRecord) -> Option<Operation> {
     settle_doubt(earlier, Doubt::Spending, Action::MakeNote(earlier.text.clone()))
+}
+
+fn spending(earlier: &TurnRecord) -> Option<Operation> {
+    let doubt @ Doubt::NotCounted(money) = earlier.state.as_ref()?.doubt? else { return None };
+    settle_doubt(earlier, doubt, Action::MakeExpense(money))
 }
 
 fn keep(earlier: &TurnRecord) -> Operation {

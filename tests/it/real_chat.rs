@@ -38,6 +38,7 @@ async fn a_correction_changes_the_record_and_a_second_purchase_does_not() {
         (["午餐 120", "老婆的午餐是 90"], &[120, 90]),
         (["午餐 120", "午餐是 90"], &[90]),
         (["奶粉 128", "少打一個0"], &[1280]),
+        (["乾洗 480", "對帳才發現乾洗多記了50"], &[430]),
         (["haircut $30", "forgot the tip, add 6 to that"], &[36]),
     ] {
         assert_eq!(after(&messages).await.0.field("amount").await, amounts);
@@ -69,6 +70,29 @@ async fn a_number_that_was_guessed_to_be_money_becomes_a_note_at_a_word() {
     let (mishu, _) = after(&["阿明 250", "不是花費"]).await;
     assert_eq!(mishu.field("type").await, ["note"]);
     assert_eq!(mishu.field("content").await, ["阿明 250"]);
+}
+
+#[tokio::test]
+async fn an_amount_in_a_story_is_counted_only_at_a_word() {
+    let (mishu, reply) = after(&["老闆說換輪胎算我 1800"]).await;
+    assert!(reply.contains("沒有算進支出"), "{reply}");
+    assert_eq!(mishu.field("type").await, ["note"]);
+    mishu.say("記成支出").await;
+    assert_eq!(mishu.field("type").await, ["expense"]);
+    assert_eq!(mishu.field("amount").await, [1800]);
+}
+
+#[tokio::test]
+async fn a_correction_that_names_a_thing_finds_it_behind_the_last_entry() {
+    let (mishu, _) = after(&["鍋貼78", "清心 45", "鍋貼那個其實91 我多點了兩顆"]).await;
+    assert_eq!(mishu.field("amount").await, [91, 45]);
+}
+
+#[tokio::test]
+async fn one_english_message_does_not_change_the_language_of_an_overview() {
+    let (mishu, _) = after(&["明天三點開會", "午餐 120", "taxi 250"]).await;
+    let agenda = mishu.run(&["agenda", "--now", NOW]).await.stdout;
+    assert!(agenda.contains("2/24（三）"), "{agenda}");
 }
 
 #[tokio::test]

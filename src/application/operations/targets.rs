@@ -175,7 +175,7 @@ fn narrow(records: &mut Vec<Record>, fits: impl Fn(&Record) -> bool) -> bool {
 }
 
 fn amount_of(record: &Record) -> Option<Decimal> {
-    record.money?.major_units().to_string().parse().ok()
+    Some(record.money?.major())
 }
 
 /// An open task, or an event that is not over.

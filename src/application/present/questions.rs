@@ -62,7 +62,7 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
         | Action::Rename(value)
         | Action::MakeNote(value) => change_to(value),
         Action::SetAmount(amount, _) => change_to(amount),
-        Action::Recount(_) => say!(language, "deed.recount"),
+        Action::Recount(_) | Action::MakeExpense(_) => say!(language, "deed.recount"),
         Action::SetCurrency(currency) => change_to(currency.code()),
     }
 }
@@ -71,17 +71,22 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
 pub fn doubts(changed: &Changed, calendar: Calendar) -> Vec<String> {
     let language = calendar.locale.language;
     let line = |(doubt, content): &(Doubt, Content)| {
-        let key = match doubt {
-            Doubt::Time => "doubt.time_of",
-            Doubt::Spending => "doubt.spending",
-        };
-        say!(language, key, content = one_line(content.as_str(), QUOTED_UNITS))
+        let content = one_line(content.as_str(), QUOTED_UNITS);
+        match doubt {
+            Doubt::Time => say!(language, "doubt.time_of", content = content),
+            Doubt::Spending => say!(language, "doubt.spending", content = content),
+            Doubt::NotCounted(money) => say!(
+                language,
+                "doubt.not_counted",
+                amount = money.display(calendar.locale.currency)
+            ),
+        }
     };
     match changed.lone_doubt() {
         Some(Doubt::Time) => vec![say!(language, "doubt.time")],
         // Its button says enough.
         Some(Doubt::Spending) => Vec::new(),
-        None => changed.doubts.iter().map(line).collect(),
+        Some(Doubt::NotCounted(_)) | None => changed.doubts.iter().map(line).collect(),
     }
 }
 
@@ -91,6 +96,7 @@ pub fn doubt_buttons(doubt: Doubt, event: &EventId, calendar: Calendar) -> Vec<B
     let soon = Moment::Instant(calendar.now + TimeDelta::hours(1)).wall(zone);
     match doubt {
         Doubt::Spending => vec![button(TurnAction::NotSpending, "button.not_spending")],
+        Doubt::NotCounted(_) => vec![button(TurnAction::Spending, "button.spending")],
         Doubt::Time => vec![
             button(TurnAction::InMinutes(10), "button.in_ten_minutes"),
             button(TurnAction::InMinutes(60), "button.in_an_hour"),

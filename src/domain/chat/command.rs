@@ -33,6 +33,8 @@ pub enum TurnAction {
     InMinutes(u32),
     /// Turn what was taken for an expense into a note.
     NotSpending,
+    /// The reverse.
+    Spending,
     /// Do what the turn held back for a tap, or drop it.
     Decide(Decision),
     /// Answer a reminder about its record at this position, from 1.
@@ -74,6 +76,7 @@ impl TurnAction {
             Self::Reschedule => "reschedule".to_owned(),
             Self::InMinutes(minutes) => format!("in.{minutes}"),
             Self::NotSpending => "not_spending".to_owned(),
+            Self::Spending => "spending".to_owned(),
             Self::Decide(Decision::Run) => "run".to_owned(),
             Self::Decide(Decision::Cancel) => "cancel".to_owned(),
             Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
@@ -92,6 +95,7 @@ impl Press {
             "other_day" => TurnAction::OtherDay,
             "reschedule" => TurnAction::Reschedule,
             "not_spending" => TurnAction::NotSpending,
+            "spending" => TurnAction::Spending,
             "run" => TurnAction::Decide(Decision::Run),
             "cancel" => TurnAction::Decide(Decision::Cancel),
             other => match other.split_once('.') {

@@ -1,14 +1,14 @@
 //! Money as integer minor units and a currency.
 
 use iso_currency::Currency as Iso;
-use rust_decimal::{Decimal, prelude::ToPrimitive};
+use rust_decimal::{Decimal, RoundingStrategy, prelude::ToPrimitive};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::text::{fold, one_line};
 
 const MAX_MINOR_UNITS: u64 = 1_000_000_000_000_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Money {
     /// Wide enough for the sum of any number of records.
     pub minor_units: i128,
@@ -70,6 +70,18 @@ impl Money {
     /// For a number from a program that knows nothing of minor units.
     pub fn nearest(major: f64, currency: Currency) -> Result<Self, MoneyError> {
         Self::parse(&format!("{major:.*}", usize::from(currency.decimal_places())), currency)
+    }
+
+    /// For the result of arithmetic, to the smallest coin that people pay in.
+    pub fn rounded(major: Decimal, currency: Currency) -> Result<Self, MoneyError> {
+        let places = currency.cash_places().into();
+        let major = major.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero);
+        Self::parse(&major.to_string(), currency)
+    }
+
+    pub fn major(self) -> Decimal {
+        let places = self.currency.decimal_places().into();
+        Decimal::try_from_i128_with_scale(self.minor_units, places).unwrap_or_default().normalize()
     }
 
     /// The amount in major units as a JSON number, without a fraction where there is none.
@@ -152,6 +164,11 @@ impl Currency {
 
     fn decimal_places(self) -> u16 {
         self.0.exponent().unwrap_or(0)
+    }
+
+    /// Taiwan's dollar has cents on paper only.
+    fn cash_places(self) -> u16 {
+        if self == Self::TWD { 0 } else { self.decimal_places() }
     }
 
     fn minor_per_major(self) -> u32 {

@@ -91,7 +91,9 @@ fn draft(draft: &Draft, calendar: Calendar) -> String {
     text.extend(draft.money.map(|money| format!(" {}", money.display(calendar.locale.currency))));
     text.extend(draft.remind.map(|lead| format!(" remind {lead}")));
     text.extend(draft.tags.iter().map(|tag| format!(" #{tag}")));
-    text.extend(draft.doubt.map(|doubt| format!(" {doubt:?}?")));
+    text.extend(
+        draft.doubt.map(|doubt| format!(" {}?", format!("{doubt:?}").split('(').next().unwrap())),
+    );
     text
 }
 

@@ -1,10 +1,12 @@
 //! Messages that mean something else just after a record: 「晚上七點」 after 「禮拜五簽約」, or
 //! "lunch was 15" after "lunch 12".
 
+use chrono::Days;
+
 use super::{
-    grammar::Class,
+    grammar::{Class, Form},
     likeness::Likeness,
-    rules::{Intent, Restatement},
+    rules::{Afterthought, Intent, Restatement},
     words_of,
 };
 use crate::domain::{
@@ -12,13 +14,16 @@ use crate::domain::{
     record::{
         Record, RecordKind, Status,
         edit::time_context,
-        operation::{Action, Name, Operation, Query, Target},
+        operation::{Action, Draft, Name, Operation, Query, Target},
     },
     time::{
-        Moment,
+        Moment, Period,
         phrase::{self, Leaning},
     },
 };
+
+/// How far back a correction that names a thing looks for it.
+const LATELY: Days = Days::new(2);
 
 /// What a message may follow on from.
 #[derive(Debug, Clone, Copy)]
@@ -80,23 +85,53 @@ pub fn of_restatement(
 
 /// `intent` is what the message would mean by itself.
 pub fn of_afterthought(
-    actions: &[Action],
+    Afterthought { actions, thing }: &Afterthought,
     intent: Option<&Intent>,
     before: Option<JustFiled<'_>>,
     calendar: Calendar,
 ) -> Option<Intent> {
-    let JustFiled::Record { record, .. } = before? else { return None };
-    let action = actions.iter().find(|it| it.suits(record) && record.kind != RecordKind::Note)?;
+    let record = match before {
+        Some(JustFiled::Record { record, .. }) if record.kind != RecordKind::Note => Some(record),
+        _ => None,
+    };
+    let is_slight = intent.is_none_or(|intent| files_nothing_evident(intent, calendar));
+    let (today, zone) = (calendar.today(), calendar.locale.zone);
+    let lately = Period::days(today - LATELY, today + Days::new(1), zone);
+    let name = thing.clone().map(|words| Name { words, within: vec![lately], ..Name::default() });
+    let is_other =
+        |name: &Name| record.is_none_or(|it| Likeness::of(name, it, calendar) == Likeness::Unlike);
+    let new_amount = actions.first().filter(|it| !matches!(it, Action::Move(_)));
+    if let Some((name, action)) = name.filter(is_other).zip(new_amount) {
+        let correction = Operation::Change(Target::Named(name), action.clone());
+        let on_last =
+            record.map(|_| Intent::guess(Operation::Change(Target::That, action.clone())));
+        let otherwise = on_last.filter(|_| matches!(action, Action::Recount(_)));
+        return Some(otherwise.or(intent.cloned())?.after_trying(correction));
+    }
+
+    let action = actions.iter().find(|action| record.is_some_and(|it| action.suits(it)))?;
     let correction = Operation::Change(Target::That, action.clone());
     let gives_reason = |name: &Name| words_of(&name.words, calendar).has(Class::Clause);
     match intent.map(|intent| intent.operation.clone().first_choice()) {
         // In 「ドラムが遅れるから30分後ろにずらす」 the rules took the reason for a name.
         Some(Operation::Change(Target::Named(name), its)) if !its.is_about_task() => {
             let named = Operation::Change(Target::Named(name.clone()), its);
-            let either = Operation::Either(Box::new(named), Box::new(correction));
-            gives_reason(&name).then(|| Intent::guess(either))
+            gives_reason(&name).then(|| Intent::guess(correction).after_trying(named))
         }
-        _ if matches!(action, Action::Recount(_)) => Some(Intent::guess(correction)),
-        _ => intent.is_none_or(Intent::files_nothing_evident).then(|| Intent::guess(correction)),
+        _ => (is_slight || matches!(action, Action::Recount(_))).then(|| Intent::guess(correction)),
+    }
+}
+
+/// Whether all that it would file is a note, or has no word that says what it is.
+fn files_nothing_evident(intent: &Intent, calendar: Calendar) -> bool {
+    let is_slight = |draft: &Draft| {
+        let title = words_of(&draft.content, calendar);
+        let is_nameless_plan =
+            draft.kind.is_plan() && !title.has(Class::Event) && !title.is(Form::Errand);
+        draft.kind == RecordKind::Note || draft.doubt.is_some() || is_nameless_plan
+    };
+    match intent.operation.last_resort() {
+        Operation::Add(drafts) => !intent.is_sure() && drafts.iter().all(is_slight),
+        operation => *operation == Operation::Chatter,
     }
 }

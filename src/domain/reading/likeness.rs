@@ -32,6 +32,8 @@ pub enum Likeness {
 impl Likeness {
     pub fn of(name: &Name, record: &Record, calendar: Calendar) -> Self {
         let content: String = record.content.as_str().chars().take(MAX_LETTERS).collect();
+        // 「繳電費 3184」 is paid by 「電費繳了」.
+        let content = content.replace(|letter: char| name.is_deed && letter.is_ascii_digit(), "");
         let amount = name.amount.filter(|_| record.money.is_some()).map(|it| it.to_string());
         let words = amount.map_or(name.words.clone(), |amount| name.words.replace(&amount, " "));
         let [said, stored] = [words, content].map(|text| Terms::of(&words_of(&text, calendar)));

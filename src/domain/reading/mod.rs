@@ -137,7 +137,9 @@ impl Reading {
 
     pub fn role(&self) -> Role {
         match (&self.typed, self.reminder_answer) {
-            (Some(Typed::Keep | Typed::NotSpending | Typed::SetZone(_)), _) => Role::Command,
+            (Some(Typed::Keep | Typed::NotSpending | Typed::Spending | Typed::SetZone(_)), _) => {
+                Role::Command
+            }
             (_, Some(_)) => Role::ReminderAnswer,
             _ => Role::Words,
         }

@@ -23,6 +23,7 @@ pub enum Typed {
     /// "Yes", to a question about one record.
     Confirm,
     NotSpending,
+    Spending,
     Decide(Decision),
     /// `None` if the name that was given is no zone.
     SetZone(Option<Tz>),
@@ -31,11 +32,12 @@ pub enum Typed {
     Link,
 }
 
-const LABELS: [(&str, Typed); 6] = [
+const LABELS: [(&str, Typed); 7] = [
     ("button.keep", Typed::Keep),
     ("button.itemize", Typed::Itemize),
     ("button.reschedule", Typed::Reschedule),
     ("button.not_spending", Typed::NotSpending),
+    ("button.spending", Typed::Spending),
     ("extras.run", Typed::Decide(Decision::Run)),
     ("extras.cancel", Typed::Decide(Decision::Cancel)),
 ];

@@ -40,6 +40,8 @@ pub enum Action {
     Rename(String),
     /// Turns what was taken for an expense into a note with these words.
     MakeNote(String),
+    /// Turns what was kept as a note into an expense of this amount.
+    MakeExpense(Money),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,21 +58,19 @@ pub struct Payment {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Recount {
-    /// A zero was left out.
-    Tenfold,
-    Tenth,
-    /// In major units.
-    Plus(String),
+    /// By 10 where a zero was left out.
+    Times(Decimal),
+    /// In major units, and negative to take some off.
+    Plus(Decimal),
 }
 
 impl Recount {
-    fn of(&self, money: Money) -> Option<Decimal> {
-        let amount: Decimal = money.major_units().to_string().parse().ok()?;
-        match self {
-            Self::Tenfold => amount.checked_mul(Decimal::TEN),
-            Self::Tenth => amount.checked_div(Decimal::TEN),
-            Self::Plus(more) => amount.checked_add(more.parse().ok()?),
-        }
+    fn of(&self, money: Money) -> Option<Money> {
+        let amount = match self {
+            Self::Times(factor) => money.major().checked_mul(*factor),
+            Self::Plus(more) => money.major().checked_add(*more),
+        };
+        Money::rounded(amount?, money.currency).ok()
     }
 }
 
@@ -87,7 +87,8 @@ impl Action {
             | Self::Move(_)
             | Self::Schedule(_)
             | Self::Rename(_)
-            | Self::MakeNote(_) => true,
+            | Self::MakeNote(_)
+            | Self::MakeExpense(_) => true,
         }
     }
 
@@ -110,6 +111,12 @@ impl Action {
                 let after = Record { kind, content, money: None, due: None, ..record.clone() };
                 return Ok(vec![Change::Updated { before: Box::new(record.clone()), after }]);
             }
+            Self::MakeExpense(money) => Edit {
+                kind: Some(RecordKind::Expense),
+                amount: Some(money.major().to_string()),
+                currency: Some(money.currency),
+                ..none
+            },
             Self::Leave => none,
             Self::Finish | Self::Pay(_) => Edit { status: Some(Status::Done), ..none },
             Self::Move(phrase) => Edit { when: Some(When::Phrase(phrase.clone())), ..none },
@@ -123,7 +130,7 @@ impl Action {
                 .ok_or(RecordError::Incomplete { field: "amount", needs: "an expense" })?,
             Self::Recount(recount) => {
                 let amount = record.money.and_then(|money| recount.of(money));
-                Edit { amount: amount.map(|amount| amount.to_string()), ..none }
+                Edit { amount: amount.map(|amount| amount.major().to_string()), ..none }
             }
             Self::SetCurrency(currency) => Edit { currency: Some(*currency), ..none },
             Self::Rename(words) => Edit { content: Some(Content::parse(words)?), ..none },

@@ -127,6 +127,8 @@ pub enum Doubt {
     Time,
     /// Nothing but its place says that the number is money.
     Spending,
+    /// A note holds this amount, among too many other words to tell whether it was spent.
+    NotCounted(Money),
 }
 
 impl Draft {

@@ -2,6 +2,8 @@
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
+use super::traditional::from_simplified;
+
 /// Common in Chinese messages and not in Japanese ones, though Japanese has their characters.
 const CHINESE_WORDS: [&str; 14] = [
     "我", "提醒", "今天", "明天", "昨天", "后天", "後天", "下午", "早上", "中午", "多少", "下週",
@@ -45,12 +47,15 @@ impl Language {
         } else if cjk_count == 0 {
             let script = (latin_words > 0).then_some(Self::English);
             last.or(script).or(region).unwrap_or(Self::English)
-        } else if !could_be_japanese(&han) && kana_count * 2 < han_count {
+        } else if !could_be_japanese(&han) && kana_count * 2 < han_count && !is_inflected(text) {
             Self::Chinese
         } else if kana_count > 0 {
             Self::Japanese
         } else if CHINESE_WORDS.iter().any(|word| text.contains(word)) {
             Self::Chinese
+        } else if encoding_rs::BIG5.encode(&from_simplified(&han)).2 {
+            // 発 and 済 are neither Traditional nor Simplified.
+            Self::Japanese
         } else {
             let (_, _, lacks_traditional_form) = encoding_rs::BIG5.encode(&han);
             let script = if lacks_traditional_form { Self::Japanese } else { Self::Chinese };
@@ -58,6 +63,12 @@ impl Language {
             hints.find(|hint| *hint != Self::English).unwrap_or(script)
         }
     }
+}
+
+/// Chinese borrows の and the names of shops, but not several endings and particles.
+fn is_inflected(text: &str) -> bool {
+    let runs = text.split(|letter| !matches!(letter, 'ぁ'..='ゖ'));
+    runs.filter(|run| !run.is_empty() && *run != "の").count() > 1
 }
 
 /// Whether every character is among the 2,965 everyday kanji of JIS X 0208's first level.

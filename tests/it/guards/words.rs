@@ -53,8 +53,8 @@ async fn neither_a_polite_request_nor_another_write_excuses_a_claim() {
         ("I've deleted yoga.", calls("query_records", json!({"text": "yoga"})));
     let half_true = says("I moved the dentist and cancelled yoga, so your evening is free.")
         .and_calls("update_record", json!({"id": "dentist", "when": "Friday"}));
-    let again = || says("I cancelled yoga too.");
-    let script = [look_up, says(deleted), says(deleted), half_true, again(), again()];
+    let again = says("I cancelled yoga too.");
+    let script = [look_up, says(deleted), says(deleted), half_true, again];
     let (mishu, _model) = with_model(script).await;
     mishu
         .given(["dentist", "yoga"].map(|it| json!({"id": it, "type": "event", "content": it})))

@@ -42,6 +42,8 @@ pub enum Form {
     Rename,
     Correction,
     Afterthought,
+    Misrecorded,
+    Slip,
     Recount,
     Command,
     // Statements

@@ -299,7 +299,9 @@ impl Words {
             matches!(sides, [left, 'ぁ'..='ゖ'] if is_han(*left)) && at + 1 == self.len();
         let is_unspaced =
             sides.len() == 2 && sides.iter().all(|it| is_han(*it) || is_kana(*it)) && !is_particle;
-        !self.is_inside_name(at) && (length > 1 || !is_unspaced || self.word_edges().contains(&at))
+        let opens_word = self.starting(Class::Intact, at).is_some();
+        !self.is_inside_name(at)
+            && (length > 1 || opens_word || !is_unspaced || self.word_edges().contains(&at))
     }
 
     fn index(&self) -> &Index {

@@ -1,6 +1,8 @@
 //! A correction in free words: 「欸等等那趟是昨天搭的啦」, "wait I misread it, it's an hour earlier".
 //! It counts only just after a record, and only where no other rule made anything of the message.
 
+use rust_decimal::Decimal;
+
 use super::{message::Message, timed::times_in};
 use crate::domain::{
     reading::grammar::{Class, Form, Slot, Words},
@@ -8,39 +10,62 @@ use crate::domain::{
     time::phrase::Leaning,
 };
 
-/// What it may ask for, the likeliest first.
-pub fn read(message: &Message) -> Vec<Action> {
+/// How many letters may stand between "not" and the value that it denies.
+const DENIAL_REACH: usize = 4;
+
+#[derive(Debug, Clone, Default)]
+pub struct Afterthought {
+    /// What it may ask for, the likeliest first.
+    pub actions: Vec<Action>,
+    /// The thing that it names, which need not be the last record's: 「鍋貼那個其實91」.
+    pub thing: Option<String>,
+}
+
+pub fn read(message: &Message) -> Afterthought {
     let words = &message.whole;
     if message.asks() || message.words.read_as(Form::Fact).is_some_and(|fact| fact.is_sure) {
-        return Vec::new();
+        return Afterthought::default();
     }
-    match step(words) {
+    let actions = match recount(words).map(Action::Recount).or_else(|| shift(words)) {
         Some(action) => vec![action],
         None if words.is(Form::Afterthought) => values(words, message),
         None => Vec::new(),
-    }
+    };
+    let first = words.entries(Class::Category).next().filter(|_| words.is(Form::Misrecorded));
+    let thing = first.and_then(|first| words.starting(Class::Category, first.range.start));
+    Afterthought { actions, thing: thing.map(|thing| words.slice(thing.range.clone()).typed()) }
 }
 
-/// A change that is reckoned from what the record has.
-fn step(words: &Words) -> Option<Action> {
-    if let Some(found) = words.read_as(Form::Recount) {
-        return Some(Action::Recount(match found.value {
-            "tenfold" => Recount::Tenfold,
-            "tenth" => Recount::Tenth,
-            _ => Recount::Plus(found.get(Slot::Value)?.as_amount()?.value.to_string()),
-        }));
-    }
-    let found = words.read_as(Form::Afterthought)?;
-    let sign = if found.value == "earlier" { '-' } else { '+' };
-    Some(Action::Move(format!("{sign}{}", found.get(Slot::Length)?.key())))
+/// The form's value is `plus`, `minus`, `percent` or a factor.
+fn recount(words: &Words) -> Option<Recount> {
+    let found = words.read_as(Form::Recount)?;
+    let amount = || Some(found.get(Slot::Value)?.as_amount()?.value);
+    Some(match found.value {
+        "plus" => Recount::Plus(amount()?),
+        "minus" => Recount::Plus(-amount()?),
+        "percent" => {
+            let percent: Decimal = found.get(Slot::Number)?.key().parse().ok()?;
+            Recount::Times(Decimal::ONE.checked_add(percent / Decimal::ONE_HUNDRED)?)
+        }
+        factor => Recount::Times(factor.parse().ok()?),
+    })
 }
 
-/// The amounts and then the times that the words do not deny. The last word counts most.
+/// The form's value is a sign, and a length unless the words give one.
+fn shift(words: &Words) -> Option<Action> {
+    let found = words.read_as(Form::Slip)?;
+    Some(Action::Move(format!("{}{}", found.value, found.words(Slot::Length).key())))
+}
+
+/// The amounts and then the times that the words do not deny.
 fn values(words: &Words, message: &Message) -> Vec<Action> {
     let is_denied = |start: usize, end: usize| {
-        let before = words.head(start).trimmed();
-        before.ending(Class::DeniesNext, before.len()).is_some()
-            || words.starting(Class::DeniesLast, words.skip_soft(end)).is_some()
+        let mut denials = words.entries(Class::DeniesNext).map(|denial| denial.range.end);
+        let reaches = |denial: usize| {
+            let between = words.slice(denial..start);
+            (denial..=denial + DENIAL_REACH).contains(&start) && !between.has_digits()
+        };
+        denials.any(reaches) || words.starting(Class::DeniesLast, words.skip_soft(end)).is_some()
     };
     let times = times_in(words, message.calendar.context(Leaning::Future));
     let is_in_time = |at: usize| times.iter().any(|time| time.span().contains(&at));
@@ -49,7 +74,13 @@ fn values(words: &Words, message: &Message) -> Vec<Action> {
     let amounts = words.amounts().into_iter().filter(|amount| {
         !is_in_time(amount.range.start) && !is_denied(amount.range.start, amount.range.end)
     });
+    let mut amounts = Vec::from_iter(amounts);
+    // Of two that both stand, one is a price, a share or the change, and nothing says which.
+    if amounts.len() > 1 {
+        amounts.clear();
+    }
     let home = message.calendar.locale.currency;
-    let amounts = amounts.map(|it| Action::SetAmount(it.value.to_string(), it.currency(home)));
-    moves.chain(amounts).rev().collect()
+    let amounts =
+        amounts.iter().map(|it| Action::SetAmount(it.value.to_string(), it.currency(home)));
+    amounts.chain(moves).collect()
 }

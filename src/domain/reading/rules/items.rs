@@ -139,7 +139,10 @@ impl Standing {
         // "Don't let me forget tomorrow" and "I haven't sent it" lean on their neighbour.
         let leans = subject.read_as(Form::Remind).is_some_and(|found| found.unread() == 0)
             || subject.ending(Class::That, subject.len()).is_some();
-        let stands = has_name && !is_detail && !is_condition && !leans;
+        // "Print and sign the lease" is one errand.
+        let lacks_object =
+            subject.key().is_ascii() && subject.untied().whole(Class::Errand).is_some();
+        let stands = has_name && !lacks_object && !is_detail && !is_condition && !leans;
         let Some(intent) = one_item(piece).filter(|_| stands) else {
             return Self::Fragment;
         };

@@ -63,6 +63,10 @@ impl Label {
             || (gap > 0 && !word.key().is_ascii());
         let is_explicit = is_set_off || is(Class::OnlyLabel);
         let goes_on = body.head(20).starting(Class::NoBody, 0).is_some();
+        // 「ノート 220円」 is bought.
+        if is(Class::Category) && body.head(20).as_amount().is_some() {
+            return None;
+        }
         let kind = RecordKind::parse(label.value()).ok()?;
         ((is_explicit || (is(Class::LikelyLabel) && !goes_on)) && !body.is_blank())
             .then_some(Self { kind, word, body, is_explicit })

@@ -51,12 +51,17 @@ pub(super) fn read(message: &Message) -> Option<Intent> {
             return None;
         }
     }
+    let unprompted = without_lead(&rest);
+    let is_note = |it: &Intent| it.drafts().iter().all(|draft| draft.kind == RecordKind::Note);
+    if clause.lead == Lead::Never && unprompted.as_ref().is_some_and(is_note) {
+        return unprompted;
+    }
     // Asking to be reminded makes a task of words that would not be one by themselves.
     let as_task = || {
         let timed = rest.timed(Leaning::Future);
         Intent::add(false, requests::task(&timed.rest.untied(), &timed, message.calendar))
     };
-    let intent = without_lead(&rest).filter(|it| !clause.is_request && is_all_plans(it));
+    let intent = unprompted.filter(|it| !clause.is_request && is_all_plans(it));
     Some(clause.applied_to(intent.unwrap_or_else(as_task)))
 }
 

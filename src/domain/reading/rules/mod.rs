@@ -23,6 +23,7 @@ mod timed;
 
 use self::message::Message;
 pub use self::{
+    afterthought::Afterthought,
     controls::read_brief,
     corrections::Restatement,
     items::split,
@@ -38,7 +39,7 @@ use crate::domain::{
     chat::wording::Calendar,
     record::{
         RecordKind,
-        operation::{Action, Draft, Operation},
+        operation::{Draft, Operation},
     },
 };
 
@@ -67,7 +68,7 @@ pub struct Parsed {
     /// The message is a time and nothing else.
     pub bare_time: Option<String>,
     pub restatement: Option<Restatement>,
-    pub afterthought: Vec<Action>,
+    pub afterthought: Afterthought,
 }
 
 pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
@@ -151,15 +152,6 @@ impl Intent {
         }
     }
 
-    /// Whether all that it would file is a note, or an amount under no known name.
-    pub fn files_nothing_evident(&self) -> bool {
-        let is_slight = |draft: &Draft| draft.kind == RecordKind::Note || draft.doubt.is_some();
-        match self.operation.last_resort() {
-            Operation::Add(drafts) => !self.is_sure() && drafts.iter().all(is_slight),
-            operation => *operation == Operation::Chatter,
-        }
-    }
-
     fn each_draft(mut self, change: impl FnMut(&mut Draft)) -> Self {
         let mut operation = &mut self.operation;
         while let Operation::Either(_, otherwise) = operation {
@@ -172,7 +164,7 @@ impl Intent {
     }
 
     /// Tries `first`, and falls back on this.
-    fn after_trying(self, first: Operation) -> Self {
+    pub(super) fn after_trying(self, first: Operation) -> Self {
         Self { operation: Operation::Either(Box::new(first), Box::new(self.operation)), ..self }
     }
 

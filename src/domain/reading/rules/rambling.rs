@@ -7,21 +7,26 @@ use super::{
     timed::{Time, times_in},
 };
 use crate::domain::{
+    chat::wording::Calendar,
     reading::{
-        grammar::{Class, Form, Words},
+        grammar::{Amount, Class, Entry, Form, Words},
         words_of,
     },
     record::{
         RecordKind,
         operation::{Doubt, Draft, Operation},
     },
-    time::phrase::Leaning,
+    time::phrase::{Leaning, Timing},
 };
 
 /// A title of several clauses that weighs more is a story. One with no date may weigh less.
 const MAX_TITLE_WEIGHT: usize = 24;
 
-/// Keeps such a message whole as a note instead of filing a guess, and asks when a plan in it is.
+/// Likewise the name of a purchase, with or without clauses.
+const MAX_NAME_WEIGHT: usize = 18;
+
+/// Keeps such a message whole as a note instead of filing a guess. It asks when a plan in it is,
+/// or else offers to count its one amount.
 pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
     let drafts = intent.drafts();
     let has_plan = drafts.iter().any(|draft| draft.kind.is_plan());
@@ -29,17 +34,44 @@ pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
     let has_several_sums = has_money && message.timed(Leaning::Past).rest.amounts().len() > 1;
     let wavers = (message.words.has(Class::Wavering) && (has_plan || has_several_sums))
         || (message.words.has(Class::NotSpent) && has_plan && has_money);
-    let is_story = drafts.iter().any(|draft| is_story(draft, message));
+    let is_story = drafts.iter().any(|draft| is_story(draft, message))
+        || (has_money && drafts.iter().any(|draft| is_remainder(draft, message)));
     let is_request = message.words.has(Class::Reminding) && times(&message.words, message) < 2;
-    if intent.is_sure() || is_request || !(wavers || is_story) {
+    if intent.is_sure() || (is_request && !has_money) || !(wavers || is_story) {
         return intent;
     }
-    let doubt =
-        drafts.iter().any(|it| it.kind.is_plan() && it.when.is_some()).then_some(Doubt::Time);
+    let doubt = match drafts {
+        _ if drafts.iter().any(|it| it.kind.is_plan() && it.when.is_some()) => Some(Doubt::Time),
+        [only] if only.kind == RecordKind::Expense => only.money.map(Doubt::NotCounted),
+        _ => None,
+    };
     let note = statements::note(message).each_draft(|note| note.doubt = doubt);
     match intent.operation {
         Operation::Either(first, _) => note.after_trying(*first),
         _ => note,
+    }
+}
+
+/// Whether a piece beside an amount only goes on about it: the 「右525」 after 「左450」, or the
+/// 「25日がリミット」 after a bill.
+fn is_remainder(draft: &Draft, message: &Message) -> bool {
+    let title = words_of(&draft.content, message.calendar);
+    match draft.kind {
+        RecordKind::Note => {
+            let is_one_line = !message.words.keys().contains(&'\n');
+            is_one_line
+                && title.has_digits()
+                && !message.words.amounts().iter().any(Amount::is_marked)
+        }
+        kind if kind.is_plan() => {
+            let has_clock = draft.timing().is_some_and(Timing::has_clock);
+            !(has_clock
+                || title.has(Class::Event)
+                || title.is(Form::Errand)
+                || title.is(Form::Intention)
+                || draft.money.is_some())
+        }
+        _ => false,
     }
 }
 
@@ -51,7 +83,20 @@ fn is_story(draft: &Draft, message: &Message) -> bool {
     match draft.kind {
         // In a story, a word such as "salary" need not speak of the amount.
         RecordKind::Income => exceeds(MAX_TITLE_WEIGHT / 2),
+        RecordKind::Expense => {
+            let Calendar { locale, .. } = message.calendar;
+            let is_ahead = draft
+                .timing()
+                .is_some_and(|it| it.start.day(locale.zone) > message.calendar.today());
+            let is_aside = |word: &Entry| {
+                !title.is_inside_name(word.range.start) && !title.is_inside_name(word.range.end)
+            };
+            is_ahead
+                || title.weight() > MAX_NAME_WEIGHT
+                || title.entries(Class::Aside).any(is_aside)
+        }
         kind if !kind.is_plan() => false,
+        _ if draft.money.is_some() && title.has(Class::Aside) => true,
         _ if title.key().is_ascii() && title.has(Class::Clause) && !title.is(Form::Errand) => true,
         // An amount in words, which is not read.
         _ if title.has(Class::Scale) && title.key().is_ascii() => true,
@@ -65,7 +110,14 @@ fn times(words: &Words, message: &Message) -> usize {
     let found = times_in(words, message.calendar.context(Leaning::Future));
     let is_evident = |time: &Time| {
         let said = time.words(words);
-        said.has(Class::SurelyTime) && said.ending(Class::Numbering, said.len()).is_none()
+        // The 昨天 of 「明天把昨天拍的照片修完」 only says which photos.
+        let is_past = time
+            .reading
+            .as_ref()
+            .is_ok_and(|it| it.start.day(message.calendar.locale.zone) < message.calendar.today());
+        !is_past
+            && said.has(Class::SurelyTime)
+            && said.ending(Class::Numbering, said.len()).is_none()
             || time.reading.as_ref().is_ok_and(|it| it.has_clock() || said.key().is_ascii())
     };
     found

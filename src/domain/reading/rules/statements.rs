@@ -37,7 +37,11 @@ pub fn note(message: &Message) -> Intent {
     let timed = (message.words.len() <= super::MAX_LETTERS).then(|| message.timed(Leaning::Past));
     let is_dated = |timed: &Timed| {
         let is_one_day = timed.timing().is_some_and(|it| {
-            it.names_day && it.repeat.is_none() && (it.end.is_none() || it.has_clock())
+            let is_today =
+                timed.days_ahead() == Some(0) && it.has_clock() && message.words.is(Form::Past);
+            (it.names_day || is_today)
+                && it.repeat.is_none()
+                && (it.end.is_none() || it.has_clock())
         });
         let is_told =
             message.words.is(Form::Past) || timed.days_ahead().is_some_and(|days| days >= -2);

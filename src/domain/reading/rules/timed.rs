@@ -6,7 +6,7 @@ use chrono::{NaiveDate, TimeDelta, Timelike};
 
 use crate::domain::{
     chat::wording::Calendar,
-    reading::grammar::{Class, Form, Words},
+    reading::grammar::{Class, Entry, Form, Words},
     time::{
         Moment,
         phrase::{self, Context, Leaning, Mention, Timing, Unread},
@@ -153,19 +153,58 @@ impl Time {
             || words.typed().strip_suffix('A').is_some_and(|it| it.ends_with(char::is_numeric))
     }
 
+    /// "Friday Night Lights": several capitalised words that run on into another.
+    fn is_capitalised_title(&self, sentence: &Words) -> bool {
+        let (said, next) = (self.words(sentence).typed(), sentence.tail(self.span().end).typed());
+        let is_capitalised = |word: &str| {
+            word.starts_with(|first: char| first.is_ascii_uppercase())
+                && word.contains(char::is_lowercase)
+        };
+        // A repeat does not stand between a verb and more words: "return Tuesdays with Morrie".
+        let is_object = self.reading.as_ref().is_ok_and(|it| it.repeat.is_some())
+            && sentence.head(self.span().start).trimmed().whole(Class::Errand).is_some()
+            && is_capitalised(&said)
+            && !said.contains(' ')
+            && !next.trim().is_empty();
+        is_object
+            || said.contains(' ')
+                && said
+                    .split(' ')
+                    .chain(next.split_whitespace().next().or(Some("")))
+                    .all(is_capitalised)
+    }
+
+    /// 「有空把明天過後找來看」, but not 「明天有空去買」.
+    fn is_beside_whenever(&self, sentence: &Words) -> bool {
+        let (span, has_digits) = (self.span(), self.words(sentence).has_digits());
+        let is_apart = |word: &Entry| word.range.end < span.start && word.range.start == 0;
+        !has_digits && sentence.entries(Class::Whenever).any(is_apart)
+    }
+
     /// The 毎日 of 毎日新聞, the 三月 of 看完三月的獅子, and the May of "email May".
     fn is_part_of_name(&self, sentence: &Words) -> bool {
         let (words, span) = (self.words(sentence), self.span());
         let Ok(timing) = &self.reading else { return false };
+        let is_month = matches!(
+            (timing.start, timing.end),
+            (Moment::Day(first), Some(Moment::Day(until))) if (until - first).num_days() >= 28
+        );
+        let qualifies = [span.end.saturating_sub(1), span.end]
+            .into_iter()
+            .any(|at| sentence.starting(Class::Of, at).is_some());
+        let is_named_month =
+            is_month && qualifies && words.has(Class::DateMark) && words.has_digits();
+        if is_named_month
+            || self.is_capitalised_title(sentence)
+            || self.is_beside_whenever(sentence)
+        {
+            return true;
+        }
         let stands_apart = sentence.skip_soft(span.end) > span.end && !words.key().is_ascii();
         let is_exact = timing.has_clock() || words.has_digits();
         if is_exact || stands_apart || words.has(Class::SurelyTime) || words.has(Class::Deadline) {
             return false;
         }
-        let is_month = matches!(
-            (timing.start, timing.end),
-            (Moment::Day(first), Some(Moment::Day(until))) if (until - first).num_days() >= 28
-        );
         is_month || !sentence.word_edges().iter().any(|at| span.start < *at && *at <= span.end)
     }
 }

@@ -146,7 +146,7 @@ pub const WORDS: Table = &[
         "cup|cups|tsp|tbsp|inch|inches|lb|oz|kg|km|mile|percent|people|dollar|dollars|yen|off",
         &[Counter],
     ),
-    ("size|inch|gift|gifts|present|presents|card|cards|tree", &[Counter]),
+    ("gift|gifts|present|presents|card|cards|tree", &[Counter]),
     ("good morning|good afternoon|good evening|good night|the sun|24/7", &[Word]),
     ("is|as|was|has|his|its|us|pls|thanks|works|sounds|suits", &[Word]),
 ];
