@@ -12,7 +12,7 @@ calendar:
   year: "%{year}"
 
 receipt:
-  month_total: " | %{month} %{total}"
+  month_total: "Spent (%{month}): %{total}"
   recurred: "✅ %{content}\nNext: %{next}"
   deleted: "🗑️ Deleted: %{record}"
   removed: "↩️ Undone, and removed: %{record}"
@@ -27,6 +27,7 @@ receipt:
   aside: " | %{aside}"
   brief_on: "☀️ You will get a brief at %{time} on days that have something in them."
   brief_off: "☀️ The morning brief is off."
+  month_income: "Income (%{month}): %{total}"
 
 reply:
   kept_as_note: "I could not work on this (%{reason}), so I kept it as a note."
@@ -71,6 +72,7 @@ fault:
   other: "the model did not describe it properly"
   past: "%{time} has already passed"
   no_such_time: "there is no such date or time"
+  nothing_to_return: "I cannot find what it pays back, so I need the amount"
 
 push:
   held: "⚠️ This was due at %{time}, but could not be pushed:"
@@ -101,6 +103,9 @@ button:
   nth_in_an_hour: "%{n} later"
   nth_pick_time: "%{n} when…"
   spending: "Count it"
+  change_category: "Change category"
+  fix_earlier: "Fix earlier ones"
+  use_currency: "Use %{currency}"
 
 access:
   stranger: "This is a private secretary. If it is yours, send your pairing code."
@@ -137,6 +142,7 @@ deed:
   delete_series: "delete with all its repeats"
   remind: "change the reminder of"
   change: "change to “%{value}”"
+  share: "split"
 
 target:
   which: "Which one should I %{deed}? Reply with its number."
@@ -163,6 +169,68 @@ total:
   all: "in all"
   untagged: "no tag"
   none: "No spending or income is on record (%{subject})."
+
+category:
+  food: "Food"
+  groceries: "Groceries"
+  household: "Household"
+  transport: "Transport"
+  fun: "Fun"
+  clothing: "Clothing"
+  health: "Health"
+  education: "Education"
+  social: "Gifts"
+  utilities: "Utilities"
+  housing: "Housing"
+  travel: "Travel"
+  pets: "Pets"
+  finance: "Finance"
+
+ledger:
+  separator: ", "
+  comma: ", "
+  uncategorised: "No category"
+  also_uncategorised: "Not included: %{count} with no category."
+  not_counted: "neither spending nor income"
+  taught: "🏷️ From now on “%{word}” is %{category}"
+  new_category: "🏷️ New category: %{category}"
+  how_to_add_category: "To add your own, send “new category Photography”."
+  which_category: "Which category? Tap one or send its name. For a new one, send “change the category to Photography”."
+  earlier: "Earlier entries in another category: %{count}."
+  recategorised: "✏️ Changed the category of %{count} entries"
+  books_itself: "It books itself each time that it is due."
+  refund_of: "Refund of: %{record}"
+  no_purchase: "I did not find the purchase, and took it off your spending anyway."
+  no_loan: "No loan with %{person} is on record, so no balance has changed."
+  not_booked: "%{amount} is not logged as spent. To log it, send “undo” and then “paid”."
+
+budget:
+  whole: "budget"
+  of: "%{category} budget"
+  monthly: "every month"
+  left: "%{amount} left of the %{budget}"
+  over: "%{amount} over the %{budget}"
+  crossed: "⚠️ That takes you %{amount} over the %{budget} of %{limit}"
+  standing: "🎯 %{left} (%{spent} of %{limit} spent)"
+  pace: "%{line}\nDays left: %{days}, at %{daily} a day"
+  none: "No such budget is set. Send “budget 2000” or “food budget 500”."
+
+owed:
+  to_user: "%{person} owes you %{amount}"
+  by_user: "You owe %{person} %{amount}"
+  settled: "You and %{person} are even"
+  nobody: "Nobody owes you, and you owe nobody."
+  all_settled: "Everybody is even."
+  shared_by: "What names no people is shared by %{members}. Whoever paid bears the odd units."
+
+report:
+  spent: "Spent (%{period}): %{sums}"
+  more: "%{amount} more than in the same days of the month before"
+  less: "%{amount} less than in the same days of the month before"
+  same: "The same as in those days of the month before"
+  income: "Income %{income}, net %{net}"
+  share: " (%{percent}%)"
+  uncategorised: "No category %{sums} (entries: %{count})"
 
 reminder:
   several: "⏰ %{count} reminders"
@@ -276,6 +344,7 @@ notion:
     date: "Date"
     amount: "Amount"
     currency: "Currency"
+    category: "Category"
     tags: "Tags"
     repeat: "Repeat"
     full_text: "Full text"
@@ -289,6 +358,12 @@ notion:
     event: "Event"
     expense: "Expense"
     income: "Income"
+    loan: "IOU"
+    transfer: "Transfer"
+    recurring_expense: "Recurring expense"
+    recurring_income: "Recurring income"
+    budget: "Monthly budget"
+    rule: "Category rule"
     open: "Open"
     done: "Done"
   trash: "Trash"

@@ -12,7 +12,7 @@ calendar:
   year: "%{year}年"
 
 receipt:
-  month_total: "｜%{month} %{total}"
+  month_total: "%{month} %{total}"
   recurred: "✅ %{content}\n次回：%{next}"
   deleted: "🗑️ 削除しました：%{record}"
   removed: "↩️ 取り消しました：%{record}"
@@ -27,6 +27,7 @@ receipt:
   aside: "｜%{aside}"
   brief_on: "☀️ 毎日 %{time} に今日の予定をお送りします（何もない日は送りません）。"
   brief_off: "☀️ 朝のまとめをオフにしました。"
+  month_income: "%{month}の収入 %{total}"
 
 reply:
   kept_as_note: "処理できなかったため（%{reason}）、メモとして保存しました。"
@@ -71,6 +72,7 @@ fault:
   other: "モデルの指定に誤りがあります"
   past: "%{time} はもう過ぎています"
   no_such_time: "その日時は存在しません"
+  nothing_to_return: "元の記録が見つかりません。金額を教えてください"
 
 push:
   held: "⚠️ %{time} にお届けする予定でしたが、プッシュ送信できませんでした："
@@ -101,6 +103,9 @@ button:
   nth_in_an_hour: "%{n} あとで"
   nth_pick_time: "%{n} 日時"
   spending: "支出にする"
+  change_category: "カテゴリ変更"
+  fix_earlier: "過去の分も直す"
+  use_currency: "%{currency} にする"
 
 access:
   stranger: "これは個人用の秘書です。持ち主の方はペアリングコードを送ってください。"
@@ -137,6 +142,7 @@ deed:
   delete_series: "今後の分もすべて削除"
   remind: "通知変更の対象に"
   change: "「%{value}」に変更"
+  share: "割り勘に"
 
 target:
   which: "どれを%{deed}しますか？番号で答えてください。"
@@ -163,6 +169,68 @@ total:
   all: "合計"
   untagged: "タグなし"
   none: "%{subject} の収支の記録はありません。"
+
+category:
+  food: "食費"
+  groceries: "食料品"
+  household: "日用品"
+  transport: "交通費"
+  fun: "娯楽"
+  clothing: "衣服・美容"
+  health: "医療費"
+  education: "教育"
+  social: "交際費"
+  utilities: "光熱・通信費"
+  housing: "住居費"
+  travel: "旅行"
+  pets: "ペット"
+  finance: "保険・税金"
+
+ledger:
+  separator: "、"
+  comma: "、"
+  uncategorised: "未分類"
+  also_uncategorised: "ほかに未分類が %{count} 件あり、含めていません。"
+  not_counted: "収支には含めません"
+  taught: "🏷️ 今後「%{word}」は%{category}にします"
+  new_category: "🏷️ カテゴリを追加：%{category}"
+  how_to_add_category: "追加するには「カテゴリ追加 写真」と送ってください。"
+  which_category: "どのカテゴリにしますか？選ぶか名前を送ってください。新しく作るなら「カテゴリを写真にして」。"
+  earlier: "過去に別のカテゴリの記録が %{count} 件あります。"
+  recategorised: "✏️ %{count} 件のカテゴリを変更しました"
+  books_itself: "期日になったら自動で記録します。"
+  refund_of: "元の記録：%{record}"
+  no_purchase: "元の記録は見つかりませんが、支出から差し引きました。"
+  no_loan: "%{person}との貸し借りの記録がないため、残高には入れていません。"
+  not_booked: "%{amount} は支出に入れていません。入れるには「取り消し」のあと「払った」と送ってください。"
+
+budget:
+  whole: "予算"
+  of: "%{category}の予算"
+  monthly: "毎月"
+  left: "%{budget}は残り %{amount}"
+  over: "%{budget}を %{amount} 超過"
+  crossed: "⚠️ %{budget} %{limit} を %{amount} 超えました"
+  standing: "🎯 %{left}（%{spent}／%{limit}）"
+  pace: "%{line}\nあと %{days} 日、1日あたり %{daily}"
+  none: "その予算はまだありません。「毎月の予算 10万円」や「食費の予算 3万円」で設定できます。"
+
+owed:
+  to_user: "%{person}への貸し %{amount}"
+  by_user: "%{person}からの借り %{amount}"
+  settled: "%{person}との貸し借りはなし"
+  nobody: "貸し借りはありません。"
+  all_settled: "全員精算済みです。"
+  shared_by: "名前の指定がない支出は %{members} で等分し、端数は払った人の負担です。"
+
+report:
+  spent: "%{period} の支出 %{sums}"
+  more: "前月の同じ期間より %{amount} 多い"
+  less: "前月の同じ期間より %{amount} 少ない"
+  same: "前月の同じ期間と同額"
+  income: "収入 %{income}、収支 %{net}"
+  share: "（%{percent}%）"
+  uncategorised: "未分類 %{sums}（%{count} 件）"
 
 reminder:
   several: "⏰ %{count} 件のリマインド"
@@ -276,6 +344,7 @@ notion:
     date: "日付"
     amount: "金額"
     currency: "通貨"
+    category: "カテゴリ"
     tags: "タグ"
     repeat: "繰り返し"
     full_text: "全文"
@@ -289,6 +358,12 @@ notion:
     event: "予定"
     expense: "支出"
     income: "収入"
+    loan: "貸し借り"
+    transfer: "振替"
+    recurring_expense: "定期支出"
+    recurring_income: "定期収入"
+    budget: "月の予算"
+    rule: "カテゴリのルール"
     open: "未完了"
     done: "完了"
   trash: "ゴミ箱"

@@ -12,7 +12,7 @@ calendar:
   year: "%{year}年"
 
 receipt:
-  month_total: "｜%{month} %{total}"
+  month_total: "%{month} %{total}"
   recurred: "✅ %{content}\n下一次：%{next}"
   deleted: "🗑️ 已刪除：%{record}"
   removed: "↩️ 已復原，移除了：%{record}"
@@ -27,6 +27,7 @@ receipt:
   aside: "｜%{aside}"
   brief_on: "☀️ 每天 %{time} 傳今日摘要給你，沒事就不傳。"
   brief_off: "☀️ 今日摘要已關閉。"
+  month_income: "%{month}收入 %{total}"
 
 reply:
   kept_as_note: "這則訊息沒辦法處理（%{reason}），先幫你存成筆記。"
@@ -71,6 +72,7 @@ fault:
   other: "模型給的資料不正確"
   past: "%{time} 已經過了"
   no_such_time: "沒有這個日期或時間"
+  nothing_to_return: "找不到原本那筆，請告訴我金額"
 
 push:
   held: "⚠️ 這則原定 %{time} 送出，但當時無法推播："
@@ -101,6 +103,9 @@ button:
   nth_in_an_hour: "%{n} 稍後"
   nth_pick_time: "%{n} 選時間"
   spending: "記成支出"
+  change_category: "改分類"
+  fix_earlier: "之前的也改"
+  use_currency: "改用 %{currency}"
 
 access:
   stranger: "這是私人祕書。如果是你的，請傳送配對碼。"
@@ -137,6 +142,7 @@ deed:
   delete_series: "連同之後每一次都刪除"
   remind: "改提醒時間"
   change: "改成「%{value}」"
+  share: "分帳"
 
 target:
   which: "要%{deed}的是哪一筆？請回覆編號。"
@@ -163,6 +169,68 @@ total:
   all: "合計"
   untagged: "沒有標籤"
   none: "%{subject} 沒有任何收支紀錄。"
+
+category:
+  food: "餐飲"
+  groceries: "食材雜貨"
+  household: "日用品"
+  transport: "交通"
+  fun: "娛樂"
+  clothing: "服飾美容"
+  health: "醫療"
+  education: "教育"
+  social: "人情"
+  utilities: "水電通訊"
+  housing: "居住"
+  travel: "旅遊"
+  pets: "寵物"
+  finance: "保險稅費"
+
+ledger:
+  separator: "、"
+  comma: "，"
+  uncategorised: "未分類"
+  also_uncategorised: "另有 %{count} 筆未分類，沒有算進去。"
+  not_counted: "不算收支"
+  taught: "🏷️ 以後「%{word}」都算%{category}"
+  new_category: "🏷️ 新增分類：%{category}"
+  how_to_add_category: "要加自己的分類，傳「新增分類 攝影」。"
+  which_category: "要改成哪個分類？請點選或傳名稱。新的分類請傳「分類改成 攝影」。"
+  earlier: "之前還有 %{count} 筆不是這個分類。"
+  recategorised: "✏️ %{count} 筆的分類已更新"
+  books_itself: "到期會自動記一筆。"
+  refund_of: "原本那筆：%{record}"
+  no_purchase: "找不到原本那筆，直接從支出扣掉。"
+  no_loan: "沒有和%{person}的借款紀錄，所以沒有算欠款。"
+  not_booked: "%{amount} 沒有記成支出。要記的話，請先「復原」再傳「繳了」。"
+
+budget:
+  whole: "預算"
+  of: "%{category}預算"
+  monthly: "每月"
+  left: "%{budget}還剩 %{amount}"
+  over: "%{budget}已超出 %{amount}"
+  crossed: "⚠️ 超過%{budget} %{limit} 了，多了 %{amount}"
+  standing: "🎯 %{left}（已花 %{spent}／%{limit}）"
+  pace: "%{line}\n剩 %{days} 天，每天可花 %{daily}"
+  none: "還沒有設這項預算。可以傳「每月預算 20000」或「餐飲預算 6000」。"
+
+owed:
+  to_user: "%{person}欠你 %{amount}"
+  by_user: "你欠%{person} %{amount}"
+  settled: "和%{person}互不相欠"
+  nobody: "目前沒有人欠你，你也沒有欠人。"
+  all_settled: "大家都結清了。"
+  shared_by: "沒指名的花費由 %{members} 平分，零頭算付款的人的。"
+
+report:
+  spent: "%{period} 支出 %{sums}"
+  more: "比上月同期多 %{amount}"
+  less: "比上月同期少 %{amount}"
+  same: "和上月同期一樣"
+  income: "收入 %{income}，結餘 %{net}"
+  share: "（%{percent}%）"
+  uncategorised: "未分類 %{sums}（%{count} 筆）"
 
 reminder:
   several: "⏰ %{count} 件事要提醒你"
@@ -276,6 +344,7 @@ notion:
     date: "日期"
     amount: "金額"
     currency: "幣別"
+    category: "分類"
     tags: "標籤"
     repeat: "重複"
     full_text: "全文"
@@ -289,6 +358,12 @@ notion:
     event: "行程"
     expense: "支出"
     income: "收入"
+    loan: "借還款"
+    transfer: "轉帳"
+    recurring_expense: "固定支出"
+    recurring_income: "固定收入"
+    budget: "每月預算"
+    rule: "分類規則"
     open: "未完成"
     done: "已完成"
   trash: "垃圾桶"

@@ -110,7 +110,7 @@ fn json_row(row: &str) -> Result<Row, Fault> {
     let object = serde_json::from_str(row).map_err(|error| Fault::NotAnObject(describe(&error)))?;
     let json = serde_json::from_value(Value::Object(object))
         .map_err(|error| Fault::Shape(describe(&error)))?;
-    Ok(Row { json, fixed_times: None })
+    Ok(Row { json, fixed_times: None, category: None })
 }
 
 impl Records {
@@ -127,8 +127,9 @@ impl Records {
         }
     }
 
-    fn read(&mut self, Row { mut json, fixed_times }: Row) -> Result<Record, Fault> {
+    fn read(&mut self, Row { mut json, fixed_times, category }: Row) -> Result<Record, Fault> {
         let mut record = json.to_record(self.defaults)?;
+        record.category = record.category.or(category);
         // A time in the first or last year may fall outside the range in the zones it is kept in.
         let instants =
             [Some(record.captured_at), record.snoozed_until].map(|at| at.map(Moment::Instant));

@@ -8,7 +8,7 @@ use tokio::sync::Mutex;
 
 use super::{
     model::{
-        Audience, Deed, RecordTool, Tool, Trail,
+        Deed, RecordTool, Tool, Trail,
         tools::{self, Arguments, Caller, Context, Handled},
     },
     operations::Notebooks,
@@ -44,7 +44,7 @@ pub fn of(
             let failed = |error: StoreError| ToolResult::error(error.to_string());
             async move { service.call(tool, call).await.unwrap_or_else(failed) }.boxed()
         };
-        Tool::Record(tool).define(Audience::Person, Arc::new(handler))
+        Tool::Record(tool).define(Arc::new(handler))
     };
     RecordTool::VARIANTS.iter().map(define).collect()
 }
@@ -56,7 +56,7 @@ impl Service {
         let mut executor = self.notebooks.open(&self.notebook, self.clock.now()).await?;
         let mut trail = Trail::default();
         trail.add(0, [Deed::ShownWhole(shown_whole.iter().cloned().collect())]);
-        let arguments = Arguments::new(call, &Tool::Record(tool).schema(Audience::Person));
+        let arguments = Arguments::new(call, &Tool::Record(tool).schema());
         let context = Context { executor: &mut executor, trail: &trail, caller: Caller::Client };
         let Handled { mut result, deeds } = tools::run(tool, &arguments, context).await?;
         for deed in deeds {

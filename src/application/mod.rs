@@ -13,7 +13,7 @@ pub mod message;
 pub mod model;
 pub mod operations;
 pub mod page;
-mod present;
+pub mod present;
 pub mod process_incoming_message;
 mod route;
 mod turn;

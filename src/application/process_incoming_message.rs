@@ -51,6 +51,7 @@ impl ProcessIncomingMessageUseCase {
         let attachments = self.files.take_in(message, language).await?;
         let (turn, mut executor) = Turn::open(message, attachments, &before, &self.notebooks);
 
+        executor.book_due().await?;
         let report = match self.resume(&turn, &before.journal).await? {
             Some(resumed) => resumed,
             None => self.answer(&turn, &mut executor).await?,

@@ -15,14 +15,17 @@ use crate::domain::{
         conversation::{Quote, STILL_IN_MIND},
         event::{Body, EventId},
         turn::{ExitReason, TurnRecord},
-        turn_state::{Pending, Role},
+        turn_state::{CategoryChoice, Pending, Role},
         wording::Calendar,
     },
+    ledger::category::Category,
     notebook::Preferences,
     reading::{ReminderAnswer, Typed},
     record::{
         RecordKind,
-        operation::{Action, Doubt, Draft, Operation, Query, ReminderReply, Target, Via},
+        operation::{
+            AccountsQuery, Action, Doubt, Draft, Operation, Query, ReminderReply, Target, Via,
+        },
     },
     time::{local_instant, rfc3339},
 };
@@ -96,6 +99,11 @@ fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Optio
         }
         TurnAction::NotSpending => not_spending(earlier?)?,
         TurnAction::Spending => spending(earlier?)?,
+        TurnAction::ChangeCategory => ask_category(earlier?)?,
+        TurnAction::Category(position) => {
+            choose_category(earlier?, |choices| choices.get(position.checked_sub(1)?).cloned())?
+        }
+        TurnAction::FixEarlier => fix_earlier(earlier?)?,
         TurnAction::Reminder(action, position) => {
             let reminder = earlier.filter(|earlier| earlier.exit == ExitReason::Reminder)?;
             answer_reminder(reminder, action, Some(position), time, Via::Button)
@@ -125,6 +133,15 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
         Typed::Reschedule => recent.last().map(|_| refuse(Refusal::NeedsNewTime))?,
         Typed::NotSpending => Route::Execute(not_spending(recent.last()?)?),
         Typed::Spending => Route::Execute(spending(recent.last()?)?),
+        Typed::ChangeCategory => {
+            let operation =
+                turn.conversation.last_subject(turn.calendar.now).and_then(ask_category);
+            operation.map_or_else(|| refuse(Refusal::NoSubject), Route::Execute)
+        }
+        Typed::FixEarlier => Route::Execute(fix_earlier(recent.last()?)?),
+        Typed::Confirm if let Some(operation) = recent.last().and_then(fix_earlier) => {
+            Route::Execute(operation)
+        }
         Typed::Confirm => {
             let last = recent.last().filter(|last| last.listed.len() == 1)?;
             Route::Execute(pick(turn, last, 1)?)
@@ -146,7 +163,7 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
     })
 }
 
-/// A number after "which one?", a time after "when?", or a city after "which time zone?".
+/// A number after "which one?", a time after "when?", a category's name, or a city after "which time zone?".
 fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
     let last = turn.conversation.recent.last()?;
     if let Some(Pending::Which(_)) = last.question()
@@ -157,6 +174,11 @@ fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
     }
     let moving = turn.reading.time().filter(|_| turn.calendar.now - last.at <= JUST_NOW);
     if let Some(operation) = moving.and_then(|it| answer_when(last, it)) {
+        return Some(Route::Execute(operation));
+    }
+    let is_offered = |choices: &[Category], it: &Category| !it.is_own() || choices.contains(it);
+    let named = |choices: &[Category]| turn.reading.category().filter(|it| is_offered(choices, it));
+    if let Some(operation) = choose_category(last, named) {
         return Some(Route::Execute(operation));
     }
     let zone = Some(last.asks_for_zone().then(|| turn.reading.zone())??);
@@ -253,6 +275,23 @@ fn not_spending(earlier: &TurnRecord) -> Option<Operation> {
 fn spending(earlier: &TurnRecord) -> Option<Operation> {
     let doubt @ Doubt::NotCounted(money) = earlier.state.as_ref()?.doubt? else { return None };
     settle_doubt(earlier, doubt, Action::MakeExpense(money))
+}
+
+fn ask_category(earlier: &TurnRecord) -> Option<Operation> {
+    let [record] = earlier.records.as_slice() else { return None };
+    Some(Operation::Query(Query::Accounts(AccountsQuery::Categories(Some(record.clone())))))
+}
+
+fn choose_category(
+    earlier: &TurnRecord,
+    choose: impl Fn(&[Category]) -> Option<Category>,
+) -> Option<Operation> {
+    let CategoryChoice { record, choices } = earlier.state.as_ref()?.category_choice.as_ref()?;
+    Some(Operation::Change(Target::Ids(vec![record.clone()]), Action::Categorise(choose(choices)?)))
+}
+
+fn fix_earlier(earlier: &TurnRecord) -> Option<Operation> {
+    earlier.state.as_ref()?.taught.clone().map(Operation::Recategorise)
 }
 
 fn keep(earlier: &TurnRecord) -> Operation {

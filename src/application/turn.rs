@@ -23,7 +23,7 @@ use crate::{
         },
         formats::feed::without_tokens,
         reading::{Intent, JustFiled, Purpose, Reading},
-        record::journal::Change,
+        record::{RecordKind, journal::Change},
     },
     ports::StoreError,
 };
@@ -145,8 +145,12 @@ impl<'a> Turn<'a> {
         duration: Duration,
         answered_at: DateTime<Utc>,
     ) -> TurnRecord {
-        let mut records: Vec<_> =
-            report.changes().filter_map(Change::record).map(|record| record.id.clone()).collect();
+        // "That" means the entry that was corrected, and not the rule that it taught.
+        let mut changed = Vec::from_iter(report.changes().filter_map(Change::record));
+        if changed.iter().any(|record| record.kind != RecordKind::Rule) {
+            changed.retain(|record| record.kind != RecordKind::Rule);
+        }
+        let mut records = Vec::from_iter(changed.iter().map(|record| record.id.clone()));
         records.dedup();
         let is_drafting = report.usage.rounds > 0 && self.wants_draft();
         let state = TurnState {

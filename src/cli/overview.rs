@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use anyhow::{Context, ensure};
 use chrono::{Days, NaiveDate};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::{arguments::Span, process::printable};
 use crate::{
-    application::operations::Executor,
+    application::{operations::Executor, present},
     domain::{
         chat::wording::CONTENT_UNITS,
-        ledger::statement::Sums,
+        formats::report_json,
         notebook::NotebookId,
         time::{Moment, Period},
     },
@@ -59,24 +59,10 @@ pub async fn report(
     let month =
         Period::month_of(span.from.or(span.to).unwrap_or(calendar.today()), calendar.locale.zone);
     let period = period(span.from.unwrap_or(month.first_day), span.to, month.until_day, &executor)?;
-    let statement = executor.statement(period).await?;
-    let output = if span.json {
-        let last_day = period.until_day - Days::new(1);
-        json!({
-            "from": period.first_day, "to": last_day,
-            "spent": amounts(&statement.spent), "income": amounts(&statement.income),
-        })
-        .to_string()
-    } else {
-        let row = |name: &str, sums: &Sums| {
-            format!("{name:16}{}", sums.display(calendar.locale.currency))
-        };
-        let rows = [
-            calendar.period(period),
-            row("spent", &statement.spent),
-            row("income", &statement.income),
-        ];
-        printable(&rows.join("\n"))
+    let report = executor.report(period).await?;
+    let output = match span.json {
+        true => report_json::report(&report, calendar.today()).to_string(),
+        false => printable(&present::report(&report, calendar)),
     };
     Ok(writeln!(io::stdout(), "{output}")?)
 }
@@ -107,8 +93,4 @@ fn period(
         last.map_or(Some(usual_end), |last| last.succ_opt()).context("--to is out of range")?;
     ensure!(first < until, "--to is before the first day, {first}");
     Ok(Period::days(first, until, executor.calendar().locale.zone))
-}
-
-fn amounts(sums: &Sums) -> Map<String, Value> {
-    sums.iter().map(|sum| (sum.currency.code().to_owned(), sum.major_units().into())).collect()
 }

@@ -16,6 +16,7 @@ use crate::{
         http::{self, NotionHook, Page, Routes},
         sql::DatabaseLocation,
     },
+    application::workers::bookkeeper,
     application::{
         access::{CODE_LIFE, Gatekeeper, issue_code},
         workers::idle_exit::IdleExit,
@@ -63,6 +64,8 @@ pub async fn run(
     let senders = &gatekeeper.side_tasks;
     senders.spawn(secretary.watch_store(gatekeeper.wakers.clone(), stop.clone()));
     senders.spawn(scheduler.run(stop.clone()));
+    let bookkeeper = bookkeeper::run(secretary.notebooks.clone(), secretary.clock.clone());
+    senders.spawn(stop.clone().run_until_cancelled_owned(bookkeeper));
     senders.spawn(outbox_sender.run(stop_sending.clone()));
     if let Some(polled) = secretary.telegram.clone().filter(|bot| bot.webhook_secret().is_none()) {
         senders.spawn(stop.clone().run_until_cancelled_owned(polled.poll(gatekeeper.clone())));

@@ -47,6 +47,7 @@ pub async fn export(
     if matches!(format, Format::Ics) {
         return super::calendar::export(secretary, stop).await;
     }
+    secretary.notebooks.open(&NotebookId::owner(), secretary.clock.now()).await?.book_due().await?;
     let zone = secretary.owner_locale().await?.zone;
     let (mut output, mut cursor) = (BufWriter::new(io::stdout()), Cursor::default());
     let is_csv = matches!(format, Format::Csv);

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use super::StoreError;
 use crate::domain::{
     chat::event::EventId,
+    ledger::recurring::Booking,
     notebook::{NotebookId, Preferences},
     record::{
         Record, RecordId,
@@ -57,8 +58,16 @@ pub trait MemoryPort: Send + Sync {
         now: DateTime<Utc>,
     ) -> Result<u64, StoreError>;
 
+    /// Adds a recurring record's entries and moves it on, in one transaction and outside the
+    /// journal. Does nothing if the record is no longer as the booking says it was.
+    async fn book(&self, notebook: &NotebookId, booking: &Booking) -> Result<(), StoreError>;
+
     /// The next few hundred records in the order in which they were added. An empty page is the end.
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError>;
+
+    /// The recurring entries, budgets and rules, newest first. Unlike a query, it never waits for
+    /// Notion, so that filing an entry does not.
+    async fn setup(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError>;
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError>;
 

@@ -30,6 +30,7 @@ use crate::{
     adapters::sql::{Database, NotionLedger, SqlMemory},
     domain::{
         chat::event::EventId,
+        ledger::recurring::Booking,
         notebook::{LocaleDefaults, NotebookId, Preferences},
         record::{
             Record, RecordId,
@@ -215,9 +216,17 @@ impl MemoryPort for NotionMemoryAdapter {
         Ok(added)
     }
 
+    async fn book(&self, notebook: &NotebookId, booking: &Booking) -> Result<(), StoreError> {
+        self.local.book(notebook, booking).await.inspect(|()| self.changed(notebook))
+    }
+
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError> {
         self.wait_for_load(notebook).await;
         self.local.page(notebook, after).await
+    }
+
+    async fn setup(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError> {
+        self.local.setup(notebook).await
     }
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {

@@ -1,4 +1,4 @@
-//! The store's own chores: finishing killed imports, and erasing text.
+//! The store's own chores: finishing killed imports, categorising old expenses, and erasing text.
 
 use std::time::Duration;
 
@@ -20,6 +20,7 @@ impl Database {
         for (import, _) in self.unfinished_imports().await? {
             while import.file_some(clock.now()).await?.1 {}
         }
+        self.categorise_old_expenses().await?;
         self.expire(clock.now()).await
     }
 
@@ -34,6 +35,9 @@ impl Database {
     pub async fn keep_up(&self, clock: &dyn ClockPort, written: &Notify) {
         let idle = if self.is_sqlite() { EXPIRE_EVERY } else { Duration::MAX };
         let (mut wait, mut expired_at) = (idle, DateTime::UNIX_EPOCH);
+        if let Err(error) = self.categorise_old_expenses().await {
+            tracing::warn!(%error, "old expenses get their categories at the next start");
+        }
         loop {
             timeout(wait, written.notified()).await.ok();
             wait = match self.chores(clock, &mut expired_at).await {

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::ports::tool::{Effect, ToolDefinition, ToolHandler};
@@ -42,9 +42,6 @@ pub enum ExtraTool {
 struct Spec {
     description: String,
     parameters: Value,
-    /// Further parameters, which would only cost tokens in a private chat.
-    #[serde(default)]
-    in_groups: Map<String, Value>,
 }
 
 macro_rules! specs {
@@ -72,13 +69,6 @@ static SPECS: LazyLock<HashMap<&str, Spec>> = LazyLock::new(|| {
     files.into_iter().map(read).collect()
 });
 
-/// Whose notebook a tool works in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
-    Person,
-    Group,
-}
-
 impl Tool {
     pub fn name(&self) -> &str {
         match self {
@@ -99,20 +89,14 @@ impl Tool {
         }
     }
 
-    pub fn schema(&self, audience: Audience) -> Value {
-        if let Self::Remote(tool) = self {
-            return tool.parameters.clone();
+    pub fn schema(&self) -> Value {
+        match self {
+            Self::Remote(tool) => tool.parameters.clone(),
+            _ => self.spec().parameters.clone(),
         }
-        let mut schema = self.spec().parameters.clone();
-        if let (Audience::Group, Some(Value::Object(known))) =
-            (audience, schema.get_mut("properties"))
-        {
-            known.extend(self.spec().in_groups.clone());
-        }
-        schema
     }
 
-    pub fn define(&self, audience: Audience, handler: ToolHandler) -> ToolDefinition {
+    pub fn define(&self, handler: ToolHandler) -> ToolDefinition {
         let description = match self {
             Self::Remote(tool) => &tool.description,
             _ => &self.spec().description,
@@ -120,7 +104,7 @@ impl Tool {
         ToolDefinition {
             name: self.name().to_owned(),
             description: description.clone(),
-            parameters: self.schema(audience),
+            parameters: self.schema(),
             effect: self.effect(),
             handler,
         }

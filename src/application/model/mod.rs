@@ -15,7 +15,7 @@ pub(super) mod tools;
 mod trail;
 
 pub use budget::{Model, TurnBudget};
-pub(super) use catalogue::{Audience, RecordTool, Tool};
+pub(super) use catalogue::{RecordTool, Tool};
 pub use extras::{Extras, Shell};
 pub(super) use review::{Consultation, Review};
 pub(super) use session::Session;

@@ -67,7 +67,7 @@ impl<'a> Session<'a> {
 
     /// The tools as an engine takes them, and where their calls arrive.
     pub fn connect(&self) -> (Vec<ToolDefinition>, Calls) {
-        switchboard::connect(self.tools.iter(), tools::audience(self.executor))
+        switchboard::connect(self.tools.iter())
     }
 
     pub fn prompt(&self) -> Prompt {
@@ -106,8 +106,7 @@ impl<'a> Session<'a> {
         async move {
             let round = call.round;
             self.trail.add(round, [Deed::Called(tool.name().to_owned())]);
-            let arguments =
-                Arguments::new(call.clone(), &tool.schema(tools::audience(self.executor)));
+            let arguments = Arguments::new(call.clone(), &tool.schema());
             let (executor, caller) = (&mut *self.executor, Caller::Model(self.turn));
             let Handled { result, deeds } = match tool {
                 Tool::Record(tool) => {
@@ -148,10 +147,7 @@ impl<'a> Session<'a> {
         let is_reader = |tool: &&Tool| {
             tool.effect() == Effect::Read && !matches!(tool, Tool::Extra(ExtraTool::Delegate))
         };
-        let (tools, mut calls) = switchboard::connect(
-            self.tools.iter().filter(is_reader),
-            tools::audience(self.executor),
-        );
+        let (tools, mut calls) = switchboard::connect(self.tools.iter().filter(is_reader));
         let prompt = Prompt {
             system: prompt::for_helper(model.budget.max_rounds)
                 + &self.extras.instructions(self.turn),

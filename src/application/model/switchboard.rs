@@ -6,10 +6,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{
-    catalogue::{Audience, Tool},
-    phrases::phrase,
-};
+use super::{catalogue::Tool, phrases::phrase};
 use crate::ports::tool::{Flow, ToolCall, ToolDefinition, ToolResult};
 
 pub struct Request {
@@ -20,10 +17,7 @@ pub struct Request {
 
 pub type Calls = mpsc::UnboundedReceiver<Request>;
 
-pub fn connect<'a>(
-    tools: impl Iterator<Item = &'a Tool>,
-    audience: Audience,
-) -> (Vec<ToolDefinition>, Calls) {
+pub fn connect<'a>(tools: impl Iterator<Item = &'a Tool>) -> (Vec<ToolDefinition>, Calls) {
     let (sender, calls) = mpsc::unbounded_channel();
     let define = |tool: &Tool| {
         let (sender, called) = (sender.clone(), tool.clone());
@@ -37,7 +31,7 @@ pub fn connect<'a>(
             };
             result.map(move |result| result.unwrap_or_else(abandoned)).boxed()
         };
-        tool.define(audience, Arc::new(handler))
+        tool.define(Arc::new(handler))
     };
     (tools.map(define).collect(), calls)
 }

@@ -101,6 +101,7 @@ impl Trail {
                 all.other_day = changed.other_day.filter(|_| all.changes.is_empty());
                 all.changes.extend_from_slice(&changed.changes);
                 all.doubts.extend_from_slice(&changed.doubts);
+                all.notes.extend_from_slice(&changed.notes);
             }
         }
         all

@@ -1,10 +1,11 @@
 //! The operations that write: add, change, undo and prefer.
 
 use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
 
 use super::{
     executor::Executor,
-    outcome::{Attempt, Changed, Outcome, Refusal, Rejected, Shown},
+    outcome::{Attempt, Changed, Note, Outcome, Refusal, Rejected, Shown},
 };
 use crate::{
     domain::{
@@ -17,6 +18,7 @@ use crate::{
             operation::{Action, Draft, Target},
             query::RecordQuery,
         },
+        time::zones,
     },
     ports::StoreError,
 };
@@ -29,12 +31,16 @@ impl Executor {
     ) -> Result<Outcome, StoreError> {
         let mut wanted = Changed::default();
         for draft in &drafts {
-            match draft.to_record(self.calendar) {
+            match self.enter(draft, &mut wanted).await? {
                 Ok(record) => {
                     let other = draft.timing().and_then(|timing| timing.alternative);
                     wanted.other_day = record.due.zip(other).filter(|_| drafts.len() == 1);
-                    wanted.doubts.extend(draft.doubt.map(|doubt| (doubt, record.content.clone())));
-                    wanted.changes.push(Change::Created(record));
+                    wanted.doubts.extend(draft.doubt.map(|doubt| (doubt, record.content)));
+                }
+                Err(RecordError::NothingToReturn | RecordError::UnknownCategory)
+                    if drafts.len() == 1 =>
+                {
+                    return Ok(Outcome::Refused(Refusal::NothingNamed));
                 }
                 Err(cause) => wanted.rejected.push(rejected(Attempt::Add, &draft.content, cause)),
             }
@@ -118,8 +124,22 @@ impl Executor {
             Err(instead) => return Ok(*instead),
         };
         let mut wanted = Changed::default();
+        if let Action::CategoriseIfKnown(category) = &action
+            && !self.categoriser().await?.knows(category)
+        {
+            return Ok(Outcome::Refused(Refusal::NothingNamed));
+        }
         for record in records {
-            wanted.note(action.apply(&record, self.calendar), record);
+            let unpaid = record.money.filter(|_| action == Action::Finish);
+            wanted.notes.extend(unpaid.map(Note::NotBooked));
+            if let Some(category) = action.category() {
+                let word = match target {
+                    Target::Named(name) => &name.words,
+                    _ => record.content.as_str(),
+                };
+                self.teach(word, category, Some(&record), &mut wanted).await?;
+            }
+            wanted.note(self.apply(&action, &record), record);
         }
         self.settle(wanted, progress).await
     }
@@ -131,6 +151,9 @@ impl Executor {
     ) -> Result<Outcome, StoreError> {
         let mut wanted = Changed::default();
         for (record, edit) in edits {
+            if let Some(category) = edit.category.as_ref().filter(|_| record.kind.is_spending()) {
+                self.teach(record.content.as_str(), category, Some(&record), &mut wanted).await?;
+            }
             wanted.note(edit.apply(&record, self.calendar).map(Vec::from_iter), record);
         }
         self.settle(wanted, progress).await
@@ -194,7 +217,18 @@ impl Executor {
                 records.iter().filter_map(|record| follow_wall_clock(record, locale.zone, zone)),
             );
         }
-        self.settle(changes.into(), progress).await
+        let mut wanted = Changed::from(changes);
+        let is_home = |zone: &Tz| self.defaults.configured.zone == Some(*zone);
+        let local = new_zone.and_then(|zone| {
+            self.defaults
+                .configured
+                .currency
+                .filter(|_| is_home(&zone))
+                .or(zones::currency_of(zone))
+        });
+        let in_use = self.defaults.resolve(after, "", Some(self.spoken)).currency;
+        wanted.notes.extend(local.filter(|local| *local != in_use).map(Note::LocalCurrency));
+        self.settle(wanted, progress).await
     }
 
     pub async fn preferences(&self) -> Result<Preferences, StoreError> {
@@ -202,7 +236,13 @@ impl Executor {
     }
 
     /// Commits what is wanted. If part of it was rejected, the event has not done all that it should.
-    async fn settle(&mut self, wanted: Changed, progress: Progress) -> Result<Outcome, StoreError> {
+    pub(super) async fn settle(
+        &mut self,
+        mut wanted: Changed,
+        progress: Progress,
+    ) -> Result<Outcome, StoreError> {
+        self.categorise(&mut wanted).await?;
+        self.book_at_once(&mut wanted);
         let progress = if wanted.rejected.is_empty() { progress } else { Progress::MoreToCome };
         Ok(Outcome::Changed(Changed {
             changes: self.commit(wanted.changes, progress).await?,
@@ -213,7 +253,7 @@ impl Executor {
 
 impl Changed {
     /// Takes in what came of trying to change the record.
-    fn note(&mut self, result: Result<Vec<Change>, RecordError>, record: Record) {
+    pub(super) fn note(&mut self, result: Result<Vec<Change>, RecordError>, record: Record) {
         match result {
             Ok(changes) if changes.is_empty() => self.unchanged.push(record),
             Ok(changes) => self.changes.extend(changes),

@@ -7,6 +7,7 @@ use crate::{
     application::calendar::OwnerCalendar,
     domain::{
         chat::{conversation::Conversation, group, wording::Calendar},
+        ledger::people::Person,
         notebook::{LocaleDefaults, NotebookId},
         record::{
             journal::{Change, Origin, Progress},
@@ -59,6 +60,7 @@ impl Executor {
             Operation::Answer { event, target, action } => {
                 self.answer(&event, &target, action).await
             }
+            Operation::Recategorise(word) => self.recategorise(&word, progress).await,
             Operation::AnswerReminder(reply) => self.answer_reminder(reply).await,
             Operation::Query(query) => self.query(query).await,
             Operation::Undo(event) => self.undo(event, progress).await,
@@ -100,6 +102,11 @@ impl Executor {
         self.notebook.group().is_some()
     }
 
+    /// Who is speaking in a group.
+    pub(super) fn member(&self) -> Option<Person> {
+        self.speaker.as_deref().filter(|_| self.is_in_group()).and_then(Person::parse)
+    }
+
     /// Returns the changes as the store committed them.
     pub(super) async fn commit(
         &mut self,
@@ -109,8 +116,8 @@ impl Executor {
         if changes.is_empty() {
             return Ok(changes);
         }
-        if self.is_in_group() {
-            changes.iter_mut().for_each(|change| group::sign(change, self.speaker.as_deref()));
+        if let Some(speaker) = self.member() {
+            changes.iter_mut().for_each(|change| group::sign(change, &speaker));
         }
         let committed = self.memory.write(&self.notebook, &self.origin, changes, progress).await?;
         committed.iter().for_each(|change| self.follow(change));

@@ -1,7 +1,10 @@
 //! The one executor. It carries out every [`Operation`](crate::domain::record::operation::Operation),
 //! whoever asked for it, and is the only part of a turn that reads or writes records.
 
+mod accounts;
+mod categories;
 mod changes;
+mod entries;
 mod executor;
 mod notebooks;
 mod outcome;
@@ -13,6 +16,6 @@ mod targets;
 pub use executor::Executor;
 pub use notebooks::{Notebooks, Recollection};
 pub use outcome::{
-    Attempt, Changed, Findings, Layout, Ledger, Outcome, Question, ReceiptFacts, Refusal, Rejected,
-    Shown,
+    Accounts, Attempt, Changed, Findings, Layout, Ledger, Note, Outcome, Question, ReceiptFacts,
+    Refusal, Rejected, Shown,
 };

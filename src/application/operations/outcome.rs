@@ -8,12 +8,20 @@ use chrono_tz::Tz;
 use crate::{
     application::calendar::Link,
     domain::{
-        chat::event::EventId,
+        chat::{event::EventId, turn_state::CategoryChoice},
+        ledger::{
+            balances::Balances,
+            budget::Standing,
+            category::Category,
+            money::{Currency, Money},
+            people::Person,
+            statement::{Report, Sums},
+        },
         record::{
             Content, Record, RecordError, RecordId, RecordKind,
             journal::Change,
             operation::{Action, Doubt, Tally},
-            query::{Found, RecordQuery, Total},
+            query::{Found, RecordQuery},
         },
         time::{Moment, Period},
     },
@@ -26,6 +34,7 @@ pub enum Outcome {
     Listed(Layout, Box<Findings>),
     /// The tally is there if the rows behind the total can be asked for.
     Measured(Option<Tally>, Box<Findings>),
+    Accounted(Accounts),
     Asked(Question),
     Refused(Refusal),
     Shown(Shown),
@@ -42,8 +51,41 @@ pub struct Changed {
     pub other_day: Option<(Moment, Moment)>,
     /// What was guessed about new records, each with its content.
     pub doubts: Vec<(Doubt, Content)>,
+    pub notes: Vec<Note>,
     /// The event that undo must name, if it is not the turn's own.
     pub journaled_under: Option<EventId>,
+}
+
+/// What a receipt says or offers beside the changes.
+#[derive(Debug, Clone)]
+pub enum Note {
+    /// The arithmetic that gave an amount.
+    Working(String, Money),
+    /// The purchase that a refund was taken off, if one was found.
+    RefundOf(Option<Box<Record>>),
+    /// Money was paid back, and no loan with this person is on record.
+    NoLoan(Person),
+    /// A task with this amount was finished without a word of paying.
+    NotBooked(Money),
+    Uncategorised(CategoryChoice),
+    /// So many earlier expenses have the word that was taught, and another category.
+    Earlier {
+        word: String,
+        count: usize,
+    },
+    /// The currency of the place that the user has come to.
+    LocalCurrency(Currency),
+}
+
+#[derive(Debug, Clone)]
+pub enum Accounts {
+    Report(Box<Report>),
+    /// Empty if none of those that were asked for is set.
+    Budgets(Vec<Standing>),
+    Balances(Option<Person>, Balances),
+    /// A group's balances.
+    Settlement(Balances),
+    Categories(Vec<Category>),
 }
 
 /// A record that could not be added or changed as asked.
@@ -78,6 +120,8 @@ pub struct Findings {
     pub rows: HashMap<RecordId, NotionRow>,
     /// What the query names, but whose rows were deleted in Notion.
     pub deleted_in_notion: Vec<Record>,
+    /// Beside the total of a category, how many expenses of the period have none.
+    pub uncategorised: u64,
 }
 
 #[derive(Debug, Clone)]
@@ -92,6 +136,7 @@ pub enum Question {
     },
     /// For the record at this position of a reminder, or for all of it.
     SnoozeTime(Option<usize>),
+    Category(CategoryChoice),
 }
 
 #[derive(Debug, Clone)]
@@ -132,7 +177,11 @@ pub enum Shown {
 /// What a receipt shows beside the changes, as it stands after all of them.
 #[derive(Debug, Default)]
 pub struct ReceiptFacts {
-    pub totals: Vec<(Ledger, Vec<Total>)>,
+    pub totals: Vec<(Ledger, Sums)>,
+    /// This month's budgets that the changes have set or drawn on.
+    pub budgets: Vec<Standing>,
+    /// With each person whom the changes name.
+    pub balances: Vec<(Person, Sums)>,
     /// The row of the one record that was updated.
     pub notion_url: Option<String>,
 }
@@ -177,6 +226,22 @@ impl Changed {
     pub fn lone_doubt(&self) -> Option<Doubt> {
         self.doubts.first().filter(|_| self.changes.len() == 1).map(|(doubt, _)| *doubt)
     }
+
+    /// The categories that buttons offer, which likewise needs one record only.
+    pub fn category_choice(&self) -> Option<&CategoryChoice> {
+        self.notes.iter().filter(|_| self.changes.len() == 1).find_map(|note| match note {
+            Note::Uncategorised(choice) => Some(choice),
+            _ => None,
+        })
+    }
+
+    /// The word whose earlier entries a button offers to put right.
+    pub fn taught(&self) -> Option<&String> {
+        self.notes.iter().find_map(|note| match note {
+            Note::Earlier { word, .. } => Some(word),
+            _ => None,
+        })
+    }
 }
 
 impl From<Vec<Change>> for Changed {
@@ -191,7 +256,7 @@ impl Findings {
     }
 
     pub fn is_about_money(&self) -> bool {
-        !self.found.totals.is_empty() && self.records().all(|record| record.kind.moves_money())
+        !self.found.totals.is_empty() && self.records().all(|record| record.kind.counts_in_totals())
     }
 }
 
@@ -200,7 +265,7 @@ impl Ledger {
     pub fn of(change: &Change, zone: Tz) -> Option<Self> {
         let Change::Created(record) = change else { return None };
         let month = Period::month_of(record.filed_under().day(zone), zone);
-        (record.kind.moves_money() && record.money.is_some())
+        (record.kind.counts_in_totals() && record.money.is_some())
             .then_some(Self { kind: record.kind, month })
     }
 }

@@ -1,9 +1,8 @@
-//! Everything in a period, however much that is, for the commands that print it.
+//! Every plan in a period, however many there are, for the command that prints them.
 
 use super::executor::Executor;
 use crate::{
     domain::{
-        ledger::statement::Statement,
         record::{Record, RecordKind, Status, query::RecordQuery},
         series,
         time::Period,
@@ -28,14 +27,5 @@ impl Executor {
         records.retain(|record| record.status != Some(Status::Done));
         records.sort_by_key(|record| record.filed_under().start(zone));
         Ok(records)
-    }
-
-    pub async fn statement(&self, period: Period) -> Result<Statement, StoreError> {
-        let kinds = vec![RecordKind::Expense, RecordKind::Income];
-        let query =
-            RecordQuery { kinds, period: Some(period), limit: u32::MAX, ..Default::default() };
-        let mut statement = Statement::default();
-        self.find(&query).await?.records.iter().for_each(|record| statement.add(record));
-        Ok(statement)
     }
 }

@@ -7,10 +7,11 @@ use tokio::time::timeout;
 
 use super::{
     executor::Executor,
-    outcome::{Findings, Layout, Ledger, Outcome, ReceiptFacts, Refusal},
+    outcome::{Findings, Layout, Outcome, ReceiptFacts, Refusal},
 };
 use crate::{
     domain::{
+        ledger::category::Category,
         record::{
             Record, RecordId, RecordKind, Status,
             journal::Change,
@@ -33,10 +34,8 @@ impl Executor {
     pub(super) async fn query(&self, query: Query) -> Result<Outcome, StoreError> {
         let list = RecordQuery { limit: LIST_LENGTH, ..RecordQuery::default() };
         let (layout, findings) = match query {
-            Query::Total(tally) => {
-                let findings = self.plainly(RecordQuery { limit: 0, ..money_of(&tally) }).await?;
-                return Ok(Outcome::Measured(Some(tally), Box::new(findings)));
-            }
+            Query::Total(tally) => return self.total(tally).await,
+            Query::Accounts(query) => return self.accounts(query).await,
             Query::Agenda(period) => (Layout::Agenda(period), self.agenda(period).await?),
             Query::Search(text) => {
                 let query = RecordQuery { text: Some(text), limit: SEARCH_LENGTH, ..list };
@@ -101,22 +100,9 @@ impl Executor {
         &self,
         changes: impl Iterator<Item = &'a Change>,
     ) -> ReceiptFacts {
-        let (changes, mut facts) = (Vec::from_iter(changes), ReceiptFacts::default());
-        let mut ledgers: Vec<Ledger> = Vec::new();
-        for change in &changes {
-            let ledger = Ledger::of(change, self.calendar.locale.zone);
-            ledgers.extend(ledger.filter(|ledger| !ledgers.contains(ledger)));
-        }
-        for ledger in ledgers {
-            let query = RecordQuery {
-                kinds: vec![ledger.kind],
-                period: Some(ledger.month),
-                ..RecordQuery::default()
-            };
-            if let Ok(Ok(found)) = timeout(TOTAL_PATIENCE, self.find(&query)).await {
-                facts.totals.push((ledger, found.totals));
-            }
-        }
+        let changes = Vec::from_iter(changes);
+        let facts = timeout(TOTAL_PATIENCE, self.ledger_facts(&changes)).await;
+        let mut facts = facts.ok().and_then(Result::ok).unwrap_or_default();
         // A new record has no row yet, and its receipt does not wait for one.
         if let [Change::Updated { after, .. }] = changes.as_slice()
             && let Ok(Some(row)) = self.memory.notion_row(&self.notebook, &after.id).await
@@ -124,6 +110,30 @@ impl Executor {
             facts.notion_url = Some(row.url);
         }
         facts
+    }
+
+    /// Words that name a category of the user's own stand for it.
+    async fn total(&self, mut tally: Tally) -> Result<Outcome, StoreError> {
+        if let Some(own) = tally.about.as_deref().and_then(Category::parse)
+            && self.categoriser().await?.knows(&own)
+        {
+            (tally.about, tally.category) = (None, Some(own));
+        }
+        let mut findings = self.plainly(RecordQuery { limit: 0, ..money_of(&tally) }).await?;
+        findings.uncategorised = self.uncategorised_beside(&findings.query).await?;
+        Ok(Outcome::Measured(Some(tally), Box::new(findings)))
+    }
+
+    /// How many expenses the total of a category may be missing.
+    async fn uncategorised_beside(&self, query: &RecordQuery) -> Result<u64, StoreError> {
+        if query.category.is_none() {
+            return Ok(0);
+        }
+        let kinds = vec![RecordKind::Expense];
+        let all =
+            RecordQuery { kinds, period: query.period, by_category: true, ..Default::default() };
+        let totals = self.find(&all).await?.category_totals;
+        Ok(totals.iter().filter(|(category, _)| category.is_none()).map(|(_, it)| it.count).sum())
     }
 
     async fn plainly(&self, query: RecordQuery) -> Result<Findings, StoreError> {
@@ -145,7 +155,8 @@ impl Executor {
             rows.extend(row.map(|row| (record.id.clone(), row)));
         }
         let deleted_in_notion = self.deleted_in_notion(&query).await?;
-        Ok(Findings { query, found, repeats, rows, deleted_in_notion })
+        let uncategorised = self.uncategorised_beside(&query).await?;
+        Ok(Findings { query, found, repeats, rows, deleted_in_notion, uncategorised })
     }
 
     /// A period's events and open tasks, with what repeats into it. Today's also has what is overdue.
@@ -197,7 +208,11 @@ impl Executor {
         };
         let mut plans = self.find(&repeating).await?.records;
         // Money that has not moved yet must not look as if it had.
-        plans.retain(|record| record.status != Some(Status::Done) && !record.kind.moves_money());
+        plans.retain(|record| {
+            record.status != Some(Status::Done)
+                && !record.kind.moves_money()
+                && !record.kind.is_setup()
+        });
         let zone = self.calendar.locale.zone;
         Ok(plans.iter().flat_map(|plan| series::occurrences(plan, period, zone)).collect())
     }
@@ -229,6 +244,7 @@ fn money_of(tally: &Tally) -> RecordQuery {
         whole_match: true,
         kinds: vec![RecordKind::Expense, RecordKind::Income],
         period: tally.period,
+        category: tally.category.clone(),
         by_tag: tally.by_tag,
         limit: LIST_LENGTH,
         ..RecordQuery::default()

@@ -135,10 +135,20 @@ impl Executor {
         if matches!(action, Action::Move(_) | Action::Cancel | Action::Remind(_)) {
             narrow(&mut records, |record| is_live_plan(record, calendar));
         }
-        narrow(&mut records, |record| likeness(record) == Likeness::Same);
-        if matches!(action, Action::SetAmount(..) | Action::SetCurrency(_)) {
-            let last = self.conversation.just_filed(calendar.now);
+        let last = self.conversation.just_filed(calendar.now);
+        if action.category().is_some() {
+            // The others are offered afterwards.
             narrow(&mut records, |record| Some(&record.id) == last);
+            let newest =
+                records.into_iter().max_by_key(|it| (it.filed_under().start(zone), it.captured_at));
+            return Ok(Ok(Vec::from_iter(newest)));
+        }
+        narrow(&mut records, |record| likeness(record) == Likeness::Same);
+        narrow(&mut records, |record| record.kind != RecordKind::Rule);
+        if matches!(action, Action::SetAmount(..) | Action::SetCurrency(_)) {
+            narrow(&mut records, |record| Some(&record.id) == last);
+            // 「房租改成9000」 is about the rent to come.
+            narrow(&mut records, |record| record.kind.booked_as().is_some());
         }
         Ok(one_or_ask(action, records))
     }
@@ -151,7 +161,8 @@ impl Executor {
     ) -> Result<Vec<Record>, StoreError> {
         let mut records = self.find(query).await?.records;
         if query.kinds.is_empty() {
-            let kinds = vec![RecordKind::Task, RecordKind::Event];
+            use RecordKind::*;
+            let kinds = vec![Task, Event, RecurringExpense, RecurringIncome];
             let mut plans = self.find(&RecordQuery { kinds, ..query.clone() }).await?.records;
             plans.retain(|plan| !records.contains(plan));
             records.append(&mut plans);
@@ -175,7 +186,7 @@ fn narrow(records: &mut Vec<Record>, fits: impl Fn(&Record) -> bool) -> bool {
 }
 
 fn amount_of(record: &Record) -> Option<Decimal> {
-    Some(record.money?.major())
+    Some(record.money?.size().major())
 }
 
 /// An open task, or an event that is not over.
@@ -183,7 +194,9 @@ fn is_live_plan(record: &Record, calendar: Calendar) -> bool {
     let is_over = record.kind == RecordKind::Event
         && record.repeat.is_none()
         && record.filed_under().day(calendar.locale.zone) < calendar.today();
-    record.kind.is_plan() && record.status != Some(Status::Done) && !is_over
+    (record.kind.is_plan() || record.kind.booked_as().is_some())
+        && record.status != Some(Status::Done)
+        && !is_over
 }
 
 fn one_or_ask(action: &Action, records: Vec<Record>) -> Resolved {

@@ -1,6 +1,8 @@
 //! Puts what a turn did into the user's language. It reads nothing from the store, and no code reads
 //! its words back.
 
+mod accounts;
+mod entries;
 mod lists;
 mod outcomes;
 mod promise;
@@ -12,6 +14,7 @@ mod reply;
 mod report;
 mod totals;
 
+pub use accounts::report;
 pub use receipts::receipt;
 pub use remark::{FileTrouble, Remark, Trouble, file_label};
 pub use reply::reply;

@@ -1,6 +1,6 @@
 //! The words for each kind of outcome.
 
-use super::{lists, questions, receipts::receipt, totals};
+use super::{accounts, entries, lists, questions, receipts::receipt, totals};
 use crate::{
     application::{
         calendar::Link,
@@ -31,6 +31,13 @@ pub fn describe(
         Outcome::Measured(tally, findings) => {
             let mut reply =
                 Outgoing::text(totals::describe(&findings.query, &findings.found, calendar));
+            if findings.uncategorised > 0 {
+                reply.add_line(&say!(
+                    language,
+                    "ledger.also_uncategorised",
+                    count = findings.uncategorised
+                ));
+            }
             if tally.is_some() && findings.found.count > 0 {
                 reply
                     .buttons
@@ -45,6 +52,11 @@ pub fn describe(
             let number = position.map(|position| format!("{position} ")).unwrap_or_default();
             Outgoing::text(say!(language, "reminder.type_a_time", n = number))
         }
+        Outcome::Asked(Question::Category(choice)) => Outgoing {
+            buttons: entries::category_buttons(choice, event, calendar),
+            ..Outgoing::text(say!(language, "ledger.which_category"))
+        },
+        Outcome::Accounted(it) => Outgoing::text(accounts::describe(it, calendar)),
         Outcome::Refused(refusal) => Outgoing::text(refused(refusal, calendar)),
         Outcome::Shown(Shown::Help) => Outgoing::text(say!(language, "reply.help")),
         Outcome::Shown(Shown::SmallTalk) => Outgoing::text(say!(language, "reply.small_talk")),

@@ -54,6 +54,10 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
     match action {
         Action::Finish | Action::Pay(_) => say!(language, "deed.finish"),
         Action::Leave => say!(language, "deed.leave"),
+        Action::Share(_) => say!(language, "deed.share"),
+        Action::Rebook(_, Some(_)) => say!(language, "deed.recount"),
+        Action::StopBooking | Action::Rebook(_, None) => say!(language, "deed.delete_series"),
+        Action::Categorise(it) | Action::CategoriseIfKnown(it) => change_to(&it.name(language)),
         Action::Delete | Action::Cancel if is_series => say!(language, "deed.delete_series"),
         Action::Delete | Action::Cancel => say!(language, "deed.delete"),
         Action::Remind(_) => say!(language, "deed.remind"),

@@ -1,8 +1,8 @@
 //! Receipts, written from committed changes and from nothing else.
 
-use super::{lists, promise, questions, totals};
+use super::{entries, lists, promise, questions};
 use crate::{
-    application::operations::{Attempt, Changed, Ledger, ReceiptFacts, Rejected},
+    application::operations::{Attempt, Changed, ReceiptFacts, Rejected},
     domain::{
         chat::{
             command::TurnAction,
@@ -11,7 +11,7 @@ use crate::{
             wording::{CONTENT_UNITS, Calendar, say},
         },
         notebook::Preferences,
-        record::{Record, RecordError, journal::Change},
+        record::{Record, RecordError, RecordKind, journal::Change},
         series::reminder::Brief,
         text::one_line,
         time::{Moment, phrase::Unread},
@@ -20,6 +20,7 @@ use crate::{
 
 /// A script can change hundreds of records.
 const MAX_LINES: usize = 100;
+const FEW: usize = 3;
 const QUOTED_UNITS: usize = 60;
 
 /// What has changed and what could not be, with the buttons that go with it. Empty if nothing.
@@ -30,7 +31,8 @@ pub fn receipt(
     calendar: Calendar,
 ) -> Outgoing {
     let language = calendar.locale.language;
-    let mut lines = change_lines(&changed.changes, facts, calendar);
+    let mut lines = change_lines(&changed.changes, calendar);
+    lines.extend(entries::lines(changed, facts, calendar));
     lines.extend(changed.other_day.map(|(due, _)| how_soon(due, calendar)));
     lines.extend(questions::doubts(changed, calendar));
     lines.extend(changed.rejected.iter().map(|rejected| rejection(rejected, calendar)));
@@ -42,8 +44,8 @@ pub fn receipt(
     Outgoing { text: lines.join("\n"), buttons, ..Outgoing::default() }
 }
 
-fn change_lines(changes: &[Change], facts: &ReceiptFacts, calendar: Calendar) -> Vec<String> {
-    let (language, zone) = (calendar.locale.language, calendar.locale.zone);
+fn change_lines(changes: &[Change], calendar: Calendar) -> Vec<String> {
+    let language = calendar.locale.language;
     // Repeats that merely followed a change of zone are counted, not listed.
     let mut choices = changes.iter().filter_map(Change::preferences);
     let changes_zone = choices.any(|(before, after)| before.zone != after.zone);
@@ -52,16 +54,25 @@ fn change_lines(changes: &[Change], facts: &ReceiptFacts, calendar: Calendar) ->
             && matches!(change.records(), (Some(before), Some(_)) if before.repeat.is_some())
     });
 
+    // So are many entries that only took a category.
+    let is_recategorised = |change: &&Change| match change.records() {
+        (Some(before), Some(after)) => {
+            after.kind.is_spending()
+                && Record { category: after.category.clone(), ..before.clone() } == *after
+        }
+        _ => false,
+    };
+    if shown.len() > FEW && shown.iter().all(is_recategorised) {
+        return vec![say!(language, "ledger.recategorised", count = shown.len())];
+    }
+    shown.sort_by_key(|change| {
+        change.record().is_some_and(|record| record.kind == RecordKind::Rule)
+    });
     let mut lines = Vec::new();
     let is_lone = shown.len() == 1;
     let left_out = shown.split_off(shown.len().min(MAX_LINES)).len();
-    let mut rest = shown.into_iter();
-    while let Some(change) = rest.next() {
+    for change in shown {
         let mut line = describe_change(change, calendar);
-        // A total is shown once, on the last line that adds to it.
-        let ledger = Ledger::of(change, zone)
-            .filter(|own| rest.clone().all(|later| Ledger::of(later, zone) != Some(*own)));
-        line.extend(ledger.and_then(|ledger| month_total(ledger, facts, calendar)));
         line.extend(promise::line(change, calendar).map(|promise| match is_lone {
             true => format!("\n{promise}"),
             false => say!(language, "receipt.aside", aside = promise),
@@ -79,12 +90,13 @@ fn buttons(changed: &Changed, event: &EventId, calendar: Calendar) -> Vec<Button
     let (language, zone) = (calendar.locale.language, calendar.locale.zone);
     let doubt = changed.lone_doubt();
     let mut buttons = doubt.map_or(Vec::new(), |it| questions::doubt_buttons(it, event, calendar));
+    buttons.extend(entries::buttons(changed, event, calendar));
     if let Some((_, other)) = changed.other_day {
         let label = say!(language, "button.other_day", day = calendar.day(other.day(zone)));
         buttons.push(TurnAction::OtherDay.button(event, label));
     }
     if let [Change::Created(record)] = changed.changes.as_slice()
-        && let Some(due @ Moment::Instant(_)) = record.due.filter(|_| !record.kind.moves_money())
+        && let Some(due @ Moment::Instant(_)) = record.due.filter(|_| record.kind.is_plan())
     {
         let label = say!(language, "button.reschedule");
         buttons.push(TurnAction::Reschedule.picker(event, label, due.wall(zone)));
@@ -99,7 +111,14 @@ fn describe_change(change: &Change, calendar: Calendar) -> String {
     let language = calendar.locale.language;
     let describe = |record| calendar.describe(record, CONTENT_UNITS);
     match change {
-        Change::Created(record) | Change::KeptAsNote(record) => describe(record),
+        Change::Created(rule) | Change::Updated { after: rule, .. }
+            if rule.kind == RecordKind::Rule =>
+        {
+            entries::rule(rule, calendar)
+        }
+        Change::Created(record) | Change::KeptAsNote(record) => {
+            describe(record) + &entries::aside(record, calendar).unwrap_or_default()
+        }
         Change::Updated { before, after } if before.status != after.status => describe(after),
         Change::Updated { before, after } => differences(before, after, calendar),
         Change::Recurred { after, .. } => {
@@ -139,10 +158,13 @@ fn differences(before: &Record, after: &Record, calendar: Calendar) -> String {
     let money = |record: &Record| record.money.map(|money| money.display(calendar.locale.currency));
     let tags =
         |record: &Record| Some(record.tags.as_slice().join(", ")).filter(|tags| !tags.is_empty());
+    let category = |record: &Record| Some(entries::category_name(record, calendar));
     let kind = |record: &Record| Some(record.sign().to_owned());
     let changed = [
         (calendar.when(before) != calendar.when(after)).then(|| (calendar.when(before), new_time)),
         (before.money != after.money).then(|| (money(before), money(after))),
+        (before.category != after.category && after.kind.is_spending())
+            .then(|| (category(before), category(after))),
         (before.tags != after.tags).then(|| (tags(before), tags(after))),
         (before.kind != after.kind).then(|| (kind(before), kind(after))),
     ];
@@ -207,13 +229,6 @@ fn how_soon(reading: Moment, calendar: Calendar) -> String {
     }
 }
 
-fn month_total(ledger: Ledger, facts: &ReceiptFacts, calendar: Calendar) -> Option<String> {
-    let (_, sums) = facts.totals.iter().find(|(known, _)| *known == ledger)?;
-    let (month, total) =
-        (calendar.month(ledger.month.first_day), totals::sums(sums.iter(), calendar));
-    Some(say!(calendar.locale.language, "receipt.month_total", month = month, total = total))
-}
-
 fn rejection(rejected: &Rejected, calendar: Calendar) -> String {
     let language = calendar.locale.language;
     let reason = match &rejected.cause {
@@ -224,6 +239,7 @@ fn rejection(rejected: &Rejected, calendar: Calendar) -> String {
             say!(language, "fault.no_such_time")
         }
         Some(RecordError::Time(_) | RecordError::Phrase { .. }) => say!(language, "fault.time"),
+        Some(RecordError::NothingToReturn) => say!(language, "fault.nothing_to_return"),
         Some(RecordError::Money(_)) => say!(language, "fault.money"),
         Some(RecordError::ContentTooLong | RecordError::TooManyTags | RecordError::TagTooLong) => {
             say!(language, "fault.size")

@@ -166,12 +166,17 @@ impl Report {
                 Part::Outcome(Outcome::Asked(Question::SnoozeTime(_))) => {
                     state.question = Some(Pending::SnoozeTime);
                 }
+                Part::Outcome(Outcome::Asked(Question::Category(choice))) => {
+                    state.category_choice = Some(choice.clone())
+                }
                 Part::Remark(Remark::AskApproval { .. }) => {
                     state.question = Some(Pending::Approval)
                 }
                 Part::Outcome(Outcome::Measured(tally, _)) => state.tally.clone_from(tally),
                 Part::Outcome(Outcome::Changed(changed)) => {
                     state.doubt = changed.lone_doubt();
+                    state.category_choice = changed.category_choice().cloned();
+                    state.taught = changed.taught().cloned();
                     state.other_day = changed.other_day.map(|(_, other)| other.to_iso(zone));
                 }
                 _ => {}

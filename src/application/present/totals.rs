@@ -15,8 +15,14 @@ use crate::domain::{
 pub fn describe(query: &RecordQuery, found: &Found, calendar: Calendar) -> String {
     let language = calendar.locale.language;
     let topic = query.tag.as_deref().or(query.text.as_deref()).map(|topic| one_line(topic, 40));
-    let subject: Vec<String> =
-        query.period.map(|period| calendar.period(period)).into_iter().chain(topic).collect();
+    let category = query.category.as_ref().map(|category| category.name(language));
+    let subject: Vec<String> = query
+        .period
+        .map(|period| calendar.period(period))
+        .into_iter()
+        .chain(category)
+        .chain(topic)
+        .collect();
     let subject = if subject.is_empty() { say!(language, "total.all") } else { subject.join(" ") };
     let line = |key: &str, subject: &str, totals: Vec<&Total>| {
         let count: u64 = totals.iter().map(|total| total.count).sum();
@@ -59,7 +65,7 @@ pub fn describe(query: &RecordQuery, found: &Found, calendar: Calendar) -> Strin
 }
 
 /// `$412.30 + £86.00`, the home currency first.
-pub fn sums<'a>(totals: impl Iterator<Item = &'a Total>, calendar: Calendar) -> String {
+fn sums<'a>(totals: impl Iterator<Item = &'a Total>, calendar: Calendar) -> String {
     let home = calendar.locale.currency;
     let mut totals: Vec<&Total> = totals.collect();
     totals.sort_by_key(|total| total.sum.currency != home);

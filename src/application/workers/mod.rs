@@ -1,5 +1,6 @@
 //! What the server does in the background. Each worker is a loop around one step.
 
+pub mod bookkeeper;
 pub mod idle_exit;
 pub mod inbox;
 pub mod notion_notices;

@@ -35,6 +35,12 @@ pub enum TurnAction {
     NotSpending,
     /// The reverse.
     Spending,
+    /// Ask which category the entry is to have.
+    ChangeCategory,
+    /// Take the category that was offered at this position, from 1.
+    Category(usize),
+    /// Apply what was taught to the earlier entries.
+    FixEarlier,
     /// Do what the turn held back for a tap, or drop it.
     Decide(Decision),
     /// Answer a reminder about its record at this position, from 1.
@@ -77,6 +83,9 @@ impl TurnAction {
             Self::InMinutes(minutes) => format!("in.{minutes}"),
             Self::NotSpending => "not_spending".to_owned(),
             Self::Spending => "spending".to_owned(),
+            Self::ChangeCategory => "change_category".to_owned(),
+            Self::Category(position) => format!("category.{position}"),
+            Self::FixEarlier => "fix_earlier".to_owned(),
             Self::Decide(Decision::Run) => "run".to_owned(),
             Self::Decide(Decision::Cancel) => "cancel".to_owned(),
             Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
@@ -96,9 +105,12 @@ impl Press {
             "reschedule" => TurnAction::Reschedule,
             "not_spending" => TurnAction::NotSpending,
             "spending" => TurnAction::Spending,
+            "change_category" => TurnAction::ChangeCategory,
+            "fix_earlier" => TurnAction::FixEarlier,
             "run" => TurnAction::Decide(Decision::Run),
             "cancel" => TurnAction::Decide(Decision::Cancel),
             other => match other.split_once('.') {
+                Some(("category", position)) => TurnAction::Category(position.parse().ok()?),
                 Some(("in", minutes)) => TurnAction::InMinutes(minutes.parse().ok()?),
                 Some((action, position)) => {
                     TurnAction::Reminder(action.parse().ok()?, position.parse().ok()?)

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
-    record::{Record, journal::Change, tags::Tags},
+    ledger::people::Person,
+    record::{Record, journal::Change},
     text::{fold, one_line},
 };
 
-/// Who said a thing and who paid are tags, so that lists, searches and totals all know them.
+/// The signs before who said a thing and who paid. Release 0.1.0 stored both as tags.
 const SAID: &str = "🗣";
 const PAID: &str = "💳";
 const NAME_UNITS: usize = 30;
@@ -40,43 +41,46 @@ pub fn switch(words: &str) -> Option<bool> {
     }
 }
 
-pub fn people(record: &Record) -> impl Iterator<Item = &String> {
+/// Who paid and who said it, each after their sign. Searches and totals take these for tags.
+pub fn signatures(record: &Record) -> impl Iterator<Item = String> {
+    let signed = [(PAID, &record.people.paid_by), (SAID, &record.people.said_by)];
+    signed.into_iter().filter_map(|(sign, person)| Some(format!("{sign}{}", person.as_ref()?)))
+}
+
+pub fn payer_tag(payer: &Person) -> String {
+    format!("{PAID}{payer}")
+}
+
+/// The tags in which release 0.1.0 stored the same.
+pub fn old_signatures(record: &Record) -> impl Iterator<Item = &String> {
     record.tags.as_slice().iter().filter(|tag| tag.starts_with(SAID) || tag.starts_with(PAID))
 }
 
-pub fn set_payer(record: &mut Record, name: &str) {
-    mark(record, PAID, &one_line(name.trim_start_matches('@'), NAME_UNITS));
+pub fn payer(record: &Record) -> Option<Person> {
+    let tagged = || old_signatures(record).find_map(|tag| Person::parse(tag.strip_prefix(PAID)?));
+    record.people.paid_by.clone().or_else(tagged)
 }
 
-/// A new record is the speaker's, who has also paid unless it says otherwise. A changed record
-/// keeps its people.
-pub fn sign(change: &mut Change, speaker: Option<&str>) {
-    match (change, speaker) {
-        (Change::Created(record) | Change::KeptAsNote(record), Some(speaker)) => {
-            if record.kind.moves_money() {
-                mark(record, PAID, speaker);
-            }
-            if !people(record).any(|tag| tag.strip_prefix(PAID) == Some(speaker)) {
-                mark(record, SAID, speaker);
-            }
-        }
-        (Change::Updated { before, after }, _) => {
-            for sign in [PAID, SAID] {
-                if let Some(name) = people(before).find_map(|tag| tag.strip_prefix(sign)) {
-                    mark(after, sign, name);
-                }
-            }
-        }
-        _ => {}
+/// Everybody whom the record names.
+pub fn members(record: &Record) -> impl Iterator<Item = Person> {
+    let name = |tag: &String| Person::parse(tag.strip_prefix(PAID).or(tag.strip_prefix(SAID))?);
+    record.people.all().cloned().chain(old_signatures(record).filter_map(name))
+}
+
+/// A new record is the speaker's, who has also paid unless it says otherwise.
+pub fn sign(change: &mut Change, speaker: &Person) {
+    let (Change::Created(record)
+    | Change::KeptAsNote(record)
+    | Change::Updated { after: record, .. }) = &mut *change
+    else {
+        return;
+    };
+    if (record.kind.moves_money() || record.kind.booked_as().is_some()) && payer(record).is_none() {
+        record.people.paid_by = record.people.said_by.take().or(Some(speaker.clone()));
     }
-}
-
-/// Leaves alone a record that has such a mark, or no room for another tag.
-fn mark(record: &mut Record, sign: &str, name: &str) {
-    let tag = format!("{sign}{name}");
-    if !people(record).any(|tag| tag.starts_with(sign))
-        && let Ok(tags) = Tags::parse(record.tags.as_slice().iter().chain([&tag]))
+    if let Change::Created(record) | Change::KeptAsNote(record) = change
+        && record.people.paid_by.as_ref() != Some(speaker)
     {
-        record.tags = tags;
+        record.people.said_by = Some(speaker.clone());
     }
 }

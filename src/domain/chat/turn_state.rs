@@ -2,7 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::record::operation::{Action, Doubt, Tally};
+use crate::domain::{
+    ledger::category::Category,
+    record::{
+        RecordId,
+        operation::{Action, Doubt, Tally},
+    },
+};
 
 /// Stored as JSON with the turn, so names may be added but never changed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +24,9 @@ pub struct TurnState {
     pub other_day: Option<String>,
     /// What the receipt was unsure of.
     pub doubt: Option<Doubt>,
+    pub category_choice: Option<CategoryChoice>,
+    /// The word that was taught, whose earlier entries the reply offered to put right.
+    pub taught: Option<String>,
     pub role: Role,
     /// The message gave a day, so a bare day after it does not complete its record.
     pub names_day: bool,
@@ -32,6 +41,13 @@ pub enum Pending {
     SnoozeTime,
     /// Whether to run what a model has asked for.
     Approval,
+}
+
+/// The categories that a reply offered for a record, in the order of its buttons.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CategoryChoice {
+    pub record: RecordId,
+    pub choices: Vec<Category>,
 }
 
 /// What the user's message was.

@@ -2,9 +2,10 @@
 
 use chrono::{DateTime, Datelike, NaiveDate, Utc};
 
+use super::group;
 use crate::domain::{
     notebook::Locale,
-    record::Record,
+    record::{Record, RecordKind},
     text::one_line,
     time::{
         Moment, Period,
@@ -45,14 +46,20 @@ impl Calendar {
         let is_spent_today =
             record.kind.moves_money() && record.due == Some(Moment::Day(self.today()));
         let when = self.when(record).filter(|_| !is_spent_today || record.repeat.is_some());
-        let amount = record.money.map(|money| money.display(self.locale.currency));
+        // The words of a loan say which way it went.
+        let money =
+            record.money.map(|it| if record.kind == RecordKind::Loan { it.size() } else { it });
+        let amount = money.map(|money| money.display(self.locale.currency));
+        let taught = (record.category.as_ref().filter(|_| record.kind == RecordKind::Rule))
+            .map(|category| format!("→ {}", category.name(self.locale.language)));
         let words = [
             Some(record.sign().to_owned()),
             when,
             Some(one_line(record.content.as_str(), units)),
             amount,
+            taught,
         ];
-        let people = crate::domain::chat::group::people(record).cloned();
+        let people = group::old_signatures(record).cloned().chain(group::signatures(record));
         words.into_iter().flatten().chain(people).collect::<Vec<_>>().join(" ")
     }
 

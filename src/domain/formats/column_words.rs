@@ -80,6 +80,12 @@ pub const CURRENCY: Words = Words("currency|幣別|币别|幣種|币种|貨幣|�
 pub const TAGS: Words = Words(
     "tags|tag|標籤|标签|タグ|labels|label|ラベル|category|categories|分類|分类|類別|类别|カテゴリ|カテゴリー|ジャンル",
 );
+pub const CATEGORY: Words = Words(
+    "category|分類|分类|類別|类别|主分類|主類別|カテゴリ|カテゴリー|大項目|費目|科目|expense category|支出分類|支出類別|消費類別",
+);
+/// What a ledger writes where it has no category.
+pub const NO_CATEGORY: Words =
+    Words("uncategorised|uncategorized|none|未分類|未分类|未設定|無分類|なし");
 /// What follows the title. Remarks and summaries are not among them: they are about the record.
 pub const DETAILS: Words = Words("content|內容|内容|本文|內文|正文|body");
 

@@ -7,4 +7,5 @@ pub mod fingerprints;
 pub mod ics;
 pub mod long_text;
 pub mod record_json;
+pub mod report_json;
 pub mod sheet;

@@ -2,11 +2,16 @@
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::domain::{
-    ledger::money::{Currency, Money},
+    ledger::{
+        category::Category,
+        money::{Currency, Money},
+        people::{People, Person},
+    },
     record::{Content, Record, RecordError, RecordId, RecordKind, Status, tags::Tags},
     series::reminder::Lead,
     time::{Moment, Repeat, TimeError, rfc3339},
@@ -39,6 +44,19 @@ pub struct RecordJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub currency: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refund_of: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub person: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paid_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub said_by: Option<String>,
+    /// An amount for each name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shares: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keywords: Option<Vec<String>>,
@@ -57,6 +75,11 @@ pub struct Defaults {
 impl RecordJson {
     pub fn new(record: &Record, zone: Tz) -> Self {
         let listed = |tags: &Tags| Some(tags.as_slice().to_vec()).filter(|tags| !tags.is_empty());
+        let People { paid_by, said_by, person, shares } = &record.people;
+        let name = |person: &Option<Person>| person.as_ref().map(Person::to_string);
+        let share = |(person, share): (&Person, &Decimal)| {
+            (person.to_string(), share.to_string().parse().unwrap_or_default())
+        };
         Self {
             id: Some(record.id.as_str().into()),
             kind: record.kind.as_str().to_owned(),
@@ -69,6 +92,12 @@ impl RecordJson {
             snoozed_until: record.snoozed_until.map(|until| rfc3339(until, zone)),
             amount: record.money.map(|money| money.major_units().into()),
             currency: record.money.map(|money| money.currency.code().to_owned()),
+            category: record.category.as_ref().map(|category| category.as_str().to_owned()),
+            refund_of: record.refund_of.as_ref().map(RecordId::to_string),
+            person: name(person),
+            paid_by: name(paid_by),
+            said_by: name(said_by),
+            shares: (!shares.is_empty()).then(|| shares.iter().map(share).collect()),
             tags: listed(&record.tags),
             keywords: listed(&record.keywords),
             captured_at: Some(rfc3339(record.captured_at, zone)),
@@ -109,9 +138,24 @@ impl RecordJson {
             let currency = filled(&self.currency).map_or(Ok(defaults.currency), Currency::parse)?;
             record.money = Some(Money::parse(&amount, currency)?);
         }
+        record.category = self.category.as_deref().and_then(Category::parse);
+        record.refund_of = filled(&self.refund_of).map(RecordId::parse).transpose()?;
+        record.people = self.people(record.money.map_or(defaults.currency, |it| it.currency))?;
         record.tags = Tags::parse(self.tags.iter().flatten())?;
         record.keywords = Tags::parse(self.keywords.iter().flatten())?;
         Ok(record)
+    }
+
+    fn people(&self, currency: Currency) -> Result<People, RecordError> {
+        let [paid_by, said_by, person] = [&self.paid_by, &self.said_by, &self.person]
+            .map(|name| name.as_deref().and_then(Person::parse));
+        let mut people = People { paid_by, said_by, person, ..People::default() };
+        for (name, share) in self.shares.iter().flatten() {
+            let unnamed = RecordError::Incomplete { field: "shares", needs: "a name for each" };
+            let share = Money::parse(&scalar_text(share).unwrap_or_default(), currency)?;
+            people.shares.insert(Person::parse(name).ok_or(unnamed)?, share.major());
+        }
+        Ok(people)
     }
 }
 
@@ -152,7 +196,8 @@ mod tests {
             "id": "k7m2xq", "type": "task", "content": "繳電費", "status": "done",
             "due": "2027-02-01T15:00:07+08:00", "end": "2027-02-01T16:00:00+08:00",
             "repeat": "FREQ=MONTHLY", "amount": 1280.5, "currency": "TWD", "tags": ["家"],
-            "keywords": ["帳單"], "captured_at": "2027-01-30T08:00:00+08:00",
+            "category": "utilities", "refund_of": "p1", "person": "Ann", "paid_by": "Bo", "said_by": "Cy",
+            "shares": {"Ann": 12.5, "Bo": 3}, "keywords": ["帳單"], "captured_at": "2027-01-30T08:00:00+08:00",
         });
         assert_eq!(json!(RecordJson::new(&example(full.clone()), Taipei)), full);
     }

@@ -75,8 +75,46 @@ impl Money {
     /// For the result of arithmetic, to the smallest coin that people pay in.
     pub fn rounded(major: Decimal, currency: Currency) -> Result<Self, MoneyError> {
         let places = currency.cash_places().into();
-        let major = major.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero);
+        let strategy = RoundingStrategy::MidpointAwayFromZero;
+        Self::exact(major.round_dp_with_strategy(places, strategy), currency)
+    }
+
+    pub fn exact(major: Decimal, currency: Currency) -> Result<Self, MoneyError> {
         Self::parse(&major.to_string(), currency)
+    }
+
+    /// Another amount in the same currency.
+    pub fn with(self, minor_units: i128) -> Self {
+        Self { minor_units, ..self }
+    }
+
+    pub fn negated(self) -> Self {
+        self.with(-self.minor_units)
+    }
+
+    pub fn size(self) -> Self {
+        self.with(self.minor_units.abs())
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.minor_units < 0
+    }
+
+    /// Parts in proportion to the weights, in coins that exist. They add up exactly, since the
+    /// first takes the odd units.
+    pub fn divide(self, weights: &[Decimal]) -> Vec<Self> {
+        let whole = weights.iter().try_fold(Decimal::ZERO, |sum, it| sum.checked_add(it.abs()));
+        let part = |weight: &Decimal| {
+            let exact = self.major().checked_mul(weight.abs())?.checked_div(whole?)?;
+            Self::exact(exact.trunc_with_scale(self.currency.cash_places().into()), self.currency)
+                .ok()
+        };
+        let mut parts = Vec::from_iter(weights.iter().map(|it| part(it).unwrap_or(self.with(0))));
+        let odd = self.minor_units - parts.iter().map(|part| part.minor_units).sum::<i128>();
+        if let Some(first) = parts.first_mut() {
+            first.minor_units += odd;
+        }
+        parts
     }
 
     pub fn major(self) -> Decimal {

@@ -12,7 +12,7 @@ use crate::domain::{
     ledger::numerals,
     record::{
         Record, RecordKind, Status,
-        operation::{Doubt, Operation, Query},
+        operation::{AccountsQuery, Doubt, Operation, Query},
     },
     search,
     series::reminder::Lead,
@@ -114,7 +114,10 @@ impl Cues {
             also_asks: question.is_some(),
             asks_of_own: purpose == Purpose::Question && words.has(Class::Own),
             may_refine: words.has(Class::Refining),
-            asks_for_total: matches!(operation, Some(Operation::Query(Query::Total(_)))),
+            asks_for_total: matches!(
+                operation,
+                Some(Operation::Query(Query::Total(_) | Query::Accounts(AccountsQuery::Report(_))))
+            ),
             asks_for_reminder: rules::asks_for_reminder(words, calendar),
             asks_for_brief: matches!(operation, Some(Operation::Prefer(it)) if it.brief.is_some()),
             leaves_time_open: matches!(drafts, [only] if only.doubt == Some(Doubt::Time)),

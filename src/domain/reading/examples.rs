@@ -2,13 +2,15 @@
 
 use chrono_tz::Asia::Taipei;
 use proptest::prelude::*;
+use serde_json::json;
 use strum::VariantArray;
 
 use super::{grammar::lines, *};
 use crate::domain::{
+    formats::record_json::example,
     ledger::money::Currency,
     notebook::Locale,
-    record::operation::{Draft, Name, Tally, Target},
+    record::operation::{AccountsQuery, Draft, Name, Tally, Target, Terms},
     text::language::Language,
     time::Period,
 };
@@ -41,6 +43,10 @@ fn show(section: &str, reading: &Reading) -> Option<String> {
         "reminder_answer" => reading.reminder_answer.map(answer),
         "typed" => reading.typed.map(|typed| format!("{typed:?}")),
         "purpose" => Some(format!("{:?}", reading.cues().purpose)),
+        "category" => {
+            let expense = example(json!({"type": "expense", "content": reading.text()}));
+            Categoriser::default().of_new(&expense).map(|category| category.as_str().to_owned())
+        }
         "items" => Some(reading.cues().items.to_string()),
         "only_asks" => Some(reading.cues().only_asks.to_string()),
         "also_asks" => Some(reading.cues().also_asks.to_string()),
@@ -89,6 +95,26 @@ fn draft(draft: &Draft, calendar: Calendar) -> String {
         Err(_) => " unread".to_owned(),
     }));
     text.extend(draft.money.map(|money| format!(" {}", money.display(calendar.locale.currency))));
+    let Terms { category, person, payer, split, returns, working } = &draft.terms;
+    text.extend(working.as_ref().map(|working| format!(" = {working}")));
+    text.extend(category.as_ref().map(|category| format!(" as {}", category.as_str())));
+    text.extend(person.as_ref().map(|person| format!(" with {person}")));
+    text.extend(payer.as_ref().map(|payer| format!(" paid by {payer}")));
+    text.extend(split.as_ref().map(|split| {
+        format!(
+            " ÷{}{}",
+            split.heads(),
+            String::from_iter(split.others.iter().map(|it| format!(" {it}")))
+        )
+    }));
+    text.extend(returns.map(|portion| format!(" returns {portion:?}")));
+    text.extend(
+        draft
+            .timing()
+            .and_then(|it| it.repeat.as_ref())
+            .filter(|_| draft.money.is_some())
+            .map(|it| format!(" {}", it.as_str())),
+    );
     text.extend(draft.remind.map(|lead| format!(" remind {lead}")));
     text.extend(draft.tags.iter().map(|tag| format!(" #{tag}")));
     text.extend(
@@ -125,8 +151,12 @@ fn query(query: &Query) -> String {
     match query {
         Query::Agenda(period) => format!("Agenda {}", days(&Some(*period))),
         Query::Latest(kind, period) => format!("List {kind:?} {}", days(period)),
-        Query::Total(Tally { period, about, by_tag }) => {
-            let about = about.as_ref().map(|about| format!(" [{about}]")).unwrap_or_default();
+        Query::Accounts(AccountsQuery::Report(period)) => {
+            format!("Report {}", days(&Some(*period)))
+        }
+        Query::Total(Tally { period, about, category, by_tag }) => {
+            let about = about.as_deref().or(category.as_ref().map(|it| it.as_str()));
+            let about = about.map(|about| format!(" [{about}]")).unwrap_or_default();
             format!("Total {}{about}{}", days(period), if *by_tag { " by tag" } else { "" })
         }
         other => format!("{other:?}").replace('"', ""),

@@ -1,5 +1,6 @@
 //! Reads a message, once. Everything later asks the [`Reading`], and nothing parses the text again.
 
+mod categories;
 mod cues;
 #[cfg(test)]
 mod examples;
@@ -16,11 +17,12 @@ use std::sync::OnceLock;
 use chrono_tz::Tz;
 
 pub use self::{
+    categories::{Categoriser, category_named},
     cues::{Cues, OwnLead},
     follow_up::JustFiled,
     likeness::Likeness,
     purpose::Purpose,
-    rules::{Intent, LeadClause, ReminderAnswer, read_brief, read_lead},
+    rules::{Intent, LeadClause, ReminderAnswer, calculate, is_same_person, read_brief, read_lead},
     stated_time::{Finding, OneTime, StatedTime},
     typed::Typed,
 };
@@ -35,6 +37,7 @@ use crate::domain::{
         turn_state::{Pending, Role, TurnState},
         wording::Calendar,
     },
+    ledger::category::Category,
     record::operation::{Action, Operation, Query},
     text::{fold, links, utf16_len, without_nul},
     time::{
@@ -121,6 +124,11 @@ impl Reading {
         zones::find(&self.text)
     }
 
+    /// The message as the answer to "which category?".
+    pub fn category(&self) -> Option<Category> {
+        category_named(&self.words.trim_end(&[Class::Softener]).typed())
+    }
+
     pub fn holds_link(&self) -> bool {
         links::runs(&self.text).next().is_some()
     }
@@ -137,9 +145,17 @@ impl Reading {
 
     pub fn role(&self) -> Role {
         match (&self.typed, self.reminder_answer) {
-            (Some(Typed::Keep | Typed::NotSpending | Typed::Spending | Typed::SetZone(_)), _) => {
-                Role::Command
-            }
+            (
+                Some(
+                    Typed::Keep
+                    | Typed::NotSpending
+                    | Typed::Spending
+                    | Typed::ChangeCategory
+                    | Typed::FixEarlier
+                    | Typed::SetZone(_),
+                ),
+                _,
+            ) => Role::Command,
             (_, Some(_)) => Role::ReminderAnswer,
             _ => Role::Words,
         }

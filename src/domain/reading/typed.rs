@@ -24,6 +24,8 @@ pub enum Typed {
     Confirm,
     NotSpending,
     Spending,
+    ChangeCategory,
+    FixEarlier,
     Decide(Decision),
     /// `None` if the name that was given is no zone.
     SetZone(Option<Tz>),
@@ -32,12 +34,14 @@ pub enum Typed {
     Link,
 }
 
-const LABELS: [(&str, Typed); 7] = [
+const LABELS: [(&str, Typed); 9] = [
     ("button.keep", Typed::Keep),
     ("button.itemize", Typed::Itemize),
     ("button.reschedule", Typed::Reschedule),
     ("button.not_spending", Typed::NotSpending),
     ("button.spending", Typed::Spending),
+    ("button.change_category", Typed::ChangeCategory),
+    ("button.fix_earlier", Typed::FixEarlier),
     ("extras.run", Typed::Decide(Decision::Run)),
     ("extras.cancel", Typed::Decide(Decision::Cancel)),
 ];

@@ -6,7 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::{
     chat::wording::Calendar,
-    ledger::money::{Currency, Money},
+    ledger::{
+        category::Category,
+        money::{Currency, Money},
+ people::Split,
+ recurring,
+    },
     record::{
         Content, Record, RecordError, RecordKind, Status,
         edit::{self, Edit, When},
@@ -38,6 +43,16 @@ pub enum Action {
     Recount(Recount),
     SetCurrency(Currency),
     Rename(String),
+    /// Also teaches the category, for later entries.
+    Categorise(Category),
+    /// The same, unless the name is of no category that the notebook has: "that's camping".
+    CategoriseIfKnown(Category),
+    /// Divides an expense that was filed whole. The executor does it, since it depends on the chat.
+    Share(Split),
+    /// Ends a recurring entry at once.
+    StopBooking,
+    /// From this day on a recurring entry has this amount, in major units, or with none it ends.
+    Rebook(NaiveDate, Option<Decimal>),
     /// Turns what was taken for an expense into a note with these words.
     MakeNote(String),
     /// Turns what was kept as a note into an expense of this amount.
@@ -52,6 +67,9 @@ pub struct Payment {
     pub amount: Option<(String, Currency)>,
     /// `None` for today.
     pub day: Option<NaiveDate>,
+    /// It pays off a card, whose purchases have been counted already.
+    #[serde(default)]
+    pub is_transfer: bool,
 }
 
 /// What is done to the amount that a record has.
@@ -79,7 +97,12 @@ impl Action {
     pub fn suits(&self, record: &Record) -> bool {
         let is_open_plan = record.kind.is_plan() && record.status != Some(Status::Done);
         match self {
-            Self::Finish | Self::Pay(_) | Self::Leave | Self::Cancel => is_open_plan,
+            Self::Finish | Self::Leave => is_open_plan,
+            Self::Pay(payment) => is_open_plan && payment.could_settle(record),
+            Self::Cancel => is_open_plan || record.kind.booked_as().is_some(),
+            Self::StopBooking | Self::Rebook(..) => record.kind.booked_as().is_some(),
+            Self::Categorise(_) | Self::CategoriseIfKnown(_) => record.kind.is_spending(),
+            Self::Share(_) => record.kind == RecordKind::Expense && record.people.shares.is_empty(),
             Self::Remind(_) => record.kind.is_plan() && record.due.is_some(),
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record).is_some(),
             Self::SetCurrency(_) | Self::Recount(_) => record.money.is_some(),
@@ -93,7 +116,20 @@ impl Action {
     }
 
     pub fn removes(&self) -> bool {
-        matches!(self, Self::Delete | Self::Cancel)
+        matches!(self, Self::Delete | Self::Cancel | Self::StopBooking)
+    }
+
+    /// The category that it sets.
+    pub fn category(&self) -> Option<&Category> {
+        match self {
+            Self::Categorise(category) | Self::CategoriseIfKnown(category) => Some(category),
+            _ => None,
+        }
+    }
+
+    /// Whether it is of no use but for an entry of the ledger.
+    pub fn is_about_ledger(&self) -> bool {
+        matches!(self, Self::StopBooking | Self::Rebook(..) | Self::Share(_) | Self::Categorise(_))
     }
 
     /// Whether it tells how a task stands.
@@ -105,10 +141,23 @@ impl Action {
     pub fn apply(&self, record: &Record, calendar: Calendar) -> Result<Vec<Change>, RecordError> {
         let none = Edit::default();
         let edit = match self {
-            Self::Delete | Self::Cancel => return Ok(vec![Change::Deleted(record.clone())]),
+            Self::Delete | Self::Cancel | Self::StopBooking => {
+                return Ok(vec![Change::Deleted(record.clone())]);
+            }
+            Self::Rebook(day, amount) => {
+                let money = amount.zip(record.money).map(|(amount, old)| Money::rounded(amount, old.currency));
+                return Ok(recurring::change_from(record, *day, money.transpose()?, calendar));
+            }
             Self::MakeNote(words) => {
                 let (kind, content) = (RecordKind::Note, Content::parse(words)?);
-                let after = Record { kind, content, money: None, due: None, ..record.clone() };
+                let after = Record {
+                    kind,
+                    content,
+                    money: None,
+                    category: None,
+                    due: None,
+                    ..record.clone()
+                };
                 return Ok(vec![Change::Updated { before: Box::new(record.clone()), after }]);
             }
             Self::MakeExpense(money) => Edit {
@@ -117,7 +166,10 @@ impl Action {
                 currency: Some(money.currency),
                 ..none
             },
-            Self::Leave => none,
+            Self::Categorise(category) | Self::CategoriseIfKnown(category) => {
+                Edit { category: Some(category.clone()), ..none }
+            }
+            Self::Leave | Self::Share(_) => none,
             Self::Finish | Self::Pay(_) => Edit { status: Some(Status::Done), ..none },
             Self::Move(phrase) => Edit { when: Some(When::Phrase(phrase.clone())), ..none },
             Self::Schedule(phrase) => Edit {
@@ -146,7 +198,9 @@ impl Action {
 /// `None` where the record has no place for the number.
 fn amount_edit(amount: &str, currency: Option<Currency>, record: &Record) -> Option<Edit> {
     if record.money.is_some() || record.kind.moves_money() {
-        return Some(Edit { amount: Some(amount.to_owned()), currency, ..Edit::default() });
+        // Nobody says the minus sign of a refund, or of money that was borrowed.
+        let sign = if record.money.is_some_and(Money::is_negative) { "-" } else { "" };
+        return Some(Edit { amount: Some(format!("{sign}{amount}")), currency, ..Edit::default() });
     }
     // "Make it 4" is an hour when the record has a time and no amount.
     let is_hour = currency.is_none() && amount.parse().is_ok_and(|hour: u8| hour <= 24);
@@ -155,15 +209,27 @@ fn amount_edit(amount: &str, currency: Option<Currency>, record: &Record) -> Opt
 }
 
 impl Payment {
+    /// Less than two thirds of a bill is a part of it, or another bill.
+    fn could_settle(&self, task: &Record) -> bool {
+        let paid = self
+            .amount
+            .as_ref()
+            .and_then(|(amount, currency)| Money::parse(amount, *currency).ok());
+        paid.zip(task.money).is_none_or(|(paid, due)| {
+            paid.currency != due.currency || paid.minor_units * 3 >= due.minor_units * 2
+        })
+    }
+
     /// `None` if neither the message nor the task has an amount.
     fn expense(&self, task: &Record, calendar: Calendar) -> Result<Option<Record>, RecordError> {
         let paid = self.amount.as_ref().map(|(amount, currency)| Money::parse(amount, *currency));
         let Some(money) = paid.transpose()?.or(task.money) else { return Ok(None) };
         let content = Content::parse(&self.name).unwrap_or_else(|_| task.content.clone());
+        let kind = if self.is_transfer { RecordKind::Transfer } else { RecordKind::Expense };
         let expense = Record {
             money: Some(money),
             tags: task.tags.clone(),
-            ..Record::new(RecordKind::Expense, content, calendar.now)
+            ..Record::new(kind, content, calendar.now)
         };
         let day = self.day.map(|day| Timing::new(Moment::Day(day), None));
         edit::schedule(expense, day.as_ref(), calendar).map(Some)

@@ -6,7 +6,10 @@ use chrono_tz::Tz;
 use crate::domain::{
     chat::wording::Calendar,
     formats::record_json::{Defaults, RecordJson},
-    ledger::money::{Currency, Money},
+    ledger::{
+        category::Category,
+        money::{Currency, Money},
+    },
     record::{Content, Record, RecordError, RecordKind, Status, journal::Change, tags::Tags},
     series::reminder::Lead,
     text::one_line,
@@ -35,6 +38,7 @@ pub struct Edit {
     /// In major units.
     pub amount: Option<String>,
     pub currency: Option<Currency>,
+    pub category: Option<Category>,
     pub tags: Option<Tags>,
 }
 
@@ -52,6 +56,7 @@ impl Edit {
         after.kind = self.kind.unwrap_or(after.kind);
         after.content = self.content.unwrap_or(after.content);
         after.tags = self.tags.unwrap_or(after.tags);
+        after.category = self.category.or(after.category);
         after.status = self.status.or(after.status);
         after.remind = self.remind.or(after.remind);
         if self.when.is_some() || self.remind.is_some() || self.status == Some(Status::Done) {
@@ -71,6 +76,9 @@ impl Edit {
             None => {}
         }
         after.repeat = self.repeat.unwrap_or(after.repeat);
+        if before.repeat.is_none() && after.repeat.is_some() {
+            after.kind = after.kind.recurring();
+        }
         if after.repeat.is_some() && after.due.is_none() && before.repeat != after.repeat {
             return Err(RecordError::Incomplete { field: "repeat", needs: "when" });
         }
@@ -110,6 +118,14 @@ pub fn schedule(
         }
         None if record.kind.moves_money() => record.due = Some(Moment::Day(calendar.today())),
         None => {}
+    }
+    if record.repeat.is_some() {
+        record.kind = record.kind.recurring();
+    }
+    if record.kind.booked_as().is_some() {
+        // The hour means nothing to a ledger.
+        record.due = record.due.map(|due| Moment::Day(due.day(calendar.locale.zone)));
+        record.end = None;
     }
     refuse_past(&record, calendar)?;
     checked(&record, calendar)

@@ -14,7 +14,11 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::domain::{
-    ledger::money::{Money, MoneyError},
+    ledger::{
+        category::Category,
+        money::{Money, MoneyError},
+        people::People,
+    },
     record::tags::{MAX_TAG_UNITS, MAX_TAGS, Tags},
     series::reminder::Lead,
     text::{one_line, utf16_len, without_nul},
@@ -45,7 +49,13 @@ pub struct Record {
     pub remind: Option<Lead>,
     /// One more reminder, which leaves the record's own time as it is.
     pub snoozed_until: Option<DateTime<Utc>>,
+    /// A refund is a negative expense. A loan is positive where the money went to the other person.
     pub money: Option<Money>,
+    /// `None` while it is unknown.
+    pub category: Option<Category>,
+    pub people: People,
+    /// The purchase that a refund is of.
+    pub refund_of: Option<RecordId>,
     pub tags: Tags,
     /// Other wordings by which the record is found. They are never shown.
     pub keywords: Tags,
@@ -66,6 +76,9 @@ impl Record {
             remind: None,
             snoozed_until: None,
             money: None,
+            category: None,
+            people: People::default(),
+            refund_of: None,
             tags: Tags::default(),
             keywords: Tags::default(),
             captured_at: captured_at.trunc_subsecs(0),
@@ -81,9 +94,19 @@ impl Record {
             RecordKind::Note => "📝",
             RecordKind::Idea => "💡",
             RecordKind::Event => "📅",
+            RecordKind::Expense if self.is_refund() => "↩️",
             RecordKind::Expense => "💰",
             RecordKind::Income => "💵",
+            RecordKind::Loan => "🤝",
+            RecordKind::Transfer => "🏦",
+            RecordKind::RecurringExpense | RecordKind::RecurringIncome => "🗓️",
+            RecordKind::Budget => "🎯",
+            RecordKind::Rule => "🏷️",
         }
+    }
+
+    pub fn is_refund(&self) -> bool {
+        self.kind == RecordKind::Expense && self.money.is_some_and(Money::is_negative)
     }
 
     pub fn is_scheduled_prompt(&self) -> bool {
@@ -108,7 +131,9 @@ pub enum RecordError {
     TagTooLong,
     #[error("id {0:?} must be 1 to {MAX_ID_BYTES} bytes long, without spaces")]
     BadId(String),
-    #[error("type {0:?} is not one of task, note, idea, event, expense, income")]
+    #[error(
+        "type {0:?} is not one of task, note, idea, event, expense, income, loan, transfer, recurring_expense, recurring_income, budget, rule"
+    )]
     UnknownKind(String),
     #[error("status {0:?} is neither open nor done")]
     UnknownStatus(String),
@@ -120,6 +145,10 @@ pub enum RecordError {
     Phrase { phrase: String, cause: Unread },
     #[error("{iso} is in the past; give a time to come, or ask the user")]
     InThePast { iso: String, moment: Moment },
+    #[error("no purchase or loan on record fits, so the amount is needed")]
+    NothingToReturn,
+    #[error("the notebook has no such category; teach it first")]
+    UnknownCategory,
     #[error(transparent)]
     Time(#[from] TimeError),
     #[error(transparent)]
@@ -175,6 +204,16 @@ pub enum RecordKind {
     Event,
     Expense,
     Income,
+    /// Money that was lent, borrowed or paid back.
+    Loan,
+    /// Money that moved between the user's own accounts.
+    Transfer,
+    RecurringExpense,
+    RecurringIncome,
+    /// A monthly limit, for its category or else for everything.
+    Budget,
+    /// Its content is a word that the user has taught a category for.
+    Rule,
 }
 
 impl RecordKind {
@@ -192,9 +231,40 @@ impl RecordKind {
         matches!(self, Self::Task | Self::Event)
     }
 
-    /// Whether amounts on records of this kind count towards totals.
+    /// Whether records of this kind are entries in the ledger, on the day that the money moved.
     pub fn moves_money(self) -> bool {
+        matches!(self, Self::Expense | Self::Income | Self::Loan | Self::Transfer)
+    }
+
+    pub fn counts_in_totals(self) -> bool {
         matches!(self, Self::Expense | Self::Income)
+    }
+
+    pub fn is_spending(self) -> bool {
+        matches!(self, Self::Expense | Self::RecurringExpense)
+    }
+
+    /// The kind of the entries that a recurring record books.
+    pub fn booked_as(self) -> Option<Self> {
+        match self {
+            Self::RecurringExpense => Some(Self::Expense),
+            Self::RecurringIncome => Some(Self::Income),
+            _ => None,
+        }
+    }
+
+    /// The kind that an entry of this kind has when it repeats.
+    pub fn recurring(self) -> Self {
+        match self {
+            Self::Expense => Self::RecurringExpense,
+            Self::Income => Self::RecurringIncome,
+            other => other,
+        }
+    }
+
+    /// Whether records of this kind say how the ledger is kept.
+    pub fn is_setup(self) -> bool {
+        matches!(self, Self::Budget | Self::Rule) || self.booked_as().is_some()
     }
 }
 

@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 
 pub use super::action::{Action, Payment, Recount};
 use crate::domain::{
-    chat::{command::ReminderAction, event::EventId, group, wording::Calendar},
+    chat::{command::ReminderAction, event::EventId, wording::Calendar},
     formats::feed::FeedRequest,
-    ledger::money::Money,
+    ledger::{
+        category::Category,
+        money::Money,
+        people::{Person, Split},
+    },
     notebook::Preferences,
     record::{
         Content, Record, RecordError, RecordId, RecordKind,
@@ -45,6 +49,8 @@ pub enum Operation {
         target: Target,
         action: Action,
     },
+    /// Gives the earlier expenses with this word the category that has been taught for it.
+    Recategorise(String),
     AnswerReminder(ReminderReply),
     Query(Query),
     /// Takes back what this event changed, or else what the quoted or the last message did.
@@ -84,9 +90,11 @@ impl Operation {
             Self::Change(_, action) | Self::Answer { action, .. } if action.removes() => {
                 Some("delete_record")
             }
-            Self::Change(..) | Self::Edit(..) | Self::Answer { .. } | Self::AnswerReminder(_) => {
-                Some("update_record")
-            }
+            Self::Change(..)
+            | Self::Edit(..)
+            | Self::Answer { .. }
+            | Self::Recategorise(_)
+            | Self::AnswerReminder(_) => Some("update_record"),
             Self::Query(_) => Some("query_records"),
             Self::Undo(_) => Some("undo"),
             Self::Prefer(_) => Some("set_preference"),
@@ -114,9 +122,47 @@ pub struct Draft {
     pub tags: Vec<String>,
     /// Other wordings by which the record is to be found.
     pub keywords: Vec<String>,
-    /// In a group, who paid if it was not the speaker.
-    pub payer: Option<String>,
+    pub terms: Terms,
     pub doubt: Option<Doubt>,
+}
+
+/// What only a record of the ledger has.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// For an expense, a suggestion that gives way to what the user has taught.
+    pub category: Option<Category>,
+    /// The other side of a loan.
+    pub person: Option<Person>,
+    /// Who paid, if it was not the speaker.
+    pub payer: Option<Person>,
+    /// With one, the amount is that of the whole bill.
+    pub split: Option<Split>,
+    /// It gives back money of an earlier purchase or loan: this much of what is left of it, unless
+    /// there is an amount.
+    pub returns: Option<Portion>,
+    /// The arithmetic that gave the amount: `80 × 2`.
+    pub working: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Portion {
+    All,
+    Half,
+    /// What leaves this much.
+    AllBut(Money),
+}
+
+impl Portion {
+    pub fn of(self, whole: Money) -> Money {
+        match self {
+            Self::All => whole,
+            Self::Half => whole.divide(&[Decimal::ONE; 2]).pop().unwrap_or(whole),
+            Self::AllBut(left) => {
+                let paid = (whole.minor_units.abs() - left.minor_units.abs()).max(0);
+                whole.with(paid * whole.minor_units.signum())
+            }
+        }
+    }
 }
 
 /// What a receipt has to own up to, with a way to settle it.
@@ -141,7 +187,7 @@ impl Draft {
             money: None,
             tags: Vec::new(),
             keywords: Vec::new(),
-            payer: None,
+            terms: Terms::default(),
             doubt: None,
         }
     }
@@ -159,8 +205,16 @@ impl Draft {
         record.tags = Tags::parse(&self.tags)?;
         // Keywords are never shown, so too many of them are no reason to refuse the record.
         record.keywords = Tags::parse(&self.keywords).unwrap_or_default();
-        if let Some(payer) = self.payer.as_ref().filter(|_| self.kind.moves_money()) {
-            group::set_payer(&mut record, payer);
+        let Terms { category, person, .. } = self.terms.clone();
+        record.category = category.filter(|_| self.kind.is_spending() || self.kind.is_setup());
+        record.people.person = person.filter(|_| self.kind == RecordKind::Loan);
+        let missing = match self.kind {
+            RecordKind::Loan if record.people.person.is_none() => Some("person"),
+            RecordKind::Rule if record.category.is_none() => Some("category"),
+            _ => None,
+        };
+        if let Some(needs) = missing {
+            return Err(RecordError::Incomplete { field: self.kind.as_str(), needs });
         }
         edit::schedule(record, self.timing(), calendar)
     }
@@ -235,6 +289,19 @@ pub enum Query {
     /// The records behind a total.
     Items(Tally),
     Matching(Box<RecordQuery>),
+    Accounts(AccountsQuery),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum AccountsQuery {
+    Report(Period),
+    /// This month's, for one category or all of them.
+    Budgets(Option<Category>),
+    /// With one person or everybody. In a group, how to settle up.
+    Balances(Option<Person>),
+    Recurring,
+    /// The categories, as a question if there is a record to choose one for.
+    Categories(Option<RecordId>),
 }
 
 /// Which money to add up. Stored as JSON with the total, for its button.
@@ -244,5 +311,7 @@ pub struct Tally {
     pub period: Option<Period>,
     /// Only records with these words, in their content or as a tag.
     pub about: Option<String>,
+    #[serde(default)]
+    pub category: Option<Category>,
     pub by_tag: bool,
 }

@@ -1,7 +1,7 @@
 //! Questions put to a notebook, and their answers.
 
 use crate::domain::{
-    ledger::money::Money,
+    ledger::{category::Category, money::Money},
     record::{Record, RecordId, RecordKind, Status},
     time::Period,
 };
@@ -18,6 +18,9 @@ pub struct RecordQuery {
     pub whole_match: bool,
     /// A whole tag, regardless of case and width.
     pub tag: Option<String>,
+    pub category: Option<Category>,
+    /// Only the records that name a payer, a borrower or shares.
+    pub names_people: bool,
     /// Any of these; empty for no condition.
     pub ids: Vec<RecordId>,
     /// Any of these; empty for no condition.
@@ -31,6 +34,8 @@ pub struct RecordQuery {
     pub order: Order,
     /// Fills [`Found::tag_totals`].
     pub by_tag: bool,
+    /// Fills [`Found::category_totals`].
+    pub by_category: bool,
     pub limit: u32,
     pub offset: u32,
 }
@@ -38,6 +43,11 @@ pub struct RecordQuery {
 impl RecordQuery {
     pub fn of_ids(ids: &[RecordId]) -> Self {
         Self { ids: ids.to_vec(), limit: u32::MAX, ..Self::default() }
+    }
+
+    /// Every record of these kinds, newest first.
+    pub fn of_kinds(kinds: &[RecordKind]) -> Self {
+        Self { kinds: kinds.to_vec(), limit: u32::MAX, ..Self::default() }
     }
 
     pub fn wordings(&self) -> impl Iterator<Item = &str> {
@@ -66,6 +76,8 @@ pub struct Found {
     /// The same records by tag, largest first within a kind and currency. `None` holds the
     /// untagged, and a record with two tags counts under both.
     pub tag_totals: Vec<(Option<String>, Total)>,
+    /// The same records by category. It is not filled for a query with text.
+    pub category_totals: Vec<(Option<Category>, Total)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,4 +85,11 @@ pub struct Total {
     pub kind: RecordKind,
     pub sum: Money,
     pub count: u64,
+}
+
+impl Total {
+    pub fn add(&mut self, other: Self) {
+        self.sum.minor_units += other.sum.minor_units;
+        self.count += other.count;
+    }
 }

@@ -19,6 +19,8 @@ pub use self::{
     unindexed::{excerpt, whole_matches},
 };
 use crate::domain::{
+    chat::group,
+    ledger::people::Person,
     record::{Record, base32},
     text::fold,
 };
@@ -32,7 +34,8 @@ pub fn record_terms(record: &Record) -> BTreeSet<String> {
 /// With those of a further text by which the record is found.
 pub fn terms_with_body(record: &Record, body: &str) -> BTreeSet<String> {
     let labels = record.tags.as_slice().iter().chain(record.keywords.as_slice());
-    let texts = labels.map(String::as_str).chain([record.content.as_str(), body]);
+    let names = record.people.all().map(Person::as_str);
+    let texts = labels.map(String::as_str).chain(names).chain([record.content.as_str(), body]);
     let mut terms = BTreeSet::new();
     for token in texts.flat_map(tokens) {
         match token {
@@ -42,6 +45,7 @@ pub fn terms_with_body(record: &Record, body: &str) -> BTreeSet<String> {
         }
     }
     terms.extend(record.tags.as_slice().iter().map(|tag| tag_term(tag)));
+    terms.extend(group::signatures(record).map(|signature| tag_term(&signature)));
     terms
 }
 

@@ -6,13 +6,13 @@ use chrono_tz::Tz;
 use strum::VariantArray;
 
 use crate::{
-    adapters::notion::schema::Field,
+    adapters::notion::schema::{Field, option_name},
     domain::{
         record::{
             Record, RecordKind, Status,
             tags::{MAX_TAGS, Tags},
         },
-        text::fold,
+        text::{fold, language::Language},
     },
 };
 
@@ -25,15 +25,18 @@ pub enum Part {
     Date,
     Repeat,
     Money,
+    Category,
     Tags,
     Captured,
     Remind,
     Snooze,
     Keywords,
+    /// Who else is in an entry, and what it refunds.
+    Links,
 }
 
 /// The parts that only `mishu data` holds.
-pub const HIDDEN: [Part; 3] = [Part::Remind, Part::Snooze, Part::Keywords];
+pub const HIDDEN: [Part; 4] = [Part::Remind, Part::Snooze, Part::Keywords, Part::Links];
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Merged {
@@ -51,7 +54,9 @@ pub fn merge(base: &Record, ours: &Record, theirs: &Record) -> Merged {
             record.tags = merge_tags(&base.tags, &ours.tags, &theirs.tags);
         } else {
             part.copy(theirs, &mut record);
-            conflicts.extend(is_contested.then_some(part));
+            // A category that was only filled in gives way to the row's own without a word.
+            let was_filled_in = part == Part::Category && base.category.is_none();
+            conflicts.extend((is_contested && !was_filled_in).then_some(part));
         }
     }
     // A snooze applied to the old due time, so it ends when that changes.
@@ -91,14 +96,16 @@ impl Part {
             Self::Date => &[Field::Date],
             Self::Repeat => &[Field::Repeat],
             Self::Money => &[Field::Amount, Field::Currency],
+            Self::Category => &[Field::Category],
             Self::Tags => &[Field::Tags],
             Self::Captured => &[Field::Captured],
-            Self::Remind | Self::Snooze | Self::Keywords => &[],
+            Self::Remind | Self::Snooze | Self::Keywords | Self::Links => &[],
         }
     }
 
     /// Its value, for a person to read.
-    pub fn text(self, record: &Record, zone: Tz, name: impl Fn(&str) -> String) -> String {
+    pub fn text(self, record: &Record, zone: Tz, language: Language) -> String {
+        let name = |word: &str| option_name(word, language);
         let text = match self {
             Self::Content => Some(record.content.as_str().to_owned()),
             Self::Kind => Some(name(record.kind.as_str())),
@@ -108,8 +115,9 @@ impl Part {
             }),
             Self::Repeat => record.repeat.as_ref().map(|rule| rule.as_str().to_owned()),
             Self::Money => record.money.map(|money| money.display(money.currency)),
+            Self::Category => record.category.as_ref().map(|it| it.name(language)),
             Self::Tags => Some(record.tags.as_slice().join(", ")),
-            Self::Captured | Self::Remind | Self::Snooze | Self::Keywords => None,
+            Self::Captured | Self::Remind | Self::Snooze | Self::Keywords | Self::Links => None,
         };
         text.unwrap_or_default()
     }
@@ -123,6 +131,8 @@ impl Part {
             Self::Date => (one.due, one.end) == (other.due, other.end),
             Self::Repeat => one.repeat == other.repeat,
             Self::Money => one.money == other.money,
+            Self::Category => one.category == other.category,
+            Self::Links => (&one.people, &one.refund_of) == (&other.people, &other.refund_of),
             Self::Tags => set(&one.tags) == set(&other.tags),
             Self::Captured => one.captured_at == other.captured_at,
             Self::Remind => one.remind == other.remind,
@@ -139,6 +149,10 @@ impl Part {
             Self::Date => (to.due, to.end) = (from.due, from.end),
             Self::Repeat => to.repeat.clone_from(&from.repeat),
             Self::Money => to.money = from.money,
+            Self::Category => to.category.clone_from(&from.category),
+            Self::Links => {
+                (to.people, to.refund_of) = (from.people.clone(), from.refund_of.clone())
+            }
             Self::Tags => to.tags.clone_from(&from.tags),
             Self::Captured => to.captured_at = from.captured_at,
             Self::Remind => to.remind = from.remind,

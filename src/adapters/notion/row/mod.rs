@@ -25,7 +25,11 @@ use crate::{
     },
     domain::{
         formats::record_json::{Defaults, RecordJson},
-        ledger::money::{Currency, Money},
+        ledger::{
+            category::Category,
+            money::{Currency, Money},
+        },
+        reading::category_named,
         record::{
             Content, MAX_CONTENT_UNITS, Record, RecordId, RecordKind, Status,
             tags::{MAX_TAGS, Tags},
@@ -98,6 +102,11 @@ impl<'a> Row<'a> {
         record.remind = exact.and_then(|exact| exact.remind);
         record.snoozed_until = unmoved.and_then(|exact| exact.snoozed_until);
         record.money = money;
+        record.category = self.category(exact).filter(|_| {
+            kind.is_spending() || kind.is_setup() || exact.is_some_and(|it| it.category.is_some())
+        });
+        record.people = exact.map(|exact| exact.people.clone()).unwrap_or_default();
+        record.refund_of = exact.and_then(|exact| exact.refund_of.clone());
         record.tags = self.tags(exact);
         record.keywords = exact.map(|exact| exact.keywords.clone()).unwrap_or_default();
         if let Some(exact) = exact {
@@ -228,6 +237,22 @@ impl<'a> Row<'a> {
             };
             Money::nearest(amount.as_f64()?, currency).ok()
         })
+    }
+
+    /// Whether we have written the row's category, so that a change to the cell is somebody's doing.
+    pub fn was_given_category(&self) -> bool {
+        let written_to = known_from(self.page).unwrap_or_default().columns;
+        written_to.get(&Field::Category).is_some_and(|id| self.still_holds(Field::Category, id))
+    }
+
+    fn category(&self, exact: Option<&Record>) -> Option<Category> {
+        let written = exact.and_then(|exact| exact.category.clone());
+        let Some(option) = self.cell(Field::Category) else {
+            return written.filter(|_| !self.was_given_category());
+        };
+        let name = text_at(option, "/name")?;
+        let is_shown = |it: &Category| fold(it.as_str()) == fold(name);
+        written.filter(is_shown).or_else(|| category_named(name))
     }
 
     fn captured_at(&self, exact: Option<&Record>, defaults: Defaults) -> DateTime<Utc> {

@@ -44,6 +44,7 @@ pub fn properties(record: &Record, table: &Table, zone: Tz) -> Value {
         Field::Date => json!(date_cell(record, zone).map(|date| date.to_json(zone))),
         Field::Amount => json!(record.money.map(Money::major_units)),
         Field::Currency => json!(record.money.map(|money| option(field, money.currency.code()))),
+        Field::Category => json!(record.category.as_ref().map(|it| option(field, it.as_str()))),
         Field::Tags => tag_options(&record.tags).into_iter().map(tag).collect(),
         Field::Repeat => rich_text(record.repeat.as_ref().map_or("", Repeat::as_str)),
         Field::Captured => captured_cell(record.captured_at, zone).to_json(zone),

@@ -10,20 +10,28 @@ use super::{
 };
 use crate::{
     adapters::notion::api::{items_at, text_at},
-    domain::{ledger::money::Currency, record::Status},
+    domain::{
+        ledger::{category::KEYS, money::Currency},
+        reading::category_named,
+        record::Status,
+    },
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
     pub id: String,
     pub name: String,
-    /// A kind, a status or a currency code.
+    /// A kind, a status, a category or a currency code.
     pub means: String,
 }
 
 /// What an option's name alone says.
 pub fn meaning(field: Field, name: &str) -> Option<&'static str> {
     match field {
+        Field::Category => {
+            let category = category_named(name)?;
+            KEYS.into_iter().find(|key| *key == category.as_str())
+        }
         Field::Kind => {
             let known = KINDS.iter().find(|(_, names, _)| names.has(name)).map(|(kind, ..)| *kind);
             option_named(name).or(known).map(Into::into)
@@ -48,6 +56,8 @@ pub fn choices(field: Field, column: Column, known: &[Choice]) -> Vec<Choice> {
             Field::Status if column.column_type == "status" => {
                 named.unwrap_or(Status::Open.as_str())
             }
+            // Notion refuses an option that differs from one that it has only in case.
+            Field::Category => meaning(field, name).unwrap_or(name),
             _ => named?,
         };
         Some(Choice { id: id.to_owned(), name: name.to_owned(), means: means.to_owned() })

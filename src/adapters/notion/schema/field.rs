@@ -32,6 +32,7 @@ pub enum Field {
     Date,
     Amount,
     Currency,
+    Category,
     Tags,
     Repeat,
     /// The content, when it is too long for a title.
@@ -48,7 +49,7 @@ impl Field {
     pub fn column_type(self) -> &'static str {
         match self {
             Self::Title => "title",
-            Self::Kind | Self::Status | Self::Currency => "select",
+            Self::Kind | Self::Status | Self::Currency | Self::Category => "select",
             Self::Date | Self::Captured => "date",
             Self::Amount => "number",
             Self::Tags => "multi_select",

@@ -60,6 +60,8 @@ pub fn reason(field: Field, column: Column, schema: &Schema, taken: &Columns) ->
         Field::Date => date(column, schema),
         Field::Amount => amount(column, schema),
         Field::Currency => named(words::CURRENCY).filter(|_| is_mostly(field, column)),
+        // In a table of tasks, "Category" means something else.
+        Field::Category => named(words::CATEGORY).filter(|_| is_of_money(schema, taken)),
         Field::Tags => named(words::TAGS),
         Field::FullText => ours.or(words::DETAILS.has(name).then_some(Reason::PartlyNamed)),
         Field::Captured => ours.or_else(|| recorded(column, schema, taken)),
@@ -91,6 +93,11 @@ fn is_mostly(field: Field, column: Column) -> bool {
     let known = column.options().filter(|(_, name)| meaning(field, name).is_some()).count();
     let all = column.options().count();
     all == 0 || known * 2 > all
+}
+
+fn is_of_money(schema: &Schema, taken: &Columns) -> bool {
+    let kind = usual_kind(schema, taken);
+    taken.contains_key(&Field::Amount) && kind.is_none_or(RecordKind::counts_in_totals)
 }
 
 fn status(column: Column, schema: &Schema) -> Option<Reason> {

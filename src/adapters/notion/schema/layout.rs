@@ -65,6 +65,10 @@ impl Layout {
         self.tables.iter().map(Table::describe).collect::<Vec<_>>().join("\n")
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.tables.iter().all(Table::is_complete)
+    }
+
     pub fn of_source(&self, data_source: &str) -> Option<&Table> {
         self.tables.iter().find(|table| table.data_source == data_source)
     }

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     adapters::notion::api::text_at,
     domain::{
-        ledger::money::Currency,
+        ledger::{category::Category, money::Currency},
         record::RecordKind,
         text::{fold, language::Language},
     },
@@ -139,9 +139,12 @@ impl Table {
     pub fn option_for(&self, field: Field, word: &str) -> String {
         let can_add = self.column_type(field) == "select";
         let mut choices = self.choices.get(&field).into_iter().flatten();
-        match choices.find(|choice| choice.means == word) {
+        match choices.find(|choice| fold(&choice.means) == fold(word)) {
             Some(choice) if !(can_add && is_last_resort(&choice.name)) => choice.name.clone(),
             _ if field == Field::Currency => word.to_owned(),
+            _ if field == Field::Category => {
+                Category::parse(word).map(|it| it.name(self.language())).unwrap_or_default()
+            }
             _ => option_name(word, self.language()),
         }
     }

@@ -59,7 +59,12 @@ impl Mirror {
                 RowOwner::Found(item) => self.take_listed(layout, &item, &seen).await?,
                 RowOwner::New(id) => {
                     let (record, edit) = (Record { id, ..record.clone() }, self.edit_of(page));
-                    new_rows.push(NewRow { record, page_id, edit });
+                    new_rows.push(NewRow {
+                        record,
+                        page_id,
+                        edit,
+                        was_categorised: row.was_given_category(),
+                    });
                 }
                 RowOwner::Nobody => {}
             }

@@ -197,6 +197,11 @@ impl Mirror {
         if let Some(due) = self.ledger.next_body(now).await? {
             return Ok(Next::Now(Job::Body { layout, due }));
         }
+        if layout.is_complete()
+            && let Some(item) = self.ledger.release_unsent_category().await?
+        {
+            return Ok(Next::Now(Job::Upload { layout, item: Box::new(item) }));
+        }
         let later = retry_at.into_iter().chain(file_at).chain(self.ledger.next_body_at().await?);
         Ok(Next::At(later.fold(pull_at.min(scan_at), Ord::min)))
     }

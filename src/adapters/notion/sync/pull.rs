@@ -58,7 +58,9 @@ impl Mirror {
         let since = (pulled_at - OVERLAP - self.client.clock_lag()).max(DateTime::UNIX_EPOCH);
         let walk = state.pull.get_or_insert_with(|| Walk::of_edited(since, self.clock.now()));
         // A database in the trash may still answer queries.
-        let schema = if state.saw_trash { SchemaCheck::Reread } else { SchemaCheck::Trusted };
+        // And a table that an earlier release has bound lacks the newer columns.
+        let is_doubtful = state.saw_trash || !layout.is_complete();
+        let schema = if is_doubtful { SchemaCheck::Reread } else { SchemaCheck::Trusted };
         self.read_page(layout, walk, schema).await?;
         if walk.table(layout).is_none() {
             self.ledger.note_pulled(walk.began_at).await?;

@@ -14,7 +14,7 @@ use crate::{
         notion::{
             api::{NotionError, NotionId, is_trashed, text_at},
             row::{HIDDEN, Merged, Part, Row, differences, known_from, merge, overlay, with_saved},
-            schema::{Field, Layout, Table, option_name},
+            schema::{Field, Layout, Table},
         },
         sql::{Deletions, MergedRow, TrackedRecord},
     },
@@ -22,6 +22,7 @@ use crate::{
         chat::news::News,
         formats::record_json::{Defaults, RecordJson},
         notebook::NotebookId,
+        reading::Categoriser,
         record::{Record, RecordId},
         text::language::Language,
     },
@@ -64,6 +65,15 @@ impl<'a> SeenRow<'a> {
             None => last.clone(),
         };
         Record { id: item.record.id.clone(), ..theirs }
+    }
+
+    /// The rule that it teaches, if somebody has corrected the row's category. A category that is
+    /// merely seen for the first time teaches nothing.
+    fn lesson(&self, item: &TrackedRecord, merged: &Record) -> Option<Record> {
+        let was_known = item.base.as_ref()?.category.is_some()
+            || Row::new(self.page, self.table)?.was_given_category();
+        let is_corrected = was_known && merged.category != item.record.category && !item.is_deleted;
+        Categoriser::rule_from(merged, self.defaults.now).filter(|_| is_corrected)
     }
 
     /// The parts whose cells are blank only because their columns are new.
@@ -240,19 +250,25 @@ impl Mirror {
     ) -> Result<Option<i64>, StoreError> {
         let theirs = seen.as_state_of(item);
         let Merged { record, conflicts } = reconcile(item, &theirs, seen.unfilled(item));
-        let name = |word: &str| option_name(word, seen.table.language());
         let tell = |part: Part| {
             let field = part.fields().first().filter(|field| **field != Field::Captured)?;
             Some(News::Conflict {
                 content: record.content.as_str().to_owned(),
                 field: seen.table.column_name(*field),
-                ours: part.text(&item.record, seen.defaults.zone, name),
+                ours: part.text(&item.record, seen.defaults.zone, seen.table.language()),
             })
         };
         let news: Vec<News> = conflicts.into_iter().filter_map(tell).collect();
         let is_in_sync = differences(&record, &theirs).is_empty();
-        let intake =
-            MergedRow { record: &record, base: &theirs, is_in_sync, is_confirmed, news: &news };
+        let lesson = seen.lesson(item, &record);
+        let intake = MergedRow {
+            record: &record,
+            base: &theirs,
+            is_in_sync,
+            is_confirmed,
+            news: &news,
+            lesson,
+        };
         let version = self.ledger.take_in(item, intake, self.clock.now()).await?;
         self.note_edit(item, seen.page).await?;
         Ok(version)

@@ -79,7 +79,9 @@ impl Mirror {
         let is_owed = |field: &Field| {
             // `mishu data` will name a column that has been replaced, so it must be filled.
             let is_new = (written_to.as_ref())
-                .is_some_and(|columns| columns.get(field) != table.columns.get(field));
+                .is_some_and(|columns| columns.get(field) != table.columns.get(field))
+                // The user's own category may be one of several that mean the same to us.
+                && (*field != Field::Category || Row::new(page, table).is_some_and(|it| it.is_blank(*field)));
             is_new
                 || matches!(field, Field::Key | Field::Exact)
                 || (is_split && matches!(field, Field::Title | Field::FullText))

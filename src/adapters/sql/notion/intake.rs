@@ -14,7 +14,7 @@ use super::{
 use crate::{
     adapters::sql::{
         connection::{Columns, Transaction, driver},
-        records::{self, reminders},
+        records::{self, categories, reminders},
     },
     domain::{
         chat::news::News,
@@ -28,6 +28,8 @@ pub struct NewRow {
     pub record: Record,
     pub page_id: String,
     pub edit: RowEdit,
+    /// We wrote it with the category that it is to have, or with none.
+    pub was_categorised: bool,
 }
 
 /// The result of merging a record with its row.
@@ -40,6 +42,8 @@ pub struct MergedRow<'a> {
     /// Whether the row was read by its id, and not from a query.
     pub is_confirmed: bool,
     pub news: &'a [News],
+    /// The rule that a corrected category teaches.
+    pub lesson: Option<Record>,
 }
 
 impl NotionLedger {
@@ -50,7 +54,8 @@ impl NotionLedger {
         let (database, notebook) = (&self.database, &self.notebook);
         let mut transaction = database.begin().await?;
         let mut added = 0;
-        for NewRow { record, page_id, edit } in rows {
+        let categoriser = categories::categoriser(&mut transaction, notebook).await?;
+        for NewRow { record, page_id, edit, was_categorised } in rows {
             if records::insert(database, &mut transaction, notebook, record).await?.is_none() {
                 let why = "a record was given the id of a row in Notion meanwhile";
                 return Err(StoreError::Unavailable(why.into()));
@@ -63,6 +68,9 @@ impl NotionLedger {
             transaction.execute(link).await?;
             transaction.execute(bodies::stamp(&record.id, edit)).await?;
             transaction.execute(self.settle(&record.id, 1)).await?;
+            if !was_categorised {
+                categories::fill_in(&mut transaction, notebook, record, &categoriser).await?;
+            }
             added += 1;
         }
         marks::count(&mut transaction, SyncAction::AddedHere, added).await?;
@@ -130,6 +138,9 @@ impl NotionLedger {
         transaction.execute(row).await?;
         if intake.is_in_sync || !item.is_ahead() {
             transaction.execute(self.settle(id, version)).await?;
+        }
+        if let Some(rule) = &intake.lesson {
+            records::insert(&self.database, &mut transaction, &self.notebook, rule).await?;
         }
         for news in intake.news {
             news::add(&mut transaction, news).await?;

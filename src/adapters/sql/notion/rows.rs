@@ -61,6 +61,27 @@ impl NotionLedger {
         query.fetch_optional(&self.database.readers).await?.as_ref().map(from_row).transpose()
     }
 
+    /// Puts one record whose category was filled in ahead of Notion, the newest first.
+    pub async fn release_unsent_category(&self) -> Result<Option<TrackedRecord>, StoreError> {
+        let newest = driver::scalar::<String>(
+            "SELECT id FROM records WHERE notebook = $1 AND category_unsent = 1 AND deleted = 0
+             ORDER BY seq DESC LIMIT 1",
+        );
+        let newest = newest.bind(self.notebook.as_str()).fetch_all(&self.database.readers).await?;
+        let Some(id) = newest.first().and_then(|id| RecordId::parse(id).ok()) else {
+            return Ok(None);
+        };
+        let release = driver::query(
+            "UPDATE records SET category_unsent = 0, version = version + 1 WHERE notebook = $1 AND id = $2",
+        );
+        release
+            .bind(self.notebook.as_str())
+            .bind(id.as_str())
+            .execute(&self.database.writer)
+            .await?;
+        self.record(&id).await
+    }
+
     pub async fn next_retry(
         &self,
         creates_from: DateTime<Utc>,

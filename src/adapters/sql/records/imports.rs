@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
-use super::reminders;
+use super::{categories, reminders};
 use crate::{
     adapters::sql::{
         connection::{Columns, Database, driver, ensure_matched, to_json, unreadable},
@@ -17,7 +17,7 @@ use crate::{
         formats::record_json::{Defaults, RecordJson},
         ledger::money::Currency,
         notebook::NotebookId,
-        record::{Record, RecordId},
+        record::RecordId,
     },
     ports::StoreError,
 };
@@ -157,6 +157,7 @@ impl Import {
         let defaults =
             Defaults { zone: import.parsed("zone", str::parse)?, currency: Currency::USD, now };
         let (mut read, mut added): (i64, i64) = (import.get("filed")?, import.get("added")?);
+        let categoriser = categories::categoriser(&mut transaction, &notebook).await?;
         let mut has_more = true;
         while has_more && began.elapsed() < LONGEST_HOLD {
             let batch = driver::query(
@@ -168,7 +169,8 @@ impl Import {
             let batch: Option<Vec<RecordJson>> =
                 batch.map(|row| row.json("records")).transpose()?;
             for json in batch.unwrap_or_default() {
-                let record: Record = json.to_record(defaults).map_err(|_| unreadable("records"))?;
+                let mut record = json.to_record(defaults).map_err(|_| unreadable("records"))?;
+                record.category = categoriser.missing_from(&record).or(record.category);
                 if records::insert(database, &mut transaction, &notebook, &record).await?.is_some()
                 {
                     reminders::follow_record(&mut transaction, &notebook, None, Some(&record), now)

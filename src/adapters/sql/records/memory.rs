@@ -12,6 +12,7 @@ use crate::{
     },
     domain::{
         chat::event::EventId,
+        ledger::recurring::Booking,
         notebook::{NotebookId, Preferences},
         record::{
             Record, RecordId,
@@ -157,6 +158,20 @@ impl MemoryPort for SqlMemory {
         Ok(added)
     }
 
+    async fn book(&self, notebook: &NotebookId, booking: &Booking) -> Result<(), StoreError> {
+        let (database, Booking { before, after, entries }) = (&self.database, booking);
+        let mut transaction = database.begin().await?;
+        if records::replace(database, &mut transaction, notebook, Some(before), after.as_ref())
+            .await?
+        {
+            for entry in entries {
+                records::insert(database, &mut transaction, notebook, entry).await?;
+            }
+            transaction.commit().await?;
+        }
+        Ok(())
+    }
+
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError> {
         // The `||` keeps SQLite on the primary key, where it would otherwise sort the notebook
         // again for every page.
@@ -172,6 +187,10 @@ impl MemoryPort for SqlMemory {
         let next = rows.last().map_or(Ok(after.0), |row| row.number("seq"))?;
         let records = rows.iter().map(records::from_row).collect::<Result<_, _>>()?;
         Ok(Page { records, next: Cursor(next) })
+    }
+
+    async fn setup(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError> {
+        records::setup(&self.database.readers, notebook).await
     }
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {

@@ -2,6 +2,7 @@
 //! calendar feeds. This file reads and writes the `records` table itself.
 
 mod calendar;
+pub mod categories;
 mod imports;
 mod journal;
 mod memory;
@@ -22,7 +23,10 @@ use crate::{
     },
     domain::{
         formats::record_json::RecordJson,
-        ledger::money::{Currency, Money},
+        ledger::{
+            category::Category,
+            money::{Currency, Money},
+        },
         notebook::NotebookId,
         record::{Content, Record, RecordId, RecordKind, Status, tags::Tags},
         series::reminder::Lead,
@@ -40,8 +44,9 @@ pub async fn insert(
 ) -> Result<Option<i64>, StoreError> {
     let statement = "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
                              amount, currency, tags, captured_at, whole_day, filed_at, filed_until, keywords,
-                             remind, snoozed_until)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
+                             remind, snoozed_until, category, people, refund_of)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
+                $19, $20, $21)
          ON CONFLICT (notebook, id) DO NOTHING RETURNING seq, body";
     store(database, transaction, statement, notebook, record).await
 }
@@ -62,7 +67,12 @@ pub async fn replace(
     );
     let row = row.bind(notebook.as_str()).bind(record.id.as_str());
     let Some(row) = row.fetch_optional(&mut *transaction).await? else { return Ok(false) };
-    let stored = Some(from_row(&row)?).filter(|_| matches!(row.flag("deleted"), Ok(false)));
+    let mut stored = Some(from_row(&row)?).filter(|_| matches!(row.flag("deleted"), Ok(false)));
+    // A category may have been filled in since, outside the journal.
+    let filled_in = (stored.as_mut())
+        .filter(|_| before.is_some_and(|before| before.category.is_none()))
+        .and_then(|stored| stored.category.take());
+    let record = &Record { category: record.category.clone().or(filled_in), ..record.clone() };
     // The journal keeps records as JSON, so that is the form in which they must agree.
     let json = |record: &Record| RecordJson::new(record, UTC);
     if stored.as_ref().map(json) != before.map(json) {
@@ -73,7 +83,7 @@ pub async fn replace(
         let statement = "UPDATE records SET deleted = 0, kind = $3, content = $4, status = $5, due = $6,
                  due_end = $7, repeat_rule = $8, amount = $9, currency = $10, tags = $11, captured_at = $12,
                  whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16, remind = $17,
-                 snoozed_until = $18
+                 snoozed_until = $18, category = $19, people = $20, refund_of = $21
              WHERE notebook = $1 AND id = $2 RETURNING seq, body";
         store(database, transaction, statement, notebook, record).await?;
     } else {
@@ -121,12 +131,28 @@ async fn store(
         .bind(to_json(record.keywords.as_slice())?)
         .bind(record.remind.map(|lead| lead.to_string()))
         .bind(record.snoozed_until.map(|until| rfc3339(until, UTC)))
+        .bind(record.category.as_ref().map(Category::as_str))
+        .bind((!record.people.is_empty()).then(|| to_json(&record.people)).transpose()?)
+        .bind(record.refund_of.as_ref().map(RecordId::as_str))
         .fetch_optional(&mut *transaction)
         .await?;
 
     let Some((seq, body)) = stored else { return Ok(None) };
     terms::index(database, transaction, seq, record, &body).await?;
     Ok(Some(seq))
+}
+
+/// The recurring entries, budgets and rules, newest first.
+async fn setup(
+    on: impl Into<driver::On<'_>>,
+    notebook: &NotebookId,
+) -> Result<Vec<Record>, StoreError> {
+    let rows = driver::query(format!(
+        "SELECT * FROM records WHERE notebook = $1 AND {} AND deleted = 0
+         ORDER BY captured_at DESC, seq DESC",
+        query::OF_SETUP
+    ));
+    rows.bind(notebook.as_str()).fetch_all(on).await?.iter().map(from_row).collect()
 }
 
 pub fn from_row(row: &Row) -> Result<Record, StoreError> {
@@ -148,10 +174,17 @@ pub fn from_row(row: &Row) -> Result<Record, StoreError> {
         remind: row.optional("remind", Lead::parse)?,
         snoozed_until: moment("snoozed_until")?.map(|until| until.start(UTC)),
         money,
+        category: category(row)?,
+        people: row.optional("people", |json| serde_json::from_str(json))?.unwrap_or_default(),
+        refund_of: row.optional("refund_of", RecordId::parse)?,
         tags: tags("tags")?,
         keywords: tags("keywords")?,
         captured_at: row.instant("captured_at")?,
     })
+}
+
+pub fn category(row: &Row) -> Result<Option<Category>, StoreError> {
+    row.optional("category", |name| Category::parse(name).ok_or(()))
 }
 
 /// The `filed_at` of a whole day.

@@ -85,8 +85,7 @@ impl Host<'_> {
             return Ok(Err(phrase("too_many_calls", &[("limit", &MAX_CALLS.to_string())])));
         }
         let call = ToolCall { round: self.round, calls_after: 1, ..ToolCall::alone(arguments) };
-        let arguments =
-            Arguments::new(call, &Tool::Record(tool).schema(tools::audience(self.executor)));
+        let arguments = Arguments::new(call, &Tool::Record(tool).schema());
         let context =
             Context { executor: self.executor, trail: self.trail, caller: Caller::Script };
         let Handled { result, deeds } = tools::run(tool, &arguments, context).await?;

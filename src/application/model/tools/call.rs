@@ -4,7 +4,6 @@ use super::{arguments::Arguments, rows};
 use crate::{
     application::{
         model::{
-            catalogue::Audience,
             guards::{calls::SendBack, items},
             phrases::phrase,
             trail::{Deed, Trail},
@@ -15,7 +14,7 @@ use crate::{
     domain::{
         chat::approval::{HeldAction, can_be_shown},
         record::{
-            RecordError,
+            RecordError, RecordKind,
             journal::{Change, Progress},
         },
     },
@@ -44,10 +43,6 @@ pub enum Caller<'a> {
 pub struct Handled {
     pub result: ToolResult,
     pub deeds: Vec<Deed>,
-}
-
-pub fn audience(executor: &Executor) -> Audience {
-    if executor.is_in_group() { Audience::Group } else { Audience::Person }
 }
 
 impl<'a> Context<'a> {
@@ -100,7 +95,10 @@ impl<'a> Context<'a> {
         if let Some(Rejected { attempt, content, cause: Some(cause) }) = changed.rejected.pop() {
             return Handled::rejected(attempt, &content, cause.into());
         }
-        let Some(first) = changed.changes.first() else {
+        // A rule that a correction has taught is not what the call was about.
+        let is_rule =
+            |it: &&Change| it.record().is_some_and(|record| record.kind == RecordKind::Rule);
+        let Some(first) = changed.changes.iter().min_by_key(is_rule) else {
             return Handled::not_changed(&phrase("nothing_to_change", &[]))
                 .with(Deed::Glimpsed(changed.unchanged));
         };

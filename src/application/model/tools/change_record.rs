@@ -16,6 +16,7 @@ use crate::{
     },
     domain::{
         chat::{approval::HeldAction, wording::CONTENT_UNITS},
+        reading::category_named,
         record::{
             Content, Record, RecordId, RecordKind, Status,
             edit::{Edit, When, time_context},
@@ -141,6 +142,7 @@ fn read(arguments: &Arguments, record: &Record, context: &Context<'_>) -> Result
             .text("amount")
             .filter(|amount| record.money.is_some() || amount.parse() != Ok(0.0)),
         currency: arguments.currency()?,
+        category: arguments.text("category").as_deref().and_then(category_named),
         tags: tags.map(Tags::parse).transpose()?,
         ..Edit::default()
     })

@@ -3,7 +3,7 @@
 use super::{
     arguments::Arguments,
     call::{Context, Fault, Handled},
-    timing,
+    ledger, timing,
 };
 use crate::{
     application::{
@@ -37,7 +37,7 @@ use crate::{
 
 pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled, StoreError> {
     let (content, turn) = (arguments.text("content").unwrap_or_default(), context.turn());
-    let kind = RecordKind::parse(&arguments.text("type").unwrap_or_default());
+    let kind = ledger::kind(arguments);
     let objection = turn
         .and_then(|turn| calls::to_new_record(turn, *kind.as_ref().unwrap_or(&RecordKind::Note)));
     if let Some(objection) = context.first_time(objection, arguments) {
@@ -85,9 +85,13 @@ pub async fn add(
             .trying(&content));
     }
     let progress = context.progress(arguments, flow, Some(&content));
+    let cause = match (draft.kind, &draft.terms.category) {
+        (RecordKind::Budget, Some(category)) if category.is_own() => RecordError::UnknownCategory,
+        _ => RecordError::NothingToReturn,
+    };
     let handled = match context.executor.execute(Operation::Add(vec![draft]), progress).await? {
         Outcome::Changed(changed) => context.outcome_of_write(changed, flow),
-        _ => Handled::error(phrase("store_failed", &[])),
+        _ => Handled::rejected(Attempt::Add, &content, cause.into()),
     };
     Ok(handled.trying(&content))
 }
@@ -106,10 +110,14 @@ fn read(
         return Err(Fault::Call(fault));
     }
     let calendar = context.executor.calendar();
-    let kind = RecordKind::parse(&arguments.text("type").unwrap_or_default())?;
-    let currency = arguments.currency()?.unwrap_or(calendar.locale.currency);
-    let money =
-        arguments.text("amount").map(|amount| Money::parse(&amount, currency)).transpose()?;
+    let (kind, (money, terms)) = (ledger::kind(arguments)?, ledger::terms(arguments, calendar)?);
+    let is_recurring = arguments.text("repeat").is_some()
+        || arguments.text("when").is_some_and(|when| {
+            time_phrase::read(&when, time_context(RecordKind::Task, calendar))
+                .is_ok_and(|it| it.repeat.is_some())
+        });
+    // A recurring entry starts at its next date, where any other entry lies behind.
+    let kind = if is_recurring { kind.recurring() } else { kind };
 
     let (mut given, left_in_when) = timing::when(arguments, calendar);
     given.take_if(|given| own.is_some() && read_lead(given, calendar).is_some());
@@ -124,11 +132,10 @@ fn read(
     let draft = Draft {
         when: when.map(Ok),
         remind: own.map(|own| own.lead).or(left_in_when).filter(|_| kind.is_plan()),
-        // Small models fill in every field, with a zero where they have nothing.
-        money: money.filter(|money| money.minor_units != 0),
+        money,
         tags,
         keywords: arguments.list("keywords").unwrap_or_default(),
-        payer: arguments.text("paid_by"),
+        terms,
         ..Draft::new(kind, content)
     };
     Ok((draft, given))
@@ -155,6 +162,7 @@ fn guard(
     }
     let is_made_up = |money: &mut Money| {
         !draft.kind.moves_money()
+            && !draft.kind.is_setup()
             && calls::can_know_no_amount(turn, context.trail, &money.major_units().to_string())
     };
     remarks.extend(draft.money.take_if(is_made_up).map(|_| Remark::AmountLeftOut));

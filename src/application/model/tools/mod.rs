@@ -4,6 +4,7 @@ mod arguments;
 mod call;
 mod change_record;
 mod create_record;
+mod ledger;
 mod notebook;
 mod query_records;
 mod rows;
@@ -11,7 +12,7 @@ mod timing;
 
 pub use self::{
     arguments::Arguments,
-    call::{Caller, Context, Fault, Handled, audience},
+    call::{Caller, Context, Fault, Handled},
     create_record::add,
     query_records::PAGE_SIZE,
     rows::stored,

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::{
     arguments::Arguments,
     call::{Caller, Context, Handled},
+    ledger,
     rows::{self, SHOWN_ALONE_UNITS, SHOWN_UNITS},
 };
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
     domain::{
         chat::wording::Calendar,
         formats::record_json::RecordJson,
+        reading::category_named,
         record::{
             Record, RecordError, RecordId, RecordKind, Status,
             edit::unread,
@@ -50,6 +52,10 @@ pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled,
         (None, Err(error)) => return Ok(Handled::error(error.to_string())),
         (None, Ok(query)) => RecordQuery { limit, ..query },
     };
+    if arguments.flag("report") {
+        let report = ledger::report(query.period, executor).await?;
+        return Ok(Handled::success(report.to_string(), Flow::Continue));
+    }
     let known = executor.records(&query.ids).await?;
     if let Some(id) = query.ids.iter().find(|id| known.iter().all(|record| record.id != **id)) {
         return Ok(Handled::error(rows::why_missing(id.as_str(), executor).await?));
@@ -106,7 +112,9 @@ fn read(arguments: &Arguments, calendar: Calendar) -> Result<RecordQuery, Record
     let kind = arguments.text("type").as_deref().map(RecordKind::parse).transpose()?;
     let status = arguments.text("status").as_deref().map(Status::parse).transpose()?;
     // What is planned lies ahead; what was spent, written or finished lies behind.
-    let is_plan = kind.is_none_or(RecordKind::is_plan) && status != Some(Status::Done);
+    let is_of_ledger = arguments.flag("report") || arguments.text("category").is_some();
+    let is_plan =
+        kind.is_none_or(RecordKind::is_plan) && !is_of_ledger && status != Some(Status::Done);
     let context = calendar.context(if is_plan { Leaning::Future } else { Leaning::Past });
     let period = |when: String| match time::phrase::read(&when, context) {
         Ok(timing) => Ok(timing.period(context.zone)),
@@ -126,6 +134,7 @@ fn read(arguments: &Arguments, calendar: Calendar) -> Result<RecordQuery, Record
             .map(period)
             .transpose()?,
         tag: arguments.text("tag").map(|tag| tag.trim_start_matches('#').to_owned()),
+        category: arguments.text("category").as_deref().and_then(category_named),
         by_tag: arguments.flag("by_tag"),
         ids: ids.iter().take(MAX_IDS).map(|id| RecordId::parse(id)).collect::<Result<_, _>>()?,
         offset: arguments.text("offset").and_then(|offset| offset.parse().ok()).unwrap_or(0),
@@ -179,6 +188,10 @@ fn page(findings: &Findings, records: Vec<Value>, calendar: Calendar) -> Map<Str
         ("count", Some(found.count.into())),
         ("totals", if_any(found.totals.iter().map(total).collect())),
         ("by_tag", if_any(found.tag_totals.iter().take(MAX_TAG_TOTALS).map(of_tag).collect())),
+        (
+            "uncategorised_not_included",
+            (findings.uncategorised > 0).then(|| findings.uncategorised.into()),
+        ),
         ("next_offset", (next_offset < found.count).then(|| next_offset.into())),
         ("records", Some(records.into())),
         ("also_repeating", if_any(repeats.iter().map(occurrence).collect())),

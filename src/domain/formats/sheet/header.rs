@@ -48,6 +48,11 @@ pub enum Role {
     Currency,
     Tags,
     Keywords,
+    Category,
+    RefundOf,
+    Person,
+    Shares,
+    PaidBy,
 }
 
 /// Whole names. Where two columns claim a role that only one can have, the earlier entry wins.
@@ -113,6 +118,7 @@ pub struct Header {
     pub is_todoist: bool,
     /// The columns are named as a record's JSON keys, and so mean exactly what those do.
     pub is_ours: bool,
+    category_column: Option<usize>,
     line: usize,
     delimiter: u8,
 }
@@ -167,6 +173,7 @@ impl Header {
             title_lines: Vec::new(),
             is_todoist: false,
             is_ours: false,
+            category_column: None,
             line: row.line,
             delimiter,
         };
@@ -206,6 +213,23 @@ impl Header {
         if self.is_ours {
             self.assign(Role::Id, |name| fold(name) == "id");
         }
+        // In any other file a category is a tag as well.
+        if self.is_full_export() {
+            self.roles
+                .iter_mut()
+                .zip(&self.names)
+                .filter(|(_, name)| *name == "category")
+                .for_each(|(role, _)| *role = Some(Role::Category));
+            for (role, own) in [
+                (Role::RefundOf, "refund_of"),
+                (Role::Person, "person"),
+                (Role::Shares, "shares"),
+                (Role::PaidBy, "paid_by"),
+            ] {
+                self.assign(role, |name| name == own);
+            }
+        }
+        self.category_column = self.names.iter().position(|name| words::CATEGORY.has(name));
         let is_plain = |name: &str| !words::OTHER_DATE.occur_in(name);
         self.assign(Role::Captured, |name| {
             words::RECORDED.occur_in(name) && words::DATE.occur_in(name)
@@ -251,6 +275,10 @@ impl Header {
         self.roles.iter_mut().filter(|role| **role == Some(from)).for_each(|role| *role = Some(to));
     }
 
+    pub fn is_full_export(&self) -> bool {
+        self.is_ours && self.names.iter().any(|name| name == "refund_of")
+    }
+
     fn known(&self) -> usize {
         self.roles.iter().flatten().count()
     }
@@ -285,6 +313,12 @@ impl Header {
                     && matches!(cell, "-" | "—" | "–" | "－" | "N/A" | "n/a" | "NULL" | "null"))
         };
         columns.map(|(column, _)| row.cell(column)).filter(move |cell| !is_blank(cell))
+    }
+
+    /// The row's cell in the first column that holds categories.
+    pub fn category<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        let column = self.category_column?;
+        Some(row.cell(column)).filter(|cell| cell.contains(char::is_alphanumeric))
     }
 
     pub fn cell<'r>(&self, row: &'r Row, role: Role) -> Option<&'r str> {

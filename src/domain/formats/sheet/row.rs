@@ -15,6 +15,8 @@ use crate::domain::{
         column_words::{DONE, DROPPED, OPEN, TRANSFER, UNDER_WAY, Words},
         record_json::RecordJson,
     },
+    ledger::category::Category,
+    reading::category_named,
     record::{RecordError, RecordKind, Status},
     text::{fold, one_line},
 };
@@ -32,6 +34,9 @@ pub struct Entry {
     pub json: RecordJson,
     /// The row's times, the same on whichever day and in whichever zone it is read.
     pub fixed_times: Option<String>,
+    /// From another app's category column. It has no part in the row's id, which is thus the one
+    /// that an earlier release gave it.
+    pub category: Option<Category>,
 }
 
 pub(super) enum Outcome {
@@ -56,12 +61,21 @@ impl Sheet {
             id: cell(Role::Id).map(Into::into),
             remind: cell(Role::Remind).map(str::to_owned),
             keywords: cell(Role::Keywords).map(write::split),
+            category: cell(Role::Category).map(str::to_owned),
+            refund_of: cell(Role::RefundOf).map(str::to_owned),
+            person: cell(Role::Person).map(str::to_owned),
+            paid_by: cell(Role::PaidBy).map(str::to_owned),
+            shares: (cell(Role::Shares).map(serde_json::from_str).transpose())
+                .map_err(|_| r#"shares must be written as {"Ann": 120}"#)?,
             ..RecordJson::default()
         };
         let mut tags: Vec<String> =
             self.header.cells(row, Role::Tags).flat_map(write::split).collect();
         let mut remark = None;
-        let named = cell(Role::Kind).and_then(kind_named);
+        let own = cell(Role::Kind)
+            .filter(|_| self.header.is_full_export())
+            .and_then(|it| it.parse().ok());
+        let named = own.or(cell(Role::Kind).and_then(kind_named));
         if let Some(name) = cell(Role::Kind).filter(|_| named.is_none()) {
             let is_signed =
                 self.survey.negative == Some(Negative::Expense) && cell(Role::Amount).is_some();
@@ -104,7 +118,9 @@ impl Sheet {
         if kind.moves_money() && is_undated && self.header.has(Role::Date) {
             remark = Some("the amount has no date, and counts for today");
         }
-        Ok(Outcome::Record(Box::new(Entry { json, fixed_times }), remark))
+        let category =
+            self.header.category(row).filter(|_| kind.is_spending()).and_then(category_named);
+        Ok(Outcome::Record(Box::new(Entry { json, fixed_times, category }), remark))
     }
 
     fn other_than_record(&self, row: &Row) -> Option<Outcome> {
@@ -136,7 +152,7 @@ impl Sheet {
             && row.cells.iter().map(str::trim).eq(header.names.iter().map(String::as_str))
         {
             "left out, as a repeat of the header"
-        } else if TRANSFER.has(kind)
+        } else if (TRANSFER.has(kind) && !header.is_full_export())
             || header.cells(row, Role::Transfer).any(is_set)
             || cell(Role::FromAccount).and(cell(Role::ToAccount)).is_some()
         {

@@ -134,5 +134,6 @@ fn starts_with_year(text: &str) -> bool {
 
 pub fn kind_named(name: &str) -> Option<RecordKind> {
     let known = || KINDS.iter().find(|(_, names, _)| names.has(name)).map(|(kind, ..)| *kind);
-    name.parse().ok().or_else(known)
+    let is_of_any_app = |kind: &RecordKind| KINDS.iter().any(|(known, ..)| known == kind);
+    name.parse().ok().filter(is_of_any_app).or_else(known)
 }

@@ -2,7 +2,7 @@
 
 use crate::domain::formats::record_json::{RecordJson, scalar_text};
 
-pub const HEADER: [&str; 14] = [
+pub const HEADER: [&str; 19] = [
     "id",
     "type",
     "content",
@@ -17,11 +17,16 @@ pub const HEADER: [&str; 14] = [
     "tags",
     "keywords",
     "captured_at",
+    "category",
+    "refund_of",
+    "person",
+    "shares",
+    "paid_by",
 ];
 const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠'];
 const TAG_SEPARATORS: [char; 6] = [',', '，', '、', ';', '|', '\n'];
 
-pub fn cells(json: RecordJson) -> [String; 14] {
+pub fn cells(json: RecordJson) -> [String; 19] {
     let text = |field: Option<String>| guarded(field.unwrap_or_default());
     [
         text(json.given_id()),
@@ -39,6 +44,11 @@ pub fn cells(json: RecordJson) -> [String; 14] {
         text(json.tags.map(joined)),
         text(json.keywords.map(joined)),
         text(json.captured_at),
+        text(json.category),
+        text(json.refund_of),
+        text(json.person),
+        text(json.shares.map(|shares| serde_json::json!(shares).to_string())),
+        text(json.paid_by),
     ]
 }
 

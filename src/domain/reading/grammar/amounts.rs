@@ -59,12 +59,7 @@ impl Amount {
 impl Words {
     /// Marked amounts, and bare numbers that count nothing and are no part of a name or a code.
     pub fn amounts(&self) -> Vec<Amount> {
-        let mut letters: Vec<char> = self.readable().chars().map(super::letters::fold).collect();
-        // The digits of 7-11 and the 五十 of 五十嵐 belong to the name.
-        for name in self.entries(Class::Category).filter(|name| name.range.len() > 1) {
-            letters.get_mut(name.range.clone()).unwrap_or_default().fill('_');
-        }
-        let mut runs = numerals::runs(&letters).into_iter().peekable();
+        let mut runs = self.numerals().into_iter().peekable();
         let mut amounts = Vec::new();
         while let Some(run) = runs.next() {
             let mut amount = self.amount_at(run.clone());
@@ -74,6 +69,25 @@ impl Words {
             amounts.extend(amount);
         }
         amounts
+    }
+
+    /// Every number, with its currency if it has one.
+    pub fn numbers(&self) -> Vec<Amount> {
+        let plain = |run: Range<usize>| {
+            let value = numerals::value(&self.slice(run.clone()).key())?;
+            Some(Amount { range: run, value, unit: Unit::None })
+        };
+        let number = |run: Range<usize>| self.amount_at(run.clone()).or_else(|| plain(run));
+        self.numerals().into_iter().filter_map(number).collect()
+    }
+
+    fn numerals(&self) -> Vec<Range<usize>> {
+        let mut letters: Vec<char> = self.readable().chars().map(super::letters::fold).collect();
+        // The digits of 7-11 and the 五十 of 五十嵐 belong to the name.
+        for name in self.entries(Class::Category).filter(|name| name.range.len() > 1) {
+            letters.get_mut(name.range.clone()).unwrap_or_default().fill('_');
+        }
+        numerals::runs(&letters)
     }
 
     /// The amount, if the words are nothing else.
@@ -103,7 +117,9 @@ impl Words {
         let sign = (self.ending(Class::Sign, run.start - gap(run.start.checked_sub(1))))
             .and_then(|sign| self.starting(Class::Currency, sign.range.start));
         let after = run.end + gap(Some(run.end));
-        let counter = self.starting(Class::Counter, after);
+        // The 入 of 「1600入帳」 counts nothing.
+        let counter = (self.starting(Class::Counter, after))
+            .filter(|_| self.starting(Class::Income, after).is_none());
         let opens_next = |unit: &Entry| {
             let is_sign = self.starting(Class::Sign, after).is_some() && after > run.end;
             is_sign && keys.get(unit.range.end).is_some_and(char::is_ascii_digit)

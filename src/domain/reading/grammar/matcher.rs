@@ -35,6 +35,13 @@ impl Match<'_> {
         self.get(slot).unwrap_or_else(|| self.words.head(0))
     }
 
+    /// Whether it took nothing but spaces and punctuation without understanding it.
+    pub fn is_all_read(&self) -> bool {
+        self.filled
+            .iter()
+            .all(|(slot, range)| !slot.is_free() || self.words.slice(range.clone()).is_blank())
+    }
+
     /// How many letters the pattern took without understanding them.
     pub fn unread(&self) -> usize {
         self.filled.iter().filter(|(slot, _)| slot.is_free()).map(|(_, range)| range.len()).sum()
@@ -145,8 +152,9 @@ impl Matcher<'_> {
         let (words, already) = (self.words, self.filled.len());
         for end in (start + 1..=words.len().min(start + MAX_VALUE_LETTERS)).rev() {
             let ends_softly = words.skip_soft(end - 1) >= end;
-            if !ends_softly && self.goes_on(step + 1, end) && slot.admits(&words.slice(start..end))
-            {
+            let is_name = matches!(slot, Slot::Person | Slot::People);
+            let may_end = !ends_softly && (!is_name || words.may_be_name(start..end));
+            if may_end && self.goes_on(step + 1, end) && slot.admits(&words.slice(start..end)) {
                 self.filled.push((slot, start..end));
                 return true;
             }

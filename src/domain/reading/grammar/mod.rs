@@ -16,7 +16,7 @@ mod words;
 #[cfg(test)]
 pub use self::sections::lines;
 pub use self::{
-    amounts::Amount,
+    amounts::{Amount, Unit},
     form::Form,
     lexicon::{Class, Entry},
     matcher::Match,

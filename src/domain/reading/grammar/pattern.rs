@@ -60,6 +60,12 @@ pub enum Slot {
     Zone,
     Language,
     Currency,
+    Category,
+    Person,
+    /// One name, or several with "and" or commas between them.
+    People,
+    /// A whole number in any script.
+    Count,
 }
 
 impl Slot {

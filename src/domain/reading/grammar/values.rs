@@ -3,17 +3,27 @@
 use chrono::{DateTime, NaiveTime, TimeDelta, Timelike};
 use chrono_tz::{Tz, UTC};
 
-use super::{form::Form, lexicon::Class, pattern::Slot, words::Words};
+use super::{
+    form::Form,
+    lexicon::{Class, Entry},
+    pattern::Slot,
+    words::Words,
+};
 use crate::domain::{
-    ledger::money::Currency,
+    ledger::{category::Category, money::Currency, numerals, people::Person},
     series::reminder::Lead,
-    text::language::Language,
+    text::language::{Language, is_han},
     time::{
         Moment,
         phrase::{self, Context, Leaning, Unread},
         zones,
     },
 };
+
+/// Four Chinese characters, or two Latin words.
+const MAX_NAME_WEIGHT: usize = 4;
+/// Kana take more room.
+const MAX_KANA_NAME_WEIGHT: usize = 8;
 
 /// A Monday at midnight, from which every time of day is still to come.
 const MIDNIGHT: Context = Context {
@@ -37,6 +47,10 @@ impl Slot {
             Self::Zone => words.as_zone().is_some(),
             Self::Language => words.as_language().is_some(),
             Self::Currency => words.as_currency().is_some(),
+            Self::Category => words.as_category().is_some(),
+            Self::Person => words.as_person().is_some(),
+            Self::People => words.as_people().is_some_and(|people| !people.is_empty()),
+            Self::Count => words.as_count().is_some(),
         }
     }
 }
@@ -60,6 +74,68 @@ impl Words {
         let code = Some(self.typed()).filter(|code| code.chars().all(|it| it.is_ascii_uppercase()));
         let named = self.whole(Class::Currency).map(|entry| entry.value().to_owned());
         Currency::parse(&named.or(code)?).ok()
+    }
+
+    pub fn as_category(&self) -> Option<Category> {
+        Category::parse(self.whole(Class::CategoryName)?.value())
+    }
+
+    pub fn as_count(&self) -> Option<usize> {
+        let is_number = numerals::runs(self.keys()).first() == Some(&(0..self.len()));
+        let count = numerals::value(&self.key()).filter(|count| is_number && count.is_integer())?;
+        usize::try_from(count).ok()
+    }
+
+    /// Any few letters that are no other word. Two Latin words have to be capitalised.
+    pub fn as_person(&self) -> Option<Person> {
+        let name = self.tail(usize::from(self.keys().first() == Some(&'@')));
+        let (typed, keys) = (name.typed(), name.keys());
+        let is_capitalised = typed.split(' ').all(|word| word.starts_with(char::is_uppercase));
+        let is_letters = keys.iter().all(|key| {
+            key.is_alphabetic() || "-'".contains(*key) || (*key == ' ' && is_capitalised)
+        });
+        // A name in hiragana may well hold what is also a particle.
+        let is_hiragana = keys.iter().all(|key| matches!(key, 'ぁ'..='ゖ'));
+        let is_word = |word: &Entry| !is_hiragana || word.range.len() > 1 || keys.len() == 1;
+        // The タク of タクミ is no taxi, and Ginger may be a person.
+        let is_thing = |word: &Entry| {
+            let is_han_word = name.slice(word.range.clone()).keys().iter().all(|key| is_han(*key));
+            word.range.len() > 1
+                && !is_capitalised
+                && (is_han_word || word.range.len() == keys.len())
+        };
+        let is_other_word = name.entries(Class::NotPerson).any(is_word)
+            || name.entries(Class::Category).any(is_thing);
+        let most = if name.language() == Language::Japanese {
+            MAX_KANA_NAME_WEIGHT
+        } else {
+            MAX_NAME_WEIGHT
+        };
+        (is_letters && !is_other_word && name.weight() <= most).then(|| Person::parse(&typed))?
+    }
+
+    /// Those of a list of names who are not the speaker.
+    pub fn as_people(&self) -> Option<Vec<Person>> {
+        let is_list_mark = |key: &char| {
+            ",、・/".contains(*key) || (*key == ' ' && self.language() != Language::English)
+        };
+        let marks = (0..self.len())
+            .filter(|at| self.keys().get(*at).is_some_and(is_list_mark))
+            .map(|at| at..at + 1);
+        let mut gaps =
+            Vec::from_iter(marks.chain(self.entries(Class::AndPerson).map(|it| it.range.clone())));
+        gaps.sort_by_key(|gap| gap.start);
+        let starts = [0].into_iter().chain(gaps.iter().map(|gap| gap.end));
+        let ends = gaps.iter().map(|gap| gap.start).chain([self.len()]);
+        let names =
+            Vec::from_iter(starts.zip(ends).map(|(start, end)| self.slice(start..end).trimmed()));
+        let is_closed = names
+            .first()
+            .zip(names.last())
+            .is_some_and(|(first, last)| !first.is_blank() && !last.is_blank());
+        let others =
+            names.iter().filter(|name| !name.is_blank() && name.whole(Class::Me).is_none());
+        others.map(Words::as_person).collect::<Option<_>>().filter(|_| is_closed)
     }
 
     /// A time of day that names no day. A bare hour from 7 to 11 is in the morning.

@@ -6,9 +6,12 @@ use super::{
     letters::{self, is_soft},
     lexicon::{Class, Entry, entries_at},
 };
-use crate::domain::text::{
-    language::{Language, is_han, is_kana},
-    traditional::from_simplified,
+use crate::domain::{
+    ledger::numerals,
+    text::{
+        language::{Language, is_han, is_kana},
+        traditional::from_simplified,
+    },
 };
 
 /// Nobody stacks more courtesies or particles than this, and the limit keeps the time linear.
@@ -149,9 +152,28 @@ impl Words {
         letters::word_edges(&self.keys)
     }
 
+    /// Whether no further Chinese character follows at once, so that what ends here is no modifier.
+    pub fn ends_phrase(&self, at: usize) -> bool {
+        let is_numeral = |key: &char| numerals::runs(&[*key]).len() == 1;
+        self.keys.get(at).is_none_or(|next| !is_han(*next) || is_numeral(next))
+    }
+
     /// Whether `at` lies inside the name of a thing, as the 花 of 豆花 does.
     pub fn is_inside_name(&self, at: usize) -> bool {
         self.entries_before(at).any(|name| name.is(Class::Category) && at < name.range.end)
+    }
+
+    /// Whether a person's name could lie there without cutting into another word.
+    pub(super) fn may_be_name(&self, Range { start, end }: Range<usize>) -> bool {
+        let is_inside_word = |at: usize| {
+            self.is_inside_name(at)
+                || self
+                    .entries_before(at)
+                    .any(|word| word.is(Class::NotPerson) && at < word.range.end)
+        };
+        // Hiragana straight after a kanji are that word's ending.
+        let is_ending = matches!(self.keys.get(start.saturating_sub(1)..=start), Some([before, 'ぁ'..='ゖ']) if before.is_alphabetic());
+        !is_inside_word(start) && !is_inside_word(end) && !is_ending
     }
 
     /// The first position from `at` on that holds more than space and punctuation.
@@ -238,6 +260,16 @@ impl Words {
         kept.join(&self.tail(position)).trimmed()
     }
 
+    /// With spaces in place of the ranges, so that what stood on either side stays apart.
+    pub fn blanked(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut blanked = self.tail(0);
+        for range in ranges {
+            blanked.typed.get_mut(range.clone()).unwrap_or_default().fill(' ');
+            blanked.keys.get_mut(range).unwrap_or_default().fill(' ');
+        }
+        blanked
+    }
+
     /// The stretches between the words of the classes.
     pub fn apart_from(&self, classes: &[Class]) -> Vec<Self> {
         let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
@@ -254,6 +286,22 @@ impl Words {
         pieces.push(self.tail(start).trimmed());
         pieces.retain(|piece| !piece.is_blank());
         pieces
+    }
+
+    /// The stretches between commas, full stops and wide gaps.
+    pub fn clauses(&self) -> Vec<Self> {
+        let is_break = |at: &usize| {
+            matches!(
+                self.keys.get(*at..),
+                Some([',' | '、' | '。' | ';' | '\n', ..] | [' ', ' ', ..])
+            )
+        };
+        let breaks = Vec::from_iter((0..self.len()).filter(is_break));
+        let starts = [0].into_iter().chain(breaks.iter().map(|at| at + 1));
+        let clauses = starts
+            .zip(breaks.iter().copied().chain([self.len()]))
+            .map(|(start, end)| self.slice(start..end).trimmed());
+        clauses.filter(|clause| !clause.is_blank()).collect()
     }
 
     /// Whether it holds nothing but words of the classes.

@@ -26,7 +26,11 @@ pub fn read(message: &Message) -> Afterthought {
     if message.asks() || message.words.read_as(Form::Fact).is_some_and(|fact| fact.is_sure) {
         return Afterthought::default();
     }
-    let actions = match recount(words).map(Action::Recount).or_else(|| shift(words)) {
+    let actions = match recount(words)
+        .map(Action::Recount)
+        .or_else(|| shift(words))
+        .or_else(|| renaming(words))
+    {
         Some(action) => vec![action],
         None if words.is(Form::Afterthought) => values(words, message),
         None => Vec::new(),
@@ -55,6 +59,12 @@ fn recount(words: &Words) -> Option<Recount> {
 fn shift(words: &Words) -> Option<Action> {
     let found = words.read_as(Form::Slip)?;
     Some(Action::Move(format!("{}{}", found.value, found.words(Slot::Length).key())))
+}
+
+/// 「打錯了 是晚餐」. Only the name of a thing or an event is taken for a new title.
+fn renaming(words: &Words) -> Option<Action> {
+    let name = words.read_as(Form::Misnamed)?.words(Slot::Text);
+    name.is_only(&[Class::Category, Class::Event]).then(|| Action::Rename(name.typed()))
 }
 
 /// The amounts and then the times that the words do not deny.

@@ -34,7 +34,7 @@ pub fn read(message: &Message) -> Option<Intent> {
             // "Sorry, taxi 200" may as well be a new entry, whose name is not "sorry".
             let rest = message.words.trim_start(&[Class::Oops]);
             let is_shorter = rest.len() < message.words.len();
-            is_shorter.then(|| super::one_item(&message.part(&rest)))?.map(Intent::as_guess)
+            is_shorter.then(|| super::one_item(&message.part(&rest)))?.map(Intent::into_guess)
         }
         target => Some(Intent::guess(Operation::Change(target, action))),
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Intent,
+    Intent, arithmetic,
     message::Message,
     one_item,
     timed::{Time, Timed, times_in},
@@ -24,13 +24,15 @@ enum Seam {
     /// A new line, a full stop, or a word such as "also".
     Sentence,
     Comma,
+    /// After each bill in 「電費2340 3/15前繳 水費560 3/20前繳」.
+    Bill,
     /// After each amount in 「早餐60 午餐120」.
     Amount,
     /// Before each time in 「十點足球 兩點畫畫」.
     Time,
 }
 
-const SEAMS: [Seam; 4] = [Seam::Sentence, Seam::Comma, Seam::Amount, Seam::Time];
+const SEAMS: [Seam; 5] = [Seam::Sentence, Seam::Comma, Seam::Bill, Seam::Amount, Seam::Time];
 
 /// The items of any text. There is at least one.
 pub fn split(words: &Words, calendar: Calendar) -> Vec<Words> {
@@ -88,7 +90,16 @@ fn on_day_of(
 ) -> Option<Draft> {
     let (zone, first) =
         (calendar.locale.zone, last.timing().filter(|_| last.kind.is_plan())?.start);
-    draft.timing().filter(|timing| !timing.names_day)?;
+    let own = draft.timing()?;
+    if own.names_day {
+        // On a Wednesday, the second day of 「週一牙醫 週三家長會」 is not today.
+        let later = read(Calendar { now: first.start(zone).max(calendar.now), ..calendar })?;
+        let is_next_week = (later.timing()?.start.day(zone) - calendar.today()).num_days() == 7;
+        return (own.start.day(zone) == calendar.today()
+            && is_next_week
+            && first.day(zone) < later.timing()?.start.day(zone))
+        .then_some(later);
+    }
     let starts = [first, Moment::Day(first.day(zone))].map(|it| it.start(zone).max(calendar.now));
     let mut rereads = starts.into_iter().filter_map(|now| read(Calendar { now, ..calendar }));
     rereads.find(|it| it.timing().is_some_and(|it| it.start.day(zone) == first.day(zone)))
@@ -147,10 +158,10 @@ impl Standing {
             return Self::Fragment;
         };
         let is_item = match (intent.drafts().first(), seam) {
-            (Some(draft), Seam::Amount) => draft.money.is_some(),
+            (Some(draft), Seam::Amount | Seam::Bill) => draft.money.is_some(),
             (Some(draft), Seam::Time) => draft.kind.is_plan() && draft.when.is_some(),
             (Some(draft), _) => draft.kind != RecordKind::Note,
-            (None, Seam::Amount | Seam::Time) => false,
+            (None, Seam::Bill | Seam::Amount | Seam::Time) => false,
             (None, _) => matches!(intent.operation, Operation::Change(Target::Named(_), _)),
         };
         match is_item {
@@ -179,6 +190,13 @@ impl Seam {
                 .into_iter()
                 .chain(listed(Class::And))
                 .collect(),
+            Self::Bill if words.key().is_ascii() => Vec::new(),
+            Self::Bill => {
+                let ends =
+                    listed(Class::Owing).filter(|word| words.keys().get(word.end) == Some(&' '));
+                ends.map(|word| word.end..word.end + 1).collect()
+            }
+            Self::Amount if arithmetic::find(words).is_some() => Vec::new(),
             Self::Amount => {
                 let amounts = words.amounts().into_iter().map(|amount| amount.range);
                 edges(
@@ -188,6 +206,7 @@ impl Seam {
                                 && !times.iter().any(|it| it.span().start == amount.start)
                         })
                         .collect(),
+                    0,
                 )
             }
             Self::Time if words.key().is_ascii() => Vec::new(),
@@ -195,7 +214,10 @@ impl Seam {
                 let is_at_space = |gap: &Range<usize>| {
                     words.slice(gap.start.saturating_sub(1)..gap.end + 1).keys().contains(&' ')
                 };
-                edges(times.iter().map(Time::span).collect())
+                let request = words
+                    .starting(Class::Reminding, 0)
+                    .map_or(0, |_| times.first().map_or(0, |it| it.span().start));
+                edges(times.iter().map(Time::span).collect(), request)
                     .into_iter()
                     .filter(is_at_space)
                     .collect()
@@ -208,8 +230,8 @@ impl Seam {
 }
 
 /// Before each anchor if the text opens with one, and otherwise after each.
-fn edges(anchors: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    let leads = anchors.first().is_some_and(|first| first.start == 0);
+fn edges(anchors: Vec<Range<usize>>, opening: usize) -> Vec<Range<usize>> {
+    let leads = anchors.first().is_some_and(|first| first.start == opening);
     let edge = |anchor: &Range<usize>| if leads { anchor.start } else { anchor.end };
     anchors.iter().filter(|_| anchors.len() > 1).map(|anchor| edge(anchor)..edge(anchor)).collect()
 }

@@ -1,7 +1,7 @@
 //! Messages that open with the kind of record that they are: "todo", 「點子：」, 「メモ：」.
 
 use super::{
-    Intent, items,
+    Intent, items, ledger,
     message::{Message, is_accounted_for},
     money, plans, requests, statements, tags,
 };
@@ -30,10 +30,10 @@ pub fn read(message: &Message) -> Option<Intent> {
             RecordKind::Note => plan_or_money(body, &label).or_else(|| Some(label.jotting(body))),
             RecordKind::Idea => Some(label.jotting(body)),
             RecordKind::Task | RecordKind::Event => label.plans(body),
-            RecordKind::Expense | RecordKind::Income => label.money(body),
+            _ => label.money(body),
         }
     })?;
-    Some(if label.is_explicit || label.kind.moves_money() { intent } else { intent.as_guess() })
+    Some(if label.is_explicit || label.kind.moves_money() { intent } else { intent.into_guess() })
 }
 
 pub fn long_note(message: &Message) -> Option<Intent> {
@@ -93,7 +93,12 @@ impl Label {
     }
 
     fn money(&self, body: &Message) -> Option<Intent> {
-        let one = |message: &Message| money::labelled(message, self.kind, &self.word);
+        let one = |message: &Message| {
+            ledger::entry(message).or_else(|| money::labelled(message, self.kind, &self.word))
+        };
+        if let Some(intent) = ledger::entry(body) {
+            return Some(intent);
+        }
         match items::pieces(body).as_slice() {
             [] | [_] => one(body),
             pieces => items::read(body, pieces, one),
@@ -108,7 +113,8 @@ fn plan_or_money(body: &Message, label: &Label) -> Option<Intent> {
         return None;
     }
     let message = body.part(&body.whole);
-    let intent = requests::reminder(&message).or_else(|| statements::read(&message))?;
+    let intent = (requests::reminder(&message).or_else(|| ledger::entry(&message)))
+        .or_else(|| statements::read(&message))?;
     let is_anchored = |draft: &Draft| {
         let is_evident = draft.doubt.is_none() && !message.words.is(Form::Fact);
         draft.kind != RecordKind::Note
@@ -126,6 +132,6 @@ fn trailing_note(message: &Message) -> Option<Intent> {
     let (word, kind) = (body.head(0), RecordKind::Note);
     let label = Label { kind, word, body, is_explicit: false };
     tags::around(&Message::whole(&label.body, message.calendar), |body| {
-        plan_or_money(body, &label).or_else(|| Some(label.jotting(body).as_guess()))
+        plan_or_money(body, &label).or_else(|| Some(label.jotting(body).into_guess()))
     })
 }

@@ -1,12 +1,14 @@
 //! Rules that turn a message into an operation without a model.
 
 mod afterthought;
+mod arithmetic;
 mod changes;
 mod controls;
 mod corrections;
 mod items;
 mod labels;
 mod lead;
+mod ledger;
 mod message;
 mod money;
 mod notice;
@@ -24,10 +26,12 @@ mod timed;
 use self::message::Message;
 pub use self::{
     afterthought::Afterthought,
+    arithmetic::calculate,
     controls::read_brief,
     corrections::Restatement,
     items::split,
     lead::{LeadClause, read_lead},
+    ledger::is_same_person,
     notice::is_notice,
     questions::is_bare_question,
     reminder_answer::ReminderAnswer,
@@ -82,7 +86,8 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
     let bare_time = corrections::bare_time(&message);
     let intent = match bare_time {
         Some(_) => None,
-        None => (controls::read(&message).or_else(|| lead::read(&message)))
+        None => (controls::read(&message).or_else(|| passed_on(&message)))
+            .or_else(|| lead::read(&message))
             .or_else(|| without_lead(&message)),
     };
     let (restatement, afterthought) =
@@ -90,23 +95,38 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
     Parsed { intent, bare_time, restatement, afterthought }
 }
 
+/// A notice may speak of reminders and of being early, and none of it is a request.
+fn passed_on(message: &Message) -> Option<Intent> {
+    notice::read(message).filter(|_| labels::long_note(message).is_none())
+}
+
 /// The tiers run from the most explicit to the loosest, and the first that fits decides.
 fn without_lead(message: &Message) -> Option<Intent> {
-    if let Some(intent) = (questions::listing(message).or_else(|| labels::read(message)))
-        .or_else(|| notice::read(message))
-    {
-        return Some(intent);
-    }
-    tags::around(message, |message| {
-        let intent = match items::pieces(message).as_slice() {
-            [] | [_] => one_item(message),
-            pieces => items::read(message, pieces, one_item),
-        };
-        Some(rambling::made_harmless(intent?, message))
-    })
+    (questions::listing(message).or_else(|| ledger::read_lesson(message)))
+        .or_else(|| without_lesson(message))
+}
+
+fn without_lesson(message: &Message) -> Option<Intent> {
+    let entry = |message: &Message| ledger::read(message).or_else(|| ordinary(message));
+    labels::read(message).or_else(|| tags::around(message, entry))
+}
+
+/// What the message means if it is none of the ledger's special entries as a whole.
+fn ordinary(message: &Message) -> Option<Intent> {
+    let intent = match items::pieces(message).as_slice() {
+        [] | [_] => plain_item(message),
+        pieces => items::read(message, pieces, one_item),
+    };
+    Some(rambling::made_harmless(intent?, message))
 }
 
 fn one_item(message: &Message) -> Option<Intent> {
+    let has_amount = !message.words.amounts().is_empty();
+    let entry = has_amount.then(|| ledger::entry(message)).flatten();
+    entry.or_else(|| plain_item(message))
+}
+
+fn plain_item(message: &Message) -> Option<Intent> {
     (requests::reminder(message).or_else(|| corrections::read(message)))
         .or_else(|| changes::read(message))
         .or_else(|| requests::filing(message))
@@ -168,7 +188,7 @@ impl Intent {
         Self { operation: Operation::Either(Box::new(first), Box::new(self.operation)), ..self }
     }
 
-    fn as_guess(self) -> Self {
+    fn into_guess(self) -> Self {
         Self::guess(self.operation)
     }
 }

@@ -1,5 +1,7 @@
 //! Money that has been spent or received, and money that is still to be paid.
 
+use std::ops::Range;
+
 use chrono::TimeDelta;
 
 use super::{
@@ -12,12 +14,15 @@ use super::{
 };
 use crate::domain::{
     chat::wording::{Calendar, say},
-    reading::grammar::{Amount, Class, Form, Slot, Words},
+    reading::grammar::{Amount, Class, Entry, Form, Slot, Words},
     record::{
         RecordKind,
-        operation::{Action, Doubt, Draft, Operation, Payment},
+        operation::{Action, Doubt, Draft, Operation, Payment, Terms},
     },
-    time::{Moment, phrase::Leaning},
+    time::{
+        Moment,
+        phrase::{Leaning, Timing},
+    },
 };
 
 /// Lunch may be written down a little before its hour.
@@ -35,11 +40,19 @@ pub fn read(message: &Message) -> Option<Intent> {
     if sum.evidence == Evidence::Against {
         return None;
     }
-    if words.has(Class::NotSpent) || words.has(Class::Reckoning) || is_operand(words, &sum.amount) {
+    let is_received = words.read_as(Form::Received).is_some_and(|found| found.is_sure);
+    let is_quoted =
+        words.ending(Class::Asked, words.head(sum.amount.range.start).trimmed().len()).is_some();
+    let is_hired = words.read_as(Form::Paid).is_some_and(|found| found.value == "hired");
+    if (tells(words, Class::NotSpent, &sum) && !is_received && !is_hired)
+        || is_quoted
+        || (words.has(Class::Doubting) && !words.is(Form::Paid))
+        || is_unworked(words, &sum)
+    {
         return (ahead.days_ahead().is_none_or(|days| days <= 0))
             .then(|| statements::note(message));
     }
-    if is_still_to_pay(&behind, &ahead, message.calendar) {
+    if !is_received && is_still_to_pay(&behind, &ahead, message.calendar) {
         return bill(message, &behind, ahead);
     }
     let is_story =
@@ -50,9 +63,8 @@ pub fn read(message: &Message) -> Option<Intent> {
     {
         return None;
     }
-    let name =
-        if sum.name.is_blank() { words.cut([sum.amount.range.clone()]) } else { sum.name.clone() };
-    let kind = match is_income(&name) && !words.has(Class::PaidOut) {
+    let name = if sum.name.is_blank() { words.cut(sum.places.clone()) } else { sum.name.clone() };
+    let kind = match is_received || is_income(words) {
         true => RecordKind::Income,
         false => RecordKind::Expense,
     };
@@ -62,8 +74,8 @@ pub fn read(message: &Message) -> Option<Intent> {
     let intent = Intent::add(is_sure, draft);
     Some(match payment(message).filter(|_| kind == RecordKind::Expense) {
         Some(pay) => {
-            let deed = words.cut([sum.amount.range]);
-            intent.as_guess().after_trying(Operation::Change(targets::of_deed(&deed), pay))
+            let deed = words.cut(sum.places);
+            intent.into_guess().after_trying(Operation::Change(targets::of_deed(&deed), pay))
         }
         None => intent,
     })
@@ -73,11 +85,11 @@ pub fn read(message: &Message) -> Option<Intent> {
 pub fn labelled(message: &Message, kind: RecordKind, label: &Words) -> Option<Intent> {
     let timed = message.timed(Leaning::Past);
     let sum = Sum::find(&timed.rest, message.calendar.locale.currency);
-    let Some(sum) = sum.filter(|sum| !is_operand(&timed.rest, &sum.amount)) else {
+    let Some(sum) = sum.filter(|sum| !is_unworked(&timed.rest, sum)) else {
         return (!timed.rest.amounts().is_empty()).then(|| statements::note(message));
     };
     let name = if sum.name.is_blank() { label } else { &sum.name };
-    let is_sure = is_plain(&sum, &timed) && is_accounted_for(name) && !name.has(Class::Reckoning);
+    let is_sure = is_plain(&sum, &timed) && is_accounted_for(name);
     Some(Intent::add(is_sure, entry(kind, name, &sum, &timed)))
 }
 
@@ -88,10 +100,11 @@ pub fn payment(message: &Message) -> Option<Action> {
     let name =
         sum.as_ref().map_or_else(|| timed.rest.trim(&[Class::MoneyTie]), |it| it.name.clone());
     let is_paid = timed.rest.is(Form::Paid) || (sum.is_some() && timed.rest.is(Form::Past));
-    is_paid.then(|| {
+    (is_paid && !timed.rest.is(Form::Unfinished)).then(|| {
         Action::Pay(Payment {
-            name: name.typed(),
-            amount: sum.map(|it| (it.amount.value.to_string(), it.money.currency)),
+            name: if targets::is_nameless(&name) { String::new() } else { name.typed() },
+            is_transfer: timed.rest.is(Form::Transfer),
+            amount: sum.map(|it| (it.money.major().to_string(), it.money.currency)),
             day: timed.day().filter(|_| timed.timing().is_some_and(|it| it.names_day)),
         })
     })
@@ -101,10 +114,10 @@ pub fn payment(message: &Message) -> Option<Action> {
 pub fn to_pay(title: &Words, timed: &Timed, calendar: Calendar) -> Option<Draft> {
     let sum =
         Sum::find(title, calendar.locale.currency).filter(|it| it.evidence > Evidence::Shape)?;
-    let rest = title.cut([sum.amount.range.clone()]);
+    let rest = title.cut(sum.places.clone());
     let is_payment = title.is(Form::Unpaid) || title.has(Class::Bill);
     let name = sum.name.trim(&[Class::Owing, Class::MoneyTie]).untied();
-    if !is_payment || name.is_blank() || is_operand(title, &sum.amount) {
+    if !is_payment || name.is_blank() || is_unworked(title, &sum) {
         return None;
     }
     let has_verb = rest.untied().read_as(Form::Errand).is_some_and(|_| rest.is(Form::Unpaid));
@@ -161,15 +174,18 @@ fn is_still_to_pay(behind: &Timed, ahead: &Timed, calendar: Calendar) -> bool {
     }
 }
 
-/// 収入印紙 is bought.
-fn is_income(name: &Words) -> bool {
-    name.entries(Class::Income).any(|word| !name.is_inside_name(word.range.end))
+/// 収入印紙 is bought, and wages may be paid out.
+pub fn is_income(words: &Words) -> bool {
+    let is_named = words.entries(Class::Income).any(|word| !words.is_inside_name(word.range.end));
+    (is_named && !words.is(Form::Paid) || words.is(Form::Received)) && !words.has(Class::PaidOut)
 }
 
 /// Only a day dates an entry: 「早上咖啡 60」 is today's, whatever the hour.
-fn entry(kind: RecordKind, name: &Words, sum: &Sum, timed: &Timed) -> Draft {
-    let when = timed.when.clone().filter(|when| when.as_ref().map_or(true, |it| it.names_day));
-    Draft { when, money: Some(sum.money), ..Draft::new(kind, name.typed()) }
+pub fn entry(kind: RecordKind, name: &Words, sum: &Sum, timed: &Timed) -> Draft {
+    let is_one_day = |it: &Timing| it.names_day && !matches!(it.end, Some(Moment::Day(_)));
+    let when = timed.when.clone().filter(|when| when.as_ref().map_or(true, is_one_day));
+    let terms = Terms { working: sum.working.clone(), ..Terms::default() };
+    Draft { when, money: Some(sum.money), terms, ..Draft::new(kind, name.typed()) }
 }
 
 /// One amount, and no date but one that can be read one way only.
@@ -177,12 +193,32 @@ fn is_plain(sum: &Sum, timed: &Timed) -> bool {
     timed.is_clear
         && timed.days_ahead().is_none_or(|days| (-2..=0).contains(&days))
         && !timed.has_clock()
-        && timed.rest.amounts().len() == 1
+        && sum.name.amounts().is_empty()
         && sum.evidence > Evidence::Against
         && !timed.rest.has(Class::Complication)
 }
 
-/// Neither number in 「晚餐 1200元 / 4」 is what was paid.
+/// Whether a word of the class speaks of the amount. It may be part of a name ("banana split"), or
+/// a noun that only describes the thing that was bought: the 返品 of 「返品の送料 750円」.
+fn tells(words: &Words, class: Class, sum: &Sum) -> bool {
+    let things = || [Class::Category, Class::Purchase, Class::Income].into_iter().flat_map(|it| words.entries(it));
+    words.entries(class).any(|word| {
+        let Range { start, end } = word.range;
+        let holds_it = |it: &Entry| it.range.start <= start && end <= it.range.end && it.range != word.range;
+        let is_described = |it: &Entry| {
+            it.range.len() > 1 && end <= it.range.start && it.range.end <= sum.amount.range.start
+        };
+        !things().any(|it| holds_it(it) || (word.value() == "noun" && is_described(it)))
+    })
+}
+
+/// Whether there is arithmetic that the sum has not done.
+fn is_unworked(words: &Words, sum: &Sum) -> bool {
+    (sum.name.has(Class::Reckoning) && tells(words, Class::Reckoning, sum))
+ || (sum.working.is_none() && is_operand(words, &sum.amount))
+}
+
+/// Neither number in 「晚餐 1200元 / 400」 is what was paid.
 fn is_operand(words: &Words, amount: &Amount) -> bool {
     let is_number = |side: &Words, at: Option<usize>| {
         at.and_then(|at| side.keys().get(at)).is_some_and(char::is_ascii_digit)
@@ -193,7 +229,11 @@ fn is_operand(words: &Words, amount: &Amount) -> bool {
     let left =
         before.ending(Class::Operator, before.len() - spaces(&mut before.keys().iter().rev()));
     let right = after.starting(Class::Operator, spaces(&mut after.keys().iter()));
-    left.is_some_and(|operator| {
+    // The X of "Ryzen 7600X $7990" ends a name.
+    let is_suffix = |it: &&Entry| {
+        it.range.end < before.len() && is_number(&before, it.range.start.checked_sub(1))
+    };
+    left.filter(|operator| !is_suffix(operator)).is_some_and(|operator| {
         before
             .head(operator.range.start)
             .trimmed()

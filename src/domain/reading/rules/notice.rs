@@ -74,10 +74,11 @@ pub fn read(message: &Message) -> Option<Intent> {
 }
 
 /// Lowest for a written-out date that a word such as "due" or 「予約」 stands beside.
-fn rank(time: &Time, words: &Words) -> (bool, bool, bool) {
+fn rank(time: &Time, words: &Words) -> (bool, bool, bool, bool) {
     let is_stretch = time.reading.as_ref().is_ok_and(|it| it.end.is_some() && !it.has_clock());
     let is_key = surroundings(time, words).has(Class::KeyDate);
-    (!time.words(words).has_digits(), !is_key, is_stretch)
+    let is_deadline = time.words(words).has(Class::Deadline);
+    (!time.words(words).has_digits(), !is_key, !is_deadline, is_stretch)
 }
 
 fn surroundings(time: &Time, words: &Words) -> Words {

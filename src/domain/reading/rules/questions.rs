@@ -5,6 +5,7 @@ use chrono::Days;
 use super::{Intent, message::Message, timed::Timed};
 use crate::domain::{
     chat::wording::Calendar,
+    ledger::category,
     reading::grammar::{Class, Form, Slot, Words},
     record::{
         RecordKind,
@@ -29,7 +30,9 @@ pub fn listing(message: &Message) -> Option<Intent> {
     let timed = Timed::in_question(words, *calendar, leaning);
     let (rest, period) = (&timed.rest, period(&timed, *calendar));
     // "Reminder at five" is something to keep.
-    let is_appointment = !message.asks() && timed.has_clock() && timed.said.has_digits();
+    let is_alarm = rest.whole(Reminding).is_some() && timed.has_clock();
+    let is_appointment =
+        is_alarm || (!message.asks() && timed.has_clock() && timed.said.has_digits());
     let known = [Agenda, Tasks, Overdue, Itemised, Asking, Show, Kind];
     if !timed.is_clear || is_appointment || !rest.is_only(&known) {
         return None;
@@ -62,14 +65,24 @@ fn total(message: &Message) -> Option<Intent> {
     use Class::*;
     let Message { words, calendar, .. } = message;
     let timed = Timed::in_question(words, *calendar, Leaning::Past);
-    let rest = &timed.rest;
-    let about = rest.apart_from(&[Spend, Sum, HowMuch, ByTag, AllTime, TotalTie, Asking, Show]);
-    let is_about_money =
-        rest.has(Spend) || rest.has(Sum) || (rest.has(HowMuch) && rest.has(Category));
+    let named = timed.rest.entries(CategoryName).max_by_key(|name| name.range.len());
+    let others = [Spend, Sum, HowMuch, ByTag, AllTime, TotalTie, Asking, Show];
+    let named = named.filter(|name| timed.rest.cut([name.range.clone()]).is_only(&others));
+    let category = named.and_then(|name| category::Category::parse(name.value()));
+    let rest = &timed.rest.cut(named.map(|name| name.range.clone()));
+    let about = rest.apart_from(&others);
+    let is_about_money = rest.has(Spend)
+        || rest.has(Sum)
+        || (rest.has(HowMuch) && (rest.has(Category) || category.is_some()));
     let is_noun = rest.ending(Kind, rest.len()).is_some();
     let is_asked = rest.has(HowMuch) || about.is_empty() || message.asks() || is_noun;
     let is_unread = matches!(timed.when, Some(Err(_)));
-    let tells = !rest.amounts().is_empty() || rest.is(Form::Chat) || rest.is(Form::Intention);
+    let is_bare_deed = rest.is(Form::Paid) && !message.asks() && timed.when.is_none();
+    let tells = is_bare_deed
+        || rest.has(Comparing)
+        || !rest.amounts().is_empty()
+        || rest.is(Form::Chat)
+        || rest.is(Form::Intention);
     if !is_about_money || !is_asked || is_unread || tells {
         return None;
     }
@@ -77,6 +90,7 @@ fn total(message: &Message) -> Option<Intent> {
     let tally = Tally {
         period: (!rest.has(AllTime)).then(|| period(&timed, *calendar).unwrap_or(this_month)),
         about: joined(&about).map(|about| about.trim_start_matches('#').to_owned()),
+        category,
         by_tag: rest.has(ByTag),
     };
     // A word such as "transport" may stand for records that do not hold it.
@@ -87,7 +101,7 @@ fn total(message: &Message) -> Option<Intent> {
 fn question(message: &Message) -> Option<Intent> {
     use Class::*;
     let timed = Timed::in_question(&message.words, message.calendar, Leaning::Future);
-    let rest = Some(&timed.rest).filter(|_| message.asks())?;
+    let rest = Some(&timed.rest).filter(|rest| message.asks() && !rest.has(Comparing))?;
     let subject = joined(&rest.apart_from(&[QuestionWord, Asking, Show]));
     let is_listed = subject.is_none() || [Agenda, Tasks, Event].into_iter().any(|it| rest.has(it));
     Some(Intent::guess(Operation::Query(match period(&timed, message.calendar) {

@@ -25,6 +25,10 @@ const MAX_TITLE_WEIGHT: usize = 24;
 /// Likewise the name of a purchase, with or without clauses.
 const MAX_NAME_WEIGHT: usize = 18;
 
+/// Likewise a name with a count in it, and the unknown words of a name with no verb of paying.
+const MAX_COUNTED_NAME_WEIGHT: usize = 10;
+const MAX_UNKNOWN_WEIGHT: usize = 9;
+
 /// Keeps such a message whole as a note instead of filing a guess. It asks when a plan in it is,
 /// or else offers to count its one amount.
 pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
@@ -33,11 +37,18 @@ pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
     let has_money = drafts.iter().any(|draft| draft.kind.moves_money());
     let has_several_sums = has_money && message.timed(Leaning::Past).rest.amounts().len() > 1;
     let wavers = (message.words.has(Class::Wavering) && (has_plan || has_several_sums))
-        || (message.words.has(Class::NotSpent) && has_plan && has_money);
-    let is_story = drafts.iter().any(|draft| is_story(draft, message))
+        || (message.words.has(Class::NotSpent)
+            && has_plan
+            && drafts.iter().any(|it| it.kind.counts_in_totals()));
+    // Who owes what was not understood, so no part of it is known to be the user's.
+    let is_shared = message.words.is(Form::Shared)
+        && drafts.iter().any(|it| it.kind.moves_money() && it.terms.split.is_none());
+    let is_alone = matches!(drafts, [only] if only.kind == RecordKind::Expense && only.terms.working.is_none());
+    let is_story = (is_alone && has_aside(&message.words))
+        || drafts.iter().any(|draft| is_story(draft, message))
         || (has_money && drafts.iter().any(|draft| is_remainder(draft, message)));
     let is_request = message.words.has(Class::Reminding) && times(&message.words, message) < 2;
-    if intent.is_sure() || (is_request && !has_money) || !(wavers || is_story) {
+    if intent.is_sure() || (is_request && !has_money) || !(wavers || is_story || is_shared) {
         return intent;
     }
     let doubt = match drafts {
@@ -59,9 +70,8 @@ fn is_remainder(draft: &Draft, message: &Message) -> bool {
     match draft.kind {
         RecordKind::Note => {
             let is_one_line = !message.words.keys().contains(&'\n');
-            is_one_line
-                && title.has_digits()
-                && !message.words.amounts().iter().any(Amount::is_marked)
+            let is_bare = !message.words.amounts().iter().any(Amount::is_marked);
+            is_one_line && title.has_digits() && is_bare || title.has(Class::NotSpent)
         }
         kind if kind.is_plan() => {
             let has_clock = draft.timing().is_some_and(Timing::has_clock);
@@ -82,18 +92,19 @@ fn is_story(draft: &Draft, message: &Message) -> bool {
     let exceeds = |weight| has_clauses && title.weight() > weight;
     match draft.kind {
         // In a story, a word such as "salary" need not speak of the amount.
-        RecordKind::Income => exceeds(MAX_TITLE_WEIGHT / 2),
+        RecordKind::Income => exceeds(MAX_TITLE_WEIGHT * 2 / 3),
         RecordKind::Expense => {
             let Calendar { locale, .. } = message.calendar;
             let is_ahead = draft
                 .timing()
                 .is_some_and(|it| it.start.day(locale.zone) > message.calendar.today());
-            let is_aside = |word: &Entry| {
-                !title.is_inside_name(word.range.start) && !title.is_inside_name(word.range.end)
-            };
-            is_ahead
-                || title.weight() > MAX_NAME_WEIGHT
-                || title.entries(Class::Aside).any(is_aside)
+
+            // A number that was left in a long name is one that the sum should have used.
+            let has_loose_number = title.weight() > MAX_COUNTED_NAME_WEIGHT && title.numbers().iter().any(|it| {
+                title.starting(Class::Counter, it.range.end).is_some()
+            });
+            let is_told = !message.words.is(Form::Paid) && unknown_weight(&title) > MAX_UNKNOWN_WEIGHT;
+            is_ahead || title.weight() > MAX_NAME_WEIGHT || has_aside(&title) || has_loose_number || is_told
         }
         kind if !kind.is_plan() => false,
         _ if draft.money.is_some() && title.has(Class::Aside) => true,
@@ -103,6 +114,25 @@ fn is_story(draft: &Draft, message: &Message) -> bool {
         _ if draft.timing().is_none() => exceeds(MAX_TITLE_WEIGHT * 2 / 3),
         _ => exceeds(MAX_TITLE_WEIGHT) || (title.weight() > 8 && times(&title, message) > 0),
     }
+}
+
+/// Of the words that name nothing that people buy. Those in katakana or capitals are names.
+fn unknown_weight(title: &Words) -> usize {
+    let unknown = title.apart_from(&[Class::Category, Class::Purchase]);
+    let weight = |piece: &Words| {
+        let typed = piece.typed();
+        let capitalised = typed.split(' ').filter(|word| word.starts_with(char::is_uppercase)).count();
+        let katakana = typed.chars().filter(|letter| matches!(letter, 'ァ'..='ー')).count();
+        piece.weight().saturating_sub(2 * capitalised + katakana)
+    };
+    unknown.iter().map(weight).sum()
+}
+
+fn has_aside(words: &Words) -> bool {
+    let stands_alone = |word: &Entry| {
+        !words.is_inside_name(word.range.start) && !words.is_inside_name(word.range.end)
+    };
+    words.entries(Class::Aside).any(stands_alone)
 }
 
 /// How many days or hours the words name.

@@ -28,6 +28,9 @@ pub fn reminder(message: &Message) -> Option<Intent> {
     }
     let timed = message.timed(Leaning::Future);
     let found = timed.rest.read_as(Form::Remind)?;
+    if found.value == "timed" && !timed.has_clock() {
+        return None;
+    }
     let subject = subject(&found);
     let title = if subject.is_blank() { &timed.rest } else { &subject };
     let is_sure = found.is_sure
@@ -70,7 +73,8 @@ fn subject(found: &Match) -> Words {
     let side = |slot| found.words(slot).trim_start(&[Class::Courtesy, Class::CanYou]).untied();
     let subject = side(Slot::Before).join(&side(Slot::After));
     // In 「等一下提醒我關瓦斯」 the first words are a time, which is asked for.
-    let vague =
-        subject.starting(Class::VagueTime, 0).filter(|_| found.range(Slot::Before).is_some());
+    let vague = subject
+        .starting(Class::VagueTime, 0)
+        .filter(|it| it.value() == "alone" || found.range(Slot::Before).is_some());
     vague.map_or(subject.clone(), |vague| subject.tail(vague.range.end).untied())
 }

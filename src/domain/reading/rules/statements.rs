@@ -6,9 +6,12 @@ use crate::domain::{
     reading::grammar::{Class, Form, Slot},
     record::{
         RecordKind,
-        operation::{Action, Draft, Operation},
+        operation::{Action, Doubt, Draft, Operation},
     },
-    time::phrase::Leaning,
+    time::{
+        Moment,
+        phrase::{Leaning, Timing},
+    },
 };
 
 /// A date that passed so lately is not next year's.
@@ -48,14 +51,21 @@ pub fn note(message: &Message) -> Intent {
         let Calendar { locale, now } = message.calendar;
         is_one_day && is_told && timed.timing().is_some_and(|it| it.start.start(locale.zone) <= now)
     };
-    let when = timed.filter(is_dated).and_then(|timed| timed.when);
+    // 「早上」 does not say that it was nine o'clock.
+    let on_day = |timed: Timed| match timed.said.has_digits() || timed.said.has(Class::DateMark) {
+        true => timed.when,
+        false => Some(Ok(Timing::new(Moment::Day(timed.day()?), None))),
+    };
+    let when = timed.filter(is_dated).and_then(on_day);
     Intent::add(false, Draft { when, ..Draft::new(RecordKind::Note, message.whole.typed()) })
 }
 
 /// A sigh beside something to do or to know does not make it chatter.
 fn chatter(message: &Message) -> Option<Intent> {
     let found = message.whole.read_as(Form::Chat);
-    let is_slight = message.words.weight() <= 1 && !message.words.has_digits();
+    let is_slight = (message.words.weight() <= 1 && !message.words.has_digits())
+        || message.words.is(Form::Yes)
+        || message.words.read_as(Form::ReminderAnswer).is_some_and(|answer| answer.is_sure);
     let has_business = || {
         let timed = message.timed(Leaning::Future);
         let is_appointment = timed.has_clock() && timed.rest.has(Class::Event);
@@ -89,8 +99,13 @@ fn deed(message: &Message) -> Option<Intent> {
         return Some(note(message).after_trying(finishing(message)));
     }
     let [behind, ahead] = [Leaning::Past, Leaning::Future].map(|it| message.timed(it).days_ahead());
-    let has_just_passed = (-LATELY_DAYS..0).contains(&behind?) && ahead? > 300;
-    (has_just_passed && !message.words.is(Form::Intention)).then(|| note(message))
+    let has_just_passed =
+        behind.is_some_and(|days| (-LATELY_DAYS..0).contains(&days)) && ahead > Some(300);
+    // "Vet on March 3 at 4pm", a week later, may be a slip of the date.
+    let doubt = message.timed(Leaning::Past).has_clock().then_some(Doubt::Time);
+    let is_told = message.words.is(Form::Unfinished);
+    (is_told || has_just_passed && !message.words.is(Form::Intention))
+        .then(|| note(message).each_draft(|note| note.doubt = doubt.filter(|_| !is_told)))
 }
 
 fn is_done(message: &Message) -> bool {
@@ -101,7 +116,11 @@ fn is_done(message: &Message) -> bool {
         Some((_, ahead)) if ahead >= 0 && behind.rest.is(Form::Arranged) => false,
         Some((behind, ahead)) => behind <= 0 && (ahead - behind <= 7 || -behind <= ahead.abs()),
     };
-    is_over && !behind.repeats() && behind.rest.is(Form::Past) && !behind.rest.is(Form::Intention)
+    is_over
+        && !behind.repeats()
+        && behind.rest.is(Form::Past)
+        && !behind.rest.is(Form::Intention)
+        && !behind.rest.is(Form::Unfinished)
 }
 
 fn finishing(message: &Message) -> Operation {

@@ -1,7 +1,10 @@
 //! Tells a sum of money from any other number, and finds what it was for.
 
+use std::ops::Range;
+
 use rust_decimal::Decimal;
 
+use super::arithmetic::{self, Calculation};
 use crate::domain::{
     ledger::money::{Currency, Money},
     reading::grammar::{Amount, Class, Entry, Form, Words},
@@ -16,6 +19,10 @@ pub struct Sum {
     pub money: Money,
     pub name: Words,
     pub evidence: Evidence,
+    /// All the words of the amount.
+    pub places: Vec<Range<usize>>,
+    /// The arithmetic that gave it.
+    pub working: Option<String>,
 }
 
 /// What says that the number is money.
@@ -33,24 +40,47 @@ pub enum Evidence {
 impl Sum {
     /// `None` where there is no amount, or more than one.
     pub fn find(words: &Words, home: Currency) -> Option<Self> {
-        let mut amounts = words.amounts();
-        // "2 coffees $9" and 「iPhone 17 32900」 have one each.
-        if amounts.iter().any(Amount::is_marked) {
-            amounts.retain(Amount::is_marked);
-        } else {
-            amounts = amounts.into_iter().rev().max_by_key(|it| it.value).into_iter().collect();
-        }
-        let [amount] = <[Amount; 1]>::try_from(amounts).ok()?;
-        let side = |words: Words| words.trim(&[Class::MoneyTie]);
-        let name = side(words.head(amount.range.start)).join(&side(words.tail(amount.range.end)));
-        let (money, evidence) = (amount.money(home)?, evidence(words, &amount, home));
-        Some(Self { amount, money, name, evidence })
+        let (amount, places, working) = match arithmetic::find(words) {
+            Some(Calculation { value, unit, working, places }) => {
+                (Amount { range: places.first()?.clone(), value, unit }, places, Some(working))
+            }
+            None => only_amount(words).map(|it| (it.clone(), vec![it.range], None))?,
+        };
+        let money = match working {
+            Some(_) => Money::rounded(amount.value, amount.currency(home).unwrap_or(home)).ok()?,
+            None => amount.money(home)?,
+        };
+        let mut sorted = places.clone();
+        sorted.sort_by_key(|place| place.start);
+        let starts = [0].into_iter().chain(sorted.iter().map(|place| place.end));
+        let ends = sorted.iter().map(|place| place.start).chain([words.len()]);
+        let sides =
+            starts.zip(ends).map(|(start, end)| words.slice(start..end).trim(&[Class::MoneyTie]));
+        let name = sides.fold(words.head(0), |name, side| name.join(&side));
+        Some(Self {
+            evidence: evidence(words, &amount, home),
+            amount,
+            money,
+            name,
+            places,
+            working,
+        })
     }
 
     /// Whether every word of the name is that of a thing that people buy.
     pub fn is_all_known(&self) -> bool {
         !self.name.is_blank() && self.name.is_only(&[Class::Category, Class::Purchase])
     }
+}
+
+/// "2 coffees $9" and 「iPhone 17 32900」 have one each.
+fn only_amount(words: &Words) -> Option<Amount> {
+    let mut amounts = words.amounts();
+    if !amounts.iter().any(Amount::is_marked) {
+        return amounts.into_iter().rev().max_by_key(|amount| amount.value);
+    }
+    amounts.retain(Amount::is_marked);
+    amounts.pop().filter(|_| amounts.is_empty())
 }
 
 fn evidence(words: &Words, amount: &Amount, home: Currency) -> Evidence {
@@ -63,13 +93,17 @@ fn evidence(words: &Words, amount: &Amount, home: Currency) -> Evidence {
         telling.partition(|entry| entry.range.end <= amount.range.start);
     let nearest =
         before.into_iter().max_by_key(nearness).or(after.into_iter().max_by_key(nearness));
-    let has_verb = words.is(Form::Paid) || words.is(Form::Unpaid);
+    let has_verb =
+        [Form::Paid, Form::Unpaid, Form::Received].into_iter().any(|form| words.is(form));
+    let has_cents = words.slice(amount.range.clone()).keys().iter().rev().nth(2) == Some(&'.')
+        && words.has(Class::Category)
+        && words.key().is_ascii();
     let fact = words.read_as(Form::Fact);
     match nearest {
         _ if fact.as_ref().is_some_and(|fact| fact.value == "weight") => Evidence::Against,
         _ if amount.is_marked() => Evidence::Currency,
         _ if !is_plausible(amount.value, home) => Evidence::Against,
-        Some(entry) if entry.is(Class::Measure) && !has_verb => Evidence::Against,
+        Some(entry) if entry.is(Class::Measure) && !has_verb && !has_cents => Evidence::Against,
         _ if has_verb => Evidence::Word,
         _ if fact.is_some_and(|fact| fact.is_sure) => Evidence::Against,
         Some(_) => Evidence::Word,
@@ -93,7 +127,7 @@ fn has_shape_of_entry(words: &Words, amount: &Amount) -> bool {
     let name = words.cut([amount.range.clone()]);
     (amount.range.start == 0 || amount.range.end == words.len())
         && name.weight() <= MAX_UNKNOWN_WEIGHT
-        && words.amounts().len() == 1
+        && name.amounts().is_empty()
         && (amount.value.is_integer() || name.key().is_ascii())
         && ![Form::Fact, Form::Chat].into_iter().any(|form| words.is(form))
 }

@@ -38,7 +38,15 @@ pub fn read(words: &Words, message: &Message) -> Target {
 
 /// The task that a report such as "called the bank" would close.
 pub fn of_deed(words: &Words) -> Target {
-    Target::Named(Name { words: words.typed(), is_deed: true, ..Name::default() })
+    match is_nameless(words) && !words.has_digits() {
+        true => Target::That,
+        false => Target::Named(Name { words: words.typed(), is_deed: true, ..Name::default() }),
+    }
+}
+
+/// 「繳好了」, "paid it".
+pub fn is_nameless(words: &Words) -> bool {
+    words.is_only(&[Class::MoneyTie, Class::That])
 }
 
 fn positions(words: &Words) -> Option<Vec<usize>> {

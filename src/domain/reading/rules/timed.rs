@@ -58,9 +58,11 @@ impl Timed {
         };
         let chosen = times.into_iter().min_by_key(vagueness);
         let places = chosen.as_ref().map(|time| time.places.clone()).unwrap_or_default();
+        let places = Some(places)
+            .filter(|_| !chosen.as_ref().is_some_and(|time| time.describes_object(words)));
         Self {
             said: chosen.as_ref().map_or_else(|| words.head(0), |time| time.words(words)),
-            rest: words.cut(places),
+            rest: words.cut(places.unwrap_or_default()),
             when: chosen.map(|time| time.reading),
             is_clear,
             calendar,
@@ -143,6 +145,20 @@ impl Time {
         })
     }
 
+    /// 「訂週五的高鐵票」 and "book the 9am train" would say too little without their time.
+    fn describes_object(&self, sentence: &Words) -> bool {
+        let (span, said) = (self.span(), self.words(sentence));
+        let verb = sentence.head(span.start).trimmed();
+        let is_attribute =
+            said.starting(Class::Of, 0).or(said.ending(Class::Of, said.len())).is_some()
+                || verb
+                    .ending(Class::Of, verb.len())
+                    .or(sentence.starting(Class::Of, span.end))
+                    .is_some();
+        let verb = verb.trim_end(&[Class::Of]);
+        is_attribute && verb.whole(Class::Errand).is_some() && span.end < sentence.len()
+    }
+
     /// The 21號 of 「鞋子穿21號」, and seat 12A.
     fn is_size_or_seat(&self, sentence: &Words) -> bool {
         let (words, before) = (self.words(sentence), sentence.head(self.span().start).trimmed());
@@ -189,9 +205,9 @@ impl Time {
             (timing.start, timing.end),
             (Moment::Day(first), Some(Moment::Day(until))) if (until - first).num_days() >= 28
         );
-        let qualifies = [span.end.saturating_sub(1), span.end]
-            .into_iter()
-            .any(|at| sentence.starting(Class::Of, at).is_some());
+        let qualifies = [span.end.saturating_sub(1), span.end].into_iter().any(|at| {
+            [Class::Of, Class::Bill].into_iter().any(|it| sentence.starting(it, at).is_some())
+        });
         let is_named_month =
             is_month && qualifies && words.has(Class::DateMark) && words.has_digits();
         if is_named_month

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The order in which fields are guessed. A guess may depend on the fields before it.
-const ORDER: [Field; 12] = [
+const ORDER: [Field; 13] = [
     Field::Title,
     Field::Key,
     Field::Exact,
@@ -29,6 +29,7 @@ const ORDER: [Field; 12] = [
     Field::Captured,
     Field::Amount,
     Field::Currency,
+    Field::Category,
     Field::Tags,
     Field::Repeat,
     Field::FullText,
@@ -77,7 +78,7 @@ impl Table {
         }
         let schema = Schema::new(source);
         let earlier = std::mem::replace(&mut self.asked, asked.clone());
-        let was_guessed = earlier.is_empty() && !self.is_ours();
+        let winto_guessed = earlier.is_empty() && !self.is_ours();
         self.columns.retain(|field, _| asked.contains_key(field) || !earlier.contains_key(field));
         for (&field, name) in asked.iter().filter(|(field, name)| earlier.get(field) != Some(name))
         {
@@ -85,7 +86,7 @@ impl Table {
             self.columns.retain(|_, id| id != column.id);
             self.columns.insert(field, column.id.to_owned());
         }
-        if was_guessed {
+        if winto_guessed {
             self.usual = usual_kind(&schema, &self.columns).map(|kind| kind.as_str().to_owned());
         }
         Ok(self.reread(source))
@@ -109,7 +110,7 @@ impl Table {
     fn claim(&mut self, field: Field, column: Column) {
         self.columns.insert(field, column.id.to_owned());
         self.names.insert(field, column.name.to_owned());
-        if matches!(field, Field::Kind | Field::Status | Field::Currency) {
+        if matches!(field, Field::Kind | Field::Status | Field::Currency | Field::Category) {
             let known = self.choices.remove(&field).unwrap_or_default();
             self.choices.insert(field, choices(field, column, &known));
         }

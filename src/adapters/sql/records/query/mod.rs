@@ -3,6 +3,7 @@
 mod selection;
 mod totals;
 
+pub use self::selection::OF_SETUP;
 use self::selection::Selection;
 use super::{day_millis, terms};
 use crate::{
@@ -28,7 +29,7 @@ pub async fn run(
 ) -> Result<Found, StoreError> {
     let selection = Selection::new(database, notebook, query);
     if query.wordings().next().is_none() {
-        let mut found = totals::tally(&selection, query.by_tag).await?;
+        let mut found = totals::tally(&selection, query).await?;
         found.records = page(&selection, query).await?;
         return Ok(found);
     }

@@ -16,6 +16,9 @@ use crate::{
     },
 };
 
+/// The condition of the index `records_of_setup`, which a statement must repeat to use it.
+pub const OF_SETUP: &str = "kind IN ('recurring_expense', 'recurring_income', 'budget', 'rule')";
+
 /// The `FROM` and `WHERE` clauses that the sums and the page share.
 #[derive(Clone)]
 pub struct Selection<'a> {
@@ -45,9 +48,15 @@ impl<'a> Selection<'a> {
         // Written out, since a partial index is not used for a bound value.
         this.conditions
             .extend(query.status.map(|status| format!("status = '{}'", status.as_str())));
+        this.one_of("category", query.category.iter().map(|category| category.as_str()));
+        let is_of_setup = !query.kinds.is_empty() && query.kinds.iter().all(|kind| kind.is_setup());
+        this.conditions.extend(is_of_setup.then(|| OF_SETUP.to_owned()));
+        this.filled("people", query.names_people.then_some(true));
         // Left to itself, SQLite walks the calendar through every year that is past.
         let index = match (query.repeating, query.status) {
             _ if !database.is_sqlite() || !query.ids.is_empty() => None,
+            _ if is_of_setup => Some("records_of_setup"),
+            _ if query.names_people => Some("records_with_people"),
             (Some(true), _) => Some("records_repeating"),
             (_, Some(Status::Open)) => Some("records_open"),
             _ => None,

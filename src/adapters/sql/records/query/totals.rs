@@ -4,15 +4,22 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::selection::Selection;
 use crate::{
-    adapters::sql::connection::{
-        Columns,
-        driver::{self, Row},
+    adapters::sql::{
+        connection::{
+            Columns,
+            driver::{self, Row},
+        },
+        records,
     },
     domain::{
-        ledger::money::{Currency, Money},
+        chat::group,
+        ledger::{
+            money::{Currency, Money},
+            people::People,
+        },
         record::{
             RecordKind,
-            query::{Found, Total},
+            query::{Found, RecordQuery, Total},
         },
         text::fold,
     },
@@ -24,10 +31,16 @@ const SUM_SPLIT: i128 = 1_000_000_000;
 const LENGTHS: &str = "COALESCE(string_agg(seq || ':' || LENGTH(content), ' '), '') AS lengths";
 
 /// The count and the totals, without any records.
-pub async fn tally(selection: &Selection<'_>, by_tag: bool) -> Result<Found, StoreError> {
-    let mut found = add_up(&sums(selection, "kind, currency", "").await?)?;
-    if by_tag {
+pub async fn tally(selection: &Selection<'_>, query: &RecordQuery) -> Result<Found, StoreError> {
+    let groups = if query.by_category { "kind, currency, category" } else { "kind, currency" };
+    let groups = sums(selection, groups, "").await?;
+    let mut found = add_up(&groups)?;
+    if query.by_tag {
         found.tag_totals = tag_totals(selection).await?;
+    }
+    for group in groups.iter().filter(|_| query.by_category) {
+        let category = records::category(group)?;
+        found.category_totals.extend(total(group)?.map(|total| (category, total)));
     }
     Ok(found)
 }
@@ -65,26 +78,30 @@ fn add_up(groups: &[Row]) -> Result<Found, StoreError> {
     let mut found = Found::default();
     for group in groups {
         found.count += group.number::<u64>("matches")?;
-        found.totals.extend(total(group)?);
+        let Some(total) = total(group)? else { continue };
+        let is_same =
+            |it: &&mut Total| (it.kind, it.sum.currency) == (total.kind, total.sum.currency);
+        match found.totals.last_mut().filter(is_same) {
+            Some(known) => known.add(total),
+            None => found.totals.push(total),
+        }
     }
     Ok(found)
 }
 
 async fn tag_totals(selection: &Selection<'_>) -> Result<Vec<(Option<String>, Total)>, StoreError> {
     let mut by_tag = BTreeMap::<_, (Option<String>, Total)>::new();
-    for row in sums(selection, "kind, currency, tags", "").await? {
+    for row in sums(selection, "kind, currency, tags, people", "").await? {
         let Some(total) = total(&row)? else { continue };
         let mut tags: Vec<Option<String>> = row.json("tags")?;
+        let people = row.optional("people", |json| serde_json::from_str::<People>(json))?;
+        tags.extend(people.and_then(|it| it.paid_by).map(|payer| Some(group::payer_tag(&payer))));
         if tags.is_empty() {
             tags.push(None);
         }
         for tag in tags {
             let key = (tag.as_deref().map(fold), total.kind.as_str(), total.sum.currency.code());
-            let add = |(_, known): &mut (_, Total)| {
-                known.sum.minor_units += total.sum.minor_units;
-                known.count += total.count;
-            };
-            by_tag.entry(key).and_modify(add).or_insert((tag, total));
+            by_tag.entry(key).and_modify(|(_, known)| known.add(total)).or_insert((tag, total));
         }
     }
     let mut totals: Vec<_> = by_tag.into_values().collect();
@@ -105,7 +122,8 @@ async fn sums(selection: &Selection<'_>, groups: &str, more: &str) -> driver::Re
 
 fn total(row: &Row) -> Result<Option<Total>, StoreError> {
     let kind = row.parsed("kind", RecordKind::parse)?;
-    let Some(currency) = row.optional("currency", Currency::parse)?.filter(|_| kind.moves_money())
+    let Some(currency) =
+        row.optional("currency", Currency::parse)?.filter(|_| kind.counts_in_totals())
     else {
         return Ok(None);
     };

@@ -24,6 +24,9 @@ const VARIANTS: &str = "点點时時后後周週个個礼禮号號钟鐘两兩�
     圣聖诞誕劳勞动動亲親万萬妇婦师師庆慶复復迟遲顺順块塊岁歲楼樓线線电電车車饼餅级級游遊气氣\
     饭飯马馬说說议議见見码碼编編张張单單华華东東样樣边邊〜-–-—-−-’'";
 
+/// 「3號房」 is a room, but in 「3號房租」 the number is a day.
+const AFTER_A_DAY: &str = "房租|房貸|房東|車貸|車險|車票|機票|機車|機場|門診|球賽|線上|店租|店休";
+
 #[derive(Debug, Clone)]
 pub struct Lexeme {
     pub token: Token,
@@ -92,6 +95,9 @@ fn by_context(rest: &[char], previous: Token, touches: bool) -> Option<(Vec<Toke
         ['p', 'm', '0'..='9', ..] => one(Part(DayPart::Afternoon), 2),
         [half @ ('a' | 'p'), after @ ..] if matches!(previous, N(..) | OClock) => {
             one(Meridiem(if *half == 'a' { Am } else { Pm }), 1 + meridiem_end(after, touches)?)
+        }
+        ['號', one, two, ..] if AFTER_A_DAY.split('|').any(|word| word.chars().eq([*one, *two])) => {
+            Some((vec![DayNumber], 1))
         }
         ['前', '天', ..] if ends_unit => one(Before, 1),
         ['後', '天', ..] if ends_unit => one(After, 1),

@@ -102,7 +102,8 @@ fn with_word_before<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             side @ (Coming | Step(1) | Past | Last),
             Measure(unit),
             ..,
-        ] if at.is_english() => {
+            // "3 next days", where the 600 of "600 next month" is an amount.
+        ] if at.is_english() && at.sentence.words(at.at + 2..at.at + 3).ends_with('s') => {
             let side = if matches!(side, Past | Last) { Leaning::Past } else { Future };
             return Some((window(side, Length::of(count * 100, unit)), at.skip(3)));
         }

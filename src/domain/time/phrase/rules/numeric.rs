@@ -63,8 +63,9 @@ fn without_year(at: Cursor, before: &Before) -> Option<(Point, usize)> {
         at.back(1) == On || before.pieces.weekdays.is_some() || matches!(next, DayOfWeek(_));
     let is_date = match link {
         Slash => {
-            !(a <= b && b <= 8 && matches!(next, Counter | Of | Measure(_) | Classifier))
-                && !is_fraction(at, a, b)
+            let is_part =
+                a <= b && b <= 8 && matches!(next, Counter | Of | Measure(_) | Classifier);
+            !(is_part || is_fraction(at, a, b))
         }
         // "Friday 7.30" is a time, and so is "Friday 9-5".
         Dot => {
