@@ -21,6 +21,7 @@ const QUESTIONS = {
   search: [(index) => `搜尋 ${index % 2 ? THINGS[index % 20] : `${PLACES[index % 17]} ${THINGS[index % 20]}`}`, "1. "],
   today: [() => "今天有什麼事", "1. "],
   "month's total": [() => "這個月花了多少", "$"],
+  "month's report": [() => "月報", "%"],
 };
 
 /** @param {string} binary @param {string} fakes @param {number} count */

@@ -200,9 +200,11 @@ ledger:
   recategorised: "✏️ Changed the category of %{count} entries"
   books_itself: "It books itself each time that it is due."
   refund_of: "Refund of: %{record}"
-  no_purchase: "I did not find the purchase, and took it off your spending anyway."
+  no_purchase: "I found no purchase with that much left to refund, and took it off your spending anyway."
   no_loan: "No loan with %{person} is on record, so no balance has changed."
   not_booked: "%{amount} is not logged as spent. To log it, send “undo” and then “paid”."
+  unowed: "Nobody is down for the other %{amount}, since I have no names."
+  from_next: "🔁 From %{day} on. Earlier entries stay as they are."
 
 budget:
   whole: "budget"

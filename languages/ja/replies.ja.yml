@@ -200,9 +200,11 @@ ledger:
   recategorised: "✏️ %{count} 件のカテゴリを変更しました"
   books_itself: "期日になったら自動で記録します。"
   refund_of: "元の記録：%{record}"
-  no_purchase: "元の記録は見つかりませんが、支出から差し引きました。"
+  no_purchase: "この金額を返金できる記録は見つかりませんが、支出から差し引きました。"
   no_loan: "%{person}との貸し借りの記録がないため、残高には入れていません。"
   not_booked: "%{amount} は支出に入れていません。入れるには「取り消し」のあと「払った」と送ってください。"
+  unowed: "残りの %{amount} は相手の名前がないため、貸しには入れていません。"
+  from_next: "🔁 %{day}の分から。記録済みの分はそのままです。"
 
 budget:
   whole: "予算"
@@ -224,7 +226,7 @@ owed:
   shared_by: "名前の指定がない支出は %{members} で等分し、端数は払った人の負担です。"
 
 report:
-  spent: "%{period} の支出 %{sums}"
+  spent: "%{period}の支出 %{sums}"
   more: "前月の同じ期間より %{amount} 多い"
   less: "前月の同じ期間より %{amount} 少ない"
   same: "前月の同じ期間と同額"

@@ -200,9 +200,11 @@ ledger:
   recategorised: "✏️ %{count} 筆的分類已更新"
   books_itself: "到期會自動記一筆。"
   refund_of: "原本那筆：%{record}"
-  no_purchase: "找不到原本那筆，直接從支出扣掉。"
+  no_purchase: "找不到還有這麼多可退的那筆，直接從支出扣掉。"
   no_loan: "沒有和%{person}的借款紀錄，所以沒有算欠款。"
   not_booked: "%{amount} 沒有記成支出。要記的話，請先「復原」再傳「繳了」。"
+  unowed: "另外 %{amount} 沒說是誰的，所以沒有記成欠款。"
+  from_next: "🔁 從 %{day}那筆開始，已經記的不變。"
 
 budget:
   whole: "預算"

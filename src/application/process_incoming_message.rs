@@ -16,6 +16,7 @@ use super::{
 use crate::{
     domain::{
         chat::{outgoing::Outgoing, turn::TurnRecord},
+        reading::Purpose,
         record::journal::JournalEntry,
     },
     ports::{StoreError, clock::ClockPort},
@@ -87,6 +88,9 @@ impl ProcessIncomingMessageUseCase {
     ) -> Result<Report, StoreError> {
         let may_skip_model = self.trusts_quick_rules && !self.extras.may_be_wanted(turn);
         match (turn.intent(executor).await?, &self.model) {
+            (None, None) if turn.reading.cues().purpose == Purpose::Question => {
+                return Ok(Report::of(Outcome::Refused(Refusal::QuestionNotUnderstood)));
+            }
             (None, None) => return Ok(Report::of(Outcome::Refused(Refusal::NotUnderstood))),
             (Some(intent), None) => return Report::of_executing(intent.operation, executor).await,
             (Some(intent), Some(_)) if may_skip_model && intent.is_sure() => {

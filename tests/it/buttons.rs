@@ -39,7 +39,8 @@ async fn press(app: &TestApp, data: &str) -> String {
 /// The data of a button on the last reply.
 fn button(app: &TestApp, label: &str) -> String {
     let reply = app.line.requests("/v2/bot/message/reply").pop().unwrap().json();
-    let items = reply["messages"][0]["quickReply"]["items"].as_array().unwrap();
+    let items = reply["messages"][0]["quickReply"]["items"].as_array();
+    let items = items.unwrap_or_else(|| panic!("no buttons in {reply}"));
     let item = items.iter().find(|item| item["action"]["label"] == label);
     item.unwrap_or_else(|| panic!("no {label} in {reply}"))["action"]["data"]
         .as_str()
@@ -176,4 +177,33 @@ async fn lines_own_emoji_are_no_part_of_a_message() {
     send(&app, event).await;
     assert_eq!(app.mishu.field("content").await, ["午餐"]);
     assert_eq!(app.mishu.field("amount").await, [120]);
+}
+
+#[tokio::test]
+async fn a_tap_chooses_a_category_and_another_fixes_the_earlier_entries() {
+    let app = TestApp::spawn_with([], |mishu| {
+        mishu.unset("MISHU_MODEL");
+    })
+    .await;
+    for text in ["迪莫可 100元", "迪莫可 200元"] {
+        say(&app, text).await;
+    }
+    press(&app, &button(&app, "娛樂")).await;
+    assert_eq!(app.mishu.field("category").await[..2], [Value::Null, json!("fun")]);
+    press(&app, &button(&app, "之前的也改")).await;
+    assert_eq!(app.mishu.field("category").await[..2], ["fun", "fun"]);
+}
+
+#[tokio::test]
+async fn a_trip_offers_the_local_currency_and_the_home_one_on_return() {
+    let app = start().await;
+    for (arrival, offer) in [("我在東京", "改用 JPY"), ("我在台北", "改用 TWD")] {
+        say(&app, arrival).await;
+        let reply = app.line.requests("/v2/bot/message/reply").pop().unwrap().json();
+        let tap = &reply["messages"][0]["quickReply"]["items"][0]["action"];
+        assert_eq!(tap["label"], offer);
+        say(&app, tap["text"].as_str().unwrap()).await;
+        say(&app, "午餐 900").await;
+    }
+    assert_eq!(app.mishu.field("currency").await, ["JPY", "TWD"]);
 }

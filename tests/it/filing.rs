@@ -28,12 +28,12 @@ async fn receipts_are_written_from_the_record_in_the_language_of_the_message() {
         (
             "午餐 120",
             json!({"type": "expense", "content": "午餐", "amount": 120}),
-            "💰 午餐 $120｜本月 $120",
+            "💰 午餐 $120｜餐飲\n本月 $120",
         ),
         (
             "昨日のラーメンは1200円",
             json!({"type": "expense", "content": "ラーメン", "amount": "1,200", "currency": "JPY", "when": "2027-02-22"}),
-            "💰 2/22（月） ラーメン ¥1,200｜今月 $120 + ¥1,200",
+            "💰 2/22（月） ラーメン ¥1,200｜食費\n今月 $120 + ¥1,200",
         ),
         (
             "trip to Kyoto early next year",
@@ -58,7 +58,7 @@ async fn a_model_that_files_one_item_at_a_time_loses_none_and_doubles_none() {
 
     let answer = mishu.ask_at(NOW, "午餐 120 咖啡 60").await;
 
-    assert_eq!(answer["reply"], "💰 午餐 $120\n💰 咖啡 $60｜本月 $180");
+    assert_eq!(answer["reply"], "💰 午餐 $120｜餐飲\n💰 咖啡 $60｜餐飲\n本月 $180");
     assert_eq!(mishu.records().await.len(), 2);
 }
 

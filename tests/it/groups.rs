@@ -85,7 +85,7 @@ async fn a_record_says_who_said_and_who_paid_and_undo_is_per_person() {
         answer(&app, app.line.mention(OWNER, "Bo got us all dinner, sixty dollars or so")).await;
     assert!(receipt.contains("💳Bo 🗣U0a"), "{receipt}");
     let undo = app.line.requests(REPLY).pop().unwrap().json()["messages"][0]["quickReply"]["items"]
-        [0]["action"]["data"]
+        [1]["action"]["data"]
         .clone();
     let press = |user| app.line.in_group(app.line.postback(user, undo.as_str().unwrap()));
     answer(&app, app.line.mention(STRANGER, "tea $3")).await;
@@ -153,4 +153,17 @@ async fn a_groups_reminder_goes_to_the_group_and_costs_a_push_a_member() {
     app.deliver(&[&request("pay the court")]).await;
     app.until_sql("SELECT count(*) = 1 FROM outbox WHERE purpose = 1 AND standing = 1").await;
     assert_eq!(app.line.requests(PUSH).len(), 1);
+}
+
+#[tokio::test]
+async fn settling_up_names_the_fewest_payments() {
+    let app = TestApp::spawn_with([], |mishu| {
+        mishu.unset("MISHU_MODEL").set("MISHU_LANGUAGE", "en");
+    })
+    .await;
+    answer(&app, app.line.mention(OWNER, "enable")).await;
+    answer(&app, app.line.mention(STRANGER, "dinner $100 split with Amy and Ben")).await;
+    answer(&app, app.line.mention(STRANGER, "taxi $20 paid by Amy, split with Amy")).await;
+    let payments = answer(&app, app.line.mention(OWNER, "settle up")).await;
+    assert!(payments.contains("Ben → U5e $33") && payments.contains("Amy → U5e $23"), "{payments}");
 }

@@ -28,6 +28,8 @@ mod guards;
 mod honesty;
 mod import;
 mod instances;
+mod ledger;
+mod ledger_random;
 mod limits;
 mod mcp;
 mod media;

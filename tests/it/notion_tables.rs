@@ -134,3 +134,33 @@ async fn a_mistake_in_the_mapping_is_named_and_changes_nothing() {
     }
     assert_eq!(notion.count("PATCH"), 0);
 }
+
+#[tokio::test]
+async fn a_category_column_is_kept_filled_in_where_empty_and_an_edit_there_teaches() {
+    let notion = FakeNotion::start().await;
+    let columns = json!({"摘要": {"title": {}}, "金額": {"number": {"format": "yen"}},
+        "分類": {"select": {"options": [{"name": "露營"}, {"name": "旅遊"}]}}});
+    let rows = [
+        json!({"摘要": "拉麵", "金額": 900, "分類": "露營"}),
+        json!({"摘要": "計程車", "金額": 700}),
+    ];
+    let link = table(&notion, "2027", columns, &rows);
+    let mishu = installation(
+        &notion,
+        &[("MISHU_NOTION__EXPENSE_DATABASE", &link), ("MISHU_QUICK", "true")],
+    );
+    for _ in 0..2 {
+        assert_eq!(mishu.run(&["sync"]).await.code, Some(0));
+    }
+    let records = by_content(&mishu).await;
+    assert_eq!(
+        [&records["拉麵"]["category"], &records["計程車"]["category"]],
+        ["露營", "transport"]
+    );
+    assert_eq!(notion.with(|space| space.read("拉麵"))["分類"], "露營");
+
+    notion.with(|space| space.edit("計程車", &json!({"分類": "旅遊"})));
+    assert_eq!(mishu.run(&["sync"]).await.code, Some(0));
+    let receipt = mishu.say("計程車 300").await;
+    assert!(receipt.contains("| Travel"), "{receipt}");
+}

@@ -152,8 +152,9 @@ fn every_language_has_the_same_replies_with_the_same_placeholders() {
 #[test]
 fn the_replies_are_exactly_those_that_the_code_uses() {
     // The keys of these sections are put together at run time.
-    let is_spelt_out =
-        |key: &&str| !["page.", "notion.", "menu."].iter().any(|section| key.starts_with(section));
+    let is_spelt_out = |key: &&str| {
+        !["page.", "notion.", "menu.", "category."].iter().any(|section| key.starts_with(section))
+    };
     let english = replies("en");
     let keys: BTreeSet<&str> = english.keys().map(String::as_str).filter(is_spelt_out).collect();
     let sections: BTreeSet<&str> = keys.iter().map(|key| key.split_once('.').unwrap().0).collect();

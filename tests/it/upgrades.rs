@@ -201,3 +201,12 @@ async fn make_this_versions_fixture() {
     assert_eq!(backup.code, Some(0), "{backup:?}");
     std::fs::write(target.with_extension("json"), format!("{shown:#}\n")).unwrap();
 }
+
+#[tokio::test]
+async fn expenses_from_before_categories_get_one() {
+    for (database, _) in fixtures() {
+        let mishu = Mishu::new();
+        std::fs::copy(database, mishu.database_path()).unwrap();
+        assert!(mishu.field("category").await.contains(&json!("food")));
+    }
+}

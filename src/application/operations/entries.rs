@@ -151,6 +151,11 @@ impl Executor {
             let whole = total.display(self.calendar.locale.currency);
             notes.push(Note::Working(format!("{whole} ÷ {}", split.heads()), own));
         }
+        if record.people.paid_by.is_none() && split.heads() > shares.len() + 1 {
+            let named: Decimal = shares.values().sum();
+            let rest = Money::rounded(total.major() - own.major() - named, total.currency);
+            notes.extend(rest.map(Note::Unowed));
+        }
         // What the others owe somebody else is no business of the user's.
         record.people.shares =
             Some(shares).filter(|_| record.people.paid_by.is_none()).unwrap_or_default();

@@ -65,6 +65,8 @@ pub enum Note {
     RefundOf(Option<Box<Record>>),
     /// Money was paid back, and no loan with this person is on record.
     NoLoan(Person),
+    /// The user paid this much for people who were not named, so nobody is down for it.
+    Unowed(Money),
     /// A task with this amount was finished without a word of paying.
     NotBooked(Money),
     Uncategorised(CategoryChoice),

@@ -60,6 +60,8 @@ pub fn report(
         lines.push(say!(language, "report.income", income = income, net = net));
     }
     for (category, sums, percent) in statement.ranked(home) {
+        // Beside two currencies, a share of one would seem to be of both.
+        let percent = percent.filter(|_| sums.iter().count() == 1);
         let share = percent.map(|percent| say!(language, "report.share", percent = percent));
         lines.push(format!(
             "{} {}{}",

@@ -61,6 +61,7 @@ pub fn lines(changed: &Changed, facts: &ReceiptFacts, calendar: Calendar) -> Vec
             .any(|it| it.kind.booked_as().is_some())
             .then(|| say!(language, "ledger.books_itself")),
     );
+    lines.extend(changed.changes.iter().filter_map(|change| new_amount_from(change, calendar)));
     if !facts.balances.is_empty() {
         lines.push(listed(
             facts.balances.iter().map(|(who, sums)| balance(who, sums, calendar)),
@@ -108,6 +109,15 @@ pub fn lines(changed: &Changed, facts: &ReceiptFacts, calendar: Calendar) -> Vec
     lines
 }
 
+/// What a recurring entry has booked already keeps its amount.
+fn new_amount_from(change: &Change, calendar: Calendar) -> Option<String> {
+    let Change::Updated { before, after } = change else { return None };
+    let due =
+        after.due.filter(|_| after.kind.booked_as().is_some() && before.money != after.money)?;
+    let day = calendar.day(due.day(calendar.locale.zone));
+    Some(say!(calendar.locale.language, "ledger.from_next", day = day))
+}
+
 fn note(note: &Note, calendar: Calendar) -> Option<String> {
     let (language, home) = (calendar.locale.language, calendar.locale.currency);
     Some(match note {
@@ -117,6 +127,7 @@ fn note(note: &Note, calendar: Calendar) -> Option<String> {
         }
         Note::RefundOf(None) => say!(language, "ledger.no_purchase"),
         Note::NoLoan(person) => say!(language, "ledger.no_loan", person = person),
+        Note::Unowed(money) => say!(language, "ledger.unowed", amount = money.display(home)),
         Note::NotBooked(money) => say!(language, "ledger.not_booked", amount = money.display(home)),
         Note::Earlier { count, .. } => say!(language, "ledger.earlier", count = count),
         Note::Uncategorised(_) | Note::LocalCurrency(_) => return None,

@@ -81,7 +81,7 @@ pub const TAGS: Words = Words(
     "tags|tag|標籤|标签|タグ|labels|label|ラベル|category|categories|分類|分类|類別|类别|カテゴリ|カテゴリー|ジャンル",
 );
 pub const CATEGORY: Words = Words(
-    "category|分類|分类|類別|类别|主分類|主類別|カテゴリ|カテゴリー|大項目|費目|科目|expense category|支出分類|支出類別|消費類別",
+    "category|分類|分类|類別|类别|主分類|主類別|カテゴリ|カテゴリー|ジャンル|大項目|費目|科目|expense category|支出分類|支出類別|消費類別",
 );
 /// What a ledger writes where it has no category.
 pub const NO_CATEGORY: Words =

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::domain::{
     chat::wording::Calendar,
     ledger::money::Money,
- record::{Record, RecordId, journal::Change},
+    record::{Record, RecordId, journal::Change},
     time::{Moment, Repeat},
 };
 
@@ -60,7 +60,12 @@ impl Booking {
 
 /// Gives a recurring record a new amount from a day on, or ends it there. What falls due before
 /// that day keeps the old one.
-pub fn change_from(recurring: &Record, day: NaiveDate, money: Option<Money>, calendar: Calendar) -> Vec<Change> {
+pub fn change_from(
+    recurring: &Record,
+    day: NaiveDate,
+    money: Option<Money>,
+    calendar: Calendar,
+) -> Vec<Change> {
     let (zone, before) = (calendar.locale.zone, Box::new(recurring.clone()));
     let series = recurring.due.zip(recurring.repeat.as_ref());
     let Some((first, repeat)) = series.filter(|(first, _)| first.day(zone) < day) else {
@@ -69,9 +74,12 @@ pub fn change_from(recurring: &Record, day: NaiveDate, money: Option<Money>, cal
             None => Change::Deleted(recurring.clone()),
         }];
     };
-    let Some(next) = repeat.next(first, Moment::Day(day).start(zone), zone) else { return Vec::new() };
+    let Some(next) = repeat.next(first, Moment::Day(day).start(zone), zone) else {
+        return Vec::new();
+    };
     let count = repeat.occurrences(first, zone).take_while(|at| at.day(zone) < day).count().max(1);
-    let ended = Repeat::parse(&format!("{};COUNT={count}", repeat.without(&["COUNT", "UNTIL"]).as_str()));
+    let ended =
+        Repeat::parse(&format!("{};COUNT={count}", repeat.without(&["COUNT", "UNTIL"]).as_str()));
     let later = Record {
         id: entry_id(&entry_id(&recurring.id, day), calendar.today()),
         due: Some(next),
@@ -81,7 +89,10 @@ pub fn change_from(recurring: &Record, day: NaiveDate, money: Option<Money>, cal
         ..recurring.clone()
     };
     let after = Record { repeat: ended.ok(), ..recurring.clone() };
-    [Change::Updated { before, after }].into_iter().chain(money.map(|_| Change::Created(later))).collect()
+    [Change::Updated { before, after }]
+        .into_iter()
+        .chain(money.map(|_| Change::Created(later)))
+        .collect()
 }
 
 /// The same whoever books it, so that no day is booked twice.

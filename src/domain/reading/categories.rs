@@ -112,9 +112,14 @@ pub fn category_named(name: &str) -> Option<Category> {
 /// The category of what a sentence describes. One that it names counts for more than its things.
 pub(super) fn described(words: &Words) -> Option<Category> {
     let stands_alone = |name: &&Entry| {
-        name.range.len() > 1 && !words.is_inside_name(name.range.start) && !words.is_inside_name(name.range.end)
+        name.range.len() > 1
+            && !words.is_inside_name(name.range.start)
+            && !words.is_inside_name(name.range.end)
     };
-    let named = words.entries(Class::CategoryName).filter(stands_alone).max_by_key(|it| (it.range.end, it.range.len()));
+    let named = words
+        .entries(Class::CategoryName)
+        .filter(stands_alone)
+        .max_by_key(|it| (it.range.end, it.range.len()));
     let hinted = || words.entries(Class::CategoryHint).max_by_key(|it| it.value() == "pets");
     named.or_else(hinted).map_or_else(|| by_words(words), |name| Category::parse(name.value()))
 }

@@ -114,6 +114,7 @@ pub fn of_afterthought(
     let gives_reason = |name: &Name| words_of(&name.words, calendar).has(Class::Clause);
     match intent.map(|intent| intent.operation.clone().first_choice()) {
         Some(Operation::Change(_, its)) if its.is_about_ledger() => None,
+        Some(Operation::Add(drafts)) if drafts.iter().any(|it| it.terms.returns.is_some()) => None,
         // In 「ドラムが遅れるから30分後ろにずらす」 the rules took the reason for a name.
         Some(Operation::Change(Target::Named(name), its)) if !its.is_about_task() => {
             let named = Operation::Change(Target::Named(name.clone()), its);

@@ -9,8 +9,8 @@ use crate::domain::{
     ledger::{
         category::Category,
         money::{Currency, Money},
- people::Split,
- recurring,
+        people::Split,
+        recurring,
     },
     record::{
         Content, Record, RecordError, RecordKind, Status,
@@ -145,7 +145,9 @@ impl Action {
                 return Ok(vec![Change::Deleted(record.clone())]);
             }
             Self::Rebook(day, amount) => {
-                let money = amount.zip(record.money).map(|(amount, old)| Money::rounded(amount, old.currency));
+                let money = amount
+                    .zip(record.money)
+                    .map(|(amount, old)| Money::rounded(amount, old.currency));
                 return Ok(recurring::change_from(record, *day, money.transpose()?, calendar));
             }
             Self::MakeNote(words) => {

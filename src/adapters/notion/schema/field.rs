@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::domain::{
+    ledger::category::Category,
     record::{RecordKind, Status},
     text::{fold, language::Language},
 };
@@ -84,6 +85,9 @@ impl Field {
         let options: Vec<Value> = match self {
             Self::Kind => RecordKind::VARIANTS.iter().map(|kind| option(kind.as_str())).collect(),
             Self::Status => Status::VARIANTS.iter().map(|status| option(status.as_str())).collect(),
+            Self::Category => {
+                Category::usual().map(|it| json!({"name": it.name(language)})).collect()
+            }
             _ => Vec::new(),
         };
         let config = match self.column_type() {

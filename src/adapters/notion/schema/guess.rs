@@ -9,7 +9,7 @@ use super::{
     vocabulary::{self as words, KINDS, NUMBER_FORMATS, Words},
 };
 use crate::domain::{
-    ledger::money::Currency,
+    ledger::{category::KEYS, money::Currency},
     record::{RecordKind, Status},
     text::fold,
 };
@@ -60,8 +60,11 @@ pub fn reason(field: Field, column: Column, schema: &Schema, taken: &Columns) ->
         Field::Date => date(column, schema),
         Field::Amount => amount(column, schema),
         Field::Currency => named(words::CURRENCY).filter(|_| is_mostly(field, column)),
-        // In a table of tasks, "Category" means something else.
-        Field::Category => named(words::CATEGORY).filter(|_| is_of_money(schema, taken)),
+        // In a table of tasks, "Category" means something else, unless its options are ours.
+        Field::Category => named(words::CATEGORY).filter(|_| {
+            is_of_money(schema, taken)
+                || (column.options().count() >= KEYS.len() && is_mostly(field, column))
+        }),
         Field::Tags => named(words::TAGS),
         Field::FullText => ours.or(words::DETAILS.has(name).then_some(Reason::PartlyNamed)),
         Field::Captured => ours.or_else(|| recorded(column, schema, taken)),

@@ -61,10 +61,21 @@ async fn a_row_is_adopted_edited_removed_and_revived_with_its_body(database: Dat
         memory.query(&NotebookId::owner(), &query).await.unwrap().count
     };
     let new = note("new");
-    let intake =
-        || MergedRow { record: &new, base: &new, is_in_sync: true, is_confirmed: false, news: &[], lesson: None };
+    let intake = || MergedRow {
+        record: &new,
+        base: &new,
+        is_in_sync: true,
+        is_confirmed: false,
+        news: &[],
+        lesson: None,
+    };
 
-    let new_row = NewRow { record: note("old"), page_id: "page".to_owned(), edit: edit(), was_categorised: false };
+    let new_row = NewRow {
+        record: note("old"),
+        page_id: "page".to_owned(),
+        edit: edit(),
+        was_categorised: false,
+    };
     ledger.adopt(&[new_row], at(0)).await.unwrap();
     assert_eq!(ledger.next_body(at(4)).await.unwrap(), None);
     assert_eq!(ledger.next_body(at(5)).await.unwrap().unwrap().page_id, "page");

@@ -104,7 +104,13 @@ impl Words {
                 && !is_capitalised
                 && (is_han_word || word.range.len() == keys.len())
         };
-        let is_other_word = name.entries(Class::NotPerson).any(is_word)
+        // 「忘れて桑原」 is the end of a verb and then a name.
+        let from_kanji =
+            keys.iter().skip_while(|key| !is_han(**key)).skip_while(|key| is_han(**key));
+        let has_verb =
+            from_kanji.skip_while(|key| matches!(key, 'ぁ'..='ゖ')).any(|key| is_han(*key));
+        let is_other_word = has_verb
+            || name.entries(Class::NotPerson).any(is_word)
             || name.entries(Class::Category).any(is_thing);
         let most = if name.language() == Language::Japanese {
             MAX_KANA_NAME_WEIGHT
@@ -135,7 +141,17 @@ impl Words {
             .is_some_and(|(first, last)| !first.is_blank() && !last.is_blank());
         let others =
             names.iter().filter(|name| !name.is_blank() && name.whole(Class::Me).is_none());
-        others.map(Words::as_person).collect::<Option<_>>().filter(|_| is_closed)
+        let apart = others.flat_map(Words::run_together);
+        apart.map(|name| name.as_person()).collect::<Option<_>>().filter(|_| is_closed)
+    }
+
+    /// 「阿凱小美」 is two people, since a Chinese name has three characters at most.
+    fn run_together(&self) -> Vec<Self> {
+        let is_two = self.language() == Language::Chinese
+            && self.len() == 4
+            && self.keys().iter().all(|key| is_han(*key))
+            && self.ending(Class::Honorific, self.len()).is_none();
+        if is_two { vec![self.head(2), self.tail(2)] } else { vec![self.clone()] }
     }
 
     /// A time of day that names no day. A bare hour from 7 to 11 is in the morning.

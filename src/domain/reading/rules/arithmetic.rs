@@ -88,8 +88,21 @@ impl Term {
 
     /// The percentage of the price that is paid, if this is a discount or a surcharge.
     fn adjustment(&self, words: &Words) -> Option<(Decimal, Range<usize>)> {
-        let word = words.starting(Class::Discount, words.skip_soft(self.number.range.end))?;
+        let after = words.skip_soft(self.number.range.end);
         let (number, hundred) = (self.number.value, Decimal::ONE_HUNDRED);
+        let Some(word) = words.starting(Class::Discount, after) else {
+            // "£45 minus 20%" says which way with its operator.
+            let before = words.head(self.number.range.start).trimmed().len();
+            let operator = words
+                .ending(Class::Operator, before)
+                .filter(|_| words.keys().get(after) == Some(&'%'))?;
+            let percent = match operator.value() {
+                "minus" if number < hundred => hundred - number,
+                "plus" => hundred.checked_add(number)?,
+                _ => return None,
+            };
+            return Some((percent, operator.range.start..after + 1));
+        };
         // 「七五折」 and 「79折」 are hundredths, and 「八折」 tenths.
         let tenths = if number < Decimal::TEN { number * Decimal::TEN } else { number };
         let percent = match word.value() {
@@ -122,7 +135,21 @@ fn terms(words: &Words) -> Vec<Term> {
             || words.starting(Class::Discount, after).is_some()
             || is_amount();
         let counter = counter.filter(|_| !is_amount()).map(|it| it.range.clone());
-        counts.then_some(Term { number, counter })
+        counts.then(|| match counter {
+            Some(counter)
+                if words.keys().get(counter.end) == Some(&'半')
+                    && words.starting(Class::HalfPrice, counter.end).is_none() =>
+            {
+                Term {
+                    number: Amount {
+                        value: number.value.saturating_add(Decimal::new(5, 1)),
+                        ..number
+                    },
+                    counter: Some(counter.start..counter.end + 1),
+                }
+            }
+            counter => Term { number, counter },
+        })
     };
     words.numbers().into_iter().filter_map(term).collect()
 }

@@ -1,7 +1,7 @@
 //! Messages that open with the kind of record that they are: "todo", 「點子：」, 「メモ：」.
 
 use super::{
-    Intent, items, ledger,
+    Intent, calculate, items, ledger,
     message::{Message, is_accounted_for},
     money, plans, requests, statements, tags,
 };
@@ -64,7 +64,9 @@ impl Label {
         let is_explicit = is_set_off || is(Class::OnlyLabel);
         let goes_on = body.head(20).starting(Class::NoBody, 0).is_some();
         // 「ノート 220円」 is bought.
-        if is(Class::Category) && body.head(20).as_amount().is_some() {
+        let is_price =
+            |words: Words| words.as_amount().is_some() || calculate(&words.typed()).is_some();
+        if is(Class::Category) && is_price(body.head(20)) {
             return None;
         }
         let kind = RecordKind::parse(label.value()).ok()?;

@@ -201,13 +201,17 @@ fn is_plain(sum: &Sum, timed: &Timed) -> bool {
 /// Whether a word of the class speaks of the amount. It may be part of a name ("banana split"), or
 /// a noun that only describes the thing that was bought: the 返品 of 「返品の送料 750円」.
 fn tells(words: &Words, class: Class, sum: &Sum) -> bool {
-    let things = || [Class::Category, Class::Purchase, Class::Income].into_iter().flat_map(|it| words.entries(it));
+    let things = || {
+        [Class::Category, Class::Purchase, Class::Income]
+            .into_iter()
+            .flat_map(|it| words.entries(it))
+    };
     words.entries(class).any(|word| {
         let Range { start, end } = word.range;
-        let holds_it = |it: &Entry| it.range.start <= start && end <= it.range.end && it.range != word.range;
-        let is_described = |it: &Entry| {
-            it.range.len() > 1 && end <= it.range.start && it.range.end <= sum.amount.range.start
-        };
+        let holds_it =
+            |it: &Entry| it.range.start <= start && end <= it.range.end && it.range != word.range;
+        let is_described =
+            |it: &Entry| end <= it.range.start && it.range.end <= sum.amount.range.start;
         !things().any(|it| holds_it(it) || (word.value() == "noun" && is_described(it)))
     })
 }
@@ -215,7 +219,7 @@ fn tells(words: &Words, class: Class, sum: &Sum) -> bool {
 /// Whether there is arithmetic that the sum has not done.
 fn is_unworked(words: &Words, sum: &Sum) -> bool {
     (sum.name.has(Class::Reckoning) && tells(words, Class::Reckoning, sum))
- || (sum.working.is_none() && is_operand(words, &sum.amount))
+        || (sum.working.is_none() && is_operand(words, &sum.amount))
 }
 
 /// Neither number in 「晚餐 1200元 / 400」 is what was paid.

@@ -25,8 +25,8 @@ const MAX_TITLE_WEIGHT: usize = 24;
 /// Likewise the name of a purchase, with or without clauses.
 const MAX_NAME_WEIGHT: usize = 18;
 
-/// Likewise a name with a count in it, and the unknown words of a name with no verb of paying.
-const MAX_COUNTED_NAME_WEIGHT: usize = 10;
+/// Likewise the unknown words of a name with a count in it, and of one with no verb of paying.
+const MAX_COUNTED_WEIGHT: usize = 6;
 const MAX_UNKNOWN_WEIGHT: usize = 9;
 
 /// Keeps such a message whole as a note instead of filing a guess. It asks when a plan in it is,
@@ -100,11 +100,18 @@ fn is_story(draft: &Draft, message: &Message) -> bool {
                 .is_some_and(|it| it.start.day(locale.zone) > message.calendar.today());
 
             // A number that was left in a long name is one that the sum should have used.
-            let has_loose_number = title.weight() > MAX_COUNTED_NAME_WEIGHT && title.numbers().iter().any(|it| {
-                title.starting(Class::Counter, it.range.end).is_some()
-            });
-            let is_told = !message.words.is(Form::Paid) && unknown_weight(&title) > MAX_UNKNOWN_WEIGHT;
-            is_ahead || title.weight() > MAX_NAME_WEIGHT || has_aside(&title) || has_loose_number || is_told
+            let has_loose_number = unknown_weight(&title) > MAX_COUNTED_WEIGHT
+                && title
+                    .numbers()
+                    .iter()
+                    .any(|it| title.starting(Class::Counter, it.range.end).is_some());
+            let is_told =
+                !message.words.is(Form::Paid) && unknown_weight(&title) > MAX_UNKNOWN_WEIGHT;
+            is_ahead
+                || title.weight() > MAX_NAME_WEIGHT
+                || has_aside(&title)
+                || has_loose_number
+                || is_told
         }
         kind if !kind.is_plan() => false,
         _ if draft.money.is_some() && title.has(Class::Aside) => true,
@@ -121,7 +128,8 @@ fn unknown_weight(title: &Words) -> usize {
     let unknown = title.apart_from(&[Class::Category, Class::Purchase]);
     let weight = |piece: &Words| {
         let typed = piece.typed();
-        let capitalised = typed.split(' ').filter(|word| word.starts_with(char::is_uppercase)).count();
+        let capitalised =
+            typed.split(' ').filter(|word| word.starts_with(char::is_uppercase)).count();
         let katakana = typed.chars().filter(|letter| matches!(letter, 'ァ'..='ー')).count();
         piece.weight().saturating_sub(2 * capitalised + katakana)
     };
@@ -130,7 +138,8 @@ fn unknown_weight(title: &Words) -> usize {
 
 fn has_aside(words: &Words) -> bool {
     let stands_alone = |word: &Entry| {
-        !words.is_inside_name(word.range.start) && !words.is_inside_name(word.range.end)
+        !words.is_inside_name(word.range.start)
+            && (word.range.len() > 2 || !words.is_inside_name(word.range.end))
     };
     words.entries(Class::Aside).any(stands_alone)
 }

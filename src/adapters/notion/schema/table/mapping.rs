@@ -78,7 +78,7 @@ impl Table {
         }
         let schema = Schema::new(source);
         let earlier = std::mem::replace(&mut self.asked, asked.clone());
-        let winto_guessed = earlier.is_empty() && !self.is_ours();
+        let was_guessed = earlier.is_empty() && !self.is_ours();
         self.columns.retain(|field, _| asked.contains_key(field) || !earlier.contains_key(field));
         for (&field, name) in asked.iter().filter(|(field, name)| earlier.get(field) != Some(name))
         {
@@ -86,7 +86,7 @@ impl Table {
             self.columns.retain(|_, id| id != column.id);
             self.columns.insert(field, column.id.to_owned());
         }
-        if winto_guessed {
+        if was_guessed {
             self.usual = usual_kind(&schema, &self.columns).map(|kind| kind.as_str().to_owned());
         }
         Ok(self.reread(source))

@@ -54,13 +54,13 @@ fn real_layouts_are_mapped_and_mapped_alike_once_completed() {
         ("Task:title, Due Date:date", "date=Due Date", Task),
         (
             "摘要:title, 稅額:number, 金額:number, 收支類型:select:收入:支出, 分類:select:餐飲, 記錄時間:date, 日期:date, 備註:rich_text",
-            "type=收支類型 date=日期 amount=金額 captured=記錄時間",
+            "type=收支類型 date=日期 amount=金額 category=分類 captured=記錄時間",
             Expense,
         ),
         ("Name:title, Tags:multi_select, Content:rich_text", "tags=Tags full_text=Content", Note),
         (
             "内容・店名:title, 金額:number, 日付:date, ジャンル:select",
-            "date=日付 amount=金額",
+            "date=日付 amount=金額 category=ジャンル",
             Expense,
         ),
         ("メモ:title, 日付:date", "date=日付", Note),

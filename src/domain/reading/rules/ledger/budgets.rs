@@ -3,9 +3,8 @@
 use crate::domain::{
     chat::wording::say,
     ledger::{category::Category, money::Money},
- text::language::Language,
     reading::{
- categories::described,
+        categories::described,
         grammar::{Class, Form, Slot, Words},
         rules::{Intent, message::Message, statements, timed::Timed},
     },
@@ -13,6 +12,7 @@ use crate::domain::{
         RecordKind,
         operation::{AccountsQuery, Draft, Operation, Query, Terms},
     },
+    text::language::Language,
     time::{Period, phrase::Leaning},
 };
 
@@ -65,7 +65,11 @@ fn budget(message: &Message) -> Option<Intent> {
     ]);
     let own = match unknown.as_slice() {
         [] => None,
-        [name] if name.weight() <= MAX_OWN_NAME_WEIGHT && !name.has_digits() && !name.has(Class::Purchase) => {
+        [name]
+            if name.weight() <= MAX_OWN_NAME_WEIGHT
+                && !name.has_digits()
+                && !name.has(Class::Purchase) =>
+        {
             Category::parse(&name.typed())
         }
         _ => return None,

@@ -3,7 +3,8 @@
 use crate::domain::{
     ledger::category::Category,
     reading::{
-        categories::described, category_named,
+        categories::described,
+        category_named,
         grammar::{Class, Form, Slot},
         rules::{Intent, message::Message, requests, targets, without_lesson},
     },
@@ -11,6 +12,7 @@ use crate::domain::{
         RecordKind,
         operation::{Action, Draft, Operation, Target, Terms},
     },
+    time::phrase::Leaning,
 };
 
 /// The name of a category, and the word that is taught, are short.
@@ -24,7 +26,10 @@ pub fn read(message: &Message) -> Option<Intent> {
     }
     let by_name = by_name(message);
     let is_doubtful = |intent: &Intent| {
-        matches!(intent.operation.clone().first_choice(), Operation::Change(_, Action::CategoriseIfKnown(_)))
+        matches!(
+            intent.operation.clone().first_choice(),
+            Operation::Change(_, Action::CategoriseIfKnown(_))
+        )
     };
     match by_name {
         Some(intent) if !is_doubtful(&intent) => Some(intent),
@@ -34,17 +39,24 @@ pub fn read(message: &Message) -> Option<Intent> {
 
 /// "That's where I get my hair cut". The form's value is `always` where the words ask for a rule.
 fn by_description(message: &Message) -> Option<Intent> {
-    let found = message.words.read_as(Form::Describe).filter(|_| requests::reminder(message).is_none())?;
-    let (name, text) = (found.words(Slot::Name).unquoted(), found.words(Slot::Text));
+    let found =
+        message.words.read_as(Form::Describe).filter(|_| requests::reminder(message).is_none())?;
+    let name = found.words(Slot::Name).unquoted();
+    let text = message.words.tail(found.range(Slot::Text)?.start);
     let denial = text.entries(Class::DeniesLast).next_back().map_or(0, |word| word.range.end);
     let category = described(&text.tail(denial)).filter(|_| name.weight() <= MAX_WORD_WEIGHT)?;
-    let target = if name.is_blank() { Target::That } else { targets::read(&name, message) };
+    let target =
+        if targets::is_nameless(&name) { Target::That } else { targets::read(&name, message) };
     let otherwise = match (&target, found.value) {
-        (Target::Named(name), "always") => return Some(Intent::guess(rule(name.words.clone(), category))),
+        (Target::Named(name), "always") => {
+            return Some(Intent::guess(rule(name.words.clone(), category)));
+        }
         _ => without_lesson(message),
     };
     // A plan that happens to name a thing is no lesson.
-    if otherwise.iter().flat_map(Intent::drafts).any(|draft| draft.timing().is_some()) && !found.is_sure {
+    if otherwise.iter().flat_map(Intent::drafts).any(|draft| draft.timing().is_some())
+        && !found.is_sure
+    {
         return None;
     }
     let change = Operation::Change(target, Action::Categorise(category));
@@ -70,6 +82,10 @@ fn by_name(message: &Message) -> Option<Intent> {
     let rule = |word| rule(word, category.clone());
     let otherwise = || without_lesson(message);
     if category.is_own() && !found.is_sure {
+        // 「改成四點」
+        if named.has_digits() || message.timed(Leaning::Future).when.is_some() {
+            return None;
+        }
         let change = Operation::Change(target, Action::CategoriseIfKnown(category));
         return Some(otherwise()?.after_trying(change));
     }

@@ -36,8 +36,10 @@ pub(super) fn read(told: &Told) -> Option<Intent> {
         return Some(Intent::add(told.is_all(&found), draft));
     }
     // With no amount it may have been an umbrella that came back.
-    let is_of_money =
-        found.is_all_read() || told.words.has(Class::InFull) || portion != Portion::All || money.is_some();
+    let is_of_money = found.is_all_read()
+        || told.words.has(Class::InFull)
+        || portion != Portion::All
+        || money.is_some();
     let is_of_other_sum = told.sum.is_none() && told.words.has_digits();
     if !is_return || !is_of_money || is_of_other_sum {
         return None;

@@ -35,6 +35,7 @@ pub fn read(message: &Message) -> Option<Intent> {
     }
     (recurring::read(message).or_else(|| splits::unequal(message)))
         .or_else(|| Told::of(message)?.read())
+        .or_else(|| splits::afterwards(message))
 }
 
 /// One of several items, which never falls back on the rules for a whole message.
@@ -64,7 +65,13 @@ impl<'a> Told<'a> {
         // In 「借給阿哲500 下週還」 only the paying back lies ahead.
         let words = if lies_ahead { &message.words } else { &behind.rest };
         let sum = Sum::find(words, message.calendar.locale.currency);
-        let said_first = sum.as_ref().map_or(words.clone(), |sum| words.head(sum.amount.range.end));
+        let said_first = match &sum {
+            Some(sum) => words.head(sum.amount.range.end),
+            None if words.key().is_ascii() => words.clauses().into_iter().next()?,
+            None => words.head(
+                words.keys().iter().position(|key| " ,、。".contains(*key)).unwrap_or(words.len()),
+            ),
+        };
         let is_to_come = said_first.is(Form::Intention)
             || said_first.is(Form::NotYet)
             || (lies_ahead && message.part(&said_first).timed(Leaning::Future).when.is_some());
@@ -86,7 +93,6 @@ impl<'a> Told<'a> {
             .or_else(|| (!shares).then(|| loans::read(self))?)
             .or_else(|| movements::refund(self))
             .or_else(|| splits::read(self))
-            .or_else(|| splits::afterwards(self))
     }
 
     fn money(&self) -> Option<Money> {

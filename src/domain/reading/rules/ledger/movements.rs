@@ -12,6 +12,9 @@ use crate::domain::{
     },
 };
 
+/// With no amount, a longer message may be about a refund that never came.
+const MAX_BARE_WEIGHT: usize = 18;
+
 pub(super) fn refund(told: &Told) -> Option<Intent> {
     let found = told.words.read_as(Form::Refund)?;
     let portion = told.portion();
@@ -21,7 +24,7 @@ pub(super) fn refund(told: &Told) -> Option<Intent> {
         return Some(Intent::add(false, draft));
     }
     let is_part = told.words.has(Class::Partial) || !told.words.numbers().is_empty();
- let is_whole = !is_part || portion == Portion::Half;
+    let is_whole = (!is_part || portion == Portion::Half) && told.words.weight() <= MAX_BARE_WEIGHT;
     let otherwise = ordinary(told.message).filter(|_| found.is_sure && is_whole)?;
     Some(otherwise.into_guess().after_trying(Operation::Add(vec![draft])))
 }

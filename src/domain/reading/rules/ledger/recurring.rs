@@ -40,6 +40,8 @@ fn stop(message: &Message) -> Option<Intent> {
     let action = later.map_or(Action::StopBooking, |day| Action::Rebook(day, None));
     let stop = Operation::Change(booked(&found.words(Slot::Name), message), action);
     Some(match ordinary(message).filter(|_| !found.is_sure) {
+        // "Cancel the dentist" is a command of its own.
+        Some(Intent { operation: Operation::Change(..), .. }) => return None,
         Some(otherwise) => otherwise.into_guess().after_trying(stop),
         None => Intent::guess(stop),
     })
@@ -49,11 +51,23 @@ fn stop(message: &Message) -> Option<Intent> {
 fn new_price(message: &Message) -> Option<Intent> {
     let (timed, today) = (message.timed(Leaning::Future), message.calendar.today());
     let amount = timed.rest.amounts().pop().filter(|_| message.words.is(Form::NewPrice))?;
-    let named = name(&timed.rest.head(amount.range.start)).filter(|it| it.has(Class::Category) || it.has(Class::Income) || it.key().is_ascii());
+    let named = name(&timed.rest.head(amount.range.start))
+        .filter(|it| it.has(Class::Category) || it.has(Class::Income) || it.key().is_ascii());
     let action = Action::Rebook(timed.day().unwrap_or(today), Some(amount.value));
-    let otherwise = ordinary(message).unwrap_or_else(|| statements::note(message)).into_guess();
-    let target = named.map_or(Target::That, |name| booked(&name, message));
-    Some(otherwise.after_trying(Operation::Change(target, action)))
+    let is_no_event = |it: &Intent| it.drafts().iter().all(|draft| draft.kind != RecordKind::Event);
+    let otherwise = ordinary(message)
+        .filter(is_no_event)
+        .unwrap_or_else(|| statements::note(message))
+        .into_guess();
+    // 「房東漲價了 下個月開始變16800」 names no entry, and 「牛肉麵漲到150」 is about none.
+    let otherwise = match named.is_none() || timed.day().is_some() {
+        true => otherwise.after_trying(Operation::Change(Target::That, action.clone())),
+        false => otherwise,
+    };
+    Some(match named {
+        Some(name) => otherwise.after_trying(Operation::Change(booked(&name, message), action)),
+        None => otherwise,
+    })
 }
 
 /// A date beside the name says when the change begins, and not which entry is meant.
@@ -113,7 +127,11 @@ pub(super) fn repeating(message: &Message) -> Option<Intent> {
     {
         return None;
     }
-    let kind = if money::is_income(&rest) && !rest.has(Class::Bill) { RecordKind::Income } else { RecordKind::Expense };
+    let kind = if money::is_income(&rest) && !rest.has(Class::Bill) {
+        RecordKind::Income
+    } else {
+        RecordKind::Expense
+    };
     let terms = Terms { working: sum.working.clone(), ..Terms::default() };
     let draft = Draft::new(kind, name(&rest.blanked(sum.places))?.typed());
     Some(Intent::add(
@@ -128,7 +146,11 @@ fn instalments(message: &Message) -> Option<Intent> {
     let found = timed.rest.read_as(Form::Instalments)?;
     let count =
         found.get(Slot::Count)?.as_count().filter(|it| (2..=MAX_INSTALMENTS).contains(it))?;
-    let rest = timed.rest.blanked(found.range(Slot::Count));
+    // The 分 of 「30000 分12期」 is no minute.
+    let place = found.range(Slot::Count)?;
+    let start =
+        timed.rest.ending(Class::Booking, place.start).map_or(place.start, |it| it.range.start);
+    let rest = timed.rest.blanked(Some(start..place.end));
     let sum = Sum::find(&rest, message.calendar.locale.currency)
         .filter(|it| it.name.amounts().iter().all(|other| other.value < Decimal::ONE_HUNDRED))?;
     let mut parts = sum.money.divide(&vec![Decimal::ONE; count]);

@@ -24,7 +24,7 @@ pub(super) fn read(told: &Told) -> Option<Intent> {
     // 「1200/4」 has been divided already.
     let sum =
         told.sum.as_ref().filter(|sum| sum.working.as_ref().is_none_or(|it| !it.contains('÷')))?;
-    let paid_by = told.words.read_as(Form::PaidBy);
+    let paid_by = told.words.read_as(Form::PaidBy).filter(|_| !told.words.is(Form::Received));
     let payer = paid_by.as_ref().and_then(|found| found.get(Slot::Person)?.as_person());
     let mut places = Vec::from_iter(paid_by.iter().filter_map(|found| found.range(Slot::Person)));
     let words = told.words.blanked(places.clone());
@@ -46,27 +46,38 @@ pub(super) fn read(told: &Told) -> Option<Intent> {
 }
 
 /// 「剛剛那筆跟阿凱平分」, of an expense that has been filed whole.
-pub(super) fn afterwards(told: &Told) -> Option<Intent> {
-    let split = equal_parts(&told.words, None, &mut Vec::new()).filter(|_| told.sum.is_none())?;
+pub(super) fn afterwards(message: &Message) -> Option<Intent> {
+    let is_bare = message.words.amounts().is_empty()
+        && message.timed(Leaning::Future).days_ahead() <= Some(0);
+    let split = equal_parts(&message.words, None, &mut Vec::new()).filter(|_| is_bare)?;
     let share = Operation::Change(Target::That, Action::Share(split));
-    let otherwise = ordinary(told.message).unwrap_or_else(|| statements::note(told.message));
+    let otherwise = ordinary(message).unwrap_or_else(|| statements::note(message));
     Some(otherwise.into_guess().after_trying(share))
 }
 
 /// Adds to `places` the words that say who shares.
-fn equal_parts(words: &Words, payer: Option<&Person>, places: &mut Vec<Range<usize>>) -> Option<Split> {
+fn equal_parts(
+    words: &Words,
+    payer: Option<&Person>,
+    places: &mut Vec<Range<usize>>,
+) -> Option<Split> {
     let sharing = words.read_as(Form::Split)?;
     let said = headcount(words);
     let words = words.blanked(said.iter().map(|(_, place)| place.clone()));
     let with = words.read_as(Form::SplitWith);
-    let mut others = with.as_ref().and_then(|it| it.get(Slot::People)?.as_people()).unwrap_or_default();
+    let mut others =
+        with.as_ref().and_then(|it| it.get(Slot::People)?.as_people()).unwrap_or_default();
     others.extend(payer.filter(|payer| !others.contains(payer)).cloned());
     places.extend(with.and_then(|found| found.range(Slot::People)));
     places.extend(said.clone().map(|(_, place)| place));
     let headcount = said.map(|(count, _)| count).or((sharing.value == "halves").then_some(2));
     // More names than heads, or neither, and the division is not known.
     let is_known = headcount.map_or(!others.is_empty(), |heads| heads > others.len());
-    (is_known || sharing.value == "everybody").then_some(Split { others, headcount, parts: Vec::new() })
+    (is_known || sharing.value == "everybody").then_some(Split {
+        others,
+        headcount,
+        parts: Vec::new(),
+    })
 }
 
 /// A whole bill and then what each one's part is: 「我先付185 雅婷55 宗翰70」.
@@ -85,7 +96,7 @@ pub(super) fn unequal(message: &Message) -> Option<Intent> {
         // Of several names, the amount may be what they owe together.
         let is_each = found.value == "each"
             || words.starting(Class::Each, words.skip_soft(amount.range.end)).is_some();
-        if people.len() > 1 && !is_each {
+        if (people.len() > 1) != is_each {
             return None;
         }
         split.parts.extend(people.iter().map(|_| amount.value));

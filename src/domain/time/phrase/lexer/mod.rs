@@ -96,7 +96,9 @@ fn by_context(rest: &[char], previous: Token, touches: bool) -> Option<(Vec<Toke
         [half @ ('a' | 'p'), after @ ..] if matches!(previous, N(..) | OClock) => {
             one(Meridiem(if *half == 'a' { Am } else { Pm }), 1 + meridiem_end(after, touches)?)
         }
-        ['號', one, two, ..] if AFTER_A_DAY.split('|').any(|word| word.chars().eq([*one, *two])) => {
+        ['號', one, two, ..]
+            if AFTER_A_DAY.split('|').any(|word| word.chars().eq([*one, *two])) =>
+        {
             Some((vec![DayNumber], 1))
         }
         ['前', '天', ..] if ends_unit => one(Before, 1),
