@@ -149,15 +149,14 @@ async fn a_category_column_is_kept_filled_in_where_empty_and_an_edit_there_teach
         &notion,
         &[("MISHU_NOTION__EXPENSE_DATABASE", &link), ("MISHU_QUICK", "true")],
     );
-    for _ in 0..2 {
-        assert_eq!(mishu.run(&["sync"]).await.code, Some(0));
-    }
+    assert_eq!(mishu.run(&["sync"]).await.code, Some(0));
     let records = by_content(&mishu).await;
     assert_eq!(
         [&records["拉麵"]["category"], &records["計程車"]["category"]],
         ["露營", "transport"]
     );
     assert_eq!(notion.with(|space| space.read("拉麵"))["分類"], "露營");
+    assert_eq!(notion.with(|space| space.read("計程車"))["分類"], "Transport");
 
     notion.with(|space| space.edit("計程車", &json!({"分類": "旅遊"})));
     assert_eq!(mishu.run(&["sync"]).await.code, Some(0));

@@ -84,15 +84,17 @@ impl Worker {
             let is_passed = binding.is_some_and(|binding| binding.load_from.is_none())
                 && ledger.marks().await?.scanned_at >= wanted;
             let is_sent = ledger.pending().await? == 0;
+            // Old rows get their categories after the last body.
+            let has_more = matches!(end, PassEnd::Until(due) if self.time_until(due).is_zero());
             if is_passed && (is_sent || state.why_no_creates.is_some()) {
                 let is_late = level_at.get_or_insert_with(Instant::now).elapsed() > TIME_FOR_BODIES;
-                if is_late || ledger.bodies_owed().await? == 0 {
+                if is_late || (!has_more && ledger.bodies_owed().await? == 0) {
                     return Ok(state.why_no_creates.filter(|_| !is_sent));
                 }
             }
             let mut pause = ASK_FOR_LEASE_EVERY;
             match end {
-                PassEnd::Until(due) if self.time_until(due).is_zero() => pause = Duration::ZERO,
+                PassEnd::Until(_) if has_more => pause = Duration::ZERO,
                 PassEnd::Failed(error) => {
                     failures += 1;
                     let may_pass = error.trouble().is_none_or(|it| it == Trouble::Unreachable);
