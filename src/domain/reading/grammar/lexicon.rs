@@ -98,6 +98,7 @@ pub enum Class {
     Half,
     Remainder,
     Doubting,
+    Festival,
     Per,
     Each,
     Discount,

@@ -35,7 +35,9 @@ impl Timed {
     pub fn new(words: &Words, calendar: Calendar, leaning: Leaning) -> Self {
         let mut times = times_in(words, calendar.context(leaning));
         let count = times.len();
-        times.retain(|time| !time.is_part_of_name(words) && !time.is_size_or_seat(words));
+        times.retain(|time| {
+            !time.is_part_of_name(words) && !time.is_size_or_seat(words) && !time.is_occasion(words)
+        });
         let is_whole = times.len() == count;
         let timed = Self::of(words, times, calendar);
         Self { is_clear: timed.is_clear && is_whole, ..timed }.in_evening_if_meant()
@@ -127,6 +129,14 @@ pub fn times_in(words: &Words, context: Context) -> Vec<Time> {
 }
 
 impl Time {
+    /// 「母親節大餐 3200」 says what the meal was for, and not when it was paid.
+    fn is_occasion(&self, words: &Words) -> bool {
+        let end = self.span().end;
+        words.ending(Class::Festival, end).is_some()
+            && words.starting(Class::Category, words.skip_soft(end)).is_some()
+            && words.amounts().iter().any(|amount| amount.range.start >= end)
+    }
+
     pub fn words(&self, sentence: &Words) -> Words {
         let pieces = self.places.iter().map(|place| sentence.slice(place.clone()));
         pieces.fold(sentence.head(0), |all, piece| all.join(&piece))
