@@ -73,6 +73,7 @@ fault:
   past: "%{time} has already passed"
   no_such_time: "there is no such date or time"
   nothing_to_return: "I cannot find what it pays back, so I need the amount"
+  no_occurrence: "it does not come round then"
 
 push:
   held: "⚠️ This was due at %{time}, but could not be pushed:"
@@ -106,6 +107,11 @@ button:
   change_category: "Change category"
   fix_earlier: "Fix earlier ones"
   use_currency: "Use %{currency}"
+  more: "More"
+  skip: "Skip"
+  nth_skip: "%{n} skip"
+  this_one: "Just this one"
+  all: "All from now on"
 
 access:
   stranger: "This is a private secretary. If it is yours, send your pairing code."
@@ -143,6 +149,9 @@ deed:
   remind: "change the reminder of"
   change: "change to “%{value}”"
   share: "split"
+  skip: "skip"
+  resume: "resume"
+  stop: "stop"
 
 target:
   which: "Which one should I %{deed}? Reply with its number."
@@ -159,6 +168,12 @@ list:
   nothing_found: "I found nothing about \"%{text}\"."
   more: "…and %{count} more"
   late: "%{line} (%{days} d late)"
+  heading: "📋 %{name}"
+  nothing_left: "Nothing is on it."
+  no_more: "That was all of it."
+  added: "📋 Added to %{name}: %{items}"
+  has_already: "Already on %{name}: %{items}"
+  shopping: "shopping list"
 
 total:
   spent: "Spent, %{subject}: %{sums} (%{items})"
@@ -248,6 +263,7 @@ reminder:
   never: "No reminder"
   passed: "Today's reminder time has passed. Give me a time if you want one."
   past: "%{time} has passed, so the reminder is unchanged."
+  until_done: "%{promise}, then every %{minutes} min until it is done (%{count} times at most)"
 
 mirror:
   unreachable: "⚠️ Notion has been out of reach for a while. Everything is kept here and will be sent when it is back. If status.notion.so shows no outage, check the server's network."
@@ -285,8 +301,6 @@ repeat:
   on_weekdays: "%{every} on %{days}"
   on_days: "%{every} on day %{days}"
   on_last_day: "%{every} on the last day"
-  on_nth: "%{every} on the %{ordinal} %{days}"
-  on_last: "%{every} on the last %{days}"
   in_month: "%{every} in %{month_name}"
   ordinals: "1st 2nd 3rd 4th 5th"
   weekdays: "Mon Tue Wed Thu Fri Sat Sun"
@@ -294,6 +308,37 @@ repeat:
   between_days: ", "
   count: "%{rule}, %{n} times"
   until: "%{rule} until %{day}"
+  on_nth_days: "%{every} on the %{days}"
+  nth_weekday: "%{ordinal} %{day}"
+  last_weekday: "last %{day}"
+  and_last_day: "%{rule} and the last day"
+  on_dates: "%{every} on %{dates}"
+  date: "%{month_name} %{day}"
+  at_times: "%{rule} at %{times}"
+  lunar: "%{rule} (lunar)"
+  from_done: "%{rule}, counted from when it is done"
+  each_workday: "every working day"
+  not_on_days_off: "%{rule}, except on days off"
+  last_workday: "%{every} on the last working day"
+  nth_workday: "%{every} on working day %{n}"
+  or_workday_before: "%{rule}, or the working day before"
+  or_workday_after: "%{rule}, or the working day after"
+
+series:
+  skipped: "⏭ Skipped: %{when} %{content}"
+  paused: "⏸ Paused: %{when} %{content}"
+  paused_from: "⏸ %{content} is paused from %{day}\nSend “resume %{content}” to go on."
+  resumed: "▶️ Resumed: %{content}"
+  next: "Next: %{time}"
+  ends: "⏹ %{content}\nThe last one is %{time}."
+  stopped: "⏹ Stopped: %{content}\nThose up to %{time} stay on record."
+  changed: "✏️ %{content}\n%{old} → %{new}\nEarlier ones stay as they were."
+  moved: "✏️ %{content}\n%{old} → %{new}\nOnly this one has moved."
+  change_which: "%{content} repeats. Change only %{time} to “%{value}”, or all from now on?"
+  cancel_which: "%{content} repeats. Cancel only %{time}, or all from now on?"
+  clash: "⚠️ Clashes with %{record}"
+  many_pushes: "⚠️ That is over %{half} reminders a month, and a free LINE plan has %{all} pushes. The last few are kept for reminders that come once."
+  confirm: "Nothing has changed yet. Is this what you mean?\n%{receipt}"
 
 group:
   enabled: "✅ Enabled here. I answer only when you mention or quote me, and keep no other talk.\nThis group has its own notebook, which every member can read and change."

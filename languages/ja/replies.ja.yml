@@ -73,6 +73,7 @@ fault:
   past: "%{time} はもう過ぎています"
   no_such_time: "その日時は存在しません"
   nothing_to_return: "元の記録が見つかりません。金額を教えてください"
+  no_occurrence: "その日には予定がありません"
 
 push:
   held: "⚠️ %{time} にお届けする予定でしたが、プッシュ送信できませんでした："
@@ -106,6 +107,11 @@ button:
   change_category: "カテゴリ変更"
   fix_earlier: "過去の分も直す"
   use_currency: "%{currency} にする"
+  more: "もっと"
+  skip: "スキップ"
+  nth_skip: "%{n} スキップ"
+  this_one: "今回だけ"
+  all: "今後すべて"
 
 access:
   stranger: "これは個人用の秘書です。持ち主の方はペアリングコードを送ってください。"
@@ -143,6 +149,9 @@ deed:
   remind: "通知変更の対象に"
   change: "「%{value}」に変更"
   share: "割り勘に"
+  skip: "スキップ"
+  resume: "再開"
+  stop: "終了"
 
 target:
   which: "どれを%{deed}しますか？番号で答えてください。"
@@ -159,6 +168,12 @@ list:
   nothing_found: "「%{text}」の記録は見つかりませんでした。"
   more: "…ほか %{count} 件"
   late: "%{line}（%{days}日超過）"
+  heading: "📋 %{name}"
+  nothing_left: "リストは空です。"
+  no_more: "これで全部です。"
+  added: "📋 「%{name}」に追加：%{items}"
+  has_already: "「%{name}」に登録済み：%{items}"
+  shopping: "買い物リスト"
 
 total:
   spent: "%{subject} 支出：%{sums}（%{items}）"
@@ -248,6 +263,7 @@ reminder:
   never: "リマインドはしません"
   passed: "今日のお知らせ時刻は過ぎています。必要なら時刻を教えてください"
   past: "%{time} はもう過ぎているため、変更していません。"
+  until_done: "%{promise}。完了まで%{minutes}分ごとに再通知（最大%{count}回）"
 
 mirror:
   unreachable: "⚠️ しばらく Notion に接続できていません。記録はこちらに残っていて、復旧したら自動で送ります。status.notion.so に障害が出ていなければ、サーバーのネットワークを確認してください。"
@@ -285,8 +301,6 @@ repeat:
   on_weekdays: "%{every}の%{days}曜"
   on_days: "%{every}%{days}日"
   on_last_day: "%{every}の末日"
-  on_nth: "%{every}第%{n}%{days}曜"
-  on_last: "%{every}最終%{days}曜"
   in_month: "%{every}%{month}月"
   ordinals: "1 2 3 4 5"
   weekdays: "月 火 水 木 金 土 日"
@@ -294,6 +308,37 @@ repeat:
   between_days: "・"
   count: "%{rule}（%{n}回）"
   until: "%{rule}（%{day}まで）"
+  on_nth_days: "%{every}%{days}"
+  nth_weekday: "第%{n}%{day}曜"
+  last_weekday: "最終%{day}曜"
+  and_last_day: "%{rule}と月末"
+  on_dates: "%{every}%{dates}"
+  date: "%{month}月%{day}日"
+  at_times: "%{rule} %{times}"
+  lunar: "旧暦の%{rule}"
+  from_done: "%{rule}（完了から数える）"
+  each_workday: "毎営業日"
+  not_on_days_off: "%{rule}（休日を除く）"
+  last_workday: "%{every}最終営業日"
+  nth_workday: "%{every}第%{n}営業日"
+  or_workday_before: "%{rule}（休日なら前営業日）"
+  or_workday_after: "%{rule}（休日なら翌営業日）"
+
+series:
+  skipped: "⏭ %{when}の%{content}をスキップ"
+  paused: "⏸ %{content}は%{when}の間お休み"
+  paused_from: "⏸ %{content}は%{day}からお休み\n「%{content}を再開」で元に戻ります。"
+  resumed: "▶️ %{content}を再開"
+  next: "次回は %{time}"
+  ends: "⏹ %{content}\n最終回は %{time}"
+  stopped: "⏹ %{content}を終了\n%{time}までの記録は残ります"
+  changed: "✏️ %{content}\n%{old} → %{new}\nそれより前はそのままです"
+  moved: "✏️ %{content}\n%{old} → %{new}\n今回だけの変更です"
+  change_which: "「%{content}」は繰り返しの予定です。%{time}だけ「%{value}」にしますか、今後すべて変えますか？"
+  cancel_which: "「%{content}」は繰り返しの予定です。%{time}だけ取りやめますか、今後すべてですか？"
+  clash: "⚠️ 予定が重なります：%{record}"
+  many_pushes: "⚠️ 月に%{half}回を超える通知になります。LINEの無料プランは%{all}通までで、最後の数通は単発のリマインドに残します。"
+  confirm: "まだ変更していません。この内容でよいですか？\n%{receipt}"
 
 group:
   enabled: "✅ このグループで有効になりました。メンションかリプライにだけ応答し、ほかの会話は保存しません。\nノートはグループ専用で、メンバー全員が見たり直したりできます。"

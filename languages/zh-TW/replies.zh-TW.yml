@@ -73,6 +73,7 @@ fault:
   past: "%{time} 已經過了"
   no_such_time: "沒有這個日期或時間"
   nothing_to_return: "找不到原本那筆，請告訴我金額"
+  no_occurrence: "那時候沒有這一項"
 
 push:
   held: "⚠️ 這則原定 %{time} 送出，但當時無法推播："
@@ -106,6 +107,11 @@ button:
   change_category: "改分類"
   fix_earlier: "之前的也改"
   use_currency: "改用 %{currency}"
+  more: "更多"
+  skip: "跳過"
+  nth_skip: "%{n} 跳過"
+  this_one: "只有這次"
+  all: "以後全部"
 
 access:
   stranger: "這是私人祕書。如果是你的，請傳送配對碼。"
@@ -143,6 +149,9 @@ deed:
   remind: "改提醒時間"
   change: "改成「%{value}」"
   share: "分帳"
+  skip: "跳過"
+  resume: "恢復"
+  stop: "停止"
 
 target:
   which: "要%{deed}的是哪一筆？請回覆編號。"
@@ -159,6 +168,12 @@ list:
   nothing_found: "沒有找到「%{text}」的紀錄。"
   more: "…還有 %{count} 筆"
   late: "%{line}（逾期 %{days} 天）"
+  heading: "📋 %{name}"
+  nothing_left: "清單上沒有東西。"
+  no_more: "沒有更多了。"
+  added: "📋 已加入「%{name}」：%{items}"
+  has_already: "「%{name}」裡已經有：%{items}"
+  shopping: "購物清單"
 
 total:
   spent: "%{subject} 支出：%{sums}（%{items}）"
@@ -248,6 +263,7 @@ reminder:
   never: "這筆不會提醒"
   passed: "今天的提醒時間已過，要提醒請告訴我幾點"
   past: "%{time} 已經過了，提醒沒有更動。"
+  until_done: "%{promise}，沒完成就每 %{minutes} 分鐘再提醒（最多 %{count} 次）"
 
 mirror:
   unreachable: "⚠️ Notion 已經好一陣子連不上了。紀錄都還在這裡，恢復後會自動補上。如果 status.notion.so 沒有顯示故障，請檢查伺服器的網路。"
@@ -285,8 +301,6 @@ repeat:
   on_weekdays: "%{every}的週%{days}"
   on_days: "%{every}%{days}號"
   on_last_day: "%{every}的最後一天"
-  on_nth: "%{every}第%{n}個週%{days}"
-  on_last: "%{every}最後一個週%{days}"
   in_month: "%{every}%{month}月"
   ordinals: "1 2 3 4 5"
   weekdays: "一 二 三 四 五 六 日"
@@ -294,6 +308,37 @@ repeat:
   between_days: "、"
   count: "%{rule}，共%{n}次"
   until: "%{rule}，到 %{day} 為止"
+  on_nth_days: "%{every}%{days}"
+  nth_weekday: "第%{n}個週%{day}"
+  last_weekday: "最後一個週%{day}"
+  and_last_day: "%{rule}和月底"
+  on_dates: "%{every}%{dates}"
+  date: "%{month}月%{day}號"
+  at_times: "%{rule} %{times}"
+  lunar: "農曆%{rule}"
+  from_done: "%{rule}（完成後起算）"
+  each_workday: "每個工作天"
+  not_on_days_off: "%{rule}（假日除外）"
+  last_workday: "%{every}最後一個工作天"
+  nth_workday: "%{every}第%{n}個工作天"
+  or_workday_before: "%{rule}（遇假日提前）"
+  or_workday_after: "%{rule}（遇假日順延）"
+
+series:
+  skipped: "⏭ 跳過 %{when} 的%{content}"
+  paused: "⏸ %{content}：%{when} 暫停"
+  paused_from: "⏸ %{content}：%{day} 起暫停\n要繼續時傳「恢復%{content}」。"
+  resumed: "▶️ 恢復%{content}"
+  next: "下一次 %{time}"
+  ends: "⏹ %{content}\n最後一次是 %{time}"
+  stopped: "⏹ 已停止：%{content}\n%{time} 以前的紀錄會保留"
+  changed: "✏️ %{content}\n%{old} → %{new}\n之前的照舊"
+  moved: "✏️ %{content}\n%{old} → %{new}\n只改這一次"
+  change_which: "「%{content}」是重複的。只把 %{time} 改成「%{value}」，還是以後全部都改？"
+  cancel_which: "「%{content}」是重複的。只取消 %{time}，還是以後全部取消？"
+  clash: "⚠️ 跟這個撞期：%{record}"
+  many_pushes: "⚠️ 這樣一個月會提醒超過 %{half} 次，LINE 免費方案只有 %{all} 則推播。最後幾則會留給單次的提醒。"
+  confirm: "還沒有更動。你的意思是這樣嗎？\n%{receipt}"
 
 group:
   enabled: "✅ 已在這個群組啟用。標記我或回覆我的訊息，我才會出聲；其他對話一概不存。\n群組有自己的記事本，成員都能查看和修改。"

@@ -79,6 +79,7 @@ fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Optio
         TurnAction::Undo => Operation::Undo(Some(press.event)),
         TurnAction::Keep => keep(earlier?),
         TurnAction::Itemize => itemize(earlier?)?,
+        TurnAction::More => more(earlier?)?,
         TurnAction::Pick(position) => pick(turn, earlier?, position)?,
         TurnAction::OtherDay => {
             let earlier = earlier.filter(|earlier| is_from_today(turn, earlier))?;
@@ -130,6 +131,25 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
             Route::Execute(Operation::Prefer(Preferences { zone, ..Default::default() }))
         }
         Typed::Itemize => Route::Execute(itemize(recent.last()?)?),
+        Typed::More => {
+            let list = turn
+                .conversation
+                .last_list(turn.calendar.now)
+                .filter(|it| turn.calendar.now - it.at <= STILL_IN_MIND)?;
+            match more(list) {
+                Some(operation) => Route::Execute(operation),
+                // After anything else, a model may know what there is to be more of.
+                None => recent
+                    .last()
+                    .filter(|last| last.event_id == list.event_id && last.usage.rounds == 0)
+                    .map(|_| refuse(Refusal::NothingMore))?,
+            }
+        }
+        Typed::Scope(position) => {
+            let last =
+                recent.last().filter(|last| matches!(last.question(), Some(Pending::Scope(_))))?;
+            Route::Execute(pick(turn, last, position)?)
+        }
         Typed::Reschedule => recent.last().map(|_| refuse(Refusal::NeedsNewTime))?,
         Typed::NotSpending => Route::Execute(not_spending(recent.last()?)?),
         Typed::Spending => Route::Execute(spending(recent.last()?)?),
@@ -166,7 +186,7 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
 /// A number after "which one?", a time after "when?", a category's name, or a city after "which time zone?".
 fn answer_to_last(turn: &Turn<'_>) -> Option<Route> {
     let last = turn.conversation.recent.last()?;
-    if let Some(Pending::Which(_)) = last.question()
+    if let Some(Pending::Which(_) | Pending::Scope(_)) = last.question()
         && let Some(position) = turn.reading.number()
     {
         let operation = pick(turn, last, position);
@@ -245,8 +265,14 @@ fn answer_reminder(
 }
 
 fn pick(turn: &Turn<'_>, earlier: &TurnRecord, position: usize) -> Option<Operation> {
-    let Pending::Which(action) = earlier.question()? else { return None };
-    let id = position.checked_sub(1).and_then(|at| earlier.listed.get(at));
+    let (id, action) = match (earlier.question()?, position) {
+        (Pending::Which(action), _) => {
+            (position.checked_sub(1).and_then(|at| earlier.listed.get(at)), action)
+        }
+        (Pending::Scope(scope), 1) => (Some(&scope.record), &scope.one),
+        (Pending::Scope(scope), 2) => (Some(&scope.record), &scope.all),
+        _ => return None,
+    };
     is_from_today(turn, earlier).then(|| Operation::Answer {
         event: earlier.event_id.clone(),
         target: Target::Ids(id.cloned().into_iter().collect()),
@@ -297,6 +323,10 @@ fn fix_earlier(earlier: &TurnRecord) -> Option<Operation> {
 fn keep(earlier: &TurnRecord) -> Operation {
     let (event, text) = (earlier.event_id.clone(), earlier.text.clone());
     Operation::KeepEarlier { event, text, said_at: earlier.at }
+}
+
+fn more(earlier: &TurnRecord) -> Option<Operation> {
+    Some(Operation::Query(Query::More(Box::new(earlier.state.as_ref()?.more.clone()?))))
 }
 
 fn itemize(earlier: &TurnRecord) -> Option<Operation> {

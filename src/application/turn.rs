@@ -24,6 +24,7 @@ use crate::{
         formats::feed::without_tokens,
         reading::{Intent, JustFiled, Purpose, Reading},
         record::{RecordKind, journal::Change},
+        series::alteration::Parting,
     },
     ports::StoreError,
 };
@@ -149,6 +150,9 @@ impl<'a> Turn<'a> {
         let mut changed = Vec::from_iter(report.changes().filter_map(Change::record));
         if changed.iter().any(|record| record.kind != RecordKind::Rule) {
             changed.retain(|record| record.kind != RecordKind::Rule);
+        }
+        if let Some(parting) = Parting::of(report.changes()) {
+            changed = vec![parting.subject()];
         }
         let mut records = Vec::from_iter(changed.iter().map(|record| record.id.clone()));
         records.dedup();

@@ -30,8 +30,10 @@ pub async fn agenda(
     let (calendar, zone) = (executor.calendar(), executor.calendar().locale.zone);
     let first = span.from.unwrap_or(calendar.today());
     let period = period(first, span.to, first + AGENDA_DAYS, &executor)?;
-    let records = executor.schedule(period).await?;
-    for record in &records {
+    let plans = executor.plans(period).await?;
+    let mut records = plans.occurrences().peekable();
+    let is_empty = records.peek().is_none();
+    for record in records {
         let mut row = json!({
             "id": record.id, "type": record.kind.as_str(), "content": record.content.as_str(),
             "start": record.filed_under().to_iso(zone),
@@ -40,10 +42,10 @@ pub async fn agenda(
             row.insert("end".to_owned(), end.to_iso(zone).into());
         }
         let line =
-            || printable(&format!("{}  {}", record.id, calendar.describe(record, CONTENT_UNITS)));
+            || printable(&format!("{}  {}", record.id, calendar.describe(&record, CONTENT_UNITS)));
         writeln!(io::stdout(), "{}", if span.json { row.to_string() } else { line() })?;
     }
-    if records.is_empty() && !span.json {
+    if is_empty && !span.json {
         writeln!(io::stdout(), "Nothing is planned for {}.", calendar.period(period))?;
     }
     Ok(())

@@ -30,7 +30,19 @@ impl Executor {
         progress: Progress,
     ) -> Result<Outcome, StoreError> {
         let mut wanted = Changed::default();
+        let list = match drafts.iter().find_map(|draft| draft.list.as_ref()) {
+            Some(list) => match self.list_name(list).await? {
+                None => return Ok(Outcome::Refused(Refusal::NothingNamed)),
+                name => name,
+            },
+            None => None,
+        };
+        let drafts = Vec::from_iter(drafts.iter().flat_map(Draft::each_series));
         for draft in &drafts {
+            if let Some(name) = list.as_ref().filter(|_| draft.list.is_some()) {
+                self.add_item(draft, name, &mut wanted).await?;
+                continue;
+            }
             match self.enter(draft, &mut wanted).await? {
                 Ok(record) => {
                     let other = draft.timing().and_then(|timing| timing.alternative);
@@ -139,7 +151,10 @@ impl Executor {
                 };
                 self.teach(word, category, Some(&record), &mut wanted).await?;
             }
-            wanted.note(self.apply(&action, &record), record);
+            match self.scoped(&action, &record, target) {
+                Ok(action) => wanted.note(self.apply(&action, &record), record),
+                Err(question) => return Ok(*question),
+            }
         }
         self.settle(wanted, progress).await
     }
@@ -154,7 +169,7 @@ impl Executor {
             if let Some(category) = edit.category.as_ref().filter(|_| record.kind.is_spending()) {
                 self.teach(record.content.as_str(), category, Some(&record), &mut wanted).await?;
             }
-            wanted.note(edit.apply(&record, self.calendar).map(Vec::from_iter), record);
+            wanted.note(edit.apply(&record, self.calendar), record);
         }
         self.settle(wanted, progress).await
     }
@@ -264,6 +279,6 @@ impl Changed {
     }
 }
 
-fn rejected(attempt: Attempt, content: &str, cause: RecordError) -> Rejected {
+pub(super) fn rejected(attempt: Attempt, content: &str, cause: RecordError) -> Rejected {
     Rejected { attempt, content: content.to_owned(), cause: Some(cause) }
 }

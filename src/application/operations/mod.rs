@@ -2,15 +2,17 @@
 //! whoever asked for it, and is the only part of a turn that reads or writes records.
 
 mod accounts;
+mod agenda;
 mod categories;
 mod changes;
 mod entries;
 mod executor;
+mod lists;
 mod notebooks;
 mod outcome;
-mod overview;
 mod queries;
 mod reminder;
+mod routines;
 mod targets;
 
 pub use executor::Executor;

@@ -8,7 +8,10 @@ use chrono_tz::Tz;
 use crate::{
     application::calendar::Link,
     domain::{
-        chat::{event::EventId, turn_state::CategoryChoice},
+        chat::{
+            event::EventId,
+            turn_state::{CategoryChoice, Scope},
+        },
         ledger::{
             balances::Balances,
             budget::Standing,
@@ -20,7 +23,8 @@ use crate::{
         record::{
             Content, Record, RecordError, RecordId, RecordKind,
             journal::Change,
-            operation::{Action, Doubt, Tally},
+            list::ListName,
+            operation::{Action, Continuation, Doubt, Tally},
             query::{Found, RecordQuery},
         },
         time::{Moment, Period},
@@ -105,9 +109,10 @@ pub enum Attempt {
     Change,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Layout {
     Plain,
+    List(ListName),
     Agenda(Period),
     /// With enough of each record to answer the question that it was looked up for.
     Matches,
@@ -119,6 +124,11 @@ pub struct Findings {
     pub found: Found,
     /// Further occurrences of repeating plans in the query's period.
     pub repeats: Vec<Record>,
+    /// How many times in all they come round in it.
+    pub occurrences: u64,
+    /// How many of the records an earlier reply has shown.
+    pub shown_before: usize,
+    pub more: Option<Continuation>,
     pub rows: HashMap<RecordId, NotionRow>,
     /// What the query names, but whose rows were deleted in Notion.
     pub deleted_in_notion: Vec<Record>,
@@ -136,6 +146,8 @@ pub enum Question {
         /// None of them is quite what was named.
         is_loose: bool,
     },
+    /// One occurrence of this series, or all of them?
+    Scope(Box<Record>, Scope),
     /// For the record at this position of a reminder, or for all of it.
     SnoozeTime(Option<usize>),
     Category(CategoryChoice),
@@ -152,6 +164,7 @@ pub enum Refusal {
     /// "That", with nothing before it.
     NoSubject,
     NoList,
+    NothingMore,
     NoSuchNumber,
     UnknownQuote,
     /// No record has the name that was given for one to change.
@@ -184,6 +197,8 @@ pub struct ReceiptFacts {
     pub budgets: Vec<Standing>,
     /// With each person whom the changes name.
     pub balances: Vec<(Person, Sums)>,
+    /// The events that a new or moved one overlaps, each at that occurrence.
+    pub clashes: Vec<Record>,
     /// The row of the one record that was updated.
     pub notion_url: Option<String>,
 }
@@ -249,6 +264,12 @@ impl Changed {
 impl From<Vec<Change>> for Changed {
     fn from(changes: Vec<Change>) -> Self {
         Self { changes, ..Self::default() }
+    }
+}
+
+impl From<Found> for Findings {
+    fn from(found: Found) -> Self {
+        Self { found, ..Self::default() }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use chrono::{DateTime, Days, NaiveDate, Utc};
 use tokio::time::timeout;
 
 use super::{
+    agenda::first_and_count,
     executor::Executor,
     outcome::{Findings, Layout, Outcome, ReceiptFacts, Refusal},
 };
@@ -13,13 +13,13 @@ use crate::{
     domain::{
         ledger::category::Category,
         record::{
-            Record, RecordId, RecordKind, Status,
+            Record, RecordId, RecordKind,
             journal::Change,
-            operation::{Query, Tally},
-            query::{Found, Order, RecordQuery},
+            list::ListRef,
+            operation::{Continuation, Query, Tally},
+            query::{Found, RecordQuery},
         },
-        search, series,
-        time::{Moment, Period},
+        search,
     },
     ports::StoreError,
 };
@@ -27,41 +27,63 @@ use crate::{
 const LIST_LENGTH: u32 = 20;
 const SEARCH_LENGTH: u32 = 10;
 const MAX_DELETED: usize = 3;
+/// How many events of one receipt are checked for a clash.
+const MAX_CLASHES: usize = 5;
 /// A query waits while the store is loading from Notion, and a receipt should not.
 const TOTAL_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Executor {
     pub(super) async fn query(&self, query: Query) -> Result<Outcome, StoreError> {
-        let list = RecordQuery { limit: LIST_LENGTH, ..RecordQuery::default() };
-        let (layout, findings) = match query {
+        let Continuation { query, shown } = match query {
+            Query::More(continuation) => *continuation,
+            query => Continuation { query, shown: 0 },
+        };
+        // The lines that were shown are found again, so that their numbers still hold.
+        let limit = shown.saturating_add(LIST_LENGTH);
+        let list = RecordQuery { limit, ..RecordQuery::default() };
+        let search = |text| RecordQuery {
+            text: Some(text),
+            limit: shown.saturating_add(SEARCH_LENGTH),
+            ..RecordQuery::default()
+        };
+        let (layout, mut findings) = match query.clone() {
             Query::Total(tally) => return self.total(tally).await,
             Query::Accounts(query) => return self.accounts(query).await,
-            Query::Agenda(period) => (Layout::Agenda(period), self.agenda(period).await?),
-            Query::Search(text) => {
-                let query = RecordQuery { text: Some(text), limit: SEARCH_LENGTH, ..list };
-                (Layout::Matches, self.look_up(query).await?)
+            Query::Matching(query) => {
+                return Ok(Outcome::Listed(Layout::Matches, Box::new(self.look_up(*query).await?)));
             }
-            Query::Question(text) => {
-                let query = RecordQuery { text: Some(text), limit: SEARCH_LENGTH, ..list };
-                match self.look_up(query).await? {
-                    it if it.found.count == 0 && it.deleted_in_notion.is_empty() => {
-                        return Ok(Outcome::Refused(Refusal::QuestionNotUnderstood));
-                    }
-                    findings => (Layout::Matches, findings),
+            Query::More(_) => return Ok(Outcome::Refused(Refusal::NoList)),
+            Query::Agenda(period) => (Layout::Agenda(period), self.agenda(period, limit).await?),
+            Query::Search(text) => (Layout::Matches, self.look_up(search(text)).await?),
+            Query::Question(text) => match self.look_up(search(text)).await? {
+                it if it.found.count == 0 && it.deleted_in_notion.is_empty() => {
+                    return Ok(Outcome::Refused(Refusal::QuestionNotUnderstood));
                 }
+                findings => (Layout::Matches, findings),
+            },
+            Query::List(list) => match self.list(&list, limit).await? {
+                Some((name, found)) => (Layout::List(name), found.into()),
+                None => return Ok(Outcome::Refused(Refusal::NothingNamed)),
+            },
+            Query::Items(tally) => {
+                (Layout::Plain, self.plainly(RecordQuery { limit, ..money_of(&tally) }).await?)
             }
-            Query::Matching(query) => (Layout::Matches, self.look_up(*query).await?),
-            Query::Items(tally) => (Layout::Plain, self.plainly(money_of(&tally)).await?),
-            Query::Overdue => (Layout::Plain, self.plainly(self.overdue(self.calendar.now)).await?),
-            Query::OpenTasks => (
-                Layout::Plain,
-                self.plainly(RecordQuery { order: Order::Due, ..open_tasks() }).await?,
-            ),
+            Query::Overdue => (Layout::Plain, self.overdue(limit).await?.into()),
+            Query::OpenTasks => (Layout::Plain, self.open_tasks(limit).await?.into()),
             Query::Latest(kind, period) => (
                 Layout::Plain,
                 self.plainly(RecordQuery { kinds: vec![kind], period, ..list }).await?,
             ),
         };
+        let length = findings.found.records.len();
+        let query = if let Layout::List(name) = &layout {
+            Query::List(ListRef::Named(name.clone()))
+        } else {
+            query
+        };
+        findings.shown_before = shown as usize;
+        findings.more = ((length as u64) < findings.found.count)
+            .then_some(Continuation { query, shown: length as u32 });
         Ok(Outcome::Listed(layout, Box::new(findings)))
     }
 
@@ -103,6 +125,10 @@ impl Executor {
         let changes = Vec::from_iter(changes);
         let facts = timeout(TOTAL_PATIENCE, self.ledger_facts(&changes)).await;
         let mut facts = facts.ok().and_then(Result::ok).unwrap_or_default();
+        for event in changes.iter().filter_map(|change| newly_timed(change)).take(MAX_CLASHES) {
+            let clash = timeout(TOTAL_PATIENCE, self.clash(event)).await;
+            facts.clashes.extend(clash.ok().and_then(Result::ok).flatten());
+        }
         // A new record has no row yet, and its receipt does not wait for one.
         if let [Change::Updated { after, .. }] = changes.as_slice()
             && let Ok(Some(row)) = self.memory.notion_row(&self.notebook, &after.id).await
@@ -143,12 +169,16 @@ impl Executor {
     /// The matches, with what Notion knows of them and what repeats into the period.
     async fn look_up(&self, query: RecordQuery) -> Result<Findings, StoreError> {
         let found = self.find(&query).await?;
-        let mut repeats = match query.period.filter(|_| query.offset == 0) {
-            Some(period) => self.occurrences(&query, period).await?,
-            None => Vec::new(),
+        let (mut repeats, occurrences) = match query.period.filter(|_| query.offset == 0) {
+            Some(period) => first_and_count(
+                &self.series(&query).await?,
+                period,
+                LIST_LENGTH,
+                self.calendar.locale.zone,
+            ),
+            None => (Vec::new(), 0),
         };
         repeats.retain(|repeat| !found.records.contains(repeat));
-        repeats.truncate(LIST_LENGTH as usize);
         let mut rows = HashMap::new();
         for record in found.records.iter().take(LIST_LENGTH as usize) {
             let row = self.memory.notion_row(&self.notebook, &record.id).await?;
@@ -156,86 +186,30 @@ impl Executor {
         }
         let deleted_in_notion = self.deleted_in_notion(&query).await?;
         let uncategorised = self.uncategorised_beside(&query).await?;
-        Ok(Findings { query, found, repeats, rows, deleted_in_notion, uncategorised })
-    }
-
-    /// A period's events and open tasks, with what repeats into it. Today's also has what is overdue.
-    async fn agenda(&self, period: Period) -> Result<Findings, StoreError> {
-        let (zone, today) = (self.calendar.locale.zone, self.calendar.today());
-        let tasks = RecordQuery {
-            period: Some(period),
-            dated: Some(true),
-            repeating: Some(false),
-            ..open_tasks()
-        };
-        let events = RecordQuery { kinds: vec![RecordKind::Event], status: None, ..tasks.clone() };
-        let (tasks, events) = (self.find(&tasks).await?, self.find(&events).await?);
-        let plans = RecordQuery {
-            kinds: vec![RecordKind::Task, RecordKind::Event],
-            ..RecordQuery::default()
-        };
-        let repeats = self.occurrences(&plans, period).await?;
-        let mut count = tasks.count + events.count + repeats.len() as u64;
-        let mut records = [tasks.records, events.records, repeats].concat();
-        // Within a day, what has a time comes first.
-        records.sort_by_key(|record| {
-            let at = record.filed_under();
-            (at.day(zone), matches!(at, Moment::Day(_)), at.start(zone))
-        });
-        if (period.first_day, period.until_day) == (today, today + Days::new(1)) {
-            let mut late = self.find(&self.overdue(period.from)).await?;
-            let is_listed = |late: &mut Record| records.iter().any(|listed| listed.id == late.id);
-            count += late.count - late.records.extract_if(.., is_listed).count() as u64;
-            records.append(&mut late.records);
-        }
-        records.truncate(LIST_LENGTH as usize);
-        Ok(Findings { found: Found { records, count, ..Found::default() }, ..Findings::default() })
-    }
-
-    /// A copy of each plan that meets the query's other conditions, for each time that it comes
-    /// round in the period.
-    async fn occurrences(
-        &self,
-        query: &RecordQuery,
-        period: Period,
-    ) -> Result<Vec<Record>, StoreError> {
-        let repeating = RecordQuery {
-            repeating: Some(true),
-            period: None,
-            limit: u32::MAX,
-            offset: 0,
-            ..query.clone()
-        };
-        let mut plans = self.find(&repeating).await?.records;
-        // Money that has not moved yet must not look as if it had.
-        plans.retain(|record| {
-            record.status != Some(Status::Done)
-                && !record.kind.moves_money()
-                && !record.kind.is_setup()
-        });
-        let zone = self.calendar.locale.zone;
-        Ok(plans.iter().flat_map(|plan| series::occurrences(plan, period, zone)).collect())
-    }
-
-    /// Open tasks that were due before `until`. One for the whole of today is not late yet.
-    fn overdue(&self, until: DateTime<Utc>) -> RecordQuery {
-        let period = Period {
-            from: DateTime::<Utc>::MIN_UTC,
-            until,
-            first_day: NaiveDate::MIN,
-            until_day: self.calendar.today(),
-        };
-        RecordQuery { period: Some(period), dated: Some(true), order: Order::Due, ..open_tasks() }
+        Ok(Findings {
+            query,
+            found,
+            repeats,
+            occurrences,
+            rows,
+            deleted_in_notion,
+            uncategorised,
+            ..Findings::default()
+        })
     }
 }
 
-fn open_tasks() -> RecordQuery {
-    RecordQuery {
-        kinds: vec![RecordKind::Task],
-        status: Some(Status::Open),
-        limit: LIST_LENGTH,
-        ..RecordQuery::default()
+fn newly_timed(change: &Change) -> Option<&Record> {
+    match change {
+        Change::Created(record) => Some(record),
+        Change::Updated { before, after }
+            if before.due != after.due && before.exceptions == after.exceptions =>
+        {
+            Some(after)
+        }
+        _ => None,
     }
+    .filter(|record| record.kind == RecordKind::Event)
 }
 
 fn money_of(tally: &Tally) -> RecordQuery {

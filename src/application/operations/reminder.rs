@@ -16,7 +16,11 @@ use crate::{
             journal::Progress,
             operation::{Action, ReminderReply, Via},
         },
-        series::reminder::MORNING,
+        series::{
+            self,
+            alteration::{Alteration, Occasion},
+            reminder::MORNING,
+        },
         time::{Moment, local_instant},
     },
     ports::StoreError,
@@ -35,6 +39,7 @@ impl Executor {
         if records.iter().any(is_open) {
             records.retain(is_open);
         }
+        records.retain(|record| reply.action != ReminderAction::Skip || record.repeat.is_some());
         if let Some(instead) = self.obstacle(&reply, &records) {
             return Ok(instead);
         }
@@ -43,6 +48,7 @@ impl Executor {
             let occurrence =
                 self.reminders.occurrence(&self.notebook, &reply.reminder, &record.id).await?;
             let edit = match self.snooze_until(&reply, occurrence) {
+                _ if reply.action == ReminderAction::Skip => self.skipping(&record, occurrence),
                 None => Edit { status: Some(Status::Done), occurrence, ..Edit::default() },
                 Some(_) if !is_open(&record) => Edit::default(),
                 snooze => Edit { snooze, ..Edit::default() },
@@ -50,6 +56,15 @@ impl Executor {
             edits.push((record, edit));
         }
         self.edit(edits, Progress::Complete).await
+    }
+
+    /// Changes nothing if that occurrence has been skipped or finished since.
+    fn skipping(&self, record: &Record, occurrence: Option<Moment>) -> Edit {
+        let zone = self.calendar.locale.zone;
+        let is_open =
+            |start: &Moment| series::starts(record, start.start(zone), zone).next() == Some(*start);
+        let occasion = occurrence.filter(is_open).map(|start| Occasion::Near(start.start(zone)));
+        Edit { alteration: occasion.map(|it| Alteration::Skip(vec![it])), ..Edit::default() }
     }
 
     /// The question or refusal that the reply meets, if any.
@@ -81,7 +96,7 @@ impl Executor {
         occurrence: Option<Moment>,
     ) -> Option<DateTime<Utc>> {
         match reply.action {
-            ReminderAction::Done => None,
+            ReminderAction::Done | ReminderAction::Skip => None,
             ReminderAction::InAnHour => {
                 (self.calendar.now + TimeDelta::hours(1)).with_second(0)?.with_nanosecond(0)
             }

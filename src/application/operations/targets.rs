@@ -20,6 +20,8 @@ use crate::{
             operation::{Action, Name, Target},
             query::RecordQuery,
         },
+        series,
+        time::Moment,
     },
     ports::StoreError,
 };
@@ -28,7 +30,7 @@ const MAX_CHOICES: usize = 10;
 const MAX_MATCHES: u32 = 50;
 
 /// The records that are meant, or the question or refusal that takes their place.
-type Resolved = Result<Vec<Record>, Box<Outcome>>;
+pub(super) type Resolved = Result<Vec<Record>, Box<Outcome>>;
 
 impl Executor {
     pub(super) async fn resolve(
@@ -38,6 +40,8 @@ impl Executor {
     ) -> Result<Resolved, StoreError> {
         match target {
             Target::Named(name) => self.by_name(name, action).await,
+            Target::Series { words, is_plain } => self.by_mention(words, *is_plain, action).await,
+            Target::Items { words, all_but } => self.by_items(words, *all_but).await,
             Target::Ids(ids) => self.by_ids(ids).await,
             Target::FiledBy(event) => self.as_filed_by(event).await,
             _ if matches!(self.conversation.quote, Quote::Unknown) => {
@@ -89,6 +93,18 @@ impl Executor {
         }
     }
 
+    /// The records of the quoted message, or of the last one that had any and is still in mind.
+    pub(super) async fn last_spoken_of(&self) -> Result<Vec<Record>, StoreError> {
+        let last = self
+            .conversation
+            .last_subject(self.calendar.now)
+            .filter(|last| self.calendar.now - last.at <= STILL_IN_MIND);
+        self.records(&Vec::from_iter(
+            self.quoted_or(last).iter().flat_map(TurnRecord::subjects).cloned(),
+        ))
+        .await
+    }
+
     fn quoted_or<'a>(&'a self, last: Option<&'a TurnRecord>) -> &'a [TurnRecord] {
         match &self.conversation.quote {
             Quote::Known(quoted) => quoted,
@@ -125,14 +141,16 @@ impl Executor {
                 false => Err(which_of_these_instead(action, records)),
             });
         }
-        // Deleting a series is not what "cancel Monday's meeting" asks for.
-        let is_then =
-            |record: &Record| name.may_be_dated_as(record, zone) && record.repeat.is_none();
+        let is_then = |record: &Record| {
+            name.may_be_dated_as(record, zone) && (record.repeat.is_none() || record.kind.is_plan())
+        };
         if !name.within.is_empty() && !narrow(&mut records, is_then) && !action.is_about_task() {
             return Ok(Err(which_of_these_instead(action, records)));
         }
         narrow(&mut records, |record| name.amount.is_some() && amount_of(record) == name.amount);
-        if matches!(action, Action::Move(_) | Action::Cancel | Action::Remind(_)) {
+        let is_series =
+            records.iter().any(|record| record.repeat.is_some() && record.kind.is_plan());
+        if is_series || matches!(action, Action::Move(_) | Action::Cancel | Action::Remind(_)) {
             narrow(&mut records, |record| is_live_plan(record, calendar));
         }
         let last = self.conversation.just_filed(calendar.now);
@@ -179,7 +197,7 @@ impl Executor {
 }
 
 /// Keeps only the records that fit, if any does, and says whether one did.
-fn narrow(records: &mut Vec<Record>, fits: impl Fn(&Record) -> bool) -> bool {
+pub(super) fn narrow(records: &mut Vec<Record>, fits: impl Fn(&Record) -> bool) -> bool {
     let has_fit = records.iter().any(&fits);
     records.retain(|record| !has_fit || fits(record));
     has_fit
@@ -191,15 +209,18 @@ fn amount_of(record: &Record) -> Option<Decimal> {
 
 /// An open task, or an event that is not over.
 fn is_live_plan(record: &Record, calendar: Calendar) -> bool {
-    let is_over = record.kind == RecordKind::Event
-        && record.repeat.is_none()
-        && record.filed_under().day(calendar.locale.zone) < calendar.today();
+    let zone = calendar.locale.zone;
+    let is_over = (record.kind == RecordKind::Event
+        || (record.kind.is_plan() && record.repeat.is_some()))
+        && record.due.is_some()
+        && record.exceptions.paused_from().is_none()
+        && series::starts(record, Moment::Day(calendar.today()).start(zone), zone).next().is_none();
     (record.kind.is_plan() || record.kind.booked_as().is_some())
         && record.status != Some(Status::Done)
         && !is_over
 }
 
-fn one_or_ask(action: &Action, records: Vec<Record>) -> Resolved {
+pub(super) fn one_or_ask(action: &Action, records: Vec<Record>) -> Resolved {
     if records.len() == 1 { Ok(records) } else { Err(which(action, records).into()) }
 }
 
@@ -217,6 +238,6 @@ fn ask(action: &Action, mut choices: Vec<Record>, is_loose: bool) -> Outcome {
     Outcome::Asked(Question::Which { action: action.clone(), choices, count, is_loose })
 }
 
-fn refuse(refusal: Refusal) -> Resolved {
+pub(super) fn refuse(refusal: Refusal) -> Resolved {
     Err(Outcome::Refused(refusal).into())
 }

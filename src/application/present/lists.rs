@@ -19,17 +19,26 @@ use crate::{
 /// Enough of a note to answer the question that it was looked up for.
 pub const FOUND_UNITS: usize = 300;
 
-pub fn describe(layout: Layout, findings: &Findings, calendar: Calendar) -> Outgoing {
+pub fn describe(layout: &Layout, findings: &Findings, calendar: Calendar) -> Outgoing {
     let Found { records, count, .. } = &findings.found;
     match layout {
-        Layout::Agenda(period) => agenda(period, &findings.found, calendar),
+        Layout::Agenda(period) => agenda(*period, findings, calendar),
+        Layout::List(name) => {
+            let heading = say!(calendar.locale.language, "list.heading", name = name.as_str());
+            let lines = records.iter().map(|item| calendar.describe(item, CONTENT_UNITS));
+            let mut reply = page(heading, lines, findings, calendar);
+            if *count == 0 {
+                reply.add_line(&say!(calendar.locale.language, "list.nothing_left"));
+            }
+            reply
+        }
         Layout::Matches => matches(findings, calendar),
         Layout::Plain if *count == 0 => {
             Outgoing::text(say!(calendar.locale.language, "list.empty"))
         }
         Layout::Plain => {
             let lines = records.iter().map(|record| calendar.describe(record, CONTENT_UNITS));
-            numbered(String::new(), lines.collect(), *count, calendar)
+            page(String::new(), lines, findings, calendar)
         }
     }
 }
@@ -51,14 +60,15 @@ pub fn notion_link(url: &str, position: Option<usize>, calendar: Calendar) -> Bu
     Button { label, action: ButtonAction::Open(url.to_owned()) }
 }
 
-pub fn agenda(period: Period, found: &Found, calendar: Calendar) -> Outgoing {
+pub fn agenda(period: Period, findings: &Findings, calendar: Calendar) -> Outgoing {
+    let found = &findings.found;
     let only_day = Some(period.first_day).filter(|first| *first + Days::new(1) == period.until_day);
     let line = |record| match only_day {
         Some(day) => within_day(record, day, calendar),
         None => calendar.describe(record, CONTENT_UNITS),
     };
-    let lines = found.records.iter().map(line).collect();
-    let mut reply = numbered(calendar.period(period), lines, found.count, calendar);
+    let mut reply =
+        page(calendar.period(period), found.records.iter().map(line), findings, calendar);
     if found.count == 0 {
         reply.add_line(&say!(calendar.locale.language, "list.nothing_planned"));
     }
@@ -75,9 +85,9 @@ fn matches(findings: &Findings, calendar: Calendar) -> Outgoing {
     let link = |(position, record): (usize, &Record)| {
         Some(notion_link(&rows.get(&record.id)?.url, (*count > 1).then_some(position), calendar))
     };
-    let mut reply = numbered(String::new(), records.iter().map(line).collect(), *count, calendar);
+    let mut reply = page(String::new(), records.iter().map(line), findings, calendar);
     reply.add_line(&deleted_in_notion(&findings.deleted_in_notion, calendar));
-    reply.buttons = (1..).zip(records).filter_map(link).collect();
+    reply.buttons = (1..).zip(records).skip(findings.shown_before).filter_map(link).collect();
     if reply.text.is_empty() {
         let words = one_line(query.text.as_deref().unwrap_or_default(), 40);
         reply.text = say!(calendar.locale.language, "list.nothing_found", text = words);
@@ -85,10 +95,29 @@ fn matches(findings: &Findings, calendar: Calendar) -> Outgoing {
     reply
 }
 
-/// Says how many of `count` are left out.
-pub fn numbered(heading: String, lines: Vec<String>, count: u64, calendar: Calendar) -> Outgoing {
+/// The lines that no earlier reply has shown.
+fn page(
+    heading: String,
+    lines: impl Iterator<Item = String>,
+    findings: &Findings,
+    calendar: Calendar,
+) -> Outgoing {
+    numbered(heading, lines.collect(), findings.shown_before, findings.found.count, calendar)
+}
+
+/// Passes over the first `skipped` lines, and says how many of `count` come after the last.
+pub fn numbered(
+    heading: String,
+    lines: Vec<String>,
+    skipped: usize,
+    count: u64,
+    calendar: Calendar,
+) -> Outgoing {
     let (mut reply, left_out) = (Outgoing::text(heading), count.saturating_sub(lines.len() as u64));
-    for (position, line) in (1..).zip(lines) {
+    if skipped > 0 && skipped >= lines.len() {
+        reply.add_line(&say!(calendar.locale.language, "list.no_more"));
+    }
+    for (position, line) in (1..).zip(lines).skip(skipped) {
         reply.add_line(&format!("{position}. {line}"));
     }
     if left_out > 0 {
@@ -107,7 +136,9 @@ fn within_day(record: &Record, day: NaiveDate, calendar: Calendar) -> String {
         _ => None,
     };
     let sign = (is_task || clock.is_none()).then(|| record.sign().to_owned());
-    let words = [sign, clock, Some(one_line(record.content.as_str(), CONTENT_UNITS))];
+    let often = record.repeat.as_ref().filter(|repeat| repeat.comes_twice_a_day());
+    let often = often.map(|repeat| format!("🔁{}", repeat.describe(calendar.locale.language)));
+    let words = [sign, clock, Some(one_line(record.content.as_str(), CONTENT_UNITS)), often];
     let line = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
     match is_task && days_late > 0 && record.end.is_none() {
         true => say!(calendar.locale.language, "list.late", line = line, days = days_late),

@@ -12,6 +12,7 @@ mod remark;
 pub mod reminders;
 mod reply;
 mod report;
+mod routines;
 mod totals;
 
 pub use accounts::report;

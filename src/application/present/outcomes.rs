@@ -27,7 +27,18 @@ pub fn describe(
     let language = calendar.locale.language;
     match outcome {
         Outcome::Changed(changed) => receipt(changed, facts, event, calendar),
-        Outcome::Listed(layout, findings) => lists::describe(*layout, findings, calendar),
+        Outcome::Listed(layout, findings) => {
+            let mut reply = lists::describe(layout, findings, calendar);
+            if findings.more.is_some() {
+                reply
+                    .buttons
+                    .insert(0, TurnAction::More.button(event, say!(language, "button.more")));
+            }
+            reply
+        }
+        Outcome::Asked(Question::Scope(next, scope)) => {
+            questions::scope(next, &scope.all, event, calendar)
+        }
         Outcome::Measured(tally, findings) => {
             let mut reply =
                 Outgoing::text(totals::describe(&findings.query, &findings.found, calendar));
@@ -83,6 +94,7 @@ fn refused(refusal: &Refusal, calendar: Calendar) -> String {
         Refusal::StaleButton => "reply.stale_button",
         Refusal::NothingToKeep => "reply.nothing_to_keep",
         Refusal::NoSubject => "target.nothing",
+        Refusal::NothingMore => "list.no_more",
         Refusal::NoList => "target.no_list",
         Refusal::NoSuchNumber => "target.no_such_number",
         Refusal::UnknownQuote => "target.unknown_quote",

@@ -1,9 +1,13 @@
 //! The line of a receipt that says when the reminder will come.
 
+use chrono::{DateTime, Utc};
+use itertools::Itertools;
+
+use super::routines;
 use crate::domain::{
     chat::wording::{Calendar, say},
     record::{Record, journal::Change},
-    series::reminder::{Lead, Schedule, reminds_alike},
+    series::reminder::{Alerts, MAX_REPEATS, Schedule, reminds_alike},
     time::Moment,
 };
 
@@ -13,6 +17,13 @@ pub fn line(change: &Change, calendar: Calendar) -> Option<String> {
     let record = match change {
         _ if change.record().is_some_and(Record::is_scheduled_prompt) => return None,
         Change::Created(record) => record,
+        // A skip or an end has a line of its own about what comes next.
+        Change::Updated { before, after } if before.exceptions != after.exceptions => return None,
+        Change::Updated { before, after }
+            if routines::ending(before, after, calendar).is_some() =>
+        {
+            return None;
+        }
         Change::Updated { before, after } if !reminds_alike(before, after) => after,
         _ => return None,
     };
@@ -21,7 +32,7 @@ pub fn line(change: &Change, calendar: Calendar) -> Option<String> {
     let Some(at) = snooze.or_else(|| Some(schedule.first_after(calendar.now)?.at)) else {
         return none_to_come(record, calendar).map(|key| say!(language, key));
     };
-    let time = match record.due.filter(|_| snooze.is_none()) {
+    let time = |at: DateTime<Utc>| match record.due.filter(|_| snooze.is_none()) {
         Some(Moment::Day(day)) if Moment::Instant(at).day(zone) == day => {
             say!(language, "reminder.on_the_day", time = calendar.clock(at))
         }
@@ -29,12 +40,37 @@ pub fn line(change: &Change, calendar: Calendar) -> Option<String> {
             calendar.briefly(Moment::Instant(at), due.map_or(calendar.today(), |due| due.day(zone)))
         }
     };
-    Some(say!(language, "reminder.promise", time = time))
+    let alerts = record.remind.as_ref().filter(|_| snooze.is_none());
+    let occurrence = schedule
+        .first_after(calendar.now)
+        .and_then(|first| first.occurrence)
+        .filter(|_| alerts.is_some());
+    let further = occurrence
+        .into_iter()
+        .flat_map(|it| schedule.ahead_of(it))
+        .map(|(_, alarm)| alarm.at)
+        .filter(|later| *later > at);
+    let times = [at]
+        .into_iter()
+        .chain(further.sorted())
+        .map(time)
+        .join(&say!(language, "ledger.separator"));
+    let promise = say!(language, "reminder.promise", time = times);
+    Some(match alerts.and_then(|alerts| alerts.again_every) {
+        Some(minutes) => say!(
+            language,
+            "reminder.until_done",
+            promise = promise,
+            minutes = minutes,
+            count = MAX_REPEATS
+        ),
+        None => promise,
+    })
 }
 
 /// Said only where the user could be counting on one.
 fn none_to_come(record: &Record, calendar: Calendar) -> Option<&'static str> {
-    if record.remind == Some(Lead::Never) {
+    if record.remind.as_ref().is_some_and(Alerts::is_never) {
         return Some("reminder.never");
     }
     let (zone, today) = (calendar.locale.zone, Moment::Day(calendar.today()));

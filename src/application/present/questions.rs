@@ -2,7 +2,10 @@
 
 use chrono::TimeDelta;
 
-use super::lists::{FOUND_UNITS, numbered};
+use super::{
+    lists::{FOUND_UNITS, numbered},
+    receipts::change_lines,
+};
 use crate::application::operations::Changed;
 use crate::domain::{
     chat::{
@@ -15,6 +18,7 @@ use crate::domain::{
         Content, Record,
         operation::{Action, Doubt},
     },
+    series::alteration::Alteration,
     text::one_line,
     time::Moment,
 };
@@ -33,7 +37,17 @@ pub fn which(
     let describe = |record| calendar.describe(record, FOUND_UNITS);
     let pick = |position: usize, label| TurnAction::Pick(position).button(event, label);
     if let [only] = choices {
-        let text = say!(language, "target.confirm", deed = deed, record = describe(only));
+        // What a sentence would do to a series is best shown as its receipt.
+        let changes =
+            matches!(action, Action::Alter(_)).then(|| action.apply(only, calendar).ok()).flatten();
+        let text = match changes.filter(|changes| !changes.is_empty()) {
+            Some(changes) => say!(
+                language,
+                "series.confirm",
+                receipt = change_lines(&changes, calendar).join("\n")
+            ),
+            None => say!(language, "target.confirm", deed = deed, record = describe(only)),
+        };
         return Outgoing {
             buttons: vec![pick(1, say!(language, "button.yes"))],
             ..Outgoing::text(text)
@@ -42,8 +56,31 @@ pub fn which(
     let heading = say!(language, "target.which", deed = deed);
     Outgoing {
         buttons: (1..=choices.len()).map(|position| pick(position, position.to_string())).collect(),
-        ..numbered(heading, choices.iter().map(describe).collect(), count as u64, calendar)
+        ..numbered(heading, choices.iter().map(describe).collect(), 0, count as u64, calendar)
     }
+}
+
+/// "This one or all?", for a series at its next occurrence.
+pub fn scope(next: &Record, all: &Action, event: &EventId, calendar: Calendar) -> Outgoing {
+    let language = calendar.locale.language;
+    let (time, content) =
+        (calendar.moment(next.filed_under()), one_line(next.content.as_str(), QUOTED_UNITS));
+    let text = match all {
+        Action::Alter(Alteration::Change { when: Some(value), .. }) => {
+            say!(
+                language,
+                "series.change_which",
+                content = content,
+                time = time,
+                value = one_line(value, QUOTED_UNITS)
+            )
+        }
+        _ => say!(language, "series.cancel_which", content = content, time = time),
+    };
+    let buttons = (1..)
+        .zip(["button.this_one", "button.all"])
+        .map(|(at, key)| TurnAction::Pick(at).button(event, say!(language, key)));
+    Outgoing { buttons: buttons.collect(), ..Outgoing::text(text) }
 }
 
 fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
@@ -60,6 +97,15 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
         Action::Categorise(it) | Action::CategoriseIfKnown(it) => change_to(&it.name(language)),
         Action::Delete | Action::Cancel if is_series => say!(language, "deed.delete_series"),
         Action::Delete | Action::Cancel => say!(language, "deed.delete"),
+        Action::Alter(Alteration::Skip(_)) => say!(language, "deed.skip"),
+        Action::Alter(Alteration::Resume(_)) => say!(language, "deed.resume"),
+        Action::Alter(Alteration::Stop(_) | Alteration::DropWeekdays(_)) => {
+            say!(language, "deed.stop")
+        }
+        Action::Alter(Alteration::Move(_, value)) => change_to(value),
+        Action::Alter(Alteration::Change { when, .. }) => {
+            change_to(when.as_deref().unwrap_or_default())
+        }
         Action::Remind(_) => say!(language, "deed.remind"),
         Action::Move(value)
         | Action::Schedule(value)

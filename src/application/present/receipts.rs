@@ -1,6 +1,6 @@
 //! Receipts, written from committed changes and from nothing else.
 
-use super::{entries, lists, promise, questions};
+use super::{entries, lists, promise, questions, routines};
 use crate::{
     application::operations::{Attempt, Changed, ReceiptFacts, Rejected},
     domain::{
@@ -12,7 +12,7 @@ use crate::{
         },
         notebook::Preferences,
         record::{Record, RecordError, RecordKind, journal::Change},
-        series::reminder::Brief,
+        series::{alteration::Parting, reminder::Brief},
         text::one_line,
         time::{Moment, phrase::Unread},
     },
@@ -31,12 +31,15 @@ pub fn receipt(
     calendar: Calendar,
 ) -> Outgoing {
     let language = calendar.locale.language;
-    let mut lines = change_lines(&changed.changes, calendar);
+    let listed = routines::listed(changed, calendar);
+    let unchanged = changed.unchanged.iter().filter(|_| listed.is_none());
+    let mut lines = listed.clone().unwrap_or_else(|| change_lines(&changed.changes, calendar));
+    lines.extend(routines::warnings(changed, facts, calendar));
     lines.extend(entries::lines(changed, facts, calendar));
     lines.extend(changed.other_day.map(|(due, _)| how_soon(due, calendar)));
     lines.extend(questions::doubts(changed, calendar));
     lines.extend(changed.rejected.iter().map(|rejected| rejection(rejected, calendar)));
-    lines.extend(changed.unchanged.iter().map(|record| {
+    lines.extend(unchanged.map(|record| {
         say!(language, "reply.unchanged", record = calendar.describe(record, CONTENT_UNITS))
     }));
     let mut buttons = buttons(changed, changed.journaled_under.as_ref().unwrap_or(event), calendar);
@@ -44,8 +47,11 @@ pub fn receipt(
     Outgoing { text: lines.join("\n"), buttons, ..Outgoing::default() }
 }
 
-fn change_lines(changes: &[Change], calendar: Calendar) -> Vec<String> {
+pub fn change_lines(changes: &[Change], calendar: Calendar) -> Vec<String> {
     let language = calendar.locale.language;
+    if let Some(line) = Parting::of(changes).and_then(|it| routines::parting(&it, calendar)) {
+        return vec![line];
+    }
     // Repeats that merely followed a change of zone are counted, not listed.
     let mut choices = changes.iter().filter_map(Change::preferences);
     let changes_zone = choices.any(|(before, after)| before.zone != after.zone);
@@ -120,9 +126,15 @@ fn describe_change(change: &Change, calendar: Calendar) -> String {
             describe(record) + &entries::aside(record, calendar).unwrap_or_default()
         }
         Change::Updated { before, after } if before.status != after.status => describe(after),
-        Change::Updated { before, after } => differences(before, after, calendar),
+        Change::Updated { before, after } => (routines::gaps(before, after, calendar))
+            .or_else(|| routines::ending(before, after, calendar))
+            .unwrap_or_else(|| differences(before, after, calendar)),
         Change::Recurred { after, .. } => {
-            let next = calendar.moment(after.filed_under());
+            let Some(next) =
+                routines::next_after_done(after, calendar).map(|it| calendar.moment(it))
+            else {
+                return format!("✅ {}", one_line(after.content.as_str(), CONTENT_UNITS));
+            };
             say!(
                 language,
                 "receipt.recurred",
@@ -239,6 +251,7 @@ fn rejection(rejected: &Rejected, calendar: Calendar) -> String {
             say!(language, "fault.no_such_time")
         }
         Some(RecordError::Time(_) | RecordError::Phrase { .. }) => say!(language, "fault.time"),
+        Some(RecordError::NoOccurrence) => say!(language, "fault.no_occurrence"),
         Some(RecordError::NothingToReturn) => say!(language, "fault.nothing_to_return"),
         Some(RecordError::Money(_)) => say!(language, "fault.money"),
         Some(RecordError::ContentTooLong | RecordError::TooManyTags | RecordError::TagTooLong) => {

@@ -3,6 +3,7 @@
 use chrono::TimeDelta;
 
 use super::lists;
+use crate::application::operations::Findings;
 use crate::domain::{
     chat::{
         command::{ReminderAction, TurnAction},
@@ -10,7 +11,7 @@ use crate::domain::{
         outgoing::{Button, Outgoing},
         wording::{CONTENT_UNITS, Calendar, say},
     },
-    record::{Record, RecordKind, query::Found},
+    record::{Record, RecordKind},
     series::reminder::{Alarm, ON_TIME},
     text::one_line,
     time::{Moment, Period},
@@ -34,7 +35,7 @@ pub fn reminder(owed: &[(Record, Alarm)], event: &EventId, calendar: Calendar) -
         let text = format!("⏰ {}", line(record, alarm, LONE_UNITS, calendar));
         return vec![Outgoing {
             text,
-            pinned: lone_buttons(event, calendar),
+            pinned: lone_buttons(record, event, calendar),
             ..Outgoing::default()
         }];
     }
@@ -51,7 +52,10 @@ pub fn reminder(owed: &[(Record, Alarm)], event: &EventId, calendar: Calendar) -
         let actions = [
             (ReminderAction::Done, "button.nth_done"),
             (ReminderAction::InAnHour, "button.nth_in_an_hour"),
-            (ReminderAction::At, "button.nth_pick_time"),
+            match record.repeat {
+                Some(_) => (ReminderAction::Skip, "button.nth_skip"),
+                None => (ReminderAction::At, "button.nth_pick_time"),
+            },
         ];
         bubble.pinned.push(
             actions.map(|(action, key)| button(action, position, key, event, calendar)).into(),
@@ -64,7 +68,7 @@ pub fn reminder(owed: &[(Record, Alarm)], event: &EventId, calendar: Calendar) -
     bubbles
 }
 
-pub fn brief(today: Period, agenda: &Found, calendar: Calendar) -> Outgoing {
+pub fn brief(today: Period, agenda: &Findings, calendar: Calendar) -> Outgoing {
     let agenda = lists::agenda(today, agenda, calendar).text;
     Outgoing::text(say!(calendar.locale.language, "reminder.brief", agenda = agenda))
 }
@@ -99,12 +103,18 @@ fn is_late(alarm: &Alarm, calendar: Calendar) -> bool {
     calendar.now - alarm.at > ON_TIME
 }
 
-fn lone_buttons(event: &EventId, calendar: Calendar) -> Vec<Vec<Button>> {
+fn lone_buttons(record: &Record, event: &EventId, calendar: Calendar) -> Vec<Vec<Button>> {
     let rows = [
         [(ReminderAction::Done, "button.done"), (ReminderAction::InAnHour, "button.in_an_hour")],
         [(ReminderAction::Tomorrow, "button.tomorrow"), (ReminderAction::At, "button.pick_time")],
     ];
-    rows.map(|row| row.map(|(action, key)| button(action, 1, key, event, calendar)).into()).into()
+    let skip = record
+        .repeat
+        .as_ref()
+        .map(|_| vec![button(ReminderAction::Skip, 1, "button.skip", event, calendar)]);
+    let rows =
+        rows.map(|row| row.map(|(action, key)| button(action, 1, key, event, calendar)).into());
+    rows.into_iter().chain(skip).collect()
 }
 
 fn button(

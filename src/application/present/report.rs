@@ -163,6 +163,12 @@ impl Report {
                 Part::Outcome(Outcome::Asked(Question::Which { action, .. })) => {
                     state.question = Some(Pending::Which(action.clone()));
                 }
+                Part::Outcome(Outcome::Asked(Question::Scope(_, scope))) => {
+                    state.question = Some(Pending::Scope(scope.clone()));
+                }
+                Part::Outcome(Outcome::Listed(_, findings)) => {
+                    state.more.clone_from(&findings.more)
+                }
                 Part::Outcome(Outcome::Asked(Question::SnoozeTime(_))) => {
                     state.question = Some(Pending::SnoozeTime);
                 }

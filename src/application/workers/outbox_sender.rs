@@ -173,7 +173,7 @@ impl OutboxSender {
         let stale: Vec<_> = backlog.bubbles.extract_if(.., |bubble| bubble.is_stale(now)).collect();
         self.outbox.discard(&ids(stale.iter())).await?;
         let is_stuck = |bubble: &Bubble| {
-            bubble.purpose == Purpose::Reminder
+            bubble.purpose.is_reminder()
                 && (backlog.is_blocked || bubble.standing == Standing::Held)
         };
         let stand_in = match backlog.bubbles.iter().any(is_stuck) {
@@ -188,7 +188,7 @@ impl OutboxSender {
         if let Some(stand_in) = stand_in {
             self.outbox.forward_reminders(chat, &stand_in).await?;
             backlog.bubbles.retain(|bubble| {
-                (bubble.purpose, bubble.standing) != (Purpose::Reminder, Standing::Held)
+                !(bubble.purpose.is_reminder() && bubble.standing == Standing::Held)
             });
             self.wakers.outbox.notify_one();
         }
@@ -246,8 +246,9 @@ impl OutboxSender {
 /// has one. A group's reminders must leave the reserve for the owner's.
 fn claim(bubble: &Bubble, is_owners: bool) -> Option<Purpose> {
     match bubble.purpose {
-        Purpose::Reminder if is_owners => Some(Purpose::Reminder),
-        Purpose::Reminder => Some(Purpose::Answer),
+        reminder if reminder.is_reminder() => {
+            Some(if is_owners { reminder } else { Purpose::Answer })
+        }
         other => (bubble.standing == Standing::Ready).then_some(other),
     }
 }

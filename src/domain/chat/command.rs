@@ -23,6 +23,8 @@ pub enum TurnAction {
     Undo,
     /// List what a total added up.
     Itemize,
+    /// Go on with a list.
+    More,
     /// Take the other reading of "tomorrow".
     OtherDay,
     /// Answer "which one?" with this position, from 1.
@@ -55,6 +57,8 @@ pub enum ReminderAction {
     Tomorrow,
     /// Again at a time that the user picks or types.
     At,
+    /// Leave out this occurrence of a series.
+    Skip,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,6 +81,7 @@ impl TurnAction {
             Self::Keep => "keep".to_owned(),
             Self::Undo => "undo".to_owned(),
             Self::Itemize => "itemize".to_owned(),
+            Self::More => "more".to_owned(),
             Self::OtherDay => "other_day".to_owned(),
             Self::Pick(position) => position.to_string(),
             Self::Reschedule => "reschedule".to_owned(),
@@ -101,6 +106,7 @@ impl Press {
             "keep" => TurnAction::Keep,
             "undo" => TurnAction::Undo,
             "itemize" => TurnAction::Itemize,
+            "more" => TurnAction::More,
             "other_day" => TurnAction::OtherDay,
             "reschedule" => TurnAction::Reschedule,
             "not_spending" => TurnAction::NotSpending,

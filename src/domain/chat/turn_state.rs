@@ -6,7 +6,7 @@ use crate::domain::{
     ledger::category::Category,
     record::{
         RecordId,
-        operation::{Action, Doubt, Tally},
+        operation::{Action, Continuation, Doubt, Tally},
     },
 };
 
@@ -20,6 +20,8 @@ pub struct TurnState {
     pub asks_for_zone: bool,
     /// What the reply's total added up, for listing it.
     pub tally: Option<Tally>,
+    /// What the reply's list left out.
+    pub more: Option<Continuation>,
     /// The other time that the message's "tomorrow" may have meant, in ISO 8601.
     pub other_day: Option<String>,
     /// What the receipt was unsure of.
@@ -37,10 +39,19 @@ pub struct TurnState {
 pub enum Pending {
     /// Which of the listed records to do this to.
     Which(Action),
+    Scope(Scope),
     /// When to remind again.
     SnoozeTime,
     /// Whether to run what a model has asked for.
     Approval,
+}
+
+/// What "just this one" and "all of them" would each do to a series.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scope {
+    pub record: RecordId,
+    pub one: Action,
+    pub all: Action,
 }
 
 /// The categories that a reply offered for a record, in the order of its buttons.

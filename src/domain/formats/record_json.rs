@@ -1,7 +1,7 @@
 //! A record as JSON: the format of `export`, `import` and the journal.
 
 use chrono::{DateTime, Utc};
-use chrono_tz::Tz;
+use chrono_tz::{Tz, UTC};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -12,8 +12,10 @@ use crate::domain::{
         money::{Currency, Money},
         people::{People, Person},
     },
-    record::{Content, Record, RecordError, RecordId, RecordKind, Status, tags::Tags},
-    series::reminder::Lead,
+    record::{
+        Content, Record, RecordError, RecordId, RecordKind, Status, list::ListName, tags::Tags,
+    },
+    series::{exceptions::Gap, reminder::Alerts},
     time::{Moment, Repeat, TimeError, rfc3339},
 };
 
@@ -34,6 +36,10 @@ pub struct RecordJson {
     pub end: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeat: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub done_through: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remind: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +62,8 @@ pub struct RecordJson {
     /// An amount for each name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shares: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub list: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,7 +96,11 @@ impl RecordJson {
             due: record.due.map(|due| due.to_iso(zone)),
             end: record.end.map(|end| end.to_iso(zone)),
             repeat: record.repeat.as_ref().map(|rule| rule.as_str().to_owned()),
-            remind: record.remind.map(|lead| lead.to_string()),
+            skipped: Some(Vec::from_iter(record.exceptions.skipped.iter().map(Gap::to_string)))
+                .filter(|it| !it.is_empty()),
+            done_through: record.exceptions.done_through.map(|wall| Gap::At(wall).to_string()),
+            remind: record.remind.as_ref().map(Alerts::to_string),
+            list: record.list.as_ref().map(|list| list.as_str().to_owned()),
             snoozed_until: record.snoozed_until.map(|until| rfc3339(until, zone)),
             amount: record.money.map(|money| money.major_units().into()),
             currency: record.money.map(|money| money.currency.code().to_owned()),
@@ -132,7 +144,13 @@ impl RecordJson {
             _ => {}
         }
         record.repeat = filled(&self.repeat).map(Repeat::parse).transpose()?;
-        record.remind = filled(&self.remind).map(Lead::parse).transpose()?;
+        record.exceptions.skipped =
+            self.skipped.iter().flatten().map(|gap| gap.parse()).collect::<Result<_, _>>()?;
+        let done_through =
+            filled(&self.done_through).map(|wall| Moment::parse(wall, UTC)).transpose()?;
+        record.exceptions.done_through = done_through.map(|it| it.wall(UTC));
+        record.remind = filled(&self.remind).map(Alerts::parse).transpose()?;
+        record.list = self.list.as_deref().and_then(ListName::parse);
         record.snoozed_until = moment(&self.snoozed_until)?.map(|until| until.start(zone));
         if let Some(amount) = self.amount.as_ref().and_then(scalar_text) {
             let currency = filled(&self.currency).map_or(Ok(defaults.currency), Currency::parse)?;
@@ -195,7 +213,9 @@ mod tests {
         let full = json!({
             "id": "k7m2xq", "type": "task", "content": "繳電費", "status": "done",
             "due": "2027-02-01T15:00:07+08:00", "end": "2027-02-01T16:00:00+08:00",
-            "repeat": "FREQ=MONTHLY", "amount": 1280.5, "currency": "TWD", "tags": ["家"],
+            "repeat": "FREQ=MONTHLY", "skipped": ["2027-03-01", "2027-05-01/.."], "list": "家用",
+            "done_through": "2027-02-01T15:00:07", "remind": "1d, 60m, every 30m",
+            "amount": 1280.5, "currency": "TWD", "tags": ["家"],
             "category": "utilities", "refund_of": "p1", "person": "Ann", "paid_by": "Bo", "said_by": "Cy",
             "shares": {"Ann": 12.5, "Bo": 3}, "keywords": ["帳單"], "captured_at": "2027-01-30T08:00:00+08:00",
         });

@@ -15,7 +15,7 @@ use crate::domain::{
         operation::{AccountsQuery, Doubt, Operation, Query},
     },
     search,
-    series::reminder::Lead,
+    series::reminder::Alerts,
     text::{
         fold,
         language::{is_han, is_kana},
@@ -59,7 +59,7 @@ pub struct Cues {
 /// How long ahead the message itself asks to be reminded.
 #[derive(Debug)]
 pub struct OwnLead {
-    pub lead: Lead,
+    pub alerts: Alerts,
     /// The message also has the time to count back from.
     pub is_anchored: bool,
     /// The message is nothing else: "remind me an hour before".
@@ -70,7 +70,7 @@ pub struct OwnLead {
 impl OwnLead {
     /// Whether a model's `when` can only be this lead, mistaken for a new time.
     pub fn accounts_for(&self, when: &str) -> bool {
-        self.is_alone || rules::read_lead(when, self.calendar) == Some(self.lead)
+        self.is_alone || rules::read_lead(when, self.calendar).as_ref() == Some(&self.alerts)
     }
 }
 
@@ -91,7 +91,7 @@ impl Cues {
         };
         let clause = clause.filter(|_| items == 1);
         let lead = clause.as_ref().map(|clause| OwnLead {
-            lead: clause.lead,
+            alerts: clause.alerts.clone(),
             is_anchored: clause.is_anchored(calendar),
             is_alone: clause.rest().is_blank(),
             calendar,

@@ -10,7 +10,10 @@ use crate::domain::{
     formats::record_json::example,
     ledger::money::Currency,
     notebook::Locale,
-    record::operation::{AccountsQuery, Draft, Name, Tally, Target, Terms},
+    record::{
+        list::ListRef,
+        operation::{AccountsQuery, Draft, Name, Tally, Target, Terms},
+    },
     text::language::Language,
     time::Period,
 };
@@ -47,10 +50,26 @@ fn show(section: &str, reading: &Reading) -> Option<String> {
             let expense = example(json!({"type": "expense", "content": reading.text()}));
             Categoriser::default().of_new(&expense).map(|category| category.as_str().to_owned())
         }
+        "repeat" => reading.intent(None)?.drafts().first().and_then(|it| {
+            Some(format!(
+                "{} {}",
+                draft(it, reading.calendar),
+                it.timing()?.repeat.as_ref()?.as_str()
+            ))
+        }),
         "items" => Some(reading.cues().items.to_string()),
         "only_asks" => Some(reading.cues().only_asks.to_string()),
         "also_asks" => Some(reading.cues().also_asks.to_string()),
-        _ => reading.intent(None).map(|intent| {
+        "series" | "lists" if let Some(first) = reading.rules.first_try.first() => {
+            Some(operation(&first.before(None).operation, reading.calendar))
+        }
+        // The other sections are about a notebook without series and lists.
+        _ => Reading {
+            rules: Parsed { first_try: Vec::new(), ..reading.rules.clone() },
+            ..Reading::new(reading.text(), reading.calendar)
+        }
+        .intent(None)
+        .map(|intent| {
             let mark = if intent.is_sure() { "" } else { "?" };
             format!("{mark}{}", operation(&intent.operation, reading.calendar))
         }),
@@ -115,12 +134,21 @@ fn draft(draft: &Draft, calendar: Calendar) -> String {
             .filter(|_| draft.money.is_some())
             .map(|it| format!(" {}", it.as_str())),
     );
-    text.extend(draft.remind.map(|lead| format!(" remind {lead}")));
+    text.extend(draft.remind.as_ref().map(|lead| format!(" remind {lead}")));
+    text.extend(draft.list.as_ref().map(|list| format!(" on {}", self::list(list))));
     text.extend(draft.tags.iter().map(|tag| format!(" #{tag}")));
     text.extend(
         draft.doubt.map(|doubt| format!(" {}?", format!("{doubt:?}").split('(').next().unwrap())),
     );
     text
+}
+
+fn list(list: &ListRef) -> String {
+    match list {
+        ListRef::Named(name) => name.as_str().to_owned(),
+        ListRef::Known(name) => format!("a known {}", name.as_str()),
+        ListRef::Latest => "the latest list".to_owned(),
+    }
 }
 
 fn action(action: &Action) -> String {
@@ -139,7 +167,7 @@ fn action(action: &Action) -> String {
 fn target(target: &Target) -> String {
     match target {
         Target::Named(Name { words, .. }) => format!("[{words}]"),
-        other => format!("{other:?}"),
+        other => format!("{other:?}").replace('"', ""),
     }
 }
 
@@ -150,6 +178,7 @@ fn query(query: &Query) -> String {
     };
     match query {
         Query::Agenda(period) => format!("Agenda {}", days(&Some(*period))),
+        Query::List(it) => format!("Show {}", list(it)),
         Query::Latest(kind, period) => format!("List {kind:?} {}", days(period)),
         Query::Accounts(AccountsQuery::Report(period)) => {
             format!("Report {}", days(&Some(*period)))

@@ -16,6 +16,9 @@ use crate::domain::{
 /// A long note is known by its opening.
 const MAX_LETTERS: usize = 200;
 
+/// So much may stand beside a name and leave it in no doubt.
+const MAX_OTHER_WEIGHT: usize = 6;
+
 /// From the worst fit to the best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -47,6 +50,34 @@ impl Likeness {
             (0.3.., 1.0) | (0.8.., 0.8..) => Self::Wider,
             _ => Self::Near,
         }
+    }
+
+    /// How well a sentence, which may say much else, names the record. `None` if it does not.
+    pub fn of_mention(sentence: &str, record: &Record, calendar: Calendar) -> Option<u16> {
+        let content: String = record.content.as_str().chars().take(MAX_LETTERS).collect();
+        let stored = Terms::of(&words_of(&content, calendar));
+        let fit = |text: &str| {
+            let said = Terms::of(&words_of(text, calendar));
+            let (of_said, of_stored) = (said.share_in(&stored), stored.share_in(&said));
+            let is_named =
+                of_said.max(of_stored) > 0.99 || (of_stored > 0.6 && of_said + of_stored > 1.0);
+            let meets =
+                said.meets(&stored) || stored.meets(&said) || (of_said > 0.99 && text == sentence);
+            (is_named && meets).then_some(((of_said + of_stored) * 100.0) as u16)
+        };
+        // In Chinese and Japanese a space or a comma ends a clause, and one of those may be the name.
+        let clauses = sentence.split([' ', '，', '、', '。']).filter(|clause| !clause.is_ascii());
+        fit(sentence).or_else(|| clauses.filter_map(fit).max().map(|fit| fit / 2))
+    }
+
+    /// Whether the sentence holds little beside the record's name.
+    pub fn is_all_said(sentence: &str, record: &Record, calendar: Calendar) -> bool {
+        let content: String = record.content.as_str().chars().take(MAX_LETTERS).collect();
+        let [said, stored] = [sentence, &content].map(|text| words_of(text, calendar));
+        let share = Terms::of(&said).share_in(&Terms::of(&stored));
+        let weight =
+            said.apart_from(&[Class::Filler, Class::That]).iter().map(Words::weight).sum::<usize>();
+        weight <= stored.weight() + MAX_OTHER_WEIGHT && (share >= 0.5 || weight <= MAX_OTHER_WEIGHT)
     }
 
     /// Whether the name has no words of its own: 「明天的行程」.

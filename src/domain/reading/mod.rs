@@ -7,6 +7,7 @@ mod examples;
 mod follow_up;
 mod grammar;
 mod likeness;
+pub mod lists;
 mod purpose;
 mod rules;
 mod stated_time;
@@ -91,14 +92,16 @@ impl Reading {
     /// `before` is the record that the message before this one filed, which this one may complete
     /// or correct.
     pub fn intent(&self, before: Option<JustFiled<'_>>) -> Option<Intent> {
-        let Parsed { intent, bare_time, restatement, afterthought } = &self.rules;
+        let Parsed { intent, bare_time, restatement, afterthought, first_try } = &self.rules;
         if let Some(words) = bare_time {
             return follow_up::of_bare_time(words, before, self.calendar);
         }
         let correction = |it| follow_up::of_restatement(it, before, self.calendar);
         let afterthought =
             || follow_up::of_afterthought(afterthought, intent.as_ref(), before, self.calendar);
-        (restatement.as_ref().and_then(correction).or_else(afterthought)).or_else(|| intent.clone())
+        let intent = (restatement.as_ref().and_then(correction).or_else(afterthought))
+            .or_else(|| intent.clone());
+        first_try.iter().rev().fold(intent, |otherwise, first| Some(first.before(otherwise)))
     }
 
     /// What the guards on a model know of the message.

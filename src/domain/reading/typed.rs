@@ -19,6 +19,9 @@ const MAX_ZONE_LETTERS: usize = 30;
 pub enum Typed {
     Keep,
     Itemize,
+    More,
+    /// The answer to "this one or all?", by its position.
+    Scope(usize),
     Reschedule,
     /// "Yes", to a question about one record.
     Confirm,
@@ -59,6 +62,8 @@ impl Typed {
             Language::VARIANTS.iter().any(|language| fold(&say!(language, key)) == text)
         };
         (LABELS.into_iter().find(|(key, _)| is_label(key)).map(|(_, typed)| typed))
+            .or_else(|| words.is(Form::More).then_some(Self::More))
+            .or_else(|| words.read_as(Form::Scope)?.value.parse().ok().map(Self::Scope))
             .or_else(|| words.is(Form::Yes).then_some(Self::Confirm))
             .or_else(|| zone_command(words))
             .or_else(|| words.read_as(Form::Feed)?.value.parse().ok().map(Self::CalendarLink))

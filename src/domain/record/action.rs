@@ -17,7 +17,7 @@ use crate::domain::{
         edit::{self, Edit, When},
         journal::Change,
     },
-    series::reminder::Lead,
+    series::{alteration::Alteration, reminder::Alerts},
     time::{Moment, phrase::Timing},
 };
 
@@ -37,7 +37,8 @@ pub enum Action {
     Move(String),
     /// Answers "when?". A note becomes a task, so that it reminds.
     Schedule(String),
-    Remind(Lead),
+    Remind(Alerts),
+    Alter(Alteration),
     /// Major units, and the currency if one was named.
     SetAmount(String, Option<Currency>),
     Recount(Recount),
@@ -103,6 +104,7 @@ impl Action {
             Self::StopBooking | Self::Rebook(..) => record.kind.booked_as().is_some(),
             Self::Categorise(_) | Self::CategoriseIfKnown(_) => record.kind.is_spending(),
             Self::Share(_) => record.kind == RecordKind::Expense && record.people.shares.is_empty(),
+            Self::Alter(_) => is_open_plan && record.repeat.is_some(),
             Self::Remind(_) => record.kind.is_plan() && record.due.is_some(),
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record).is_some(),
             Self::SetCurrency(_) | Self::Recount(_) => record.money.is_some(),
@@ -179,7 +181,8 @@ impl Action {
                 when: Some(When::Phrase(phrase.clone())),
                 ..none
             },
-            Self::Remind(lead) => Edit { remind: Some(*lead), ..none },
+            Self::Remind(alerts) => Edit { remind: Some(alerts.clone()), ..none },
+            Self::Alter(alteration) => Edit { alteration: Some(alteration.clone()), ..none },
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record)
                 .ok_or(RecordError::Incomplete { field: "amount", needs: "an expense" })?,
             Self::Recount(recount) => {
@@ -189,7 +192,7 @@ impl Action {
             Self::SetCurrency(currency) => Edit { currency: Some(*currency), ..none },
             Self::Rename(words) => Edit { content: Some(Content::parse(words)?), ..none },
         };
-        let mut changes = Vec::from_iter(edit.apply(record, calendar)?);
+        let mut changes = edit.apply(record, calendar)?;
         if let Self::Pay(payment) = self {
             changes.extend(payment.expense(record, calendar)?.map(Change::Created));
         }

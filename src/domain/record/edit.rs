@@ -10,8 +10,15 @@ use crate::domain::{
         category::Category,
         money::{Currency, Money},
     },
-    record::{Content, Record, RecordError, RecordKind, Status, journal::Change, tags::Tags},
-    series::reminder::Lead,
+    record::{
+        Content, Record, RecordError, RecordKind, Status, journal::Change, list::ListName,
+        tags::Tags,
+    },
+    series::{
+        alteration::{self, Alteration},
+        exceptions::Exceptions,
+        reminder::Alerts,
+    },
     text::one_line,
     time::{
         Moment, Repeat, local_instant,
@@ -30,7 +37,9 @@ pub struct Edit {
     pub when: Option<When>,
     /// `Some(None)` ends the repeating.
     pub repeat: Option<Option<Repeat>>,
-    pub remind: Option<Lead>,
+    /// For a series, in place of the two above.
+    pub alteration: Option<Alteration>,
+    pub remind: Option<Alerts>,
     pub snooze: Option<DateTime<Utc>>,
     pub status: Option<Status>,
     /// Which occurrence of a series is finished, if not the nearest.
@@ -39,6 +48,7 @@ pub struct Edit {
     pub amount: Option<String>,
     pub currency: Option<Currency>,
     pub category: Option<Category>,
+    pub list: Option<ListName>,
     pub tags: Option<Tags>,
 }
 
@@ -50,18 +60,38 @@ pub enum When {
 }
 
 impl Edit {
-    /// `None` if the record is that way already.
-    pub fn apply(self, before: &Record, calendar: Calendar) -> Result<Option<Change>, RecordError> {
+    /// Empty if the record is that way already.
+    pub fn apply(
+        mut self,
+        before: &Record,
+        calendar: Calendar,
+    ) -> Result<Vec<Change>, RecordError> {
+        let alteration = self.alteration.take();
+        let edited = self.on_fields(before, calendar)?;
+        let Some(alteration) = alteration else { return Ok(Vec::from_iter(edited)) };
+        let mut changes = alteration
+            .apply(edited.as_ref().and_then(Change::record).unwrap_or(before), calendar)?;
+        match changes.first_mut() {
+            Some(Change::Updated { before: was, .. }) => **was = before.clone(),
+            Some(Change::Deleted(was)) => *was = before.clone(),
+            _ => changes.extend(edited),
+        }
+        Ok(changes)
+    }
+
+    fn on_fields(self, before: &Record, calendar: Calendar) -> Result<Option<Change>, RecordError> {
         let mut after = before.clone();
         after.kind = self.kind.unwrap_or(after.kind);
         after.content = self.content.unwrap_or(after.content);
         after.tags = self.tags.unwrap_or(after.tags);
         after.category = self.category.or(after.category);
         after.status = self.status.or(after.status);
-        after.remind = self.remind.or(after.remind);
+        after.list = self.list.or(after.list);
         if self.when.is_some() || self.remind.is_some() || self.status == Some(Status::Done) {
             after.snoozed_until = None;
         }
+        after.remind =
+            self.remind.map(|alerts| alerts.over(before.remind.as_ref())).or(after.remind);
         after.snoozed_until = self.snooze.or(after.snoozed_until);
         if let Some(amount) =
             self.amount.or_else(|| before.money.map(|money| money.major_units().to_string()))
@@ -76,6 +106,9 @@ impl Edit {
             None => {}
         }
         after.repeat = self.repeat.unwrap_or(after.repeat);
+        if after.repeat.is_none() {
+            after.exceptions = Exceptions::default();
+        }
         if before.repeat.is_none() && after.repeat.is_some() {
             after.kind = after.kind.recurring();
         }
@@ -83,14 +116,16 @@ impl Edit {
             return Err(RecordError::Incomplete { field: "repeat", needs: "when" });
         }
         let is_finished = after.status == Some(Status::Done) && before.status != after.status;
-        let has_recurred = is_finished && recur(&mut after, self.occurrence, calendar);
+        let has_recurred = is_finished && alteration::finish(&mut after, self.occurrence, calendar);
         if has_recurred {
             after.status = before.status;
         }
         let (after, before) = (checked(&after, calendar)?, Box::new(before.clone()));
         Ok(match has_recurred {
             _ if after == *before => None,
-            true if after.due != before.due => Some(Change::Recurred { before, after }),
+            true if (after.due, &after.exceptions) != (before.due, &before.exceptions) => {
+                Some(Change::Recurred { before, after })
+            }
             _ => Some(Change::Updated { before, after }),
         })
     }
@@ -121,6 +156,12 @@ pub fn schedule(
     }
     if record.repeat.is_some() {
         record.kind = record.kind.recurring();
+    }
+    // Only what can be done can be counted from when it was.
+    if record.kind == RecordKind::Event
+        && record.repeat.as_ref().is_some_and(Repeat::counts_from_done)
+    {
+        (record.kind, record.status) = (RecordKind::Task, Some(Status::Open));
     }
     if record.kind.booked_as().is_some() {
         // The hour means nothing to a ledger.
@@ -171,33 +212,6 @@ pub fn move_start(record: &mut Record, start: Moment, zone: Tz) {
     record.due = Some(start);
 }
 
-/// Moves a repeating record past the finished occurrence. False if that was the last.
-fn recur(record: &mut Record, finished: Option<Moment>, calendar: Calendar) -> bool {
-    let zone = calendar.locale.zone;
-    let Some((repeat, due)) = record.repeat.clone().zip(record.due) else { return false };
-    let finished =
-        finished.unwrap_or_else(|| nearest_occurrence(&repeat, due, calendar)).start(zone);
-    if finished < due.start(zone) {
-        return true;
-    }
-    let Some(next) = repeat.next(due, finished + TimeDelta::seconds(1), zone) else { return false };
-    record.repeat = Some(repeat.resumed(due, next, zone));
-    move_start(record, next, zone);
-    true
-}
-
-/// The last occurrence that has begun, unless one later today is nearer. Last night's pills,
-/// ticked off after midnight, must not cost tonight's reminder.
-fn nearest_occurrence(repeat: &Repeat, due: Moment, calendar: Calendar) -> Moment {
-    let zone = calendar.locale.zone;
-    let so_far = repeat.occurrences(due, zone).take_while(|at| at.day(zone) <= calendar.today());
-    let distance = |at: &Moment| match at {
-        Moment::Day(day) => calendar.today() - *day,
-        Moment::Instant(instant) => (calendar.now - *instant).abs(),
-    };
-    std::iter::once(due).chain(so_far).min_by_key(distance).unwrap_or(due)
-}
-
 /// A past event may be a diary entry, but a task in the past could never be reminded of.
 fn refuse_past(record: &Record, calendar: Calendar) -> Result<(), RecordError> {
     let is_open_task = record.kind == RecordKind::Task && record.status == Some(Status::Open);
@@ -216,7 +230,7 @@ fn refuse_past(record: &Record, calendar: Calendar) -> Result<(), RecordError> {
 }
 
 /// Holds the record to the rules of import, so that whatever is stored can be read back.
-fn checked(record: &Record, calendar: Calendar) -> Result<Record, RecordError> {
+pub fn checked(record: &Record, calendar: Calendar) -> Result<Record, RecordError> {
     let (zone, currency) = (calendar.locale.zone, calendar.locale.currency);
     RecordJson::new(record, zone).to_record(Defaults { zone, currency, now: calendar.now })
 }

@@ -3,6 +3,7 @@
 mod action;
 pub mod edit;
 pub mod journal;
+pub mod list;
 pub mod operation;
 pub mod query;
 pub mod tags;
@@ -19,8 +20,11 @@ use crate::domain::{
         money::{Money, MoneyError},
         people::People,
     },
-    record::tags::{MAX_TAG_UNITS, MAX_TAGS, Tags},
-    series::reminder::Lead,
+    record::{
+        list::ListName,
+        tags::{MAX_TAG_UNITS, MAX_TAGS, Tags},
+    },
+    series::{exceptions::Exceptions, reminder::Alerts},
     text::{one_line, utf16_len, without_nul},
     time::{Moment, Repeat, TimeError, phrase::Unread},
 };
@@ -45,8 +49,9 @@ pub struct Record {
     /// Exclusive, so a three-day trip from the 1st ends on the 4th.
     pub end: Option<Moment>,
     pub repeat: Option<Repeat>,
+    pub exceptions: Exceptions,
     /// `None` for the usual time.
-    pub remind: Option<Lead>,
+    pub remind: Option<Alerts>,
     /// One more reminder, which leaves the record's own time as it is.
     pub snoozed_until: Option<DateTime<Utc>>,
     /// A refund is a negative expense. A loan is positive where the money went to the other person.
@@ -56,6 +61,8 @@ pub struct Record {
     pub people: People,
     /// The purchase that a refund is of.
     pub refund_of: Option<RecordId>,
+    /// The list that a task is on.
+    pub list: Option<ListName>,
     pub tags: Tags,
     /// Other wordings by which the record is found. They are never shown.
     pub keywords: Tags,
@@ -73,12 +80,14 @@ impl Record {
             due: None,
             end: None,
             repeat: None,
+            exceptions: Exceptions::default(),
             remind: None,
             snoozed_until: None,
             money: None,
             category: None,
             people: People::default(),
             refund_of: None,
+            list: None,
             tags: Tags::default(),
             keywords: Tags::default(),
             captured_at: captured_at.trunc_subsecs(0),
@@ -137,7 +146,9 @@ pub enum RecordError {
     UnknownKind(String),
     #[error("status {0:?} is neither open nor done")]
     UnknownStatus(String),
-    #[error("remind {0:?} is not never, or a time ahead such as 15m, 1d or 1d 20:00")]
+    #[error(
+        "remind {0:?} is not never, or times ahead such as 15m, 1d 20:00 or 1d, 60m, every 30m"
+    )]
     BadLead(String),
     #[error("{field} needs {needs} as well")]
     Incomplete { field: &'static str, needs: &'static str },
@@ -145,6 +156,8 @@ pub enum RecordError {
     Phrase { phrase: String, cause: Unread },
     #[error("{iso} is in the past; give a time to come, or ask the user")]
     InThePast { iso: String, moment: Moment },
+    #[error("the series has no occurrence then")]
+    NoOccurrence,
     #[error("no purchase or loan on record fits, so the amount is needed")]
     NothingToReturn,
     #[error("the notebook has no such category; teach it first")]
@@ -195,8 +208,20 @@ pub fn base32(bytes: &[u8]) -> String {
     bytes.iter().filter_map(letter).map(char::from).collect()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    Serialize,
+    Deserialize,
+)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
 pub enum RecordKind {
     Task,
     Note,

@@ -18,10 +18,11 @@ use crate::domain::{
     record::{
         Content, Record, RecordError, RecordId, RecordKind,
         edit::{self, Edit},
+        list::ListRef,
         query::RecordQuery,
         tags::Tags,
     },
-    series::reminder::Lead,
+    series::{self, reminder::Alerts},
     time::{
         Period,
         phrase::{Timing, Unread},
@@ -117,7 +118,8 @@ pub struct Draft {
     pub content: String,
     /// An error if there is a time that could not be read in full.
     pub when: Option<Result<Timing, Unread>>,
-    pub remind: Option<Lead>,
+    pub remind: Option<Alerts>,
+    pub list: Option<ListRef>,
     pub money: Option<Money>,
     pub tags: Vec<String>,
     /// Other wordings by which the record is to be found.
@@ -184,6 +186,7 @@ impl Draft {
             content: content.into(),
             when: None,
             remind: None,
+            list: None,
             money: None,
             tags: Vec::new(),
             keywords: Vec::new(),
@@ -196,12 +199,19 @@ impl Draft {
         self.when.as_ref()?.as_ref().ok()
     }
 
+    /// Itself, and a copy for each further series in its time.
+    pub fn each_series(&self) -> Vec<Self> {
+        let others = self.timing().into_iter().flat_map(|timing| &timing.others);
+        let copies = others.map(|other| Self { when: Some(Ok(other.clone())), ..self.clone() });
+        [self.clone()].into_iter().chain(copies).collect()
+    }
+
     pub fn to_record(&self, calendar: Calendar) -> Result<Record, RecordError> {
         if let Some(Err(cause)) = &self.when {
             return Err(edit::unread(&self.content, cause.clone()));
         }
         let mut record = Record::new(self.kind, Content::parse(&self.content)?, calendar.now);
-        (record.money, record.remind) = (self.money, self.remind);
+        (record.money, record.remind) = (self.money, self.remind.clone());
         record.tags = Tags::parse(&self.tags)?;
         // Keywords are never shown, so too many of them are no reason to refuse the record.
         record.keywords = Tags::parse(&self.keywords).unwrap_or_default();
@@ -228,6 +238,17 @@ pub enum Target {
     /// Positions in the last list, from 1.
     Numbers(Vec<usize>),
     Named(Name),
+    /// The series that is named somewhere in these words. With none, the one last spoken of. The
+    /// user is asked first if the words say much else, unless what is wanted is plain all the same.
+    Series {
+        words: String,
+        is_plain: bool,
+    },
+    /// The items on a list that these words name, or with `all_but` the others on their list.
+    Items {
+        words: String,
+        all_but: bool,
+    },
     Ids(Vec<RecordId>),
     /// The record that this event filed, unless it has been changed since.
     FiledBy(EventId),
@@ -247,9 +268,15 @@ pub struct Name {
 
 impl Name {
     pub fn may_be_dated_as(&self, record: &Record, zone: Tz) -> bool {
-        let day = record.filed_under().day(zone);
-        self.within.is_empty()
-            || self.within.iter().any(|period| (period.first_day..period.until_day).contains(&day))
+        self.within.is_empty() || self.period_of(record, zone).is_some()
+    }
+
+    /// The first of its periods that the record falls or comes round in.
+    pub fn period_of(&self, record: &Record, zone: Tz) -> Option<Period> {
+        self.within.iter().copied().find(|period| match record.repeat {
+            Some(_) => series::within(record, *period, zone).next().is_some(),
+            None => (period.first_day..period.until_day).contains(&record.filed_under().day(zone)),
+        })
     }
 }
 
@@ -274,7 +301,9 @@ pub enum Via {
     Words,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Stored as JSON with a list that has more to show, so names are never changed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Query {
     /// The events and open tasks of a period.
     Agenda(Period),
@@ -288,8 +317,22 @@ pub enum Query {
     Total(Tally),
     /// The records behind a total.
     Items(Tally),
+    /// What is still open on a list.
+    List(ListRef),
+    #[serde(skip)]
+    More(Box<Continuation>),
+    #[serde(skip)]
     Matching(Box<RecordQuery>),
+    #[serde(skip)]
     Accounts(AccountsQuery),
+}
+
+/// The rest of a list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Continuation {
+    pub query: Query,
+    /// How many lines have been shown.
+    pub shown: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

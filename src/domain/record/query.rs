@@ -21,6 +21,8 @@ pub struct RecordQuery {
     pub category: Option<Category>,
     /// Only the records that name a payer, a borrower or shares.
     pub names_people: bool,
+    /// Only the records that are on some list.
+    pub on_a_list: bool,
     /// Any of these; empty for no condition.
     pub ids: Vec<RecordId>,
     /// Any of these; empty for no condition.

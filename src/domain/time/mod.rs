@@ -1,12 +1,14 @@
 //! Days, instants, periods and repeats.
 
+mod holiday;
+mod lunar;
 mod moment;
 mod period;
 pub mod phrase;
 mod repeat;
-mod repeat_wording;
+mod workdays;
 pub mod zones;
 
 pub use moment::{Moment, TimeError, local_instant, rfc3339};
 pub use period::{Period, interval_end};
-pub use repeat::Repeat;
+pub use repeat::{Frequency, Repeat};

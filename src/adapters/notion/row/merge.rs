@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use chrono_tz::Tz;
 use strum::VariantArray;
 
+use super::repeat_cell;
 use crate::{
     adapters::notion::schema::{Field, option_name},
     domain::{
@@ -29,9 +30,10 @@ pub enum Part {
     Tags,
     Captured,
     Remind,
+    /// With how far an event has been ticked off.
     Snooze,
     Keywords,
-    /// Who else is in an entry, and what it refunds.
+    /// Who else is in an entry, what it refunds, and the list that it is on.
     Links,
 }
 
@@ -113,7 +115,7 @@ impl Part {
             Self::Date => record.due.map(|due| {
                 due.to_iso(zone).replace('T', " ").chars().take("2027-01-31 21:10".len()).collect()
             }),
-            Self::Repeat => record.repeat.as_ref().map(|rule| rule.as_str().to_owned()),
+            Self::Repeat => Some(repeat_cell::write(record)),
             Self::Money => record.money.map(|money| money.display(money.currency)),
             Self::Category => record.category.as_ref().map(|it| it.name(language)),
             Self::Tags => Some(record.tags.as_slice().join(", ")),
@@ -129,14 +131,20 @@ impl Part {
             Self::Kind => one.kind == other.kind,
             Self::Status => one.status == other.status,
             Self::Date => (one.due, one.end) == (other.due, other.end),
-            Self::Repeat => one.repeat == other.repeat,
+            Self::Repeat => repeat_cell::write(one) == repeat_cell::write(other),
             Self::Money => one.money == other.money,
             Self::Category => one.category == other.category,
-            Self::Links => (&one.people, &one.refund_of) == (&other.people, &other.refund_of),
+            Self::Links => {
+                (&one.people, &one.refund_of, &one.list)
+                    == (&other.people, &other.refund_of, &other.list)
+            }
             Self::Tags => set(&one.tags) == set(&other.tags),
             Self::Captured => one.captured_at == other.captured_at,
             Self::Remind => one.remind == other.remind,
-            Self::Snooze => one.snoozed_until == other.snoozed_until,
+            Self::Snooze => {
+                (one.snoozed_until, one.exceptions.done_through)
+                    == (other.snoozed_until, other.exceptions.done_through)
+            }
             Self::Keywords => one.keywords == other.keywords,
         }
     }
@@ -147,16 +155,23 @@ impl Part {
             Self::Kind => to.kind = from.kind,
             Self::Status => to.status = from.status,
             Self::Date => (to.due, to.end) = (from.due, from.end),
-            Self::Repeat => to.repeat.clone_from(&from.repeat),
+            Self::Repeat => {
+                to.repeat.clone_from(&from.repeat);
+                to.exceptions.skipped.clone_from(&from.exceptions.skipped);
+            }
             Self::Money => to.money = from.money,
             Self::Category => to.category.clone_from(&from.category),
             Self::Links => {
-                (to.people, to.refund_of) = (from.people.clone(), from.refund_of.clone())
+                (to.people, to.refund_of) = (from.people.clone(), from.refund_of.clone());
+                to.list.clone_from(&from.list);
             }
             Self::Tags => to.tags.clone_from(&from.tags),
             Self::Captured => to.captured_at = from.captured_at,
-            Self::Remind => to.remind = from.remind,
-            Self::Snooze => to.snoozed_until = from.snoozed_until,
+            Self::Remind => to.remind.clone_from(&from.remind),
+            Self::Snooze => {
+                (to.snoozed_until, to.exceptions.done_through) =
+                    (from.snoozed_until, from.exceptions.done_through)
+            }
             Self::Keywords => to.keywords.clone_from(&from.keywords),
         }
     }

@@ -3,6 +3,7 @@
 
 mod cell;
 mod merge;
+mod repeat_cell;
 mod write;
 
 use chrono::{DateTime, Utc};
@@ -35,7 +36,7 @@ use crate::{
             tags::{MAX_TAGS, Tags},
         },
         text::{fold, one_line, shorten},
-        time::{Moment, Repeat},
+        time::Moment,
     },
 };
 
@@ -98,8 +99,14 @@ impl<'a> Row<'a> {
             Some(exact) => (exact.due, exact.end),
             None => (date.map(|date| date.start), date.and_then(DateCell::end)),
         };
-        record.repeat = self.read(Field::Repeat, |cell| Repeat::parse(&plain_text(cell)).ok());
-        record.remind = exact.and_then(|exact| exact.remind);
+        if let Some((repeat, skipped)) =
+            self.read(Field::Repeat, |cell| repeat_cell::read(&plain_text(cell)))
+        {
+            (record.repeat, record.exceptions.skipped) = (Some(repeat), skipped);
+        }
+        record.exceptions.done_through = unmoved.and_then(|exact| exact.exceptions.done_through);
+        record.remind = exact.and_then(|exact| exact.remind.clone());
+        record.list = exact.and_then(|exact| exact.list.clone());
         record.snoozed_until = unmoved.and_then(|exact| exact.snoozed_until);
         record.money = money;
         record.category = self.category(exact).filter(|_| {
@@ -130,6 +137,7 @@ impl<'a> Row<'a> {
         }
         if is_lost(Field::Repeat) {
             record.repeat.clone_from(&exact.repeat);
+            record.exceptions.clone_from(&exact.exceptions);
         }
         if is_lost(Field::Tags) {
             record.tags = exact.tags.clone();

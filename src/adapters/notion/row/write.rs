@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{captured_cell, cell::tag_options, date_cell, fingerprint, joined};
+use super::{captured_cell, cell::tag_options, date_cell, fingerprint, joined, repeat_cell};
 use crate::{
     adapters::notion::{
         api::rich_text,
@@ -15,7 +15,6 @@ use crate::{
         ledger::money::Money,
         record::{Record, Status},
         text::{fold, shorten},
-        time::Repeat,
     },
 };
 
@@ -46,7 +45,7 @@ pub fn properties(record: &Record, table: &Table, zone: Tz) -> Value {
         Field::Currency => json!(record.money.map(|money| option(field, money.currency.code()))),
         Field::Category => json!(record.category.as_ref().map(|it| option(field, it.as_str()))),
         Field::Tags => tag_options(&record.tags).into_iter().map(tag).collect(),
-        Field::Repeat => rich_text(record.repeat.as_ref().map_or("", Repeat::as_str)),
+        Field::Repeat => rich_text(&repeat_cell::write(record)),
         Field::Captured => captured_cell(record.captured_at, zone).to_json(zone),
         Field::Key => rich_text(record.id.as_str()),
         Field::Exact => rich_text(&Exact::text(record, &title, table, zone)),

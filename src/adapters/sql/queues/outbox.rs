@@ -77,9 +77,13 @@ impl OutboxPort for Database {
     async fn forward_reminders(&self, from: &Chat, to: &Chat) -> Result<(), StoreError> {
         let forward = driver::query(
             "UPDATE outbox SET chat = $2, standing = 0
-             WHERE chat = $1 AND purpose = $3 AND standing = 1 AND send_key IS NULL",
+             WHERE chat = $1 AND purpose IN ($3, $4) AND standing = 1 AND send_key IS NULL",
         );
-        let forward = forward.bind(from.key()).bind(to.key()).bind(Purpose::Reminder as i64);
+        let forward = forward
+            .bind(from.key())
+            .bind(to.key())
+            .bind(Purpose::Reminder as i64)
+            .bind(Purpose::Routine as i64);
         let mut transaction = self.begin().await?;
         forward.execute(&mut transaction).await?;
         Ok(transaction.commit().await?)

@@ -54,6 +54,12 @@ impl SqlMemory {
         changes: &mut [Change],
         progress: Progress,
     ) -> Result<bool, StoreError> {
+        // A series that only follows its owner to another zone keeps its watch, so that a time which
+        // the new clocks have passed already is still owed.
+        let is_journey = changes
+            .iter()
+            .filter_map(Change::preferences)
+            .any(|(before, after)| before.zone != after.zone);
         for change in changes {
             let has_applied = if let Change::Created(record) | Change::KeptAsNote(record) = change {
                 while records::insert(&self.database, transaction, notebook, record)
@@ -72,7 +78,9 @@ impl SqlMemory {
             if !has_applied {
                 return Ok(false);
             }
-            reminders::follow(transaction, notebook, change, origin.at).await?;
+            if !(is_journey && matches!(change.records(), (Some(_), Some(_)))) {
+                reminders::follow(transaction, notebook, change, origin.at).await?;
+            }
             journal::append(transaction, notebook, origin, change, progress).await?;
         }
         Ok(true)

@@ -28,8 +28,8 @@ use crate::{
             money::{Currency, Money},
         },
         notebook::NotebookId,
-        record::{Content, Record, RecordId, RecordKind, Status, tags::Tags},
-        series::reminder::Lead,
+        record::{Content, Record, RecordId, RecordKind, Status, list::ListName, tags::Tags},
+        series::reminder::Alerts,
         time::{Moment, Repeat, rfc3339},
     },
     ports::StoreError,
@@ -44,9 +44,9 @@ pub async fn insert(
 ) -> Result<Option<i64>, StoreError> {
     let statement = "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
                              amount, currency, tags, captured_at, whole_day, filed_at, filed_until, keywords,
-                             remind, snoozed_until, category, people, refund_of)
+                             remind, snoozed_until, category, people, refund_of, exceptions, list)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                $19, $20, $21)
+                $19, $20, $21, $22, $23)
          ON CONFLICT (notebook, id) DO NOTHING RETURNING seq, body";
     store(database, transaction, statement, notebook, record).await
 }
@@ -83,7 +83,8 @@ pub async fn replace(
         let statement = "UPDATE records SET deleted = 0, kind = $3, content = $4, status = $5, due = $6,
                  due_end = $7, repeat_rule = $8, amount = $9, currency = $10, tags = $11, captured_at = $12,
                  whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16, remind = $17,
-                 snoozed_until = $18, category = $19, people = $20, refund_of = $21
+                 snoozed_until = $18, category = $19, people = $20, refund_of = $21, exceptions = $22,
+                 list = $23
              WHERE notebook = $1 AND id = $2 RETURNING seq, body";
         store(database, transaction, statement, notebook, record).await?;
     } else {
@@ -129,11 +130,13 @@ async fn store(
         .bind(millis(record.filed_under()))
         .bind(filed_until)
         .bind(to_json(record.keywords.as_slice())?)
-        .bind(record.remind.map(|lead| lead.to_string()))
+        .bind(record.remind.as_ref().map(Alerts::to_string))
         .bind(record.snoozed_until.map(|until| rfc3339(until, UTC)))
         .bind(record.category.as_ref().map(Category::as_str))
         .bind((!record.people.is_empty()).then(|| to_json(&record.people)).transpose()?)
         .bind(record.refund_of.as_ref().map(RecordId::as_str))
+        .bind((!record.exceptions.is_empty()).then(|| to_json(&record.exceptions)).transpose()?)
+        .bind(record.list.as_ref().map(ListName::as_str))
         .fetch_optional(&mut *transaction)
         .await?;
 
@@ -171,7 +174,11 @@ pub fn from_row(row: &Row) -> Result<Record, StoreError> {
         due: moment("due")?,
         end: moment("due_end")?,
         repeat: row.optional("repeat_rule", Repeat::parse)?,
-        remind: row.optional("remind", Lead::parse)?,
+        exceptions: row
+            .optional("exceptions", |json| serde_json::from_str(json))?
+            .unwrap_or_default(),
+        remind: row.optional("remind", Alerts::parse)?,
+        list: row.optional("list", |name| ListName::parse(name).ok_or(()))?,
         snoozed_until: moment("snoozed_until")?.map(|until| until.start(UTC)),
         money,
         category: category(row)?,

@@ -40,7 +40,7 @@ fn read(prompt: &str, arguments: &Arguments, context: &Context<'_>) -> Result<Dr
         time::phrase::read(&when, time_context(RecordKind::Event, context.executor.calendar()));
     Ok(Draft {
         when: Some(Ok(timing.map_err(|cause| unread(&when, cause))?)),
-        remind: Some(Lead::Minutes(0)),
+        remind: Some(Lead::Minutes(0).into()),
         tags: vec![PROMPT_TAG.to_owned()],
         ..Draft::new(RecordKind::Event, prompt)
     })

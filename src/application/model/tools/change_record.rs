@@ -20,9 +20,11 @@ use crate::{
         record::{
             Content, Record, RecordId, RecordKind, Status,
             edit::{Edit, When, time_context},
+            list::ListName,
             operation::{Action, Operation, Target},
             tags::Tags,
         },
+        series::alteration::Alteration,
         text::{one_line, utf16_len},
     },
     ports::StoreError,
@@ -116,7 +118,9 @@ fn read(arguments: &Arguments, record: &Record, context: &Context<'_>) -> Result
     given.take_if(|given| own.is_some_and(|own| own.accounts_for(given)));
     let when = given
         .map(|it| if it.eq_ignore_ascii_case("never") { When::Never } else { When::Phrase(it) });
+    let is_series = record.repeat.is_some() && record.kind.is_plan();
     let due = match &when {
+        Some(When::Phrase(_)) if is_series => record.due,
         Some(When::Phrase(phrase)) => {
             Some(timing::moved(phrase, record.due, time_context(record.kind, calendar))?)
         }
@@ -125,16 +129,27 @@ fn read(arguments: &Arguments, record: &Record, context: &Context<'_>) -> Result
     };
     let remind = match (
         timing::remind(arguments, due, calendar),
-        own.map(|own| own.lead).or(left_in_when),
+        own.map(|own| own.alerts.clone()).or(left_in_when),
     ) {
         (Ok(None) | Err(_), lead @ Some(_)) => lead,
         (given, _) => given?,
     };
+    let repeat = timing::repeat(arguments, calendar)?;
+    let alteration = timing::alteration(arguments, when.as_ref(), repeat.as_ref(), calendar)?;
+    // A series that has not begun is left as one record at its first time, and not deleted.
+    let has_begun = record.due.is_some_and(|due| due.start(calendar.locale.zone) < calendar.now);
+    let alteration = alteration.filter(|it| match it {
+        Alteration::Stop(last_day) => is_series && (has_begun || last_day.is_some()),
+        Alteration::Change { .. } => is_series,
+        _ => true,
+    });
     Ok(Edit {
         kind: arguments.text("type").as_deref().map(RecordKind::parse).transpose()?,
         content: content.as_deref().map(Content::parse).transpose()?,
-        when,
-        repeat: timing::repeat(arguments, calendar)?,
+        when: when.filter(|_| alteration.is_none()),
+        repeat: repeat.filter(|_| alteration.is_none()),
+        alteration,
+        list: arguments.text("list").as_deref().and_then(ListName::parse),
         remind,
         status: arguments.text("status").as_deref().map(Status::parse).transpose()?,
         // Small models fill in a zero where a record has no amount.

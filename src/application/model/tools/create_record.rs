@@ -27,9 +27,9 @@ use crate::{
         record::{
             RecordError, RecordKind,
             edit::{time_context, unread},
+            list::{ListName, ListRef},
             operation::{Doubt, Draft, Operation},
         },
-        series::reminder::Lead,
         time::phrase as time_phrase,
     },
     ports::StoreError,
@@ -131,7 +131,13 @@ fn read(
     }
     let draft = Draft {
         when: when.map(Ok),
-        remind: own.map(|own| own.lead).or(left_in_when).filter(|_| kind.is_plan()),
+        remind: own.map(|own| own.alerts.clone()).or(left_in_when).filter(|_| kind.is_plan()),
+        list: arguments
+            .text("list")
+            .as_deref()
+            .and_then(ListName::parse)
+            .map(ListRef::Named)
+            .filter(|_| kind == RecordKind::Task),
         money,
         tags,
         keywords: arguments.list("keywords").unwrap_or_default(),
@@ -177,7 +183,7 @@ fn set_reminder(
 ) -> Result<(), RecordError> {
     match timing::remind(arguments, draft.timing().map(|timing| timing.start), calendar) {
         Ok(None) => {}
-        Ok(Some(Lead::Never)) if !draft.kind.is_plan() => {}
+        Ok(Some(alerts)) if alerts.is_never() && !draft.kind.is_plan() => {}
         _ if !draft.kind.is_plan() => {
             return Err(RecordError::Incomplete {
                 field: "remind",

@@ -21,6 +21,7 @@ use crate::{
             Record, RecordError, RecordId, RecordKind, Status,
             edit::unread,
             journal::Progress,
+            list::ListName,
             operation::{Operation, Query},
             query::{RecordQuery, Total},
         },
@@ -47,7 +48,7 @@ pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled,
     let Context { executor, trail, caller } = context;
     let calendar = executor.calendar();
     let limit = if matches!(caller, Caller::Script) { SCRIPT_PAGE_SIZE } else { PAGE_SIZE };
-    let query = match (&arguments.fault, read(arguments, calendar)) {
+    let mut query = match (&arguments.fault, read(arguments, calendar)) {
         (Some(fault), _) => return Ok(Handled::error(fault)),
         (None, Err(error)) => return Ok(Handled::error(error.to_string())),
         (None, Ok(query)) => RecordQuery { limit, ..query },
@@ -55,6 +56,15 @@ pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled,
     if arguments.flag("report") {
         let report = ledger::report(query.period, executor).await?;
         return Ok(Handled::success(report.to_string(), Flow::Continue));
+    }
+    if let Some(name) = arguments.text("list").as_deref().and_then(ListName::parse) {
+        query.ids = executor.items_on(name).await?;
+        if query.ids.is_empty() {
+            return Ok(Handled::success(
+                json!({"count": 0, "records": []}).to_string(),
+                Flow::Continue,
+            ));
+        }
     }
     let known = executor.records(&query.ids).await?;
     if let Some(id) = query.ids.iter().find(|id| known.iter().all(|record| record.id != **id)) {
@@ -194,6 +204,10 @@ fn page(findings: &Findings, records: Vec<Value>, calendar: Calendar) -> Map<Str
         ),
         ("next_offset", (next_offset < found.count).then(|| next_offset.into())),
         ("records", Some(records.into())),
+        (
+            "occurrences_of_repeating",
+            (findings.occurrences > 0).then(|| findings.occurrences.into()),
+        ),
         ("also_repeating", if_any(repeats.iter().map(occurrence).collect())),
         (
             "deleted_in_notion",

@@ -218,7 +218,9 @@ impl Scheduler {
         let bubbles =
             present::reminders::reminder(owed, &executor.origin().event_id, executor.calendar());
         let shown = present::reminders::shown(owed).iter().map(|(record, _)| record.id.clone());
-        self.address(executor, Purpose::Reminder, bubbles, shown.collect()).await
+        let is_routine = owed.iter().all(|(record, _)| record.repeat.is_some());
+        let purpose = if is_routine { Purpose::Routine } else { Purpose::Reminder };
+        self.address(executor, purpose, bubbles, shown.collect()).await
     }
 
     /// Today and what is overdue, if there is anything.
@@ -233,7 +235,7 @@ impl Scheduler {
         let agenda = Operation::Query(Query::Agenda(today));
         match executor.execute(agenda, Progress::Complete).await? {
             Outcome::Listed(_, agenda) if !agenda.found.records.is_empty() => {
-                let brief = present::reminders::brief(today, &agenda.found, calendar);
+                let brief = present::reminders::brief(today, &agenda, calendar);
                 let listed = agenda.found.records.into_iter().map(|record| record.id).collect();
                 self.address(&executor, Purpose::Brief, vec![brief], listed).await.map(Some)
             }
@@ -252,7 +254,7 @@ impl Scheduler {
         let Calendar { locale, now } = executor.calendar();
         let texts: Vec<&str> = bubbles.iter().map(|bubble| bubble.text.as_str()).collect();
         // A lone reminder has no numbers, so "2 done" still means the list before it.
-        let is_lone = purpose == Purpose::Reminder && listed.len() == 1;
+        let is_lone = purpose.is_reminder() && listed.len() == 1;
         let records = if is_lone { std::mem::take(&mut listed) } else { Vec::new() };
         let turn = TurnRecord {
             event_id: executor.origin().event_id.clone(),

@@ -1,4 +1,4 @@
-//! Shares out the month's pushes: the brief goes without first, then late answers.
+//! Shares out the month's pushes: the brief goes without first, then late answers, then series.
 
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -41,12 +41,13 @@ impl Quota {
         }
     }
 
-    /// A reminder is always tried: the count is approximate, and a refusal costs nothing.
+    /// A reminder that comes once is always tried: the count is approximate, and a refusal costs nothing.
     pub fn allows(self, purpose: Purpose, cost: u64) -> bool {
         let Self::Limited { limit, used } = self else { return true };
         let reserve = limit.div_ceil(10).min(MAX_RESERVE);
         let kept = match purpose {
             Purpose::Reminder => return true,
+            Purpose::Routine => reserve.div_ceil(2),
             Purpose::Answer | Purpose::Alert => reserve,
             Purpose::Brief | Purpose::Warning | Purpose::News => 2 * reserve,
         };
@@ -133,6 +134,11 @@ mod tests {
             assert_eq!(used(count).level(), level);
             assert_eq!([Brief, Answer, Reminder].map(|it| used(count).allows(it, 1)), allowed);
         }
+    }
+
+    #[test]
+    fn a_series_leaves_the_last_pushes_to_what_comes_once() {
+        assert!(used(189).allows(Routine, 1) && !used(190).allows(Routine, 1));
     }
 
     #[test]

@@ -16,13 +16,13 @@ use crate::domain::{
 impl Bubble {
     /// One that is still ready can have been queued just before the server went down.
     pub fn is_late(&self, now: DateTime<Utc>) -> bool {
-        self.is_overdue() || (self.purpose == Purpose::Reminder && now - self.queued_at > ON_TIME)
+        self.is_overdue() || (self.purpose.is_reminder() && now - self.queued_at > ON_TIME)
     }
 
     /// Whether it had a time to keep and has missed it.
     pub fn is_overdue(&self) -> bool {
         self.standing != Standing::Ready
-            && matches!(self.purpose, Purpose::Reminder | Purpose::Brief)
+            && matches!(self.purpose, Purpose::Reminder | Purpose::Routine | Purpose::Brief)
     }
 }
 

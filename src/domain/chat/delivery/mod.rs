@@ -55,7 +55,11 @@ impl Bubble {
     /// Whether it is no longer worth saying. An answer or a reminder always is.
     pub fn is_stale(&self, now: DateTime<Utc>) -> bool {
         match self.purpose {
-            Purpose::Answer | Purpose::Reminder | Purpose::Alert | Purpose::News => false,
+            Purpose::Answer
+            | Purpose::Reminder
+            | Purpose::Routine
+            | Purpose::Alert
+            | Purpose::News => false,
             Purpose::Brief => now - self.queued_at > BRIEF_LIFE,
             Purpose::Warning => month_of(self.queued_at) != month_of(now),
         }
@@ -86,6 +90,14 @@ pub enum Purpose {
     Alert = 4,
     /// About Notion, and held from the start.
     News = 5,
+    /// A reminder of nothing but series. It leaves the last pushes to those that come once.
+    Routine = 6,
+}
+
+impl Purpose {
+    pub fn is_reminder(self) -> bool {
+        matches!(self, Self::Reminder | Self::Routine)
+    }
 }
 
 /// A bubble only ever moves down this list. The numbers are stored.

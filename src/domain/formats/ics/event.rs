@@ -11,7 +11,10 @@ use super::{
 };
 use crate::domain::{
     record::{Record, RecordKind, Status},
-    series::reminder::{Lead, Schedule},
+    series::{
+        self,
+        reminder::{Lead, Schedule},
+    },
     text::one_line,
     time::Moment,
 };
@@ -23,13 +26,17 @@ pub fn write(lines: &mut Lines, entry: &Entry, writer: &Writer) {
     let is_done = record.status == Some(Status::Done);
     let is_shown = record.kind == RecordKind::Event || record.kind == RecordKind::Task && !is_done;
     let Some(due) = record.due.filter(|_| is_shown) else { return };
-    let repeat = record.repeat.as_ref().filter(|_| !is_done);
-    let series = repeat.and_then(|repeat| Series::new(repeat, due, writer.zone));
+    let series = Series::new(record, *writer).filter(|_| !is_done);
     let event = Event { entry, due, series: series.as_ref(), writer };
-    event.write(lines, "mishu");
+    let is_own_time_kept = series::first(record, writer.zone) == Some(due);
+    if series.is_some() || is_own_time_kept {
+        event.write(lines, "mishu");
+    }
     // A record's own time counts even if its rule would not yield it. An RDATE would say so too,
     // but few calendars read one that comes before the start.
-    if series.as_ref().is_some_and(|series| series.start != due.wall(writer.zone)) {
+    let is_off_rule =
+        |series: &Series| series.rule.is_some() && series.start != due.wall(writer.zone);
+    if is_own_time_kept && series.as_ref().is_some_and(is_off_rule) {
         Event { series: None, ..event }.write(lines, "first.mishu");
     }
 }
@@ -89,14 +96,26 @@ impl Event<'_> {
                 }
             }
         }
-        self.series.inspect(|series| lines.add("RRULE", &series.rule));
+        let Some(series) = self.series else { return };
+        series.rule.iter().for_each(|rule| lines.add("RRULE", rule));
+        for (name, times) in [("RDATE", &series.dates), ("EXDATE", &series.skipped)] {
+            for time in times {
+                match self.due {
+                    Moment::Day(_) => lines.add(&format!("{name};VALUE=DATE"), date(time.date())),
+                    Moment::Instant(_) => {
+                        lines.add(&format!("{name};TZID={}", zone.name()), wall(*time))
+                    }
+                }
+            }
+        }
     }
 
     fn write_alarms(&self, lines: &mut Lines, summary: &str) {
         let (record, Writer { zone, now, .. }) = (&self.entry.record, *self.writer);
-        let usual = Schedule { record, armed_at: now, zone }.alarm(self.due).map(|alarm| {
-            let lead = match (self.due, record.remind) {
-                (Moment::Day(_), _) | (_, Some(Lead::Days(..))) => {
+        let schedule = Schedule { record, armed_at: now, zone };
+        let usual = schedule.ahead_of(self.due).map(|(lead, alarm)| {
+            let lead = match (self.due, lead) {
+                (Moment::Day(_), _) | (_, Lead::Days(..)) => {
                     wall_duration(Moment::Instant(alarm.at).wall(zone) - self.due.wall(zone))
                 }
                 (Moment::Instant(start), _) => exact_duration(alarm.at - start),
@@ -106,7 +125,7 @@ impl Event<'_> {
         let is_open = record.status != Some(Status::Done);
         let snooze = record.snoozed_until.filter(|until| is_open && *until > now);
         let snooze = snooze.map(|until| ("TRIGGER;VALUE=DATE-TIME", utc(until)));
-        for (name, trigger) in usual.into_iter().chain(snooze) {
+        for (name, trigger) in usual.chain(snooze) {
             lines.add("BEGIN", "VALARM");
             lines.add("ACTION", "DISPLAY");
             lines.add("DESCRIPTION", text(summary));

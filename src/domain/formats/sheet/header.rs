@@ -53,6 +53,9 @@ pub enum Role {
     Person,
     Shares,
     PaidBy,
+    List,
+    Skipped,
+    DoneThrough,
 }
 
 /// Whole names. Where two columns claim a role that only one can have, the earlier entry wins.
@@ -225,6 +228,9 @@ impl Header {
                 (Role::Person, "person"),
                 (Role::Shares, "shares"),
                 (Role::PaidBy, "paid_by"),
+                (Role::List, "list"),
+                (Role::Skipped, "skipped"),
+                (Role::DoneThrough, "done_through"),
             ] {
                 self.assign(role, |name| name == own);
             }

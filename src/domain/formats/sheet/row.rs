@@ -63,6 +63,9 @@ impl Sheet {
             keywords: cell(Role::Keywords).map(write::split),
             category: cell(Role::Category).map(str::to_owned),
             refund_of: cell(Role::RefundOf).map(str::to_owned),
+            list: cell(Role::List).map(str::to_owned),
+            skipped: cell(Role::Skipped).map(write::split),
+            done_through: cell(Role::DoneThrough).map(str::to_owned),
             person: cell(Role::Person).map(str::to_owned),
             paid_by: cell(Role::PaidBy).map(str::to_owned),
             shares: (cell(Role::Shares).map(serde_json::from_str).transpose())

@@ -2,7 +2,7 @@
 
 use crate::domain::formats::record_json::{RecordJson, scalar_text};
 
-pub const HEADER: [&str; 19] = [
+pub const HEADER: [&str; 22] = [
     "id",
     "type",
     "content",
@@ -22,11 +22,14 @@ pub const HEADER: [&str; 19] = [
     "person",
     "shares",
     "paid_by",
+    "list",
+    "skipped",
+    "done_through",
 ];
 const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠'];
 const TAG_SEPARATORS: [char; 6] = [',', '，', '、', ';', '|', '\n'];
 
-pub fn cells(json: RecordJson) -> [String; 19] {
+pub fn cells(json: RecordJson) -> [String; 22] {
     let text = |field: Option<String>| guarded(field.unwrap_or_default());
     [
         text(json.given_id()),
@@ -49,6 +52,9 @@ pub fn cells(json: RecordJson) -> [String; 19] {
         text(json.person),
         text(json.shares.map(|shares| serde_json::json!(shares).to_string())),
         text(json.paid_by),
+        text(json.list),
+        text(json.skipped.map(joined)),
+        text(json.done_through),
     ]
 }
 

@@ -32,6 +32,7 @@ pub enum Form {
     Lead,
     Ahead,
     ReminderAnswer,
+    Insist,
     // Commands
     Search,
     Finish,
@@ -47,6 +48,18 @@ pub enum Form {
     Slip,
     Recount,
     Command,
+    // Series and lists
+    Anniversary,
+    Absent,
+    Unaltered,
+    Reschedule,
+    Lasting,
+    Scope,
+    More,
+    ListAdd,
+    ListShow,
+    Tick,
+    ToBuy,
     // Statements
     Question,
     Chat,

@@ -34,6 +34,7 @@ pub enum Class {
     Reference,
     Several,
     Oops,
+    Feeling,
     DeniesNext,
     DeniesLast,
     // New records
@@ -116,6 +117,19 @@ pub enum Class {
     Numbering,
     Ordinal,
     Subscription,
+    // Series and lists
+    Anniversary,
+    Recurring,
+    Altering,
+    Resuming,
+    Scope,
+    Until,
+    SeriesTie,
+    UntilDone,
+    ListWord,
+    UsualList,
+    ListTie,
+    AndItem,
     // Questions
     Kind,
     Agenda,

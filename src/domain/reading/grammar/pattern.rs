@@ -149,5 +149,5 @@ fn literal(rest: &mut &'static str) -> Vec<char> {
     let end = rest.find(|letter| " |()[]<{*_".contains(letter)).unwrap_or(rest.len());
     let (text, after) = rest.split_at(end);
     *rest = after;
-    text.chars().collect()
+    text.replace('⏎', "\n").chars().collect()
 }

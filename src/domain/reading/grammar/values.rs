@@ -11,7 +11,7 @@ use super::{
 };
 use crate::domain::{
     ledger::{category::Category, money::Currency, numerals, people::Person},
-    series::reminder::Lead,
+    series::reminder::{Alerts, Lead},
     text::language::{Language, is_han},
     time::{
         Moment,
@@ -58,7 +58,12 @@ impl Slot {
 impl Words {
     /// A date that does not exist is a time too, so that the user is told so.
     fn is_time(&self) -> bool {
-        matches!(phrase::read(&self.readable(), MIDNIGHT), Ok(_) | Err(Unread::Impossible))
+        match phrase::read(&self.readable(), MIDNIGHT) {
+            Ok(_) | Err(Unread::Impossible) => true,
+            // "Tuesday and Thursday" can be the new days of a series.
+            Err(Unread::Several) => phrase::may_be_pattern(&self.readable(), MIDNIGHT),
+            Err(_) => false,
+        }
     }
 
     pub fn as_zone(&self) -> Option<Tz> {
@@ -172,8 +177,20 @@ impl Words {
         Lead::parse(&written).ok()
     }
 
+    /// One lead or several: 「前一天和前一小時」. In "a day and an hour before" one word serves both.
+    pub fn as_ahead(&self) -> Option<Alerts> {
+        let pieces = self.apart_from(&[Class::AndPerson]);
+        let pieces = Vec::from_iter(pieces.iter().flat_map(Self::clauses));
+        let is_several =
+            pieces.len() > 1 && pieces.iter().any(|piece| piece.as_one_ahead().is_some());
+        let lead = |piece: &Self| piece.as_one_ahead().or_else(|| piece.as_length());
+        let several =
+            is_several.then(|| pieces.iter().map(lead).collect::<Option<Vec<_>>>()).flatten();
+        several.and_then(Alerts::of_leads).or_else(|| self.as_one_ahead().map(Alerts::from))
+    }
+
     /// 「提前半小時」, "the night before at 9". The form's value is the lead where no length is given.
-    pub fn as_ahead(&self) -> Option<Lead> {
+    fn as_one_ahead(&self) -> Option<Lead> {
         let found = self.read_as(Form::Ahead)?;
         let lead = match found.get(Slot::Length) {
             Some(length) => length.as_length()?,

@@ -330,6 +330,14 @@ impl Words {
         Self { index: OnceLock::new(), ..self }
     }
 
+    /// With a space between the two, so that no word is made of their ends.
+    pub fn beside(mut self, next: &Self) -> Self {
+        let space = (!self.keys.is_empty()).then_some(' ');
+        self.typed.extend(space.iter().chain(&next.typed));
+        self.keys.extend(space.iter().chain(&next.keys));
+        Self { index: OnceLock::new(), ..self }
+    }
+
     fn peel(&self, step: impl Fn(&Self) -> Option<Self>) -> Self {
         let mut rest = self.trimmed();
         for _ in 0..MAX_TRIMS {

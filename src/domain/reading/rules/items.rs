@@ -264,7 +264,7 @@ fn between(words: &Words, gaps: Vec<Range<usize>>) -> Vec<Range<usize>> {
 }
 
 /// A stretch without its bullet or its number in a list.
-fn bare(words: &Words, range: Range<usize>) -> Words {
+pub(super) fn bare(words: &Words, range: Range<usize>) -> Words {
     let entry = words.slice(range).trimmed();
     let bullet = match entry.keys() {
         ['1'..='9', '.' | ')' | '、', next, ..] if !next.is_ascii_digit() => 2,

@@ -11,14 +11,14 @@ use crate::domain::{
         RecordKind,
         operation::{Action, Draft, Operation},
     },
-    series::reminder::Lead,
+    series::reminder::{Alerts, Lead},
     time::phrase::{self, Leaning},
 };
 
 const MAX_NAME_WEIGHT: usize = 10;
 
 pub struct LeadClause {
-    pub lead: Lead,
+    pub alerts: Alerts,
     before: Words,
     after: Words,
     /// The sentence goes on from its "remind me": 「提前一天提醒我繳費」.
@@ -34,8 +34,12 @@ pub(super) fn read(message: &Message) -> Option<Intent> {
     {
         return None;
     }
-    let amend =
-        || Operation::Change(targets::read(&rest.words, message), Action::Remind(clause.lead));
+    let amend = || {
+        Operation::Change(
+            targets::read(&rest.words, message),
+            Action::Remind(clause.alerts.clone()),
+        )
+    };
     if rest.words.is_blank() {
         return Some(Intent::sure(amend()));
     }
@@ -47,13 +51,13 @@ pub(super) fn read(message: &Message) -> Option<Intent> {
         if is_name && !clause.is_request {
             return Some(Intent::guess(amend()));
         }
-        if clause.lead != Lead::Never {
+        if !clause.alerts.is_never() {
             return None;
         }
     }
     let unprompted = without_lead(&rest);
     let is_note = |it: &Intent| it.drafts().iter().all(|draft| draft.kind == RecordKind::Note);
-    if clause.lead == Lead::Never && unprompted.as_ref().is_some_and(is_note) {
+    if clause.alerts.is_never() && unprompted.as_ref().is_some_and(is_note) {
         return unprompted;
     }
     // Asking to be reminded makes a task of words that would not be one by themselves.
@@ -78,7 +82,7 @@ impl LeadClause {
         let words = &message.words;
         let found =
             words.earliest(Form::Lead, Slot::Before).filter(|_| !message.is_marked_question)?;
-        let lead = match found.range(Slot::Ahead) {
+        let alerts = match found.range(Slot::Ahead) {
             // 「3時10分前」 is a time on the clock, and 「3月5日前」 a deadline.
             Some(ahead)
                 if words.ending(Class::DateMark, ahead.start).is_some()
@@ -87,14 +91,14 @@ impl LeadClause {
                 return None;
             }
             Some(ahead) => words.slice(ahead).as_ahead()?,
-            None => found.get(Slot::Length).map_or(Some(Lead::Never), |it| it.as_length())?,
+            None => found.get(Slot::Length).map_or(Some(Lead::Never), |it| it.as_length())?.into(),
         };
         let (before, after) = (found.words(Slot::Before), found.words(Slot::After));
-        Some(Self { lead, before, after, is_request: found.value == "request" })
+        Some(Self { alerts, before, after, is_request: found.value == "request" })
     }
 
     /// A model's `when` without a lead that it left in, and that lead: 「明天三點 提前10分鐘」.
-    pub fn split(when: String, calendar: Calendar) -> (Option<String>, Option<Lead>) {
+    pub fn split(when: String, calendar: Calendar) -> (Option<String>, Option<Alerts>) {
         let is_time = |text: &str| phrase::read(text, calendar.context(Leaning::Future)).is_ok();
         let words = words_of(&when, calendar);
         let bare = (1..words.len().min(super::MAX_LETTERS))
@@ -103,7 +107,7 @@ impl LeadClause {
                 let time = words.head(at).trimmed().typed();
                 Some((time.clone(), words.tail(at).as_ahead().filter(|_| is_time(&time))?))
             });
-        let clause = Self::find(&words, calendar).map(|it| (it.rest().typed(), it.lead));
+        let clause = Self::find(&words, calendar).map(|it| (it.rest().typed(), it.alerts));
         match clause.or(bare.filter(|_| !is_time(&when))) {
             Some((time, lead)) => (Some(time).filter(|it| !it.is_empty()), Some(lead)),
             None => (Some(when), None),
@@ -119,9 +123,11 @@ impl LeadClause {
     /// tomorrow's meeting", that time is in another record.
     pub fn is_anchored(&self, calendar: Calendar) -> bool {
         let times = times_in(&self.rest(), calendar.context(Leaning::Future));
-        self.lead == Lead::Never
+        self.alerts.is_never()
             || times.into_iter().flat_map(|time| time.reading).any(|time| {
-                let is_day_enough = matches!(self.lead, Lead::Days(..)) && time.end.is_none();
+                let is_day_enough =
+                    self.alerts.leads.iter().all(|lead| matches!(lead, Lead::Days(..)))
+                        && time.end.is_none();
                 !self.is_request || time.has_clock() || is_day_enough
             })
     }
@@ -138,15 +144,16 @@ impl LeadClause {
     }
 
     fn applied_to(&self, intent: Intent) -> Intent {
-        intent.each_draft(|draft| draft.remind = Some(self.lead))
+        intent.each_draft(|draft| draft.remind = Some(self.alerts.clone()))
     }
 }
 
 /// Reads a phrase that is a lead and nothing else, with or without its verb.
-pub fn read_lead(text: &str, calendar: Calendar) -> Option<Lead> {
+pub fn read_lead(text: &str, calendar: Calendar) -> Option<Alerts> {
     let words = words_of(text, calendar).head(super::MAX_LETTERS);
     let clause = || LeadClause::find(&words, calendar).filter(|it| it.rest().is_blank());
-    (Lead::parse(text).ok().or_else(|| Some(clause()?.lead)))
+    (Alerts::parse(text).ok().or_else(|| Some(clause()?.alerts)))
+        .or_else(|| Some(super::insisting::find(&words).filter(|(_, rest)| rest.is_blank())?.0))
         .or_else(|| words.untied().as_ahead())
-        .or_else(|| words.as_length())
+        .or_else(|| words.as_length().map(Alerts::from))
 }

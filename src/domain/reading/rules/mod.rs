@@ -1,14 +1,17 @@
 //! Rules that turn a message into an operation without a model.
 
 mod afterthought;
+mod anniversaries;
 mod arithmetic;
 mod changes;
 mod controls;
 mod corrections;
+mod insisting;
 mod items;
 mod labels;
 mod lead;
 mod ledger;
+mod lists;
 mod message;
 mod money;
 mod notice;
@@ -17,6 +20,7 @@ mod questions;
 mod rambling;
 mod reminder_answer;
 mod requests;
+mod routines;
 mod statements;
 mod sum;
 mod tags;
@@ -73,6 +77,27 @@ pub struct Parsed {
     pub bare_time: Option<String>,
     pub restatement: Option<Restatement>,
     pub afterthought: Afterthought,
+    /// What it means instead if it names a series, a list or its items. Only the notebook can tell.
+    pub first_try: Vec<FirstTry>,
+}
+
+#[derive(Debug, Clone)]
+pub struct FirstTry {
+    operation: Operation,
+    /// The words can mean nothing else, so they are never filed as a plan.
+    is_command: bool,
+}
+
+impl FirstTry {
+    pub fn before(&self, otherwise: Option<Intent>) -> Intent {
+        let files = |it: &Intent| {
+            !it.drafts().is_empty() && it.drafts().iter().all(|draft| draft.kind.is_plan())
+        };
+        match otherwise.filter(|it| !(self.is_command && files(it))) {
+            Some(otherwise) => otherwise.into_guess().after_trying(self.operation.clone()),
+            None => Intent::guess(self.operation.clone()),
+        }
+    }
 }
 
 pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
@@ -87,12 +112,23 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
     let intent = match bare_time {
         Some(_) => None,
         None => (controls::read(&message).or_else(|| passed_on(&message)))
+            .or_else(|| insisting::read(&message))
             .or_else(|| lead::read(&message))
             .or_else(|| without_lead(&message)),
     };
     let (restatement, afterthought) =
         (corrections::restatement(&message), afterthought::read(&message));
-    Parsed { intent, bare_time, restatement, afterthought }
+    let is_settled = bare_time.is_some()
+        || controls::read(&message).is_some()
+        || labels::long_note(&message).is_some();
+    let first_try = match is_settled {
+        true => Vec::new(),
+        false => routines::read(&message)
+            .into_iter()
+            .chain(lists::first_try(&message, intent.as_ref()))
+            .collect(),
+    };
+    Parsed { intent, bare_time, restatement, afterthought, first_try }
 }
 
 /// A notice may speak of reminders and of being early, and none of it is a request.
@@ -103,6 +139,8 @@ fn passed_on(message: &Message) -> Option<Intent> {
 /// The tiers run from the most explicit to the loosest, and the first that fits decides.
 fn without_lead(message: &Message) -> Option<Intent> {
     (questions::listing(message).or_else(|| ledger::read_lesson(message)))
+        .or_else(|| lists::read(message))
+        .or_else(|| anniversaries::read(message))
         .or_else(|| without_lesson(message))
 }
 

@@ -22,6 +22,9 @@ use crate::domain::{
 /// A title of several clauses that weighs more is a story. One with no date may weigh less.
 const MAX_TITLE_WEIGHT: usize = 24;
 
+/// Likewise the title of a routine.
+const MAX_ROUTINE_WEIGHT: usize = 12;
+
 /// Likewise the name of a purchase, with or without clauses.
 const MAX_NAME_WEIGHT: usize = 18;
 
@@ -36,7 +39,12 @@ pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
     let has_plan = drafts.iter().any(|draft| draft.kind.is_plan());
     let has_money = drafts.iter().any(|draft| draft.kind.moves_money());
     let has_several_sums = has_money && message.timed(Leaning::Past).rest.amounts().len() > 1;
-    let wavers = (message.words.has(Class::Wavering) && (has_plan || has_several_sums))
+    // The 最後 of 每月最後一天 and the 結果 of 「確認結果」 give nothing up.
+    let untimed = message.timed(Leaning::Future).rest;
+    let has_second_thought = untimed
+        .entries(Class::Wavering)
+        .any(|word| word.range.end < untimed.len() || untimed.key().is_ascii());
+    let wavers = (has_second_thought && (has_plan || has_several_sums))
         || (message.words.has(Class::NotSpent)
             && has_plan
             && drafts.iter().any(|it| it.kind.counts_in_totals()));
@@ -48,7 +56,8 @@ pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
         || drafts.iter().any(|draft| is_story(draft, message))
         || (has_money && drafts.iter().any(|draft| is_remainder(draft, message)));
     let is_request = message.words.has(Class::Reminding) && times(&message.words, message) < 2;
-    if intent.is_sure() || (is_request && !has_money) || !(wavers || is_story || is_shared) {
+    let is_doubtful = (wavers || is_story || is_shared) && !(is_request && !has_money);
+    if intent.is_sure() || !(is_doubtful || garbles_routine(drafts, message)) {
         return intent;
     }
     let doubt = match drafts {
@@ -61,6 +70,47 @@ pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
         Operation::Either(first, _) => note.after_trying(*first),
         _ => note,
     }
+}
+
+/// Whether the message speaks of a routine in words that its plans do not account for. A wrong
+/// series would be wrong again and again, so less is let through than for one time.
+fn garbles_routine(drafts: &[Draft], message: &Message) -> bool {
+    let plans =
+        Vec::from_iter(drafts.iter().filter(|draft| draft.kind.is_plan() && draft.money.is_none()));
+    let repeats = |draft: &Draft| draft.timing().is_some_and(|it| it.repeat.is_some());
+    let title = |draft: &Draft| words_of(&draft.content, message.calendar);
+    let hints = [Class::Recurring, Class::Altering, Class::Resuming, Class::Anniversary];
+    let has_hint = |words: &Words| hints.iter().any(|class| words.has(*class));
+    let is_evident = |title: &Words| title.has(Class::Event) || title.is(Form::Errand);
+    let is_garbled = |draft: &&Draft| {
+        let title = title(draft);
+        let is_spaced = !title.key().is_ascii() && title.keys().contains(&' ');
+        let has_clauses = is_spaced || title.clauses().len() > 1 || title.has(Class::Clause);
+        let is_told = title.is(Form::Chat) || title.has(Class::Feeling);
+        match (repeats(draft), has_hint(&title)) {
+            (true, true) => {
+                has_clauses || title.weight() > MAX_ROUTINE_WEIGHT || times(&title, message) > 0
+            }
+            (true, false) => {
+                is_told
+                    || (has_clauses && title.weight() > MAX_ROUTINE_WEIGHT)
+                    || times(&title, message) > 0
+            }
+            (false, true) => has_clauses && title.weight() > MAX_ROUTINE_WEIGHT,
+            (false, false) => false,
+        }
+    };
+    // One routine that was told in several clauses has been cut into pieces.
+    let is_in_pieces = drafts.len() > 1
+        && !message.whole.keys().contains(&'\n')
+        && (drafts.iter().any(|it| has_hint(&title(it)))
+            || (drafts.iter().any(repeats) && !drafts.iter().all(repeats)))
+        && drafts.iter().any(|it| {
+            !it.kind.moves_money()
+                && !repeats(it)
+                && (!is_evident(&title(it)) || title(it).weight() > MAX_ROUTINE_WEIGHT)
+        });
+    !plans.is_empty() && (plans.iter().any(is_garbled) || is_in_pieces)
 }
 
 /// Whether a piece beside an amount only goes on about it: the 「右525」 after 「左450」, or the

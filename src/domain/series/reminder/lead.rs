@@ -3,15 +3,13 @@
 use std::fmt;
 
 use chrono::NaiveTime;
-use serde::{Deserialize, Serialize};
 
 use crate::domain::{record::RecordError, text::one_line};
 
 const MAX_DAYS: u32 = 366;
 
 /// Written as `never`, `15m`, `1d` or `1d 20:00`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lead {
     Never,
     /// Zero is at the record's time.
@@ -43,20 +41,6 @@ impl Lead {
             time => Some(NaiveTime::parse_from_str(time, "%H:%M").ok()?),
         };
         days.parse().ok().filter(|days| *days <= MAX_DAYS).map(|days| Self::Days(days, time))
-    }
-}
-
-impl TryFrom<String> for Lead {
-    type Error = RecordError;
-
-    fn try_from(text: String) -> Result<Self, RecordError> {
-        Self::parse(&text)
-    }
-}
-
-impl From<Lead> for String {
-    fn from(lead: Lead) -> Self {
-        lead.to_string()
     }
 }
 

@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use chrono::{DateTime, Days, NaiveTime, TimeDelta, Utc};
 use chrono_tz::{Tz, UTC};
 
-use super::Lead;
+use super::{Lead, MAX_REPEATS};
 use crate::domain::{
     record::{Record, RecordKind, Status},
+    series,
     time::{Moment, local_instant, rfc3339},
 };
 
@@ -37,89 +38,147 @@ pub struct Schedule<'a> {
 
 /// Whether the record can have a reminder after `now`, in any zone.
 pub fn may_remind(record: &Record, now: DateTime<Utc>) -> bool {
-    let is_ahead =
-        |due: Moment| record.repeat.is_some() || due.start(UTC) + TimeDelta::days(2) > now;
+    let reach = TimeDelta::days(2) + again_every(record).unwrap_or_default() * MAX_REPEATS as i32;
+    let is_ahead = |due: Moment| record.repeat.is_some() || due.start(UTC) + reach > now;
     is_plan(record) && (record.due.is_some_and(is_ahead) || record.snoozed_until.is_some())
 }
 
 /// Whether two states of a record remind at the same times.
 pub fn reminds_alike(one: &Record, other: &Record) -> bool {
     let times = |record: &Record| {
-        let Record { kind, status, due, remind, snoozed_until, .. } = *record;
-        (kind, status, due, remind, snoozed_until)
+        let Record { kind, status, due, snoozed_until, .. } = *record;
+        (kind, status, due, snoozed_until)
     };
-    times(one) == times(other) && one.repeat == other.repeat
+    times(one) == times(other)
+        && (&one.repeat, &one.exceptions, &one.remind)
+            == (&other.repeat, &other.exceptions, &other.remind)
 }
 
 fn is_plan(record: &Record) -> bool {
     record.kind.is_plan() && record.status != Some(Status::Done)
 }
 
+fn again_every(record: &Record) -> Option<TimeDelta> {
+    Some(TimeDelta::minutes(record.remind.as_ref()?.again_every?.into()))
+}
+
+/// Where a reminder stands to the occurrence that it is about.
+#[derive(Clone, Copy)]
+enum Offset {
+    Ahead(Lead),
+    /// Because it is still not done.
+    Behind(TimeDelta),
+}
+
 impl Schedule<'_> {
     pub fn first_after(&self, after: DateTime<Utc>) -> Option<Alarm> {
-        let regular = self.regular().find(|alarm| alarm.at > after);
+        let regular =
+            self.offsets().into_iter().filter_map(|offset| self.regular(offset, after).next());
         self.special().chain(regular).filter(|alarm| alarm.at > after).min_by_key(|alarm| alarm.at)
+    }
+
+    /// Every reminder after `after`, in order.
+    pub fn all_after(&self, after: DateTime<Utc>) -> impl Iterator<Item = Alarm> {
+        std::iter::successors(self.first_after(after), |last| self.first_after(last.at))
     }
 
     /// Latest first. Of a series it has only the last, so that none is replayed after downtime.
     pub fn within(&self, after: DateTime<Utc>, until: DateTime<Utc>) -> Vec<Alarm> {
-        let regular = self.regular().take_while(|alarm| alarm.at <= until).last();
         let is_within = |alarm: &Alarm| after < alarm.at && alarm.at <= until;
-        let mut alarms: Vec<Alarm> = self.special().chain(regular).filter(is_within).collect();
+        let mut alarms =
+            Vec::from_iter(self.special().chain(self.last_regular(after, until)).filter(is_within));
         alarms.sort_by_key(|alarm| Reverse(alarm.at));
         alarms
     }
 
-    fn regular(&self) -> impl Iterator<Item = Alarm> {
-        self.occurrences().filter_map(|occurrence| self.alarm(occurrence))
+    /// The reminders that come ahead of one occurrence, each with its lead.
+    pub fn ahead_of(&self, occurrence: Moment) -> impl Iterator<Item = (Lead, Alarm)> {
+        let alarm = move |lead| Some((lead, self.alarm(occurrence, Offset::Ahead(lead))?));
+        self.leads().into_iter().filter_map(alarm)
     }
 
-    /// The snooze, and the reminder of something that was set at too short notice for its lead.
+    fn leads(&self) -> Vec<Lead> {
+        let is_appointment = self.record.kind == RecordKind::Event
+            && matches!(self.record.due, Some(Moment::Instant(_)));
+        let own = self
+            .record
+            .remind
+            .as_ref()
+            .map(|alerts| alerts.leads.clone())
+            .filter(|it| !it.is_empty());
+        let mut leads =
+            own.unwrap_or(vec![if is_appointment { EVENT_LEAD } else { Lead::Minutes(0) }]);
+        leads.retain(|lead| *lead != Lead::Never && is_plan(self.record));
+        leads
+    }
+
+    fn offsets(&self) -> Vec<Offset> {
+        let pause = again_every(self.record).filter(|_| is_plan(self.record));
+        let again = pause
+            .into_iter()
+            .flat_map(|pause| (1..=MAX_REPEATS as i32).map(move |nth| Offset::Behind(pause * nth)));
+        self.leads().into_iter().map(Offset::Ahead).chain(again).collect()
+    }
+
+    /// The reminders at one offset, from the first after `after` on.
+    fn regular(&self, offset: Offset, after: DateTime<Utc>) -> impl Iterator<Item = Alarm> {
+        let Self { record, zone, .. } = *self;
+        // No reminder comes later than this after the start of its occurrence.
+        let latest = match offset {
+            Offset::Ahead(Lead::Days(days, _)) => TimeDelta::days(2 - i64::from(days)),
+            Offset::Ahead(Lead::Minutes(minutes)) => -TimeDelta::minutes(minutes.into()),
+            Offset::Ahead(Lead::Never) => TimeDelta::zero(),
+            Offset::Behind(delay) => delay,
+        };
+        let whole_day = TimeDelta::days(matches!(record.due, Some(Moment::Day(_))).into());
+        let is_snoozed = move |alarm: &Alarm| {
+            matches!(offset, Offset::Behind(_)) && Some(alarm.at) <= record.snoozed_until
+        };
+        series::starts(record, after - latest - whole_day, zone)
+            .filter(move |occurrence| Some(occurrence.wall(zone)) > record.exceptions.done_through)
+            .filter_map(move |occurrence| self.alarm(occurrence, offset))
+            .filter(move |alarm| alarm.at > after && !is_snoozed(alarm))
+    }
+
+    fn last_regular(&self, after: DateTime<Utc>, until: DateTime<Utc>) -> Option<Alarm> {
+        let last = |offset: Offset| {
+            series::look_back(until, |from| {
+                self.regular(offset, from.max(after)).take_while(|it| it.at <= until).last()
+            })
+        };
+        self.offsets().into_iter().filter_map(last).max_by_key(|alarm| alarm.at)
+    }
+
+    /// The snooze, and the reminder of something that was set at too short notice for its leads.
     fn special(&self) -> impl Iterator<Item = Alarm> {
-        let snooze = self.record.snoozed_until.filter(|_| is_plan(self.record)).map(|at| Alarm {
+        let (record, zone) = (self.record, self.zone);
+        let snooze = record.snoozed_until.filter(|_| is_plan(record)).map(|at| Alarm {
             at,
             occurrence: self.snoozed_occurrence(),
             slot: format!("snooze {}", rfc3339(at, UTC)),
         });
-        let short_notice = self.record.due.and_then(|due| {
-            let usual = self.alarm(due).filter(|usual| usual.at <= self.armed_at)?;
-            Some(Alarm { at: self.own_time(due), ..usual })
+        let own = series::first(record, zone)
+            .filter(|first| Some(first.wall(zone)) > record.exceptions.done_through);
+        let short_notice = own.and_then(|due| {
+            let last = self.ahead_of(due).map(|(_, alarm)| alarm).max_by_key(|alarm| alarm.at);
+            Some(Alarm { at: self.own_time(due), ..last.filter(|last| last.at <= self.armed_at)? })
         });
         snooze.into_iter().chain(short_notice)
     }
 
     /// A snooze is set in answer to a reminder, and so is about the last one before it.
     fn snoozed_occurrence(&self) -> Option<Moment> {
-        let last = self.regular().take_while(|alarm| alarm.at <= self.armed_at).last();
+        let last = self.last_regular(DateTime::<Utc>::MIN_UTC, self.armed_at);
         last.and_then(|alarm| alarm.occurrence).or(self.record.due)
     }
 
-    /// The record's own time counts, whether or not its rule would yield it.
-    fn occurrences(&self) -> impl Iterator<Item = Moment> {
-        let (zone, due) = (self.zone, self.record.due);
-        let later = self.record.repeat.as_ref().zip(due).map(|(repeat, due)| {
-            repeat
-                .occurrences(due, zone)
-                .skip_while(move |next| next.start(zone) <= due.start(zone))
-        });
-        due.into_iter().chain(later.into_iter().flatten())
-    }
-
-    /// The usual reminder of one occurrence.
-    pub fn alarm(&self, occurrence: Moment) -> Option<Alarm> {
-        let (record, zone) = (self.record, self.zone);
-        let is_timed = matches!(occurrence, Moment::Instant(_));
-        let usual = if is_timed && record.kind == RecordKind::Event {
-            EVENT_LEAD
-        } else {
-            Lead::Minutes(0)
-        };
-        let own_time = self.own_time(occurrence);
-        let at = match record.remind.unwrap_or(usual) {
-            _ if !is_plan(record) => return None,
-            Lead::Never => return None,
-            Lead::Minutes(minutes) => own_time - TimeDelta::minutes(minutes.into()),
-            Lead::Days(days, time) => {
+    fn alarm(&self, occurrence: Moment, offset: Offset) -> Option<Alarm> {
+        let (zone, own_time) = (self.zone, self.own_time(occurrence));
+        let at = match offset {
+            Offset::Behind(delay) => own_time + delay,
+            Offset::Ahead(Lead::Never) => return None,
+            Offset::Ahead(Lead::Minutes(minutes)) => own_time - TimeDelta::minutes(minutes.into()),
+            Offset::Ahead(Lead::Days(days, time)) => {
                 let day = occurrence.day(zone).checked_sub_days(Days::new(days.into()))?;
                 local_instant(
                     day.and_time(time.unwrap_or(own_time.with_timezone(&zone).time())),
@@ -127,7 +186,8 @@ impl Schedule<'_> {
                 )
             }
         };
-        let clock = if is_timed && record.repeat.is_none() { UTC } else { zone };
+        let is_timed = matches!(occurrence, Moment::Instant(_));
+        let clock = if is_timed && self.record.repeat.is_none() { UTC } else { zone };
         let slot = format!("{} for {}", Moment::Instant(at).wall(clock), occurrence.wall(clock));
         Some(Alarm { at, occurrence: Some(occurrence), slot })
     }

@@ -1,18 +1,19 @@
 //! A phrase that changes a time, and keeps whatever it does not mention.
 
-use chrono::{Datelike, TimeDelta, Timelike};
+use chrono::{Datelike, TimeDelta, Timelike, Weekday};
 
 use super::{
-    Context, Leaning, Timing, Unread,
+    Context, Existing, Leaning, Timing, Unread,
     cursor::{Scope, Sentence},
-    iso, only_expression,
+    ensure_all_read, iso, only_expression, only_routine,
     point::{
         Clock, Length,
         Place::{Away, Numbered},
         Point,
     },
-    reading_of,
+    reading_of, reading_of_routine,
     resolve::{candidates, monday, wall},
+    routine::{self, Routine},
     rules,
     token::{DayPart, Token::*},
 };
@@ -45,12 +46,15 @@ pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Timing, 
         };
     }
 
+    if let Some(routine) = only_routine(&sentence)? {
+        let existing = Existing { next: current, repeat: None, from: context.now };
+        return reading_of_routine(&routine, Some(existing), &sentence, context);
+    }
+
     let mut expression = only_expression(&sentence)?;
-    let is_timeless = !expression.start.has_time() && expression.end.is_none();
     let ends_with_date = expression.end.is_some_and(|end| end.has_date());
     let point = &mut expression.start;
-    let names_day =
-        point.has_date() || point.every.is_some() || point.window.is_some() || ends_with_date;
+    let names_day = point.has_date() || point.window.is_some() || ends_with_date;
     let time = TimeDelta::seconds(then.num_seconds_from_midnight().into());
     if !names_day {
         let number = |number: u32| Some(Numbered(number as i32));
@@ -67,17 +71,47 @@ pub fn amend(phrase: &str, current: Moment, context: Context) -> Result<Timing, 
         {
             point.clock = Some(clock_at(*nearer));
         }
-    } else if point.every.is_some() && is_timeless && has_clock {
-        point.clock = Some(clock_at(time));
     }
-    let is_bare_repeat = point.every.is_some() && is_timeless && !point.has_date();
     keep_week(point, then.date(), context);
     let reading = reading_of(&expression, &sentence, context)?;
-    match is_bare_repeat {
-        // "Make it yearly" leaves a birthday on its day.
-        true => Ok(Timing { start: current, end: None, names_day, ..reading }),
-        false => Ok(Timing { names_day, ..keep_clock(reading) }),
-    }
+    Ok(Timing { names_day, ..keep_clock(reading) })
+}
+
+/// Reads a phrase as the new days or times of a series: "Thursdays", 「10號」, 「早晚七點」. `None` if it
+/// is rather one time, for [`amend`] to read.
+pub fn reshape(
+    phrase: &str,
+    existing: Existing,
+    context: Context,
+) -> Option<Result<Timing, Unread>> {
+    let sentence = Sentence::new(phrase, Scope::Phrase, context);
+    let routine = pattern(&sentence)
+        .filter(|it| it.every.is_some() || it.names_days() || it.times.len() > 1)?;
+    let keeps_days = routine.every.is_none() && !routine.names_days();
+    let timing = reading_of_routine(&routine, Some(existing), &sentence, context);
+    let Some(old) = existing.repeat.filter(|_| keeps_days) else { return Some(timing) };
+    Some(timing.and_then(|timing| {
+        let repeat = timing.repeat.as_ref().and_then(|new| old.at_times(&new.times()));
+        Ok(Timing { repeat: Some(repeat.ok_or(Unread::Several)?), ..timing })
+    }))
+}
+
+/// Whether the phrase could as well be meant for every occurrence of a series, as no date can.
+pub fn may_be_pattern(phrase: &str, context: Context) -> bool {
+    let sentence = Sentence::new(phrase, Scope::Phrase, context);
+    let is_undated = |routine: Routine| routine.every.is_some() || routine.dates.is_empty();
+    shift(&sentence).is_some() || pattern(&sentence).is_some_and(is_undated)
+}
+
+/// The weekdays of a phrase that has no other days.
+pub fn weekdays(phrase: &str, context: Context) -> Vec<Weekday> {
+    let routine = pattern(&Sentence::new(phrase, Scope::Phrase, context));
+    let routine = routine.filter(|it| it.dates.is_empty() && it.first.or(it.last).is_none());
+    routine.iter().flat_map(|it| it.weekdays.iter(Weekday::Mon)).collect()
+}
+
+fn pattern(sentence: &Sentence) -> Option<Routine> {
+    routine::only(sentence).filter(|routine| ensure_all_read(&routine.places, sentence).is_ok())
 }
 
 /// A bare weekday stays in the week of the time that it replaces, unless that day is past.

@@ -48,6 +48,7 @@ fn is_tail(at: Cursor) -> bool {
         Tail if at.is_doubtful() && !at.is_japanese() => at.back(1) == OClock,
         Tail => !(at.is_doubtful() && starts_word),
         Possessive => !starts_word,
+        Until | Once => true,
         Before | After | Within | Onward => !at.is_english(),
         Edge(Middle) => at.is_japanese() && at.skip(1).token() != Other,
         _ => false,
@@ -83,12 +84,10 @@ fn spoiler_after(at: Cursor, last: &Point) -> Option<usize> {
             None
         }
         [Vague, ..] => Some(1),
-        [Comma | Open, Vague, ..] if last.every.is_some() => Some(2),
         [N(25.., _), OClock | Mark(Unit::Hour), ..] if at.touches() => Some(2),
         [N(..100, _), ..] if at.touches() && takes_number && !is_counted => Some(1),
         [Or, N(..=31, _), ..] | [Or | And, Nth(_), ..] => Some(2),
         [And, The, Nth(_), ..] => Some(3),
-        [And, N(..=31, _), ..] if last.every.is_some() => Some(2),
         [Measure(Unit::Week), ..] if at.is_english() && last.weekdays.is_some() => Some(1),
         _ => None,
     }

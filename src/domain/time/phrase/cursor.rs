@@ -6,12 +6,14 @@ use chrono::{NaiveTime, Timelike};
 
 use super::{
     Context, Leaning,
-    holiday::Holiday,
     lexer::{Lexeme, lex},
     point::Clock,
     token::Token,
 };
-use crate::domain::{text::language::Language, time::zones};
+use crate::domain::{
+    text::language::Language,
+    time::{holiday::Holiday, zones},
+};
 
 /// Whether a text is known to be a time, which settles every doubt about its words.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +75,11 @@ impl<'a> Sentence<'a> {
         }
     }
 
+    /// Makes prose of tokens that have been read.
+    pub fn pass_over(&mut self, tokens: Range<usize>) {
+        self.tokens.get_mut(tokens).unwrap_or_default().fill(Token::Other);
+    }
+
     pub fn start(&'a self) -> Cursor<'a> {
         Cursor { sentence: self, at: 0 }
     }
@@ -100,6 +107,11 @@ impl<'a> Cursor<'a> {
 
     pub fn token(self) -> Token {
         self.rest().first().copied().unwrap_or(Token::Stop)
+    }
+
+    /// The word that the token was read from.
+    pub fn word(self) -> &'a str {
+        self.sentence.words(self.at..self.at + 1)
     }
 
     /// The token `count` places before this one.

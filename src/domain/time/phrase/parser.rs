@@ -50,7 +50,7 @@ pub fn parse(sentence: &Sentence) -> Vec<Expression> {
 fn unite(first: &Expression, second: &Expression) -> Option<Expression> {
     let is_day = |it: &Expression| {
         let point = it.start;
-        let is_named = point.has_day() || point.every.is_some() || point.portion.is_some();
+        let is_named = point.has_day() || point.portion.is_some();
         is_named
             && point.clock.is_none()
             && it.end.is_none()
@@ -168,7 +168,6 @@ fn is_link(token: Token) -> bool {
 /// Whether a small word lets `next` join `pieces`, and does not start a range or another time.
 fn joins(link: Token, pieces: &Point, next: &Point) -> bool {
     let adds_clock = next.has_time() && !next.has_date() && pieces.clock.is_none();
-    let repeats = pieces.every.or(next.every).is_some();
     let adds_date = pieces.weekdays.is_some() && pieces.day.is_none() && next.month.is_some();
     match link {
         Dash => {
@@ -178,8 +177,8 @@ fn joins(link: Token, pieces: &Point, next: &Point) -> bool {
         }
         Dot => adds_date,
         And => adds_clock && !pieces.has_time(),
-        Onward => next.shift.or(next.lasting).is_some() || next.every.is_some(),
-        From => adds_clock || repeats || pieces.lasting.is_some(),
+        Onward => next.shift.or(next.lasting).is_some(),
+        From => adds_clock || pieces.lasting.is_some(),
         Between | Token::Before | After => adds_clock,
         By => adds_clock || next.portion.is_some(),
         _ => true,

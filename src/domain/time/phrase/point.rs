@@ -5,9 +5,9 @@ use chrono_tz::Tz;
 
 use super::{
     Leaning,
-    holiday::Holiday,
     token::{DayPart, Edge, Meridiem, Unit},
 };
+use crate::domain::time::holiday::Holiday;
 
 /// Each piece of a phrase fills a slot or two, and pieces join while their slots agree.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -33,7 +33,7 @@ pub struct Point {
     /// A stretch that ends or starts now.
     pub window: Option<(Leaning, Length)>,
     pub lasting: Option<Length>,
-    pub every: Option<(Unit, u32)>,
+    pub workday: Option<Workday>,
     pub lunar: bool,
     /// Whether the words are too ordinary to be taken for a time without more.
     pub doubtful: bool,
@@ -47,6 +47,14 @@ pub enum Place {
     Numbered(i32),
     /// Counted from the present one.
     Away(i32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Workday {
+    /// So many after the day that the other slots name, or after today.
+    Later(i32),
+    /// Of the month or week that they name. The last is -1.
+    Nth(i32),
 }
 
 /// A part of the year, month, week or day that the other slots name, or the week around it.
@@ -87,12 +95,6 @@ impl Point {
                 (one, other) => Some(one.or(other)),
             }
         }
-        // "Every week" says no more than "every Friday", nor "every day" than "weekdays".
-        let every = match (self.every, other.every) {
-            (Some(any), Some((Unit::Day | Unit::Week, 1))) if any.0 >= Unit::Week => Some(any),
-            (Some((Unit::Day | Unit::Week, 1)), Some(any)) if any.0 >= Unit::Week => Some(any),
-            (one, other) => slot(one, other)?,
-        };
         let joined = Self {
             year: slot(self.year, other.year)?,
             block: slot(self.block, other.block)?,
@@ -110,7 +112,7 @@ impl Point {
             shift: slot(self.shift, other.shift)?,
             window: slot(self.window, other.window)?,
             lasting: slot(self.lasting, other.lasting)?,
-            every,
+            workday: slot(self.workday, other.workday)?,
             lunar: self.lunar || other.lunar,
             doubtful: self.is_in_doubt()
                 && other.is_in_doubt()
@@ -126,7 +128,10 @@ impl Point {
     }
 
     pub fn has_day(&self) -> bool {
-        self.day.is_some() || self.weekdays.is_some() || self.holiday.is_some()
+        self.day.is_some()
+            || self.weekdays.is_some()
+            || self.holiday.is_some()
+            || self.workday.is_some()
     }
 
     pub fn has_date(&self) -> bool {
@@ -140,7 +145,7 @@ impl Point {
 
     /// Whether there is no time here, but at most something that would qualify one.
     pub fn is_empty(&self) -> bool {
-        let is_relative = self.shift.is_some() || self.window.is_some() || self.every.is_some();
+        let is_relative = self.shift.is_some() || self.window.is_some();
         !(self.has_date() || self.has_time() || is_relative || self.unclear)
     }
 

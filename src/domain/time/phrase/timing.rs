@@ -37,8 +37,12 @@ pub struct Timing {
     /// Exclusive. `None` for one day or one instant.
     pub end: Option<Moment>,
     pub repeat: Option<Repeat>,
+    /// Further series of the same thing, as in "Mondays at 9 and Thursdays at 3".
+    pub others: Vec<Timing>,
     /// Whether the phrase gave a day, and not only a time on the clock.
     pub names_day: bool,
+    /// The month and the day, if the date was given by the lunar calendar.
+    pub lunar: Option<(u32, u32)>,
     /// The other thing that "tomorrow" may mean when it is typed in the small hours.
     pub alternative: Option<Moment>,
 }
@@ -57,7 +61,15 @@ impl Timing {
     }
 
     pub fn new(start: Moment, end: Option<Moment>) -> Self {
-        Self { start, end, repeat: None, names_day: true, alternative: None }
+        Self {
+            start,
+            end,
+            repeat: None,
+            others: Vec::new(),
+            names_day: true,
+            lunar: None,
+            alternative: None,
+        }
     }
 }
 

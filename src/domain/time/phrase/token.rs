@@ -3,7 +3,7 @@
 use chrono::Weekday;
 use chrono_tz::Tz;
 
-use super::holiday::Holiday;
+use crate::domain::time::holiday::Holiday;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token {
@@ -40,7 +40,10 @@ pub enum Token {
     NextDay,
     DayOfWeek(Weekday),
     Weekend,
-    Workdays,
+    /// Monday to Friday.
+    Weekdays,
+    /// One of those that is no public holiday.
+    Workday,
     Month(u32),
     /// So many months of a year, and which of them: the third quarter is `Block(3, 3)`.
     Block(u32, u32),
@@ -106,6 +109,33 @@ pub enum Token {
     /// The end of a sentence or of the text.
     Stop,
 
+    // These mean something only in a repeat, and are prose anywhere else.
+    /// Follows the counter of 「3次」 and "3 times".
+    Times,
+    Once,
+    /// 共, "in total".
+    Total,
+    /// 連續, "in a row".
+    Running,
+    /// Follows a word that makes the date before it the last: まで, 為止.
+    Until,
+    /// Makes the date after it the first: 下次.
+    FirstTime,
+    /// 除了, "except".
+    Except,
+    /// Stands between the two parts of the day in 早晚.
+    Both,
+    /// 三餐, 毎食後.
+    Meals,
+    /// 假日, 土日祝.
+    DayOff,
+    /// 完, "completion".
+    Finished,
+    Again,
+    Per,
+    /// 固定.
+    Regularly,
+
     /// Changes a time in a way that is not read, so a time that it touches is refused.
     Vague,
     /// 大, which deepens 後天 and 前天.
@@ -168,6 +198,28 @@ impl Token {
     pub fn is_prose(self) -> bool {
         use Token::*;
         matches!(self, Label | Street | Counter | Plural | Word | Hiragana | Other | Further)
+            || self.is_only_for_repeats()
+    }
+
+    pub fn is_only_for_repeats(self) -> bool {
+        use Token::*;
+        matches!(
+            self,
+            Times
+                | Once
+                | Total
+                | Running
+                | Until
+                | FirstTime
+                | Except
+                | Both
+                | Meals
+                | DayOff
+                | Finished
+                | Again
+                | Per
+                | Regularly
+        )
     }
 
     /// Whether a number before this counts something.

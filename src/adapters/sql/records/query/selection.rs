@@ -52,6 +52,7 @@ impl<'a> Selection<'a> {
         let is_of_setup = !query.kinds.is_empty() && query.kinds.iter().all(|kind| kind.is_setup());
         this.conditions.extend(is_of_setup.then(|| OF_SETUP.to_owned()));
         this.filled("people", query.names_people.then_some(true));
+        this.filled("list", query.on_a_list.then_some(true));
         // Left to itself, SQLite walks the calendar through every year that is past.
         let index = match (query.repeating, query.status) {
             _ if !database.is_sqlite() || !query.ids.is_empty() => None,

@@ -21,7 +21,8 @@ fn record(mut fields: Value, zone: Tz) -> Record {
 fn reminders(fields: Value, set_at: &str, zone: Tz) -> Vec<String> {
     let (record, armed_at) = (record(fields, zone), at(set_at, zone));
     let schedule = Schedule { record: &record, armed_at, zone };
-    std::iter::successors(schedule.first_after(armed_at), |last| schedule.first_after(last.at))
+    schedule
+        .all_after(armed_at)
         .take(4)
         .map(|alarm| alarm.at.with_timezone(&zone).format("%m-%d %H:%M").to_string())
         .collect()
@@ -37,6 +38,10 @@ fn a_record_reminds_by_its_kind_or_as_asked() {
         (json!({"type": "task", "due": "2027-02-03", "remind": "1d 20:00"}), &["02-02 20:00"]),
         (json!({"type": "task", "due": "2027-02-03", "remind": "never"}), &[]),
         (json!({"type": "task", "due": "2027-02-03", "status": "done"}), &[]),
+        (
+            json!({"type": "event", "due": "2027-02-03T15:00", "remind": "1d, 60m"}),
+            &["02-02 15:00", "02-03 14:00"],
+        ),
         (json!({"type": "expense", "due": "2027-02-03"}), &[]),
         (json!({"type": "task", "due": "2027-01-03"}), &[]),
         (json!({"type": "event", "due": "2027-02-01T12:10"}), &["02-01 12:10"]),

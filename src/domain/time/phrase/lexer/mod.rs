@@ -101,6 +101,8 @@ fn by_context(rest: &[char], previous: Token, touches: bool) -> Option<(Vec<Toke
         {
             Some((vec![DayNumber], 1))
         }
+        // The 週 of 隔週四 belongs to the weekday.
+        ['隔' | '雙', '週', ..] => Some((vec![Every, Alternate], 1)),
         ['前', '天', ..] if ends_unit => one(Before, 1),
         ['後', '天', ..] if ends_unit => one(After, 1),
         // 下一週 is next week, where 下 and 一週 would be the coming seven days.
@@ -157,7 +159,9 @@ fn push(lexemes: &mut Vec<Lexeme>, mut next: Lexeme) {
     if let Some(last) = lexemes.last_mut() {
         let joined = match (last.token, next.token) {
             (Classifier, Mark(Unit::Month)) => Some(Measure(Unit::Month)),
-            (Classifier, Measure(_) | DayOfWeek(_) | Weekend | Workdays | Half) => Some(next.token),
+            (Classifier, Measure(_) | DayOfWeek(_) | Weekend | Weekdays | Workday | Half) => {
+                Some(next.token)
+            }
             (Nth(_), Possessive) => Some(last.token),
             (N(..), Word | Plural) if last.span.end == next.span.start => {
                 next.token = Counter;

@@ -10,7 +10,7 @@ use crate::domain::time::phrase::token::{
 /// The weekdays that `text` starts with, and their length.
 pub fn scan(text: &[char], previous: Token) -> Option<(Vec<Token>, usize)> {
     let after_date = matches!(previous, N(..) | Mark(Unit::Day) | DayNumber | DaysAway(_));
-    let after_step = matches!(previous, Step(_) | Every | Classifier | N(..));
+    let after_step = matches!(previous, Step(_) | Every | Alternate | Classifier | N(..));
     match text {
         ['(', name, ')', ..] if after_date => {
             Some((vec![DayOfWeek(chinese(*name).or_else(|| japanese(*name))?)], 3))
@@ -31,7 +31,14 @@ pub fn scan(text: &[char], previous: Token) -> Option<(Vec<Token>, usize)> {
                 || matches!(rest, ['朝' | '夜' | '午', ..]);
             let is_listed = match (days.len(), suffix) {
                 (1, None) => previous == Measure(Unit::Week) && ends_word,
-                (_, None) => previous == Measure(Unit::Week) || (days.len() > 2 && !after_step),
+                (_, None) => {
+                    let is_timed =
+                        matches!(rest, [' ' | 'の' | 'は' | '朝' | '夜' | '0'..='9', ..]);
+                    // 土日 is the weekend, and 月日 a date.
+                    let is_pair =
+                        is_timed && !days.contains(&DayOfWeek(Weekday::Sun)) && !after_date;
+                    previous == Measure(Unit::Week) || (!after_step && (days.len() > 2 || is_pair))
+                }
                 (_, Some(_)) => !after_date || days.len() == 1,
             };
             // In 5日月曜 the first character belongs to the number.

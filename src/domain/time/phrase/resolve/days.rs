@@ -5,13 +5,16 @@ use chrono::{Datelike, Months, NaiveDate, NaiveTime, TimeDelta, Weekday};
 use super::Fault::{self, Impossible, Unclear};
 use crate::domain::time::phrase::{
     Leaning,
-    holiday::{Holiday, nth_weekday},
     point::{
         Length,
         Place::{Away, Numbered},
-        Point, Portion,
+        Point, Portion, Workday,
     },
     token::Edge,
+};
+use crate::domain::time::{
+    holiday::{Holiday, nth_weekday},
+    workdays::Workdays,
 };
 
 /// Enough to reach the next 29 February.
@@ -32,11 +35,15 @@ pub struct Search {
     pub today: NaiveDate,
     pub from: NaiveDate,
     pub leaning: Leaning,
+    pub workdays: Workdays,
 }
 
 impl Search {
     /// The days that `point` names, moved by the months and days of its shift.
     pub fn days(self, point: &Point) -> Result<Days, Fault> {
+        if let Some(workday) = point.workday {
+            return self.workday(&Point { workday: None, ..*point }, workday).map(Days::one);
+        }
         let weekday = match point.weekdays {
             Some(days) => Some(days.single_day().ok_or(Fault::Several)?),
             None => None,
@@ -64,6 +71,26 @@ impl Search {
             _ => search.in_nearest_week(point, weekday)?,
         };
         point.shift.map_or(Ok(days), |shift| moved(days.first, shift).map(Days::one))
+    }
+
+    fn workday(self, rest: &Point, workday: Workday) -> Result<NaiveDate, Fault> {
+        let named = rest.has_date().then(|| self.days(rest)).transpose()?;
+        let nth_of = |days: Days, nth: i32| {
+            self.workdays.nth(if nth < 0 { add(days.until, -1) } else { days.first }, nth)
+        };
+        let day = match (workday, named) {
+            (Workday::Later(count), _) => self
+                .workdays
+                .nth(add(named.map_or(self.today, |days| days.first), count.signum()), count),
+            (Workday::Nth(nth), Some(days)) => nth_of(days, nth),
+            (Workday::Nth(nth), None) => {
+                let months =
+                    self.steps(2).map(|step| Point { month: Some(Away(step)), ..Point::default() });
+                let mut days = months.filter_map(|month| nth_of(self.days(&month).ok()?, nth));
+                days.find(|day| self.reaches(Days::one(*day)))
+            }
+        };
+        day.ok_or(Impossible)
     }
 
     /// Tomorrow, 「去年の今日」, "Monday two weeks from now".

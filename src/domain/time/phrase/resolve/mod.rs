@@ -3,18 +3,27 @@
 mod days;
 mod hours;
 mod range;
-mod series;
+mod routine;
+mod rule;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike, Utc};
 
 use self::days::{Days, Search, add, moved};
-pub use self::{days::monday, hours::candidates};
+pub use self::{
+    days::monday,
+    hours::candidates,
+    routine::{Existing, resolve as resolve_routine},
+};
 use super::{
     Context, Leaning, Timing,
-    point::{Length, Place::Away, Point, Portion},
+    point::{
+        Length,
+        Place::{Away, Numbered},
+        Point, Portion,
+    },
     token::Edge,
 };
-use crate::domain::time::{Moment, moment::local_instant};
+use crate::domain::time::{Moment, moment::local_instant, workdays::Workdays};
 
 /// Until this hour, someone who has not slept may still call the coming day "tomorrow".
 const SMALL_HOURS_END: u32 = 4;
@@ -27,19 +36,26 @@ pub enum Fault {
 }
 
 pub fn resolve(start: Point, end: Option<Point>, context: Context) -> Result<Timing, Fault> {
-    let mut points = std::iter::once(start).chain(end);
+    let points = std::iter::once(start).chain(end);
     if points.clone().any(|point| point.unclear) {
         return Err(Fault::Unclear);
     }
     let zone = points.clone().find_map(|point| point.zone).filter(|_| start.has_time());
     let there = Context { zone: zone.unwrap_or(context.zone), ..context };
-    let reading = match end {
-        _ if points.any(|point| point.every.is_some()) => {
-            series::resolve(start, end, there, context.zone)?
-        }
-        _ if is_unsure_tomorrow(&start, context) => in_small_hours(start, end, there)?,
-        _ => once(start, end, there)?,
+    let reading = match is_unsure_tomorrow(&start, context) {
+        true => in_small_hours(start, end, there)?,
+        false => once(start, end, there)?,
     };
+    let lunar = match (start.month, start.day) {
+        (Some(Numbered(month)), Some(Numbered(day))) if start.lunar => {
+            Some((month as u32, day as u32))
+        }
+        _ => None,
+    };
+    in_range(Timing { lunar, ..reading }, context)
+}
+
+fn in_range(reading: Timing, context: Context) -> Result<Timing, Fault> {
     let mut moments = std::iter::once(reading.start).chain(reading.end);
     let is_in_range =
         moments.all(|moment| (1900..=2100).contains(&moment.day(context.zone).year()));
@@ -212,7 +228,7 @@ fn whole_days(days: Days) -> Timing {
 
 fn search(context: Context) -> Search {
     let today = wall(context).date();
-    Search { today, from: today, leaning: context.leaning }
+    Search { today, from: today, leaning: context.leaning, workdays: Workdays::of(context.zone) }
 }
 
 pub fn wall(context: Context) -> NaiveDateTime {

@@ -109,8 +109,7 @@ pub fn with_month_name<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
 /// 2027年, 令和9年, 3月, 9號, 八月十五, 初五.
 pub fn marked<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
     let pieces = before.pieces;
-    let has_month =
-        pieces.month.is_some() || before.range_start.is_some() || pieces.every.is_some();
+    let has_month = pieces.month.is_some() || before.range_start.is_some();
     let (point, length) = match *at.rest() {
         [Era(base), N(year @ 1..=2100, _), Mark(Unit::Year), ..] => {
             (Point { year: numbered(base + year), ..blank() }, 3)
@@ -238,10 +237,7 @@ pub fn bare<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
                 at.sentence.words(end.at..end.at + 1),
                 "floor" | "time" | "try" | "attempt" | "anniversary" | "birthday" | "line" | "row"
             );
-            let is_dated = pieces.weekdays.is_some()
-                || pieces.every.is_some()
-                || start.day.is_some()
-                || at.is_phrase();
+            let is_dated = pieces.weekdays.is_some() || start.day.is_some() || at.is_phrase();
             let is_followed = matches!(end.rest(), [Of, ..] if matches!(end.skip(1).over(&[The]).token(), Step(_) | Last | Every | Measure(Unit::Month)));
             let is_sure = is_followed
                 || ((is_led || is_dated)

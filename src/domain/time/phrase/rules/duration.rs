@@ -4,7 +4,7 @@ use super::{Before, Piece, blank};
 use crate::domain::time::phrase::{
     Leaning::{self, Future},
     cursor::Cursor,
-    point::{Length, Place::Away, Point, Portion},
+    point::{self, Length, Place::Away, Point, Portion},
     token::{
         Token::{self, *},
         Unit,
@@ -88,9 +88,29 @@ fn counted_weekdays(at: Cursor) -> Piece {
     ))
 }
 
-/// 「3個工作天內」 depends on the holidays.
+/// 「三個工作天後」, "in 5 business days".
 fn working_days(at: Cursor) -> Piece {
-    matches!(at.rest(), [N(..), Workdays, ..]).then(|| (unclear(), at.skip(2)))
+    let is_led = matches!(at.token(), In | Within | After | Hence);
+    let start = at.skip(is_led.into());
+    let [N(count @ 1..=366, _), Weekdays | Workday, rest @ ..] = start.rest() else { return None };
+    let (sign, used) = match rest {
+        [From, Now, ..] => (1, 2),
+        [After | Later | Within | Hence | From | Taking, ..] => (1, 1),
+        [Ago | Token::Before | Earlier, ..] => (-1, 1),
+        _ if is_led => (1, 0),
+        _ => return Some((unclear(), start.skip(2))),
+    };
+    // "3 working days before the deadline" counts from something that is not a time.
+    let end = start.skip(2 + used);
+    let is_unanchored = if at.is_english() {
+        matches!(rest, [After | Token::Before | From, ..])
+            && used == 1
+            && (end.token().is_prose() || end.token() == The)
+    } else {
+        sign < 0 && at.back(1) == Possessive && at.back(2).is_prose()
+    };
+    let workday = Some(point::Workday::Later(sign * *count as i32));
+    Some((Point { workday, unclear: is_unanchored, ..blank() }, end))
 }
 
 fn with_word_before<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {

@@ -5,9 +5,9 @@ mod date;
 mod duration;
 mod named;
 mod numeric;
-mod recurrence;
 
 pub use duration::length;
+pub use named::weekday_list;
 
 use super::{cursor::Cursor, point::Point, token::Token};
 
@@ -28,8 +28,7 @@ pub fn piece<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
     if at.token().is_prose() && at.token() != Token::Further {
         return None;
     }
-    recurrence::every(at, before)
-        .or_else(|| clock::around_the_hour(at))
+    clock::around_the_hour(at)
         .or_else(|| duration::relative(at, before))
         .or_else(|| absolute(at, before))
 }

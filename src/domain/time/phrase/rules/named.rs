@@ -2,13 +2,13 @@
 
 use chrono::{Weekday, WeekdaySet};
 
-use super::{Before, Piece, blank, recurrence::weekday_list};
+use super::{Before, Piece, blank};
 use crate::domain::time::phrase::{
     Leaning,
     cursor::Cursor,
     point::{
         Place::{Away, Numbered},
-        Point, Portion,
+        Point, Portion, Workday as Working,
     },
     token::{
         Edge::{End, Middle, Start},
@@ -46,20 +46,16 @@ pub fn word<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
         }
         ThisTime => Point { clock: Some(at.sentence.now), doubtful: true, ..blank() },
         DayOfWeek(_) => {
-            let (days, end) = weekday_list(at, pieces.every.is_some())?;
+            let (days, end) = weekday_list(at, false)?;
             let is_led = matches!(at.back(1), On | By | From | To) || days.len() > 1;
             let is_last = end.token() == Stop && at.sentence.words(at.at..end.at) == "Sat";
             let doubtful = at.is_doubtful() && !is_led && !is_last;
             return Some((Point { weekdays: Some(days), doubtful, ..blank() }, end));
         }
         Weekend => Point { portion: Some(Portion::Weekend), ..blank() },
-        Workdays if pieces.week.is_some() => Point { portion: Some(Portion::Workdays), ..blank() },
-        Workdays => Point {
-            portion: Some(Portion::Workdays),
-            every: Some((Unit::Week, 1)),
-            doubtful: at.back(1) != On,
-            ..blank()
-        },
+        Weekdays | Workday if pieces.week.is_some() => {
+            Point { portion: Some(Portion::Workdays), ..blank() }
+        }
         Part(_)
             if at.is_doubtful() && starts_word && (pieces.is_empty() || pieces.clock.is_some()) =>
         {
@@ -112,6 +108,7 @@ pub fn stepped<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             return Some((away(unit, steps)?, at.skip(3).over(&[Measure(unit)])));
         }
         [Step(steps), ..] => (steps, at.skip(1)),
+        [Last, Workday, ..] => return None,
         [Last | Recent | Past, ..] if at.is_english() || at.token() == Recent => (-1, at.skip(1)),
         [Coming, ..] => (1, at.skip(1)),
         [Token::Before, Possessive, DayOfWeek(_), ..]
@@ -146,10 +143,12 @@ pub fn stepped<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
         }
         Measure(unit) | Mark(unit) => Some((away(unit, steps)?, end)),
         Weekend => Some((Point { week, portion: Some(Portion::Weekend), ..blank() }, end)),
-        Workdays if at.is_english() && at.sentence.words(unit_at.at..end.at).ends_with("week") => {
+        Weekdays if at.is_english() && at.sentence.words(unit_at.at..end.at).ends_with("week") => {
             Some((Point { week, portion: Some(Portion::Workdays), ..blank() }, end))
         }
-        Workdays => Some((Point { unclear: true, ..blank() }, end)),
+        Weekdays | Workday if steps != 0 => {
+            Some((Point { workday: Some(Working::Later(steps)), ..blank() }, end))
+        }
         DayOfWeek(_) => {
             let (days, end) = weekday_list(unit_at, false)?;
             let point = Point { weekdays: Some(days), ..blank() };
@@ -177,9 +176,7 @@ pub fn stepped<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
 
 /// "The second Tuesday", 「最後の週」, "week 31", 「第三季」.
 pub fn ordinal<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
-    let is_framed = matches!(at.skip(2).token(), Of | In)
-        || before.pieces.has_date()
-        || before.pieces.every.is_some();
+    let is_framed = matches!(at.skip(2).token(), Of | In) || before.pieces.has_date();
     let nth = match *at.rest() {
         [Measure(Unit::Week), N(week @ 1..=53, 1..), ..]
             if at.is_english() && !at.skip(2).token().is_counted() =>
@@ -188,7 +185,7 @@ pub fn ordinal<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
         }
         [Nth(nth), ..] => nth,
         [Last, _, Of, ..] | [Last, _, In, Month(_), ..] => -1,
-        [Last, DayOfWeek(_) | Measure(Unit::Day), ..] if before.pieces.every.is_some() => -1,
+        [Last, Workday, ..] => -1,
         _ => return None,
     };
     let point = match (at.skip(1).token(), nth) {
@@ -216,13 +213,14 @@ pub fn ordinal<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
             let block = Some((3, Numbered(if nth < 0 { 4 } else { nth })));
             return Some((Point { block, ..blank() }, at.skip(2)));
         }
-        (Workdays, _) => Point { unclear: true, ..blank() },
+        (Weekdays | Workday, ..=23) => Point { workday: Some(Working::Nth(nth)), ..blank() },
         _ => return None,
     };
-    let point = Point { doubtful: !is_framed || point.nth.is_none(), ..point };
+    let doubtful = (!is_framed || point.nth.is_none()) && point.workday.is_none();
+    let point = Point { doubtful, ..point };
     Some(match at.skip(2).rest() {
         [Of, The, Measure(Unit::Month), ..] => {
-            let month = (before.pieces.every.is_none() && point.nth.is_none()).then_some(Away(0));
+            let month = (point.nth.is_none() && point.workday.is_none()).then_some(Away(0));
             (Point { month, doubtful: false, ..point }, at.skip(5))
         }
         _ => (point, at.skip(2)),
@@ -234,7 +232,7 @@ pub fn portion<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
     let pieces = before.pieces;
     let of = |portion| Point { portion: Some(portion), ..blank() };
     let present = |unit, portion| Some(Point { portion: Some(portion), ..away(unit, 0)? });
-    let follows_unit = pieces.has_date() && !pieces.has_day() || pieces.every.is_some();
+    let follows_unit = pieces.has_date() && !pieces.has_day();
     let (point, length) = match *at.rest() {
         [Edge(edge), Of, ..] => {
             let unit_at = at.skip(2).over(&[The]);
@@ -248,7 +246,6 @@ pub fn portion<'a>(at: Cursor<'a>, before: &Before) -> Piece<'a> {
                 {
                     (of(Portion::Edge(edge)), unit_at.skip(1))
                 }
-                Measure(_) if pieces.every.is_some() => (of(Portion::Edge(edge)), unit_at.skip(1)),
                 Measure(unit) => (present(unit, Portion::Edge(edge))?, unit_at.skip(1)),
                 _ => (Point { doubtful: true, ..of(Portion::Edge(edge)) }, at.skip(1)),
             });
@@ -289,4 +286,31 @@ fn away(unit: Unit, steps: i32) -> Option<Point> {
         Unit::Year => Point { year: place, ..blank() },
         Unit::Second | Unit::Minute | Unit::Hour => return None,
     })
+}
+
+/// One weekday or several. "Monday to Friday" is a list in a repeat, and otherwise a range.
+pub fn weekday_list(at: Cursor, repeats: bool) -> Option<(WeekdaySet, Cursor)> {
+    let DayOfWeek(mut last) = at.token() else {
+        return None;
+    };
+    let (mut days, mut end) = (WeekdaySet::single(last), at.skip(1));
+    loop {
+        let is_range = matches!(end.token(), To | Dash | Onward);
+        let next = if is_range {
+            end.skip(1)
+        } else {
+            end.over(&[Comma, Slash]).over(&[And]).over(&[Every])
+        };
+        match next.token() {
+            DayOfWeek(day) if !days.contains(day) && (!is_range || repeats) => {
+                while is_range && last != day {
+                    last = last.succ();
+                    days.insert(last);
+                }
+                days.insert(day);
+                (last, end) = (day, next.skip(1));
+            }
+            _ => return Some((days, end)),
+        }
+    }
 }

@@ -114,13 +114,75 @@ fn repeats_become_rules_with_their_first_occurrence() {
 }
 
 #[test]
+fn repeats_have_several_days_and_times_and_an_end() {
+    check(
+        tuesday(),
+        &[
+            (
+                "每天早晚八點|毎日朝8時と夜8時|twice a day at 8am and 8pm",
+                "02-23T20:00 FREQ=DAILY;BYHOUR=8,20;BYMINUTE=0",
+            ),
+            ("每天7:00、12:30", "02-23T12:30 FREQ=DAILY;BYHOUR=7,12;BYMINUTE=0,30;BYSETPOS=1,4"),
+            (
+                "every 8 hours for 5 days|每8小時一次 連續5天",
+                "02-23T18:00 FREQ=HOURLY;INTERVAL=8;COUNT=15",
+            ),
+            ("every day for 3 days at 9am", "02-24T09:00 FREQ=DAILY;UNTIL=20270226"),
+            ("3日に1回|三天一次", "02-23 FREQ=DAILY;INTERVAL=3"),
+            ("週1回|once a week", "02-23 FREQ=WEEKLY"),
+            ("mon wed fri 7am|月水金7時", "02-24T07:00 FREQ=WEEKLY;BYDAY=MO,WE,FR"),
+            (
+                "每月5號和20號|每月5、20號|the 5th and 20th of every month",
+                "03-05 FREQ=MONTHLY;BYMONTHDAY=5,20",
+            ),
+            ("第2第4水曜|毎月第2・第4水曜", "02-24 FREQ=MONTHLY;BYDAY=2WE,4WE"),
+            ("每年3/1和9/5", "03-01 FREQ=YEARLY;BYMONTH=3,9;BYMONTHDAY=1,5;BYSETPOS=1,4"),
+            ("3/9起每週二 共8堂|3/9から毎週火曜 全8回", "03-09 FREQ=WEEKLY;BYDAY=TU;COUNT=8"),
+            ("every! 2 months", "02-23 FREQ=MONTHLY;INTERVAL=2;X-FROM=DONE"),
+            (
+                "每年農曆三月初八",
+                "04-14 RSCALE=CHINESE;FREQ=YEARLY;BYMONTH=3;BYMONTHDAY=8;SKIP=BACKWARD",
+            ),
+            ("初一十五", "03-08 RSCALE=CHINESE;FREQ=MONTHLY;BYMONTHDAY=1,15;SKIP=BACKWARD"),
+        ],
+    );
+}
+
+#[test]
+fn working_days_leave_out_the_holidays_of_taiwan_and_japan_only() {
+    check(at("2027-02-25T10:00", Taipei), &[("三個工作天後|in 3 business days", "03-03")]);
+    check(at("2027-02-25T10:00", New_York), &[("in 3 business days", "03-02")]);
+    check(
+        at("2027-04-28T10:00", chrono_tz::Asia::Tokyo),
+        &[
+            ("3営業日後", "05-07"),
+            ("毎月最終営業日", "04-30 FREQ=MONTHLY;BYMONTHDAY=-1;X-WORKDAY=-1;X-HOLIDAYS=JP"),
+            (
+                "毎月5日 土日祝なら前営業日",
+                "04-30 FREQ=MONTHLY;BYMONTHDAY=5;X-WORKDAY=-1;X-HOLIDAYS=JP",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_time_that_the_clocks_skip_once_stays_the_series_own() {
+    for (now, expected) in [
+        ("2027-03-12T10:00", "03-13T02:30 FREQ=DAILY"),
+        ("2027-03-13T10:00", "03-14T03:30 FREQ=DAILY;BYHOUR=2;BYMINUTE=30"),
+    ] {
+        check(at(now, New_York), &[("every day at 2:30am", expected)]);
+    }
+}
+
+#[test]
 fn a_phrase_is_refused_rather_than_read_in_part() {
     check(
         tuesday(),
         &[
             ("大大後天|下下下週|the Friday after next|聚餐前兩小時|会議の2時間前", "Partly"),
             ("two hours before dinner|the Friday before Christmas|明天三四點", "Partly"),
-            ("每年中秋節|每月5號和20號|in a few days|3pm UTC+8", "Partly"),
+            ("every second|twice a week|1日3回|in a few days|3pm UTC+8", "Partly"),
             ("2月30日|26:70|3/9(三)|3/9(一)", "Impossible"),
         ],
     );

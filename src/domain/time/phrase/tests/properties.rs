@@ -34,7 +34,10 @@ proptest! {
     #[test]
     fn any_text_gives_ordered_spans_and_forward_readings(text in prop_oneof![9 => jumble(12), 1 => ".{0,40}"]) {
         let mut passed = 0;
-        for span in find(&text, tuesday()).into_iter().flat_map(|mention| mention.spans) {
+        // The parts of a repeat may stand on both sides of another time.
+        let mut spans = Vec::from_iter(find(&text, tuesday()).into_iter().flat_map(|mention| mention.spans));
+        spans.sort_by_key(|span| (span.start, span.end));
+        for span in spans {
             prop_assert!(passed <= span.start && text.get(span.clone()).is_some());
             passed = span.end;
         }

@@ -6,7 +6,7 @@ use super::*;
 fn ordinary_text_holds_no_time() {
     let texts = "午餐 120|coffee $14.50|285元|快一點|買一點水果|十分好吃|寫週報|去日本|買月餅|I may go|\
         he sat down|wait a second|3mm screw|1/2 cup sugar|https://a.example/2027/03/09|02-2345-6789|\
-        房號 302|v1.2.3|3號出口|7-11 85|lunch 12.50|薬は1日3回|the weekly report|good morning|\
+        房號 302|v1.2.3|3號出口|7-11 85|lunch 12.50|the weekly report|good morning|\
         我有三點建議|buy 2 to 3 apples|買聖誕節禮物";
     let hits: Vec<_> = texts.split('|').filter(|text| !find(text, tuesday()).is_empty()).collect();
     assert_eq!(hits, [""; 0]);
@@ -41,8 +41,7 @@ fn separate_times_come_in_order() {
 
 #[test]
 fn two_times_that_meet_inside_a_word_do_not_overlap() {
-    for text in ["週五下午兩今夜 點", "毎週最後月水金", "02-24T153日後 正月 :1899"]
-    {
+    for text in ["週五下午兩今夜 點", "02-24T153日後 正月 :1899"] {
         let spans: Vec<_> = find(text, tuesday()).into_iter().flat_map(|it| it.spans).collect();
         assert!(spans.len() > 1 && spans.is_sorted_by(|a, b| a.end <= b.start), "{spans:?}");
     }

@@ -3,7 +3,7 @@
 use chrono::Weekday::*;
 
 use super::Table;
-use crate::domain::time::phrase::{holiday::Holiday::*, token::Token::Feast};
+use crate::domain::time::{holiday::Holiday::*, phrase::token::Token::Feast};
 
 pub const WORDS: Table = &[
     ("元旦|元日|お正月|新年?|new year|new years|new year day", &[Feast(Fixed(1, 1))]),

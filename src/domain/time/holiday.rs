@@ -1,10 +1,9 @@
 //! Days that move from year to year.
 
 use chrono::{Datelike, Months, NaiveDate, TimeDelta, Weekday};
-use tyme4rs::tyme::{
-    lunar::LunarDay,
-    solar::{SolarDay, SolarTerm},
-};
+use tyme4rs::tyme::solar::SolarTerm;
+
+use super::lunar::{self, civil};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holiday {
@@ -24,7 +23,7 @@ pub enum Holiday {
 
 impl Holiday {
     pub fn in_year(self, year: i32) -> Option<NaiveDate> {
-        // The calendar crate panics on far years, and on a month that does not exist.
+        // The calendar crate panics on far years.
         if !(1900..=2100).contains(&year) {
             return None;
         }
@@ -35,12 +34,7 @@ impl Holiday {
                 let first = NaiveDate::from_ymd_opt(year, month, 1)?;
                 nth_weekday(first, first + Months::new(1), nth, weekday)
             }
-            Self::Lunar(month @ 1..=12, day) => {
-                // A short month keeps its thirtieth on its last day.
-                let on = |day: u32| LunarDay::new(year as isize, month as isize, day as usize).ok();
-                civil(on(day).or_else(|| on(29).filter(|_| day == 30))?.get_solar_day())
-            }
-            Self::Lunar(..) => None,
+            Self::Lunar(month, day) => lunar::day_in(year, month, day),
             Self::SolarTerm(index) => {
                 civil(SolarTerm::from_index(year as isize, index).get_solar_day())
             }
@@ -61,10 +55,6 @@ pub fn nth_weekday(
     let (from, weeks) = if nth < 0 { (until - TimeDelta::weeks(1), 0) } else { (first, nth - 1) };
     let ahead = i64::from(weekday.days_since(from.weekday())) + 7 * i64::from(weeks);
     Some(from + TimeDelta::days(ahead)).filter(|day| (first..until).contains(day))
-}
-
-fn civil(day: SolarDay) -> Option<NaiveDate> {
-    NaiveDate::from_ymd_opt(day.get_year() as i32, day.get_month() as u32, day.get_day() as u32)
 }
 
 /// The Sunday after the Church's full moon of spring, in the Gregorian calendar.
