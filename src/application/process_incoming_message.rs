@@ -8,7 +8,7 @@ use super::{
     files::{Attachments, Files},
     message::IncomingMessage,
     model::{Consultation, Extras, Model, RecordTool, Review, Session, Tool, ending},
-    operations::{Executor, Notebooks, Outcome, Refusal},
+    operations::{Executor, Notebooks},
     present::{self, Remark, Report, Trouble},
     route::{self, Route},
     turn::Turn,
@@ -16,7 +16,6 @@ use super::{
 use crate::{
     domain::{
         chat::{outgoing::Outgoing, turn::TurnRecord},
-        reading::Purpose,
         record::journal::JournalEntry,
     },
     ports::{StoreError, clock::ClockPort},
@@ -88,10 +87,7 @@ impl ProcessIncomingMessageUseCase {
     ) -> Result<Report, StoreError> {
         let may_skip_model = self.trusts_quick_rules && !self.extras.may_be_wanted(turn);
         match (turn.intent(executor).await?, &self.model) {
-            (None, None) if turn.reading.cues().purpose == Purpose::Question => {
-                return Ok(Report::of(Outcome::Refused(Refusal::QuestionNotUnderstood)));
-            }
-            (None, None) => return Ok(Report::of(Outcome::Refused(Refusal::NotUnderstood))),
+            (None, None) => return Report::of_executing(turn.reading.unread(), executor).await,
             (Some(intent), None) => return Report::of_executing(intent.operation, executor).await,
             (Some(intent), Some(_)) if may_skip_model && intent.is_sure() => {
                 let report =

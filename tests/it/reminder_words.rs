@@ -48,7 +48,8 @@ async fn a_lead_survives_whatever_the_model_does_with_it() {
     let (mishu, model) = with_model(script).await;
     for _ in 0..3 {
         let reply = mishu.say("明天三點開會，提前10分鐘提醒我").await;
-        assert_eq!(reply, "📅 2/24（三）15:00 開會\n14:50 提醒你");
+        let receipt = Vec::from_iter(reply.lines().filter(|line| !line.contains("撞期")));
+        assert_eq!(receipt, ["📅 2/24（三）15:00 開會", "14:50 提醒你"]);
     }
     let id = mishu.field("id").await.pop().unwrap();
     model.then(calls("update_record", json!({"id": id, "when": "提前一小時"})));

@@ -129,7 +129,7 @@ fn replies(language: &str) -> BTreeMap<String, BTreeSet<String>> {
         .unwrap();
     let placeholder = Regex::new(r"\{\w+\}").unwrap();
     // Each language picks its own parts of a date.
-    let is_date = Regex::new(r"^(calendar\.|repeat\.(in_month|on_nth)$)").unwrap();
+    let is_date = Regex::new(r"^(calendar\.|repeat\.(in_month|on_nth|date|nth_weekday)$)").unwrap();
     let entry = |(key, text): (String, String)| {
         let names = placeholder.find_iter(&text).filter(|_| !is_date.is_match(&key));
         let names = names.map(|name| name.as_str().to_owned()).collect();

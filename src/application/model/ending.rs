@@ -115,9 +115,12 @@ async fn by_rules(
     trouble: Trouble,
     executor: &mut Executor,
 ) -> Result<Report, StoreError> {
-    let guess = (turn.intent(executor).await?).filter(|intent| !intent.only_keeps_words());
+    let guess = turn.intent(executor).await?.and_then(|intent| match intent.only_keeps_words() {
+        true => intent.operation.first_tries(),
+        false => Some(intent.operation),
+    });
     if let Some(guess) = guess {
-        let mut report = Report::of_executing(guess.operation, executor).await?;
+        let mut report = Report::of_executing(guess, executor).await?;
         let has_written = report.changes().len() > 0;
         let is_rejected = |outcome: &Outcome| match outcome {
             Outcome::Changed(changed) => !changed.rejected.is_empty(),

@@ -80,6 +80,12 @@ impl Executor {
                 }
             }
             Operation::Chatter => Ok(Outcome::Shown(Shown::Chatter)),
+            Operation::Unread { is_question: true } => {
+                Ok(Outcome::Refused(Refusal::QuestionNotUnderstood))
+            }
+            Operation::Unread { is_question: false } => {
+                Ok(Outcome::Refused(Refusal::NotUnderstood))
+            }
             Operation::Help => Ok(Outcome::Shown(Shown::Help)),
             Operation::SmallTalk => Ok(Outcome::Shown(Shown::SmallTalk)),
         }

@@ -96,13 +96,12 @@ impl Executor {
     ) -> Result<Resolved, StoreError> {
         let (items, latest) =
             (self.open_items(true).await?, self.list_name(&ListRef::Latest).await?);
-        let named = named_items(words, &items, latest.as_ref(), self.calendar);
-        let list =
-            named.as_ref().and_then(|named| named.first()?.list.as_ref()).or(latest.as_ref());
-        let is_meant = |item: &&Record| match &named {
-            Some(named) if all_but => item.list.as_ref() == list && !named.contains(item),
-            Some(named) => named.contains(item),
-            None => false,
+        let (named, is_all_said) = named_items(words, &items, latest.as_ref(), self.calendar);
+        let list = named.first().map(|first| &first.list);
+        // What was left out may come with its reason: 「除了室內鞋沒尺寸」.
+        let is_meant = |item: &&Record| match all_but {
+            true => Some(&item.list) == list && !named.contains(item),
+            false => is_all_said && named.contains(item),
         };
         let meant = Vec::from_iter(items.iter().filter(is_meant).cloned());
         Ok(if meant.is_empty() { refuse(Refusal::NothingNamed) } else { Ok(meant) })

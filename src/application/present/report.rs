@@ -80,7 +80,9 @@ impl Report {
         operation: Operation,
         executor: &mut Executor,
     ) -> Result<Self, StoreError> {
-        let tools = [operation.tool_name(), operation.last_resort().tool_name()];
+        let changing = operation.choices().find(|it| matches!(it, Operation::Change(..)));
+        let tools =
+            [changing.unwrap_or(&operation), operation.last_resort()].map(Operation::tool_name);
         let outcome = executor.execute(operation, Progress::Complete).await?;
         let has_named_one = matches!(&outcome, Outcome::Changed(it) if !matches!(it.changes.first(), Some(Change::Created(_))));
         let tool = if has_named_one { tools[0] } else { tools[1] }.map(str::to_owned);

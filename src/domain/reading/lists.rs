@@ -74,14 +74,14 @@ pub fn is_same_item(one: &Record, other: &Record, calendar: Calendar) -> bool {
     one.content == other.content || (!own.is_empty() && own == terms(other))
 }
 
-/// The items that the words name in full, if they say nothing else. The longest name counts, so
-/// 「豆漿牛奶」 is not also 牛奶. Of two lists with the same item, `preferred` has it.
+/// The items that the words name in full, and whether they say nothing else. The longest name
+/// counts, so 「豆漿牛奶」 is not also 牛奶. Of two lists with the same item, `preferred` has it.
 pub fn named_items(
     text: &str,
     items: &[Record],
     preferred: Option<&ListName>,
     calendar: Calendar,
-) -> Option<Vec<Record>> {
+) -> (Vec<Record>, bool) {
     let mut words = words_of(text, calendar);
     let keyed = items
         .iter()
@@ -95,8 +95,7 @@ pub fn named_items(
             named.push(item.clone());
         }
     }
-    let is_all = words.is_only(&[Class::Filler, Class::AndItem, Class::ListTie]);
-    (is_all && !named.is_empty()).then_some(named)
+    (named, words.is_only(&[Class::Filler, Class::AndItem, Class::ListTie]))
 }
 
 fn place_of(item: &Words, words: &Words) -> Option<Range<usize>> {

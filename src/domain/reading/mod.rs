@@ -101,7 +101,15 @@ impl Reading {
             || follow_up::of_afterthought(afterthought, intent.as_ref(), before, self.calendar);
         let intent = (restatement.as_ref().and_then(correction).or_else(afterthought))
             .or_else(|| intent.clone());
-        first_try.iter().rev().fold(intent, |otherwise, first| Some(first.before(otherwise)))
+        first_try
+            .iter()
+            .rev()
+            .fold(intent, |otherwise, first| Some(first.before(otherwise, || self.unread())))
+    }
+
+    /// For a message that has no meaning to the rules.
+    pub fn unread(&self) -> Operation {
+        Operation::Unread { is_question: self.cues().purpose == Purpose::Question }
     }
 
     /// What the guards on a model know of the message.
@@ -179,7 +187,7 @@ impl Reading {
         if reading.reminder_answer.is_some_and(|answer| answer.action == ReminderAction::Done) {
             state.question = ask(Action::Finish);
         }
-        match reading.intent(None).map(|intent| intent.operation) {
+        match reading.rules.intent.clone().map(|intent| intent.operation) {
             Some(Operation::Change(_, action)) => state.question = ask(action),
             Some(Operation::Query(Query::Total(tally))) => state.tally = Some(tally),
             _ => {}

@@ -65,6 +65,10 @@ pub enum Operation {
     SmallTalk,
     /// Words that are probably small talk. The reply says that they were not kept.
     Chatter,
+    /// The reply says that the words were not understood.
+    Unread {
+        is_question: bool,
+    },
 }
 
 impl Operation {
@@ -74,6 +78,24 @@ impl Operation {
             Self::Either(first, _) => *first,
             other => other,
         }
+    }
+
+    /// What it would try, in order.
+    pub fn choices(&self) -> impl Iterator<Item = &Self> {
+        let rest = std::iter::successors(Some(self), |it| match it {
+            Self::Either(_, otherwise) => Some(otherwise),
+            _ => None,
+        });
+        rest.map(|it| if let Self::Either(first, _) = it { first } else { it })
+    }
+
+    /// Without its last resort.
+    pub fn first_tries(self) -> Option<Self> {
+        let Self::Either(first, otherwise) = self else { return None };
+        Some(match otherwise.first_tries() {
+            Some(second) => Self::Either(first, Box::new(second)),
+            None => *first,
+        })
     }
 
     /// What is done if no record that it names exists.
@@ -105,7 +127,8 @@ impl Operation {
             | Self::CalendarLink(_)
             | Self::Help
             | Self::SmallTalk
-            | Self::Chatter => None,
+            | Self::Chatter
+            | Self::Unread { .. } => None,
         }
     }
 }

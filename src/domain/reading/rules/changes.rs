@@ -99,7 +99,10 @@ fn finishing(found: &Match, message: &Message) -> Option<Action> {
         matches!(targets::read(&found.words(Slot::Name), message), Target::Numbers(_));
     let has_money = !is_numbered && money::read(message).is_some();
     let is_told = message.words.is(Form::Past);
+    // In "got everything but the milk" the milk is what is not done.
+    let names_the_rest = message.words.read_as(Form::Tick).is_some_and(|it| it.value == "all_but");
     if has_money
+        || names_the_rest
         || message.words.is(Form::NotYet)
         || (timed.when.is_some() && (is_ahead || !is_told) && !found.is_sure)
         || (is_ahead && !is_told)

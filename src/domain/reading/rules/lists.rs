@@ -35,7 +35,8 @@ pub fn first_try(message: &Message, otherwise: Option<&Intent>) -> Option<FirstT
                 Operation::Query(Query::OpenTasks) | Operation::Change(..) | Operation::Either(..)
             )
     });
-    let is_slight = otherwise.is_none_or(Intent::only_keeps_words);
+    let is_slight =
+        otherwise.is_none_or(|it| it.only_keeps_words() && it.operation.choices().count() == 1);
     let of_known = || request(message).filter(|(_, list)| !matches!(list, ListRef::Named(_)));
     let by_name_alone = || {
         let name = Some(&message.words)

@@ -47,7 +47,7 @@ use crate::domain::{
     chat::wording::Calendar,
     record::{
         RecordKind,
-        operation::{Draft, Operation},
+        operation::{Action, Draft, Operation, Target},
     },
 };
 
@@ -89,14 +89,27 @@ pub struct FirstTry {
 }
 
 impl FirstTry {
-    pub fn before(&self, otherwise: Option<Intent>) -> Intent {
+    /// `unread` is for a message with no other meaning.
+    pub fn before(&self, otherwise: Option<Intent>, unread: impl Fn() -> Operation) -> Intent {
         let files = |it: &Intent| {
             !it.drafts().is_empty() && it.drafts().iter().all(|draft| draft.kind.is_plan())
         };
+        let first = self.operation.clone();
         match otherwise.filter(|it| !(self.is_command && files(it))) {
-            Some(otherwise) => otherwise.into_guess().after_trying(self.operation.clone()),
-            None => Intent::guess(self.operation.clone()),
+            Some(otherwise) if otherwise.is_sure() && self.agrees_with(&otherwise) => otherwise,
+            Some(otherwise) => otherwise.into_guess().after_trying(first),
+            None if matches!(first, Operation::Change(..)) => Intent::guess(first),
+            None => Intent::guess(unread()).after_trying(first),
         }
+    }
+
+    /// Whether both do the same to what is named.
+    fn agrees_with(&self, intent: &Intent) -> bool {
+        matches!(
+            (&self.operation, &intent.operation),
+            (Operation::Change(Target::Series { .. }, own), Operation::Change(_, other))
+                if own == other || (*other == Action::Delete && matches!(own, Action::Alter(_)))
+        )
     }
 }
 
@@ -204,7 +217,7 @@ impl Intent {
     /// Whether the rules made no more of the message than a note or chatter.
     pub fn only_keeps_words(&self) -> bool {
         let is_note = |draft: &Draft| draft.kind == RecordKind::Note;
-        match &self.operation {
+        match self.operation.last_resort() {
             Operation::Add(drafts) => !self.is_sure() && drafts.iter().all(is_note),
             operation => *operation == Operation::Chatter,
         }

@@ -57,6 +57,7 @@ pub fn scan<'a>(at: Cursor<'a>, run: &[Clause]) -> Scanned<'a> {
         .or_else(|| days::ordinals(at, run))
         .or_else(|| frequency::times(at, run))
         .or_else(|| days::listed_number(at))
+        .or_else(|| days::further_month_day(at, run))
         .or_else(|| hours::time(at, run))
         .or_else(|| days::weekdays(at, run))
         .or_else(|| frequency::lasting(at, run))

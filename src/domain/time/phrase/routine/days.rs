@@ -201,6 +201,15 @@ pub fn month_days<'a>(at: Cursor<'a>, run: &[Clause]) -> Scanned<'a> {
     one(Clause::MonthDay(day), end).filter(|_| !is_edge)
 }
 
+/// The 十五 that ends 「初一、十五」, which is no hour.
+pub fn further_month_day<'a>(at: Cursor<'a>, run: &[Clause]) -> Scanned<'a> {
+    let N(day @ 1..=31, _) = at.token() else { return None };
+    let is_listed = matches!(run.last(), Some(Clause::MonthDay(last)) if *last < day as i32)
+        && matches!(at.back(1), And | Comma);
+    one(Clause::MonthDay(day as i32), at.skip(1))
+        .filter(|_| is_listed && at.skip(1).rest().is_empty())
+}
+
 /// A bare number in a list that ends as 「5、20號」 or 「1、4、7、10月」 does.
 pub fn listed_number(at: Cursor) -> Scanned {
     let [N(number @ 1..=31, _), And | Comma, ..] = *at.rest() else { return None };
