@@ -4,13 +4,14 @@ import { flood } from "./flood.js";
 import { notion } from "./notion.js";
 import { reminders } from "./reminders.js";
 import { scale } from "./scale.js";
+import { series } from "./series.js";
 import { speed } from "./speed.js";
 
 /** @type {Record<string, (binary: string, fakes: string) => Promise<void>>} */
-const BENCHMARKS = { speed, scale, flood, reminders, notion };
+const BENCHMARKS = { speed, scale, series, flood, reminders, notion };
 const [binary, ...names] = process.argv.slice(2);
 const fakes = await serve(lineAndModel);
-for (const name of names.length ? names : ["speed", "scale", "flood", "reminders"]) {
+for (const name of names.length ? names : ["speed", "scale", "series", "flood", "reminders"]) {
   if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`choose among ${Object.keys(BENCHMARKS).join(", ")}`);
   await BENCHMARKS[name](binary, fakes);
 }

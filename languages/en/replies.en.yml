@@ -80,7 +80,7 @@ push:
   doubtful: "⚠️ This was due at %{time}, and its push may not have reached you:"
   more: "More reminders are waiting. Send any message to see them."
   low: "⚠️ LINE's push quota is running low: %{left} left this month. The morning brief is no longer pushed, to save them for reminders."
-  reserve: "⚠️ LINE's push quota is nearly used up: %{left} left this month. Only reminders are pushed now."
+  reserve: "⚠️ LINE's push quota is nearly used up: %{left} left this month. Only reminders are pushed now, and the last few only for those that come once."
   spent: "⚠️ LINE's push quota for this month ran out. Reminders that cannot be pushed come with my next reply."
 
 notice:
@@ -339,6 +339,7 @@ series:
   clash: "⚠️ Clashes with %{record}"
   many_pushes: "⚠️ That is over %{half} reminders a month, and a free LINE plan has %{all} pushes. The last few are kept for reminders that come once."
   confirm: "Nothing has changed yet. Is this what you mean?\n%{receipt}"
+  left: "%{count} left. The end has not moved."
 
 group:
   enabled: "✅ Enabled here. I answer only when you mention or quote me, and keep no other talk.\nThis group has its own notebook, which every member can read and change."

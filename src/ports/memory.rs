@@ -65,8 +65,8 @@ pub trait MemoryPort: Send + Sync {
     /// The next few hundred records in the order in which they were added. An empty page is the end.
     async fn page(&self, notebook: &NotebookId, after: Cursor) -> Result<Page, StoreError>;
 
-    /// The recurring entries, budgets and rules, newest first. Unlike a query, it never waits for
-    /// Notion, so that filing an entry does not.
+    /// The recurring entries, budgets, rules and standing facts, newest first. Unlike a query, it
+    /// never waits for Notion, so that filing an entry does not.
     async fn setup(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError>;
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError>;

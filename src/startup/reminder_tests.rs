@@ -40,6 +40,8 @@ macro_rules! on_both_databases {
     };
 }
 
+mod routines;
+
 on_both_databases!(
     the_31st_comes_on_the_last_day_of_shorter_months,
     downtime_gives_one_message_and_no_replay,
@@ -102,15 +104,19 @@ impl Desk {
 
     /// Stays awake until `time`, and returns what was sent on the way.
     async fn live_until(&self, time: &str) -> Vec<TurnRecord> {
+        self.live_to(at(time)).await
+    }
+
+    async fn live_to(&self, time: DateTime<Utc>) -> Vec<TurnRecord> {
         let turns =
             async || self.secretary.database.recent(&NotebookId::owner(), 1_000).await.unwrap();
         let before = turns().await.len();
         while let Some(next) =
-            self.scheduler.queue_due().await.unwrap().filter(|next| *next <= at(time))
+            self.scheduler.queue_due().await.unwrap().filter(|next| *next <= time)
         {
             self.jump_to(next);
         }
-        self.jump_to(at(time));
+        self.jump_to(time);
         turns().await.split_off(before)
     }
 

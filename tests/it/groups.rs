@@ -167,3 +167,18 @@ async fn settling_up_names_the_fewest_payments() {
     let payments = answer(&app, app.line.mention(OWNER, "settle up")).await;
     assert!(payments.contains("Ben → U5e $33") && payments.contains("Amy → U5e $23"), "{payments}");
 }
+
+#[tokio::test]
+async fn a_list_is_shared_by_the_group_and_apart_from_the_owners() {
+    let app = TestApp::spawn_with([], |mishu| {
+        mishu.unset("MISHU_MODEL");
+    })
+    .await;
+    answer(&app, app.line.mention(OWNER, "啟用")).await;
+    answer(&app, app.line.text(OWNER, "購物清單加啤酒")).await;
+    answer(&app, app.line.mention(OWNER, "購物清單加牛奶、尿布")).await;
+    answer(&app, app.line.mention(STRANGER, "牛奶買了")).await;
+
+    let list = answer(&app, app.line.mention(OWNER, "購物清單")).await;
+    assert_eq!(["啤酒", "牛奶", "尿布"].map(|item| list.contains(item)), [false, false, true]);
+}

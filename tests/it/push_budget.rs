@@ -20,10 +20,14 @@ async fn spawn() -> TestApp {
 
 /// Sets a reminder whose time has passed, and lets a new server deal with it.
 async fn fire(app: &mut TestApp, what: &str) {
+    fire_by(app, &format!("remind me to {what} in 10 minutes")).await;
+}
+
+/// Sends the message as if twenty minutes ago.
+async fn fire_by(app: &mut TestApp, text: &str) {
     app.server.process.stop(Signal::SIGTERM).await;
     let then = (Utc::now() - TimeDelta::minutes(20)).to_rfc3339();
-    let text = format!("remind me to {what} in 10 minutes");
-    app.mishu.json_lines(&["ask", "--json", "--now", &then, &text]).await;
+    app.mishu.json_lines(&["ask", "--json", "--now", &then, text]).await;
     app.server = app.mishu.serve().await;
     app.until_sql("SELECT count(*) = 0 FROM reminders WHERE next_at < unixepoch() * 1000").await;
     app.drain().await;
@@ -88,6 +92,23 @@ async fn the_last_of_the_quota_is_kept_for_reminders_and_each_warning_comes_once
     assert_eq!(app.line.requests(PUSH).len(), 2);
     let said = ["pay the rent", "taxi", "21 left", "20 left", "quota"];
     assert_eq!(said.map(|words| times_said(&app, words)), [1, 3, 1, 1, 2]);
+}
+
+#[tokio::test]
+async fn a_series_has_a_skip_button_and_leaves_the_last_pushes_to_what_comes_once() {
+    for (used, pushed) in [(100, true), (195, false)] {
+        let mut app = spawn().await;
+        app.line.set_quota(Some(200), used);
+        let due = (Utc::now() - TimeDelta::minutes(10)).with_timezone(&chrono_tz::Asia::Taipei);
+
+        fire_by(&mut app, &format!("remind me to stretch every day at {}", due.format("%I:%M%P")))
+            .await;
+        let skips = |it: &Delivery| it.buttons.iter().any(|(label, _)| label == "Skip");
+        assert_eq!(app.line.deliveries().iter().any(skips), pushed);
+
+        fire(&mut app, "pay the rent").await;
+        assert_eq!(times_said(&app, "pay the rent"), 1);
+    }
 }
 
 #[tokio::test]

@@ -151,10 +151,16 @@ impl Executor {
                 };
                 self.teach(word, category, Some(&record), &mut wanted).await?;
             }
-            match self.scoped(&action, &record, target) {
-                Ok(action) => wanted.note(self.apply(&action, &record), record),
+            let action = match self.scoped(&action, &record, target) {
+                Ok(action) => action,
                 Err(question) => return Ok(*question),
-            }
+            };
+            let mut gone = Vec::from_iter(
+                self.moved_and_gone(&record, &action).await?.into_iter().map(Change::Deleted),
+            );
+            gone.retain(|it| !wanted.changes.contains(it));
+            wanted.note(self.apply(&action, &record), record);
+            wanted.changes.append(&mut gone);
         }
         self.settle(wanted, progress).await
     }

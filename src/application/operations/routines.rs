@@ -58,7 +58,9 @@ impl Executor {
         };
         let has_occurrence = narrow(&mut records, is_about);
 
-        if !has_occurrence && matches!(action, Action::Alter(Alteration::Resume(_))) {
+        let is_all_said = records.iter().all(|it| Likeness::is_all_said(words, it, calendar));
+        if !has_occurrence && !is_all_said && matches!(action, Action::Alter(Alteration::Resume(_)))
+        {
             return Ok(refuse(Refusal::NothingNamed));
         }
         // The occurrence may have been moved already, or the words may fit a single record better.
@@ -79,9 +81,7 @@ impl Executor {
         }) {
             return Ok(refuse(Refusal::NothingNamed));
         }
-        let is_loose =
-            !is_plain && records.iter().any(|it| !Likeness::is_all_said(words, it, calendar));
-        if is_loose && matches!(action, Action::Alter(_)) {
+        if !is_plain && !is_all_said && matches!(action, Action::Alter(_)) {
             return Ok(Err(which(action, records).into()));
         }
         // A series that changes on a later day is two records, one after the other.
@@ -98,6 +98,31 @@ impl Executor {
             return Ok(Ok(records));
         }
         Ok(one_or_ask(action, records))
+    }
+
+    /// The occurrences that were moved out of the series, and that go when it is stopped or paused.
+    pub(super) async fn moved_and_gone(
+        &self,
+        record: &Record,
+        action: &Action,
+    ) -> Result<Vec<Record>, StoreError> {
+        let Action::Alter(alteration) = action else { return Ok(Vec::new()) };
+        let (zone, text) = (self.calendar.locale.zone, Some(record.content.as_str().to_owned()));
+        let singles = RecordQuery {
+            text,
+            whole_match: true,
+            repeating: Some(false),
+            ..RecordQuery::of_kinds(&[record.kind])
+        };
+        let mut singles = self.find(&singles).await?.records;
+        singles.retain(|it| {
+            let is_gone = |due: Moment| {
+                due.start(zone) > self.calendar.now && alteration.takes_away(due.day(zone))
+            };
+            (&it.content, it.captured_at) == (&record.content, record.captured_at)
+                && it.due.is_some_and(is_gone)
+        });
+        Ok(singles)
     }
 
     /// What an action that knows nothing of series means for one, or the question that would tell.

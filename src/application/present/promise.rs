@@ -32,12 +32,15 @@ pub fn line(change: &Change, calendar: Calendar) -> Option<String> {
     let Some(at) = snooze.or_else(|| Some(schedule.first_after(calendar.now)?.at)) else {
         return none_to_come(record, calendar).map(|key| say!(language, key));
     };
-    let time = |at: DateTime<Utc>| match record.due.filter(|_| snooze.is_none()) {
-        Some(Moment::Day(day)) if Moment::Instant(at).day(zone) == day => {
-            say!(language, "reminder.on_the_day", time = calendar.clock(at))
-        }
-        due => {
-            calendar.briefly(Moment::Instant(at), due.map_or(calendar.today(), |due| due.day(zone)))
+    // A time is given without its day only where the day before it in the line would be the same.
+    let time = |at: DateTime<Utc>, before: Option<DateTime<Utc>>| {
+        let (due, day) = (record.due.filter(|_| snooze.is_none()), Moment::Instant(at).day(zone));
+        match (due, before.map(Moment::Instant).or(due)) {
+            (Some(Moment::Day(own)), _) if own == day => {
+                say!(language, "reminder.on_the_day", time = calendar.clock(at))
+            }
+            (_, known) => calendar
+                .briefly(Moment::Instant(at), known.map_or(calendar.today(), |it| it.day(zone))),
         }
     };
     let alerts = record.remind.as_ref().filter(|_| snooze.is_none());
@@ -53,7 +56,7 @@ pub fn line(change: &Change, calendar: Calendar) -> Option<String> {
     let times = [at]
         .into_iter()
         .chain(further.sorted())
-        .map(time)
+        .scan(None, |before, at| Some(time(at, before.replace(at))))
         .join(&say!(language, "ledger.separator"));
     let promise = say!(language, "reminder.promise", time = times);
     Some(match alerts.and_then(|alerts| alerts.again_every) {

@@ -66,7 +66,10 @@ pub fn scope(next: &Record, all: &Action, event: &EventId, calendar: Calendar) -
     let (time, content) =
         (calendar.moment(next.filed_under()), one_line(next.content.as_str(), QUOTED_UNITS));
     let text = match all {
-        Action::Alter(Alteration::Change { when: Some(value), .. }) => {
+        Action::Alter(
+            Alteration::Change { when: Some(value), .. }
+            | Alteration::ChangeDay { when: value, .. },
+        ) => {
             say!(
                 language,
                 "series.change_which",
@@ -102,7 +105,9 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
         Action::Alter(Alteration::Stop(_) | Alteration::DropWeekdays(_)) => {
             say!(language, "deed.stop")
         }
-        Action::Alter(Alteration::Move(_, value)) => change_to(value),
+        Action::Alter(Alteration::Move(_, value) | Alteration::ChangeDay { when: value, .. }) => {
+            change_to(value)
+        }
         Action::Alter(Alteration::Change { when, .. }) => {
             change_to(when.as_deref().unwrap_or_default())
         }

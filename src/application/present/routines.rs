@@ -10,7 +10,7 @@ use crate::{
         record::{Record, Status, journal::Change},
         series::{self, alteration::Parting, exceptions::Gap, reminder::Schedule},
         text::one_line,
-        time::{Moment, local_instant},
+        time::{Moment, Repeat, local_instant},
     },
 };
 
@@ -55,13 +55,16 @@ pub fn gaps(before: &Record, after: &Record, calendar: Calendar) -> Option<Strin
             .next()
             .filter(|_| after.exceptions.paused_from().is_none()),
     };
-    Some(
-        line + &next
-            .map(|next| {
-                format!("\n{}", say!(language, "series.next", time = calendar.moment(next)))
-            })
-            .unwrap_or_default(),
-    )
+    let next = next.map(|next| say!(language, "series.next", time = calendar.moment(next)));
+    // What is skipped is not made up for.
+    let left = after.repeat.as_ref().and_then(Repeat::count).map(|_| {
+        say!(
+            language,
+            "series.left",
+            count = series::coming(after, calendar.now, calendar.locale.zone).count()
+        )
+    });
+    Some([line].into_iter().chain(next).chain(left).join("\n"))
 }
 
 fn describe(gap: Gap, calendar: Calendar) -> String {

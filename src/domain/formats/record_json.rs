@@ -41,6 +41,10 @@ pub struct RecordJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub done_through: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub done_at: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standing: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub remind: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snoozed_until: Option<String>,
@@ -99,6 +103,8 @@ impl RecordJson {
             skipped: Some(Vec::from_iter(record.exceptions.skipped.iter().map(Gap::to_string)))
                 .filter(|it| !it.is_empty()),
             done_through: record.exceptions.done_through.map(|wall| Gap::At(wall).to_string()),
+            done_at: record.done_at.map(|at| rfc3339(at, zone)),
+            standing: record.is_standing.then_some(true),
             remind: record.remind.as_ref().map(Alerts::to_string),
             list: record.list.as_ref().map(|list| list.as_str().to_owned()),
             snoozed_until: record.snoozed_until.map(|until| rfc3339(until, zone)),
@@ -149,6 +155,8 @@ impl RecordJson {
         let done_through =
             filled(&self.done_through).map(|wall| Moment::parse(wall, UTC)).transpose()?;
         record.exceptions.done_through = done_through.map(|it| it.wall(UTC));
+        record.done_at = moment(&self.done_at)?.map(|at| at.start(zone));
+        record.is_standing = self.standing == Some(true) && kind == RecordKind::Note;
         record.remind = filled(&self.remind).map(Alerts::parse).transpose()?;
         record.list = self.list.as_deref().and_then(ListName::parse);
         record.snoozed_until = moment(&self.snoozed_until)?.map(|until| until.start(zone));
@@ -214,7 +222,7 @@ mod tests {
             "id": "k7m2xq", "type": "task", "content": "繳電費", "status": "done",
             "due": "2027-02-01T15:00:07+08:00", "end": "2027-02-01T16:00:00+08:00",
             "repeat": "FREQ=MONTHLY", "skipped": ["2027-03-01", "2027-05-01/.."], "list": "家用",
-            "done_through": "2027-02-01T15:00:07", "remind": "1d, 60m, every 30m",
+            "done_through": "2027-02-01T15:00:07", "done_at": "2027-02-01T15:30:00+08:00", "remind": "1d, 60m, every 30m",
             "amount": 1280.5, "currency": "TWD", "tags": ["家"],
             "category": "utilities", "refund_of": "p1", "person": "Ann", "paid_by": "Bo", "said_by": "Cy",
             "shares": {"Ann": 12.5, "Bo": 3}, "keywords": ["帳單"], "captured_at": "2027-01-30T08:00:00+08:00",

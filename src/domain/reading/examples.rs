@@ -61,7 +61,7 @@ fn show(section: &str, reading: &Reading) -> Option<String> {
         "only_asks" => Some(reading.cues().only_asks.to_string()),
         "also_asks" => Some(reading.cues().also_asks.to_string()),
         "series" | "lists" if let Some(first) = reading.rules.first_try.first() => {
-            Some(operation(&first.before(None).operation, reading.calendar))
+            Some(operation(&first.before(None, || reading.unread()).operation, reading.calendar))
         }
         // The other sections are about a notebook without series and lists.
         _ => Reading {

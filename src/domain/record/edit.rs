@@ -120,6 +120,11 @@ impl Edit {
         if has_recurred {
             after.status = before.status;
         }
+        after.done_at = match (before.status, after.status) {
+            _ if is_finished && after != *before => Some(calendar.now),
+            (Some(Status::Done), Some(Status::Open)) => None,
+            _ => after.done_at,
+        };
         let (after, before) = (checked(&after, calendar)?, Box::new(before.clone()));
         Ok(match has_recurred {
             _ if after == *before => None,

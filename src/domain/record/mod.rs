@@ -66,7 +66,11 @@ pub struct Record {
     pub tags: Tags,
     /// Other wordings by which the record is found. They are never shown.
     pub keywords: Tags,
+    /// A note that the user wants borne in mind, which a model is shown on every turn.
+    pub is_standing: bool,
     pub captured_at: DateTime<Utc>,
+    /// When it was finished, where that is known. For a series, when it last was.
+    pub done_at: Option<DateTime<Utc>>,
 }
 
 impl Record {
@@ -90,7 +94,9 @@ impl Record {
             list: None,
             tags: Tags::default(),
             keywords: Tags::default(),
+            is_standing: false,
             captured_at: captured_at.trunc_subsecs(0),
+            done_at: None,
         }
     }
 

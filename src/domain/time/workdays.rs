@@ -95,16 +95,27 @@ impl Workdays {
 /// Those of the lunar New Year are all made up afterwards.
 fn taiwan(year: i32) -> BTreeSet<NaiveDate> {
     let new_year = Vec::from_iter((-2..=2).filter_map(|day| LunarNewYear(day).in_year(year)));
-    let mut days = BTreeSet::from_iter(TAIWAN.iter().filter_map(|it| it.in_year(year)));
-    days.extend(new_year.iter().copied().chain(Fixed(1, 1).in_year(year + 1)));
-    let shared = Fixed(4, 4).in_year(year).filter(|childrens_day| !days.insert(*childrens_day));
-    for day in days.clone().into_iter().filter(|day| is_weekend(*day)).chain(shared) {
-        let is_later =
-            new_year.contains(&day) || matches!(day.weekday(), Weekday::Sun | Weekday::Thu);
+    let mut named = Vec::from_iter(TAIWAN.iter().filter_map(|it| it.in_year(year)));
+    named.extend(new_year.iter().copied().chain(childrens_day(year)));
+    named.extend(Fixed(1, 1).in_year(year + 1));
+    named.sort();
+    let mut days = BTreeSet::from_iter(named.iter().copied());
+    for day in named.into_iter().filter(|day| is_weekend(*day)) {
+        let is_later = new_year.contains(&day) || day.weekday() == Weekday::Sun;
         let is_free = |day: &NaiveDate| !is_weekend(*day) && !days.contains(day);
         days.extend(walk(day, if is_later { 1 } else { -1 }).find(is_free));
     }
     days
+}
+
+/// Where it falls on Tomb Sweeping Day it is kept the day before, or on Friday after a Thursday.
+fn childrens_day(year: i32) -> Option<NaiveDate> {
+    let day = Fixed(4, 4).in_year(year)?;
+    match day.weekday() {
+        _ if TOMB_SWEEPING.in_year(year) != Some(day) => Some(day),
+        Weekday::Thu => day.succ_opt(),
+        _ => day.pred_opt(),
+    }
 }
 
 /// A Sunday's holiday is made up on the next free day, and a day between two holidays is one too.

@@ -33,7 +33,7 @@ pub enum Part {
     /// With how far an event has been ticked off.
     Snooze,
     Keywords,
-    /// Who else is in an entry, what it refunds, and the list that it is on.
+    /// Who else is in an entry, what it refunds, the list that it is on, and whether it stands.
     Links,
 }
 
@@ -135,8 +135,8 @@ impl Part {
             Self::Money => one.money == other.money,
             Self::Category => one.category == other.category,
             Self::Links => {
-                (&one.people, &one.refund_of, &one.list)
-                    == (&other.people, &other.refund_of, &other.list)
+                (&one.people, &one.refund_of, &one.list, one.is_standing)
+                    == (&other.people, &other.refund_of, &other.list, other.is_standing)
             }
             Self::Tags => set(&one.tags) == set(&other.tags),
             Self::Captured => one.captured_at == other.captured_at,
@@ -153,7 +153,7 @@ impl Part {
         match self {
             Self::Content => to.content.clone_from(&from.content),
             Self::Kind => to.kind = from.kind,
-            Self::Status => to.status = from.status,
+            Self::Status => (to.status, to.done_at) = (from.status, from.done_at),
             Self::Date => (to.due, to.end) = (from.due, from.end),
             Self::Repeat => {
                 to.repeat.clone_from(&from.repeat);
@@ -163,7 +163,7 @@ impl Part {
             Self::Category => to.category.clone_from(&from.category),
             Self::Links => {
                 (to.people, to.refund_of) = (from.people.clone(), from.refund_of.clone());
-                to.list.clone_from(&from.list);
+                (to.list, to.is_standing) = (from.list.clone(), from.is_standing);
             }
             Self::Tags => to.tags.clone_from(&from.tags),
             Self::Captured => to.captured_at = from.captured_at,

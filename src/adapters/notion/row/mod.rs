@@ -106,6 +106,13 @@ impl<'a> Row<'a> {
         }
         record.exceptions.done_through = unmoved.and_then(|exact| exact.exceptions.done_through);
         record.remind = exact.and_then(|exact| exact.remind.clone());
+        record.done_at = exact.and_then(|exact| match (exact.status, record.status) {
+            (was, is) if was == is => exact.done_at,
+            (_, Some(Status::Done)) => text_at(self.page, "/last_edited_time")?.parse().ok(),
+            _ => None,
+        });
+        record.is_standing =
+            kind == RecordKind::Note && exact.is_some_and(|exact| exact.is_standing);
         record.list = exact.and_then(|exact| exact.list.clone());
         record.snoozed_until = unmoved.and_then(|exact| exact.snoozed_until);
         record.money = money;

@@ -38,12 +38,18 @@ pub trait Columns {
         DateTime::from_timestamp_millis(self.number(column)?).ok_or_else(|| unreadable(column))
     }
 
+    fn optional_instant(&self, column: &str) -> Result<Option<DateTime<Utc>>, StoreError>;
+
     fn chat(&self) -> Result<Chat, StoreError> {
         self.parsed("chat", |key| Chat::from_key(key).ok_or(()))
     }
 }
 
 impl Columns for Row {
+    fn optional_instant(&self, column: &str) -> Result<Option<DateTime<Utc>>, StoreError> {
+        self.get::<Option<i64>>(column)?.map(|_| self.instant(column)).transpose()
+    }
+
     fn text(&self, column: &str) -> Result<String, StoreError> {
         Ok(self.get(column)?)
     }

@@ -44,9 +44,10 @@ pub async fn insert(
 ) -> Result<Option<i64>, StoreError> {
     let statement = "INSERT INTO records (notebook, id, kind, content, status, due, due_end, repeat_rule,
                              amount, currency, tags, captured_at, whole_day, filed_at, filed_until, keywords,
-                             remind, snoozed_until, category, people, refund_of, exceptions, list)
+                             remind, snoozed_until, category, people, refund_of, exceptions, list,
+                             done_at, standing)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                $19, $20, $21, $22, $23)
+                $19, $20, $21, $22, $23, $24, $25)
          ON CONFLICT (notebook, id) DO NOTHING RETURNING seq, body";
     store(database, transaction, statement, notebook, record).await
 }
@@ -72,7 +73,16 @@ pub async fn replace(
     let filled_in = (stored.as_mut())
         .filter(|_| before.is_some_and(|before| before.category.is_none()))
         .and_then(|stored| stored.category.take());
-    let record = &Record { category: record.category.clone().or(filled_in), ..record.clone() };
+    // So may the time at which it was finished.
+    let done_at = (stored.as_mut())
+        .filter(|_| before.is_some_and(|before| before.done_at.is_none()))
+        .and_then(|stored| stored.done_at.take())
+        .filter(|_| record.status == Some(Status::Done));
+    let record = &Record {
+        category: record.category.clone().or(filled_in),
+        done_at: record.done_at.or(done_at),
+        ..record.clone()
+    };
     // The journal keeps records as JSON, so that is the form in which they must agree.
     let json = |record: &Record| RecordJson::new(record, UTC);
     if stored.as_ref().map(json) != before.map(json) {
@@ -84,7 +94,7 @@ pub async fn replace(
                  due_end = $7, repeat_rule = $8, amount = $9, currency = $10, tags = $11, captured_at = $12,
                  whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16, remind = $17,
                  snoozed_until = $18, category = $19, people = $20, refund_of = $21, exceptions = $22,
-                 list = $23
+                 list = $23, done_at = $24, standing = $25
              WHERE notebook = $1 AND id = $2 RETURNING seq, body";
         store(database, transaction, statement, notebook, record).await?;
     } else {
@@ -137,6 +147,8 @@ async fn store(
         .bind(record.refund_of.as_ref().map(RecordId::as_str))
         .bind((!record.exceptions.is_empty()).then(|| to_json(&record.exceptions)).transpose()?)
         .bind(record.list.as_ref().map(ListName::as_str))
+        .bind(record.done_at.map(|at| at.timestamp_millis()))
+        .bind(i64::from(record.is_standing))
         .fetch_optional(&mut *transaction)
         .await?;
 
@@ -145,13 +157,14 @@ async fn store(
     Ok(Some(seq))
 }
 
-/// The recurring entries, budgets and rules, newest first.
+/// The recurring entries, budgets, rules and standing facts, newest first.
 async fn setup(
     on: impl Into<driver::On<'_>>,
     notebook: &NotebookId,
 ) -> Result<Vec<Record>, StoreError> {
     let rows = driver::query(format!(
         "SELECT * FROM records WHERE notebook = $1 AND {} AND deleted = 0
+         UNION ALL SELECT * FROM records WHERE notebook = $1 AND standing = 1 AND deleted = 0
          ORDER BY captured_at DESC, seq DESC",
         query::OF_SETUP
     ));
@@ -186,7 +199,9 @@ pub fn from_row(row: &Row) -> Result<Record, StoreError> {
         refund_of: row.optional("refund_of", RecordId::parse)?,
         tags: tags("tags")?,
         keywords: tags("keywords")?,
+        is_standing: row.flag("standing")?,
         captured_at: row.instant("captured_at")?,
+        done_at: row.optional_instant("done_at")?,
     })
 }
 

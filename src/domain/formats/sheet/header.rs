@@ -56,6 +56,8 @@ pub enum Role {
     List,
     Skipped,
     DoneThrough,
+    DoneAt,
+    Standing,
 }
 
 /// Whole names. Where two columns claim a role that only one can have, the earlier entry wins.
@@ -231,6 +233,8 @@ impl Header {
                 (Role::List, "list"),
                 (Role::Skipped, "skipped"),
                 (Role::DoneThrough, "done_through"),
+                (Role::DoneAt, "done_at"),
+                (Role::Standing, "standing"),
             ] {
                 self.assign(role, |name| name == own);
             }

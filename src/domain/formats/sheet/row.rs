@@ -66,6 +66,8 @@ impl Sheet {
             list: cell(Role::List).map(str::to_owned),
             skipped: cell(Role::Skipped).map(write::split),
             done_through: cell(Role::DoneThrough).map(str::to_owned),
+            done_at: cell(Role::DoneAt).map(str::to_owned),
+            standing: cell(Role::Standing).map(|cell| cell.eq_ignore_ascii_case("true")),
             person: cell(Role::Person).map(str::to_owned),
             paid_by: cell(Role::PaidBy).map(str::to_owned),
             shares: (cell(Role::Shares).map(serde_json::from_str).transpose())

@@ -2,7 +2,7 @@
 
 use crate::domain::formats::record_json::{RecordJson, scalar_text};
 
-pub const HEADER: [&str; 22] = [
+pub const HEADER: [&str; 24] = [
     "id",
     "type",
     "content",
@@ -25,11 +25,13 @@ pub const HEADER: [&str; 22] = [
     "list",
     "skipped",
     "done_through",
+    "done_at",
+    "standing",
 ];
 const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠'];
 const TAG_SEPARATORS: [char; 6] = [',', '，', '、', ';', '|', '\n'];
 
-pub fn cells(json: RecordJson) -> [String; 22] {
+pub fn cells(json: RecordJson) -> [String; 24] {
     let text = |field: Option<String>| guarded(field.unwrap_or_default());
     [
         text(json.given_id()),
@@ -55,6 +57,8 @@ pub fn cells(json: RecordJson) -> [String; 22] {
         text(json.list),
         text(json.skipped.map(joined)),
         text(json.done_through),
+        text(json.done_at),
+        text(json.standing.map(|it| it.to_string())),
     ]
 }
 

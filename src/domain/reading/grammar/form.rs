@@ -54,6 +54,7 @@ pub enum Form {
     Unaltered,
     Reschedule,
     Lasting,
+    Occurrences,
     Scope,
     More,
     ListAdd,

@@ -177,7 +177,14 @@ impl Seam {
     fn gaps(self, words: &Words, calendar: Calendar) -> Vec<Range<usize>> {
         let times = times_in(words, calendar.context(Leaning::Future));
         let is_in_time = |gap: &Range<usize>| {
-            let mut places = times.iter().flat_map(|time| &time.places);
+            // The one repeat of 「每8小時吃藥，吃5天」 holds its clauses together.
+            let repeat = match times.as_slice() {
+                [only] if only.reading.as_ref().is_ok_and(|it| it.repeat.is_some()) => {
+                    Some(only.span())
+                }
+                _ => None,
+            };
+            let mut places = times.iter().flat_map(|time| &time.places).chain(&repeat);
             places.any(|place| place.start < gap.start && gap.start < place.end)
         };
         let listed = |class| words.entries(class).map(|entry| entry.range.clone());

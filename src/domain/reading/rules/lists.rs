@@ -12,7 +12,7 @@ use crate::domain::{
         list::{ListName, ListRef},
         operation::{Action, Draft, Operation, Query, Target},
     },
-    time::phrase::Leaning,
+    time::phrase::{Leaning, Timing},
 };
 
 /// More than this is a sentence, and no name.
@@ -43,7 +43,11 @@ pub fn first_try(message: &Message, otherwise: Option<&Intent>) -> Option<FirstT
             .filter(|it| is_slight && it.weight() <= MAX_NAME_WEIGHT / 2 && it.len() > 1)?;
         Some(Operation::Query(Query::List(ListRef::Known(ListName::parse(&name.typed())?))))
     };
-    let operation = ticking(message).or_else(|| Some(of_known()?.0)).or_else(by_name_alone);
+    let is_command =
+        otherwise.is_some_and(|it| it.is_sure() && matches!(it.operation, Operation::Change(..)));
+    let operation = ticking(message)
+        .or_else(|| Some(of_known().filter(|_| !is_command)?.0))
+        .or_else(by_name_alone);
     operation.filter(|_| !is_evident).map(|operation| FirstTry { operation, is_command: false })
 }
 
@@ -89,15 +93,21 @@ fn adding(message: &Message) -> Option<(Operation, ListRef)> {
             && !item.is_only(&[Class::Show, Class::Asking])
             && !(item.is(Form::Past) && item.weight() > 6)
     };
+    // 「要買彈性襪、護手霜、三色筆」 opens with an item, and no heading.
     let are_goods = items.len() > 1
+        && !found.words(Slot::Name).is(Form::ToBuy)
         && items.iter().all(|it| it.has(Class::Category) && !it.has_digits() && !it.is(Form::Past));
-    let list = list(&found, are_goods && found.value == "heading")?;
+    let list = list(&found, are_goods)?;
+    let name = found.words(Slot::Name);
+    let is_timed = |it: &Timing| it.has_clock() || it.repeat.is_some() || name.has_digits();
+    let is_time = message.part(&name).timed(Leaning::Future).timing().is_some_and(is_timed);
     let is_too_little = !found.is_sure
         && items.len() < 2
         && matches!(list, ListRef::Named(_))
         && !found.words(Slot::Name).has(Class::UsualList);
     if items.is_empty()
         || has_time
+        || is_time
         || is_too_little
         || !items.iter().all(is_plain)
         || (!found.is_sure && text.is(Form::Past))
@@ -188,9 +198,20 @@ fn items(text: &Words) -> Vec<Words> {
         .into_iter()
         .enumerate()
         .flat_map(parted)
-        .map(|item| item.trim(&[Class::ListTie]))
+        .map(|item| {
+            if item.whole(Class::Category).is_some() || ends_in_kana_word(&item) {
+                item
+            } else {
+                item.trim(&[Class::ListTie])
+            }
+        })
         .filter(|it| !it.is_blank())
         .collect()
+}
+
+/// The も of さといも is no particle.
+fn ends_in_kana_word(item: &Words) -> bool {
+    matches!(item.keys(), [.., 'ぁ'..='ゖ', 'も' | 'の'])
 }
 
 /// The と of とうふ and the 和 of 和牛 part nothing.
@@ -201,7 +222,8 @@ fn joined_by_and(words: &Words) -> Vec<Words> {
     };
     let parts = |range: &std::ops::Range<usize>| {
         let is_amid_kana = is_kana(range.start.checked_sub(1)) && is_kana(Some(range.end));
-        let is_word = edges.contains(&range.start) && edges.contains(&range.end);
+        let is_word = (edges.contains(&range.start) && edges.contains(&range.end))
+            || words.ending(Class::Category, range.start).is_some();
         let is_in_name = words.is_inside_name(range.start) || words.is_inside_name(range.end);
         (range.start > 0 || words.key().is_ascii())
             && range.end < words.len()

@@ -47,7 +47,7 @@ use crate::domain::{
     chat::wording::Calendar,
     record::{
         RecordKind,
-        operation::{Action, Draft, Operation, Target},
+        operation::{Action, Draft, Operation},
     },
 };
 
@@ -107,7 +107,7 @@ impl FirstTry {
     fn agrees_with(&self, intent: &Intent) -> bool {
         matches!(
             (&self.operation, &intent.operation),
-            (Operation::Change(Target::Series { .. }, own), Operation::Change(_, other))
+            (Operation::Change(_, own), Operation::Change(_, other))
                 if own == other || (*other == Action::Delete && matches!(own, Action::Alter(_)))
         )
     }
@@ -151,8 +151,8 @@ fn passed_on(message: &Message) -> Option<Intent> {
 
 /// The tiers run from the most explicit to the loosest, and the first that fits decides.
 fn without_lead(message: &Message) -> Option<Intent> {
-    (questions::listing(message).or_else(|| ledger::read_lesson(message)))
-        .or_else(|| lists::read(message))
+    (ledger::read_lesson(message).or_else(|| lists::read(message)))
+        .or_else(|| questions::listing(message))
         .or_else(|| anniversaries::read(message))
         .or_else(|| without_lesson(message))
 }

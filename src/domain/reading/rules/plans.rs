@@ -15,7 +15,7 @@ use crate::domain::{
     },
     text::language::is_han,
     time::{
-        Moment,
+        Moment, Repeat,
         phrase::{Leaning, Timing, Unread},
     },
 };
@@ -92,6 +92,12 @@ pub fn kind(title: &Words, timed: &Timed) -> RecordKind {
         // One also goes to, sees and takes people to an appointment.
         Some(errand) => !errand.is_sure && title.has(Class::Event),
         None if title.has(Class::Event) => true,
+        // A pill or a stretch is due at its hour, not a quarter of an hour before.
+        None if timing.end.is_none()
+            && timing.repeat.as_ref().is_some_and(Repeat::is_daily_routine) =>
+        {
+            false
+        }
         None => !timed.rest.is(Form::Intention) && (timing.has_clock() || timing.end.is_some()),
     };
     if is_event { RecordKind::Event } else { RecordKind::Task }

@@ -86,8 +86,8 @@ fn garbles_routine(drafts: &[Draft], message: &Message) -> bool {
         let title = title(draft);
         let is_spaced = !title.key().is_ascii() && title.keys().contains(&' ');
         let has_clauses = is_spaced || title.clauses().len() > 1 || title.has(Class::Clause);
-        // 拜拜 is "goodbye", and also what is done at a temple.
-        let is_told = (title.is(Form::Chat) && title.len() > 2) || title.has(Class::Feeling);
+        // The 拜拜 at a temple is no goodbye, nor a "morning swim" a greeting.
+        let is_told = title.has(Class::Feeling) || (title.is(Form::Chat) && title.weight() > 4);
         match (repeats(draft), has_hint(&title)) {
             (true, true) => {
                 has_clauses || title.weight() > MAX_ROUTINE_WEIGHT || times(&title, message) > 0

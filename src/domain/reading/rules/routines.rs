@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use chrono::{Days, NaiveDate, NaiveTime, Weekday};
+use chrono::{Datelike, Days, NaiveDate, NaiveTime, Weekday};
 
 use super::{
     FirstTry,
@@ -23,6 +23,9 @@ use crate::domain::{
 
 /// How many letters may stand between a time and the word that says what it is.
 const NEARBY: usize = 4;
+
+/// More occurrences than this are not skipped by their number.
+const MAX_SKIPPED: usize = 20;
 
 /// A part of a message, apart from its days.
 struct Said {
@@ -72,6 +75,13 @@ fn rescheduling(message: &Message) -> Option<FirstTry> {
     let occasion = said.days.first().map(|day| Occasion::of(&day.timing, calendar));
     let occasion = occasion.or(scope("next").then_some(Occasion::Next));
     let action = match () {
+        () if is_lasting
+            && let [day] = said.days.as_slice()
+            && day.edge.is_none()
+            && day.timing.end.is_none() =>
+        {
+            Action::Alter(Alteration::ChangeDay { like: day.first(calendar), when: to })
+        }
         () if is_lasting => {
             let from = first_day.or(said.days.first().map(|day| day.first(calendar)));
             Action::Alter(Alteration::Change { from, when: Some(to), repeat: None })
@@ -104,9 +114,15 @@ fn leaving_out(message: &Message) -> Option<FirstTry> {
     let has = |value: &str| cues.contains(&value);
     let scope = |value: &str| words.entries(Class::Scope).any(|word| word.value() == value);
     let is_absent = said.rest.is(Form::Absent);
+    let (count, said) = said.without_count();
     let (lasting, said) = said.without_length();
     let alteration = match () {
         () if cues.is_empty() && !is_absent => Alteration::Resume(said.resumes?),
+        () if let Some(count) =
+            count.filter(|_| said.days.is_empty() && !has("end") && !has("quit")) =>
+        {
+            Alteration::Skip((0..count).map(Occasion::Later).collect())
+        }
         () if has("end")
             && !has("pause")
             && !has("skip")
@@ -197,6 +213,21 @@ impl Said {
             if time.reading.is_err() && said.has(Class::SeriesTie) && !said.has_digits() {
                 continue;
             }
+            let listed = phrase::weekdays(&said.typed(), calendar.context(Leaning::Future));
+            if time.reading.is_err() && listed.len() > 1 {
+                let coming = calendar
+                    .today()
+                    .iter_days()
+                    .take(7)
+                    .filter(|it| listed.contains(&it.weekday()));
+                days.extend(
+                    coming
+                        .map(|day| Day { timing: Timing::new(Moment::Day(day), None), edge: None }),
+                );
+                places.extend(time.places);
+                weekdays.extend(listed);
+                continue;
+            }
             let timing = time.reading.clone().ok()?;
             let ends = timing.repeat.as_ref().is_none_or(|it| it.part("UNTIL").is_some());
             // The "morning" of "morning run" is part of its name.
@@ -205,10 +236,7 @@ impl Said {
                 continue;
             }
             places.extend(time.places.iter().cloned());
-            weekdays.extend(phrase::weekdays(
-                &time.words(words).typed(),
-                calendar.context(Leaning::Future),
-            ));
+            weekdays.extend(listed);
             let day = Day { edge: edge(&time, words), timing };
             match is_beside_resuming(&time, words) {
                 true => resumes = Some(Some(day.first(calendar))),
@@ -216,6 +244,16 @@ impl Said {
             }
         }
         Some(Self { rest: words.blanked(places), days, weekdays, resumes, calendar })
+    }
+
+    /// The 兩次 of 「請假兩次」.
+    fn without_count(self) -> (Option<usize>, Self) {
+        let place = self.rest.read_as(Form::Occurrences).and_then(|found| found.range(Slot::Count));
+        let count = place.clone().and_then(|place| self.rest.slice(place).as_count());
+        match count.filter(|count| (2..=MAX_SKIPPED).contains(count)) {
+            Some(count) => (Some(count), Self { rest: self.rest.blanked(place), ..self }),
+            None => (None, self),
+        }
     }
 
     /// The 五天 of 「暫停五天」.

@@ -68,7 +68,9 @@ fn chatter(message: &Message) -> Option<Intent> {
         || message.words.read_as(Form::ReminderAnswer).is_some_and(|answer| answer.is_sure);
     let has_business = || {
         let timed = message.timed(Leaning::Future);
-        let is_appointment = timed.has_clock() && timed.rest.has(Class::Event);
+        let is_appointment = timed.has_clock()
+            && (timed.rest.has(Class::Event)
+                || (timed.repeats() && !timed.rest.has(Class::Feeling)));
         timed.rest.is(Form::Fact) || timed.rest.is(Form::Intention) || is_appointment
     };
     let is_chat = found.is_some_and(|found| found.is_sure || !has_business());

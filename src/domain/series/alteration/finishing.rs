@@ -18,6 +18,12 @@ pub fn finish(record: &mut Record, occurrence: Option<Moment>, calendar: Calenda
     if finished.start(zone) < due.start(zone) {
         return true;
     }
+    // A second "done" on one day is no word about tomorrow's.
+    let is_done_today =
+        record.done_at.is_some_and(|at| Moment::Instant(at).day(zone) == calendar.today());
+    if is_done_today && occurrence.is_none() && finished.day(zone) > calendar.today() {
+        return true;
+    }
     if repeat.counts_from_done() {
         return count_anew(record, &repeat, due, calendar).is_some();
     }
@@ -34,6 +40,13 @@ pub fn finish(record: &mut Record, occurrence: Option<Moment>, calendar: Calenda
         None => return false,
     }
     true
+}
+
+/// A series that counts from completion, one interval on without having been done.
+pub(super) fn put_off(record: &Record, calendar: Calendar) -> Option<Record> {
+    let (mut after, (repeat, due)) = (record.clone(), record.repeat.as_ref().zip(record.due)?);
+    let now = due.start(calendar.locale.zone).max(calendar.now);
+    count_anew(&mut after, repeat, due, Calendar { now, ..calendar }).map(|()| after)
 }
 
 /// Has the series begin at one of its later occurrences.

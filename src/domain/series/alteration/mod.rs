@@ -35,6 +35,8 @@ pub enum Alteration {
     Resume(Option<NaiveDate>),
     /// From a day on, or else from now on. What lies before is kept as a record of its own.
     Change { from: Option<NaiveDate>, when: Option<String>, repeat: Option<Repeat> },
+    /// From now on, the days that are like this one in the week or the month. The others stay.
+    ChangeDay { like: NaiveDate, when: String },
     /// From now on. A series with no other weekday stops.
     DropWeekdays(Vec<Weekday>),
     /// After this day, or else now.
@@ -46,6 +48,8 @@ pub enum Alteration {
 #[serde(rename_all = "snake_case")]
 pub enum Occasion {
     Next,
+    /// The one that comes so many after the next.
+    Later(usize),
     /// The one on that day which is nearest to this time.
     Near(DateTime<Utc>),
     /// The first and the last, if there is one.
@@ -66,6 +70,12 @@ impl Alteration {
             return Err(RecordError::Incomplete { field: "an occurrence", needs: "a repeat" });
         }
         let (after, parted) = match self {
+            Self::Skip(occasions)
+                if record.repeat.as_ref().is_some_and(Repeat::counts_from_done)
+                    && occasions == &[Occasion::Next] =>
+            {
+                (finishing::put_off(record, calendar).ok_or(RecordError::NoOccurrence)?, None)
+            }
             Self::Skip(occasions) => (skipped(record, occasions, calendar)?, None),
             Self::Resume(day) => (resumed(record, day.unwrap_or(calendar.today())), None),
             Self::Move(occasion, phrase) => {
@@ -75,6 +85,7 @@ impl Alteration {
             Self::Change { from, when, repeat } => {
                 reshaping::change(record, *from, when.as_deref(), repeat.as_ref(), calendar)?
             }
+            Self::ChangeDay { like, when } => return changed_day(record, *like, when, calendar),
             Self::DropWeekdays(days) => {
                 let repeat = reshaping::without_weekdays(record, days, calendar.locale.zone)?;
                 let change = repeat.map(|repeat| Self::Change {
@@ -100,6 +111,16 @@ impl Alteration {
             .collect())
     }
 
+    /// Whether it also does away with an occurrence that was moved to this day.
+    pub fn takes_away(&self, day: NaiveDate) -> bool {
+        let covers = |it: &Occasion| matches!(*it, Occasion::Days(first, last) if first <= day && last.is_none_or(|last| day <= last));
+        match self {
+            Self::Skip(occasions) => occasions.iter().any(covers),
+            Self::Stop(last_day) => last_day.is_none_or(|last| last < day),
+            _ => false,
+        }
+    }
+
     /// Whether the series has an occurrence that it could be about.
     pub fn finds_occurrence(&self, record: &Record, calendar: Calendar) -> bool {
         let has = |occasion: &Occasion| occasion.first_of(record, calendar).is_some();
@@ -107,9 +128,11 @@ impl Alteration {
             Self::Skip(occasions) => occasions.iter().any(has),
             Self::Move(Some(occasion), _) => has(occasion),
             Self::Resume(_) => !record.exceptions.skipped.is_empty(),
-            Self::Move(None, _) | Self::DropWeekdays(_) | Self::Change { .. } | Self::Stop(_) => {
-                has(&Occasion::Next) || record.exceptions.paused_from().is_some()
-            }
+            Self::Move(None, _)
+            | Self::DropWeekdays(_)
+            | Self::ChangeDay { .. }
+            | Self::Change { .. }
+            | Self::Stop(_) => has(&Occasion::Next) || record.exceptions.paused_from().is_some(),
         }
     }
 }
@@ -145,6 +168,7 @@ impl Occasion {
         };
         match self {
             Self::Next => series::coming(record, now, zone).next(),
+            Self::Later(nth) => series::coming(record, now, zone).nth(nth),
             Self::Near(time) => {
                 on(Moment::Instant(time).day(zone)).min_by_key(|it| (it.start(zone) - time).abs())
             }
@@ -168,7 +192,9 @@ impl<'a> Parting<'a> {
             [Change::Updated { before, after }, Change::Created(parted)]
                 if before.repeat.is_some()
                     && parted.kind.is_plan()
-                    && parted.kind == after.kind =>
+                    && parted.kind == after.kind
+                    // A day that parts from the others goes on beside them.
+                    && (parted.repeat.is_none() || parted.due == before.due) =>
             {
                 Some(Self { before, after, parted })
             }
@@ -180,6 +206,23 @@ impl<'a> Parting<'a> {
     pub fn subject(&self) -> &'a Record {
         if self.parted.repeat.is_none() { self.parted } else { self.after }
     }
+}
+
+fn changed_day(
+    record: &Record,
+    like: NaiveDate,
+    when: &str,
+    calendar: Calendar,
+) -> Result<Vec<Change>, RecordError> {
+    let Some((part, others)) = reshaping::part_with(record, like, calendar) else {
+        return Alteration::Change { from: None, when: Some(when.to_owned()), repeat: None }
+            .apply(record, calendar);
+    };
+    let (part, _) = reshaping::change(&part, None, Some(when), None, calendar)?;
+    let mut changes = Alteration::Change { from: None, when: None, repeat: Some(others) }
+        .apply(record, calendar)?;
+    changes.push(Change::Created(edit::checked(&part, calendar)?));
+    Ok(changes)
 }
 
 fn skipped(
@@ -194,7 +237,9 @@ fn skipped(
             Occasion::Days(day, last) => {
                 Gap::Days(if *day > calendar.today() { *day } else { first.day(zone) }, *last)
             }
-            Occasion::Next | Occasion::Near(_) => gap_of(record, first, calendar),
+            Occasion::Next | Occasion::Later(_) | Occasion::Near(_) => {
+                gap_of(record, first, calendar)
+            }
         })
     };
     let gaps = Vec::from_iter(occasions.iter().filter_map(gap));

@@ -27,6 +27,8 @@ pub fn change(
 ) -> Result<(Record, Option<Record>), RecordError> {
     let zone = calendar.locale.zone;
     let present = series::present(record, calendar.now, zone);
+    let context = calendar.context(Leaning::Future);
+    let from = from.or_else(|| phrase::first_day(when?, context));
     let cut = from.map_or(present, |day| Moment::Day(day).start(zone).max(present));
     let mut after = Record { snoozed_until: None, ..record.clone() };
     let unbroken = Record { exceptions: Exceptions::default(), ..record.clone() };
@@ -39,10 +41,14 @@ pub fn change(
     let old = after.repeat.clone().ok_or(RecordError::NoOccurrence)?;
     let from = cut.max(opening(next, &old, past.is_some(), zone));
     let existing = Existing { next, repeat: Some(&old), from };
-    let context = calendar.context(Leaning::Future);
     let timing =
         when.map(|when| read(when, existing, context).map_err(|cause| unread(when, cause)));
-    let timing = timing.transpose()?.unwrap_or(Timing::new(next, None));
+    let mut timing = timing.transpose()?.unwrap_or(Timing::new(next, None));
+    if let Some(rule) = timing.repeat.as_ref().and_then(|new| new.avoiding_days_off_as(&old)) {
+        let earliest = on_day(timing.start, Moment::Instant(from).day(zone), zone);
+        timing.start = rule.next(earliest, from, zone).ok_or(RecordError::NoOccurrence)?;
+        timing.repeat = Some(rule);
+    }
     move_start(&mut after, timing.start, zone);
     after.end = timing.end.or(after.end);
     after.repeat = repeat.cloned().or(timing.repeat);
@@ -70,6 +76,19 @@ pub fn change(
         true => (record.clone(), None),
         false => (after, past.map(|past| Record { id: RecordId::random(), ..past })),
     })
+}
+
+/// The days that are like `day` as a series of their own, and the rule for the other days. `None` if
+/// the series has no other days.
+pub fn part_with(record: &Record, day: NaiveDate, calendar: Calendar) -> Option<(Record, Repeat)> {
+    let (zone, (repeat, due)) = (calendar.locale.zone, record.repeat.as_ref().zip(record.due)?);
+    // A count cannot be shared between two series, and a last day can.
+    let last = repeat.count().and_then(|_| repeat.occurrences(due, zone).last());
+    let repeat = last.map_or(repeat.clone(), |last| repeat.ending_at(last, zone));
+    let (own, others) = repeat.parted_at(day, due.day(zone))?;
+    let mut part = Record { id: RecordId::random(), repeat: Some(own.clone()), ..record.clone() };
+    move_start(&mut part, own.next(due, series::present(record, calendar.now, zone), zone)?, zone);
+    Some((part, others))
 }
 
 /// `None` if nothing is left of it.
@@ -155,7 +174,7 @@ fn read(when: &str, existing: Existing, context: Context) -> Result<Timing, Unre
     Ok(Timing { repeat: Some(repeat.ok_or(Unread::Several)?.without_fixed_time()), ..timing })
 }
 
-/// 「晚上的藥改九點」 leaves the morning's alone.
+/// 「晚上吃藥改到九點」 leaves the morning's alone.
 fn with_nearest_replaced(
     mut times: Vec<NaiveTime>,
     new: NaiveTime,

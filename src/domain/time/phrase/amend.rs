@@ -1,6 +1,6 @@
 //! A phrase that changes a time, and keeps whatever it does not mention.
 
-use chrono::{Datelike, TimeDelta, Timelike, Weekday};
+use chrono::{Datelike, NaiveDate, TimeDelta, Timelike, Weekday};
 
 use super::{
     Context, Existing, Leaning, Timing, Unread,
@@ -12,7 +12,7 @@ use super::{
         Point,
     },
     reading_of, reading_of_routine,
-    resolve::{candidates, monday, wall},
+    resolve::{candidates, monday, search, wall},
     routine::{self, Routine},
     rules,
     token::{DayPart, Token::*},
@@ -96,6 +96,12 @@ pub fn reshape(
     }))
 }
 
+/// The day from which the new days of a series hold, if the phrase says: "Thursdays from April".
+pub fn first_day(phrase: &str, context: Context) -> Option<NaiveDate> {
+    let first = pattern(&Sentence::new(phrase, Scope::Phrase, context))?.first?;
+    Some(search(context).days(&first).ok()?.first)
+}
+
 /// Whether the phrase could as well be meant for every occurrence of a series, as no date can.
 pub fn may_be_pattern(phrase: &str, context: Context) -> bool {
     let sentence = Sentence::new(phrase, Scope::Phrase, context);
@@ -115,7 +121,7 @@ fn pattern(sentence: &Sentence) -> Option<Routine> {
 }
 
 /// A bare weekday stays in the week of the time that it replaces, unless that day is past.
-fn keep_week(point: &mut Point, then: chrono::NaiveDate, context: Context) {
+fn keep_week(point: &mut Point, then: NaiveDate, context: Context) {
     let today = wall(context).date();
     let weeks = (monday(then) - monday(today)).num_weeks() as i32;
     let is_bare =

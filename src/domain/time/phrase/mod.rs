@@ -22,7 +22,7 @@ mod vocabulary;
 
 use std::{collections::HashSet, ops::Range};
 
-pub use amend::{amend, may_be_pattern, reshape, weekdays};
+pub use amend::{amend, first_day, may_be_pattern, reshape, weekdays};
 pub use point::Length;
 pub use resolve::Existing;
 pub use timing::{Context, Leaning, Mention, Timing, Unread};

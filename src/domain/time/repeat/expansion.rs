@@ -69,7 +69,7 @@ impl Repeat {
         if self.counts_from_done() {
             return Box::new(std::iter::once(first));
         }
-        let (count, workday) = (self.number("COUNT"), self.workday());
+        let (count, workday) = (self.count(), self.workday());
         // With a count, only even steps can be passed over without looking at each.
         let is_even = self.is_standard() && !self.0.contains("BY") && self.step().is_some();
         let from = match workday {

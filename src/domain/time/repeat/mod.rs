@@ -22,6 +22,7 @@ const WEEKDAY_CODES: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 const MAX_BYTES: usize = 500;
 /// What RFC 5545 does not have. docs/routines.md explains each.
 const FURTHER_PARTS: [&str; 5] = ["RSCALE", "SKIP", "X-WORKDAY", "X-HOLIDAYS", "X-FROM"];
+const MAX_COUNT: u32 = 100_000;
 /// No month has more.
 const MAX_WORKDAYS: i32 = 23;
 
@@ -96,6 +97,11 @@ impl Repeat {
 
     pub fn interval(&self) -> u32 {
         self.number("INTERVAL").unwrap_or(1).max(1)
+    }
+
+    /// Reaching a count can take a walk from the start, so one beyond any real series is no end.
+    pub fn count(&self) -> Option<u32> {
+        self.number("COUNT").filter(|count| *count <= MAX_COUNT)
     }
 
     pub fn is_lunar(&self) -> bool {
@@ -197,6 +203,31 @@ impl Repeat {
         self.with("X-WORKDAY", nth).with("X-HOLIDAYS", <&str>::from(workdays))
     }
 
+    /// With the other's way round days off, if this one only has another day of the month.
+    pub fn avoiding_days_off_as(&self, other: &Self) -> Option<Self> {
+        let has_dates =
+            |rule: &Self| rule.frequency() == Frequency::Monthly && rule.part("BYDAY").is_none();
+        // "The last working day" is no date that gives way.
+        let is_date = !matches!(other.part("BYMONTHDAY"), Some("1" | "-1"));
+        let (nth, workdays) = other.workday().filter(|_| self.workday().is_none() && is_date)?;
+        (has_dates(self) && has_dates(other)).then(|| self.on_workday(nth, workdays))
+    }
+
+    /// The rule for the days that are like `day`, and the rule for the others, if it has both.
+    pub fn parted_at(&self, day: NaiveDate, first: NaiveDate) -> Option<(Self, Self)> {
+        if self.frequency() == Frequency::Monthly {
+            let (own, others): (Vec<i32>, Vec<_>) =
+                self.list::<i32>("BYMONTHDAY").into_iter().partition(|it| *it == day.day() as i32);
+            let on = |days: Vec<i32>| self.with("BYMONTHDAY", days.iter().join(","));
+            let has_both = !own.is_empty() && !others.is_empty() && self.part("BYSETPOS").is_none();
+            return has_both.then(|| (on(own), on(others)));
+        }
+        let (mut others, own) = (self.weekdays(first), WeekdaySet::single(day.weekday()));
+        let is_weekly = (Frequency::Daily..=Frequency::Weekly).contains(&self.frequency());
+        (is_weekly && others.remove(day.weekday()) && !others.is_empty())
+            .then(|| (self.on_weekdays(own), self.on_weekdays(others)))
+    }
+
     fn workday(&self) -> Option<(i32, Workdays)> {
         let workdays = self.part("X-HOLIDAYS").and_then(|name| name.parse().ok());
         Some((self.part("X-WORKDAY")?.parse().ok()?, workdays.unwrap_or_default()))
@@ -222,7 +253,7 @@ impl Repeat {
     /// occurrences, instead of at `first`.
     pub fn resumed(&self, first: Moment, next: Moment, zone: Tz) -> Self {
         let mut rule = self.clone();
-        if let Some(count) = self.number("COUNT") {
+        if let Some(count) = self.count() {
             let is_past = |moment: &Moment| moment.start(zone) < next.start(zone);
             let later = self.occurrences(first, zone).take_while(is_past).filter(|at| *at != first);
             let past = 1 + later.count() as u32;

@@ -1,5 +1,7 @@
 use super::*;
 use chrono_tz::America::New_York as ZONE;
+use itertools::Itertools;
+use proptest::{prelude::*, sample::select};
 
 fn next(rule: &str, first: &str, not_before: &str) -> Option<String> {
     let [first, not_before] = [first, not_before].map(|iso| Moment::parse(iso, ZONE).unwrap());
@@ -39,4 +41,37 @@ fn a_series_ends_at_its_count_or_its_last_day() {
     assert!(next(rule, "2027-01-01T23:00", "2027-01-03").is_some());
     assert_eq!(next(rule, "2027-01-01T23:00", "2027-01-04"), None);
     assert_eq!(next("FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30", "2027-01-01", "2027-01-02"), None);
+}
+
+/// As release 0.1.0 expanded a rule: one occurrence after another, from the first.
+fn walked(rule: &str, first: Moment) -> impl Iterator<Item = DateTime<Utc>> {
+    let start = first.wall(ZONE).and_utc().with_timezone(&rrule::Tz::UTC);
+    let set = rule.parse::<rrule::RRule<rrule::Unvalidated>>().unwrap().build(start).unwrap();
+    set.limit().into_iter().map(|time| crate::domain::time::local_instant(time.naive_utc(), ZONE))
+}
+
+proptest! {
+    #[test]
+    fn a_series_that_the_first_release_stored_has_the_same_occurrences(
+        rule in select(&[
+            "HOURLY;BYMINUTE=10", "DAILY", "DAILY;BYDAY=MO,TU,WE,TH,FR", "DAILY;BYHOUR=8,20", "WEEKLY",
+            "WEEKLY;BYDAY=SU,WE", "WEEKLY;WKST=SU;BYDAY=SU,SA", "MONTHLY", "MONTHLY;BYMONTHDAY=-1",
+            "MONTHLY;BYDAY=2TU,-1FR", "MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1", "YEARLY",
+            "YEARLY;BYMONTH=3,9", "YEARLY;BYMONTH=5;BYDAY=2SU",
+        ][..]),
+        interval in 1..6_u32,
+        count in proptest::option::weighted(0.3, 1..400_u32),
+        first_hour in 0..20_000_i64,
+        hours_later in 0..30_000_i64,
+    ) {
+        let count = count.map(|count| format!(";COUNT={count}")).unwrap_or_default();
+        let rule = format!("FREQ={rule};INTERVAL={interval}{count}");
+        let first = Moment::parse("2024-01-01T00:00", ZONE).unwrap().start(ZONE) + chrono::TimeDelta::hours(first_hour);
+        let (first, from) = (Moment::Instant(first), first + chrono::TimeDelta::hours(hours_later));
+
+        let expected = walked(&rule, first).dedup().filter(|it| *it >= from).take(8);
+        let repeat = Repeat::parse(&rule).unwrap();
+        let found = repeat.occurrences_from(first, from, ZONE).map(|it| it.start(ZONE)).take(8);
+        prop_assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
+    }
 }

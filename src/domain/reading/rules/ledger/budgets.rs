@@ -32,6 +32,8 @@ fn question(message: &Message) -> Option<Intent> {
     let month = Period::month_of(calendar.today(), calendar.locale.zone);
     let period = timed.timing().map_or(month, |timing| timing.period(calendar.locale.zone));
     let query = match found.value {
+        // "Report in three days" is a deadline.
+        _ if period.first_day > calendar.today() && !message.asks() => return None,
         "report" => AccountsQuery::Report(period),
         "comparison" => AccountsQuery::Report(month),
         "budget" if period.first_day < month.first_day => AccountsQuery::Report(period),

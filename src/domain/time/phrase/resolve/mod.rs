@@ -226,7 +226,7 @@ fn whole_days(days: Days) -> Timing {
     Timing::new(Moment::Day(days.first), (days.count() != 1).then_some(Moment::Day(days.until)))
 }
 
-fn search(context: Context) -> Search {
+pub(super) fn search(context: Context) -> Search {
     let today = wall(context).date();
     Search { today, from: today, leaning: context.leaning, workdays: Workdays::of(context.zone) }
 }

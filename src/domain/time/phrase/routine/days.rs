@@ -66,26 +66,26 @@ fn past_except(at: Cursor) -> Cursor {
 
 /// 「土日祝なら前営業日」, 「遇假日順延」, 「祝日を除く」, "or the working day before".
 pub fn days_off(at: Cursor) -> Scanned {
-    let start = at.skip(matches!(at.word(), "遇" | "逢").into());
-    let is_condition = start.token() == DayOff || (start.token() == Weekend && !at.is_english());
+    let is_condition = at.token() == DayOff || (at.token() == Weekend && !at.is_english());
     if !is_condition && !(at.token() == Or && at.is_english()) {
         return None;
     }
-    (1..=MAX_PIECES + 2)
-        .map(|ahead| start.skip(ahead))
-        .take_while(|it| it.token() != Stop)
-        .find_map(|then| {
+    (1..=MAX_PIECES + 2).map(|ahead| at.skip(ahead)).take_while(|it| it.token() != Stop).find_map(
+        |then| {
             let (nth, length) = match then.rest() {
                 [Step(-1) | Earlier, Workday | Weekdays, ..]
                 | [Workday | Weekdays, Token::Before, ..] => (-1, 2),
                 [Step(1), Workday | Weekdays, ..] | [Workday | Weekdays, After, ..] => (1, 2),
+                [Earlier, To, Workday | Weekdays, ..] if is_condition => (-1, 3),
+                [Later, To, Workday | Weekdays, ..] if is_condition => (1, 3),
                 [Earlier, ..] if is_condition => (-1, 1),
                 [Later, ..] if is_condition => (1, 1),
-                [Vague, Except, ..] if start.token() == DayOff => (0, 2),
+                [Vague, Except, ..] if at.token() == DayOff => (0, 2),
                 _ => return None,
             };
             one(Clause::Workday(nth), then.skip(length))
-        })
+        },
+    )
 }
 
 /// 第2第4水曜, "the first and last Friday", 「最後一個工作天」.
@@ -105,6 +105,7 @@ pub fn ordinals<'a>(at: Cursor<'a>, run: &[Clause]) -> Scanned<'a> {
         });
         end = next.skip(1);
     }
+    let end = end.over(&[Classifier]);
     let end = match end.rest() {
         [Measure(Unit::Week), Possessive, DayOfWeek(_), ..] => end.skip(2),
         [Measure(Unit::Week), DayOfWeek(_), ..] => end.skip(1),

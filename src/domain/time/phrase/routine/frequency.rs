@@ -21,6 +21,9 @@ pub fn every(at: Cursor) -> Scanned {
         [N(count @ 1..1000, _), Measure(unit) | Mark(unit), Every] if at.is_japanese() => {
             return after_length(at, count, unit);
         }
+        [Every, Lunar, Measure(unit @ (Unit::Month | Unit::Year)), ..] => {
+            return Some((vec![of(unit, 1), Clause::Lunar], at.skip(3)));
+        }
         [Every, Alternate, ..] | [Every, Nth(2), Measure(_), ..] => (2, at.skip(2)),
         [Every, Nth(3), Measure(_), ..] => (3, at.skip(2)),
         [Every, Half, Measure(Unit::Hour), ..] => return one(of(Unit::Minute, 30), at.skip(3)),
@@ -172,6 +175,7 @@ pub fn from_done<'a>(at: Cursor<'a>, run: &[Clause]) -> Scanned<'a> {
         [After | From, Finished, ..] if !run.is_empty() && at.is_english() => {
             one(from_done(false), at.skip(2))
         }
+        [Finished, After, Onward, ..] if !at.is_english() => one(from_done(false), at.skip(3)),
         [Finished, link, ..] if !at.is_english() => {
             let start = at.skip(1).over(&[After, Onward]);
             let Some((length, _, end)) = rules::length(start).filter(|it| it.2.token() != Every)

@@ -185,6 +185,11 @@ fn runs(sentence: &Sentence) -> Vec<Run> {
             clauses.extend(more);
             end = after;
         }
+        // The 到 of 「跑步到4月底」 belongs to the last day.
+        let is_led = matches!(clauses.first(), Some(Clause::Last(_)))
+            && at.back(1) == Token::To
+            && at.at > floor;
+        at.at -= usize::from(is_led && !at.is_english());
         let (place, is_spoilt) = borders::widen(at, end, floor, &Point::default());
         let leaves_something_out =
             matches!(end.rest(), [Token::Comma | Token::Open, Token::Vague, ..]);

@@ -143,7 +143,10 @@ fn repeats_have_several_days_and_times_and_an_end() {
                 "每年農曆三月初八",
                 "04-14 RSCALE=CHINESE;FREQ=YEARLY;BYMONTH=3;BYMONTHDAY=8;SKIP=BACKWARD",
             ),
-            ("初一十五", "03-08 RSCALE=CHINESE;FREQ=MONTHLY;BYMONTHDAY=1,15;SKIP=BACKWARD"),
+            (
+                "初一十五|每月初一、十五",
+                "03-08 RSCALE=CHINESE;FREQ=MONTHLY;BYMONTHDAY=1,15;SKIP=BACKWARD",
+            ),
         ],
     );
 }

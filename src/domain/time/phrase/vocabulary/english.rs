@@ -162,6 +162,7 @@ pub const WORDS: Table = &[
     ("'s", &[Possessive]),
     ("due|sometime|approximately", &[Lead]),
     ("sharp|ish|'s time|' time|onwards", &[Tail]),
+    ("every lunar month", &[Every, Lunar, Measure(Unit::Month)]),
     ("few|a few|several|fiscal|lunar|cst|ist|utc+|utc-|gmt+|gmt-", &[Vague]),
     ("room|page|pages|chapter|chapters|version|no.|size|score|gate|usd|twd|jpy", &[Label]),
     (
