@@ -52,10 +52,13 @@ impl ProcessIncomingMessageUseCase {
         let (turn, mut executor) = Turn::open(message, attachments, &before, &self.notebooks);
 
         executor.book_due().await?;
-        let report = match self.resume(&turn, &before.journal).await? {
+        let mut report = match self.resume(&turn, &before.journal).await? {
             Some(resumed) => resumed,
             None => self.answer(&turn, &mut executor).await?,
         };
+        if report.has_looked_up() && executor.is_loading().await? {
+            report.push(Remark::StillLoading);
+        }
         if let Attachments::Kept(_) = turn.attachments {
             self.files.attach(message, report.changes()).await?;
         }
@@ -117,7 +120,8 @@ impl ProcessIncomingMessageUseCase {
         // Always the same tools in the same order, so that providers can cache them.
         let own = [CreateRecord, QueryRecords, UpdateRecord, DeleteRecord, Undo, SetPreference];
         let offered = own.map(Tool::Record).into_iter().chain(self.extras.tools(turn).await);
-        let mut session = Session::new(model, &self.extras, turn, executor, offered.collect());
+        let mut session =
+            Session::open(model, &self.extras, turn, executor, offered.collect()).await?;
         let (tools, mut calls) = session.connect();
         let mut prompt = session.prompt();
         loop {

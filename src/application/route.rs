@@ -330,7 +330,9 @@ fn more(earlier: &TurnRecord) -> Option<Operation> {
 }
 
 fn itemize(earlier: &TurnRecord) -> Option<Operation> {
-    Some(Operation::Query(Query::Items(earlier.state.as_ref()?.tally.clone()?)))
+    Some(Operation::Query(Query::Inquire(Box::new(
+        earlier.state.as_ref()?.inquiry.as_ref()?.rows(),
+    ))))
 }
 
 /// "Move it to tomorrow" would mean something else on another day.

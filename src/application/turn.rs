@@ -10,6 +10,7 @@ use super::{
     operations::{Executor, Notebooks, Recollection},
     present::{Remark, Report},
 };
+use crate::domain::chat::conversation::STILL_IN_MIND;
 use crate::{
     domain::{
         chat::{
@@ -95,6 +96,15 @@ impl<'a> Turn<'a> {
         let id = self.conversation.just_filed(self.calendar.now).cloned();
         let record = executor.records(id.as_slice()).await?.pop();
         let last = self.conversation.recent.last().and_then(|last| last.state.as_ref());
+        let is_in_mind = self
+            .conversation
+            .recent
+            .last()
+            .is_some_and(|it| self.calendar.now - it.at <= STILL_IN_MIND);
+        let asked = last.and_then(|state| state.inquiry.as_ref()).filter(|_| is_in_mind);
+        if let Some(again) = asked.and_then(|asked| self.reading.asking_again(asked)) {
+            return Ok(Some(again));
+        }
         let has_day = last.is_some_and(|state| state.names_day);
         Ok(self.reading.intent(record.as_ref().map(|record| JustFiled::Record { record, has_day })))
     }

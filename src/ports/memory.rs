@@ -48,6 +48,13 @@ pub trait MemoryPort: Send + Sync {
 
     async fn query(&self, notebook: &NotebookId, query: &RecordQuery) -> Result<Found, StoreError>;
 
+    /// Whether any record of the query's kinds has every term of one of its wordings.
+    async fn has_words(
+        &self,
+        notebook: &NotebookId,
+        query: &RecordQuery,
+    ) -> Result<bool, StoreError>;
+
     /// Adds the records in one transaction, under their own ids and outside the journal. One
     /// whose id is already there is left alone, and nothing before `now` is reminded of. Returns
     /// how many were added.
@@ -78,6 +85,11 @@ pub trait MemoryPort: Send + Sync {
         _id: &RecordId,
     ) -> Result<Option<NotionRow>, StoreError> {
         Ok(None)
+    }
+
+    /// Whether a first load from Notion has yet to finish, so that a query may miss records.
+    async fn is_loading(&self, _notebook: &NotebookId) -> Result<bool, StoreError> {
+        Ok(false)
     }
 
     /// The records that are gone because their rows were deleted in Notion, newest first.

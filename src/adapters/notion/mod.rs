@@ -205,6 +205,19 @@ impl MemoryPort for NotionMemoryAdapter {
         self.local.query(notebook, query).await
     }
 
+    async fn has_words(
+        &self,
+        notebook: &NotebookId,
+        query: &RecordQuery,
+    ) -> Result<bool, StoreError> {
+        self.wait_for_load(notebook).await;
+        self.local.has_words(notebook, query).await
+    }
+
+    async fn is_loading(&self, notebook: &NotebookId) -> Result<bool, StoreError> {
+        Ok(*notebook == NotebookId::owner() && self.ledger.owes_load().await?)
+    }
+
     async fn import(
         &self,
         notebook: &NotebookId,

@@ -5,12 +5,13 @@ use super::{guards::items, review::Consultation};
 use crate::{
     application::{
         files::Attachments,
-        operations::{Changed, Executor, Outcome, Refusal},
+        operations::{Answer, Changed, Executor, Outcome, Refusal},
         present::{Part, Remark, Report, Trouble},
         turn::Turn,
     },
     domain::{
         chat::turn::ExitReason,
+        reading::Purpose,
         record::{
             RecordKind,
             operation::{Draft, Operation},
@@ -126,7 +127,9 @@ async fn by_rules(
             Outcome::Changed(changed) => !changed.rejected.is_empty(),
             other => matches!(other, Outcome::Refused(Refusal::TooLong)),
         };
-        if has_written || !(report.is_stuck() || report.outcomes().any(is_rejected)) {
+        let is_question = turn.reading.cues().purpose == Purpose::Question;
+        if has_written || is_question || !(report.is_stuck() || report.outcomes().any(is_rejected))
+        {
             report.push(Remark::WentByRules(trouble));
             report.offers_keep |= !has_written;
             return Ok(report);
@@ -184,8 +187,9 @@ fn words(turn: &Turn<'_>, consultation: &Consultation) -> Vec<Part> {
     let owes_total =
         figures.has_withheld || (turn.reading.cues().asks_for_total && !figures.states_amount);
     let totals = trail.totals().into_iter().filter(|_| owes_total);
-    let mut parts: Vec<Part> =
-        totals.map(|findings| Outcome::Measured(None, Box::new(findings.clone())).into()).collect();
+    let mut parts: Vec<Part> = totals
+        .map(|findings| Outcome::Answered(Box::new(Answer::of_total(findings))).into())
+        .collect();
     parts.extend((!words.is_empty()).then(|| Part::Words(words.clone())));
     if figures.has_withheld {
         parts.push(Remark::FigureWithheld.into());

@@ -12,6 +12,7 @@ use crate::{
             wording::Calendar,
         },
         formats::feed::without_tokens,
+        record::Record,
         text::shorten,
         time::rfc3339,
     },
@@ -20,6 +21,7 @@ use crate::{
 
 /// For all the turns that are shown in brief.
 const HISTORY_BYTES: usize = 2_000;
+const STANDING_BYTES: usize = 1_500;
 const BRIEF_UNITS: usize = 250;
 /// As much as one bubble on LINE holds.
 const WHOLE_UNITS: usize = 5_000;
@@ -40,7 +42,7 @@ pub fn task(task: &str, calendar: Calendar) -> Part {
     Part::Text(phrase("task", &[("now", &now(calendar)), ("task", task)]))
 }
 
-pub fn parts(turn: &Turn<'_>) -> Vec<Part> {
+pub fn parts(turn: &Turn<'_>, standing: &[Record]) -> Vec<Part> {
     let message = phrase("message", &[("now", &now(turn.calendar)), ("text", turn.text())]);
     let speaker = turn
         .message
@@ -51,7 +53,10 @@ pub fn parts(turn: &Turn<'_>) -> Vec<Part> {
     let about_files =
         (!files.is_empty()).then(|| phrase("files", &[("count", &files.len().to_string())]));
     let scheduled = turn.is_scheduled().then(|| phrase("scheduled", &[]));
-    let texts = [quote(turn), speaker, about_files, scheduled, Some(message)].into_iter().flatten();
+    let texts =
+        [borne_in_mind(standing), quote(turn), speaker, about_files, scheduled, Some(message)]
+            .into_iter()
+            .flatten();
     (history(turn).map(Part::History).into_iter())
         .chain(texts.map(Part::Text))
         .chain(files.iter().cloned().map(Part::File))
@@ -70,6 +75,18 @@ fn with_rounds(template: &str, max_rounds: u32) -> String {
 /// Models copy the format that they are shown, so it is one that the tools accept.
 fn now(Calendar { now, locale }: Calendar) -> String {
     format!("{} ({})", rfc3339(now, locale.zone), now.with_timezone(&locale.zone).format("%A"))
+}
+
+/// As lines of JSON, so that none can pose as anything else.
+fn borne_in_mind(standing: &[Record]) -> Option<String> {
+    let mut bytes = 0;
+    let lines =
+        standing.iter().map(|it| json!(shorten(it.content.as_str(), BRIEF_UNITS)).to_string());
+    let lines = Vec::from_iter(lines.take_while(|line| {
+        bytes += line.len() + 1;
+        bytes <= STANDING_BYTES
+    }));
+    (!lines.is_empty()).then(|| phrase("standing", &[("facts", &lines.join("\n"))]))
 }
 
 fn quote(turn: &Turn<'_>) -> Option<String> {

@@ -13,6 +13,7 @@ use super::{
     tools::{self, Arguments, Caller, Context, Handled},
     trail::{Deed, Trail},
 };
+use crate::domain::record::Record;
 use crate::{
     application::{operations::Executor, turn::Turn},
     domain::chat::turn::Usage,
@@ -34,17 +35,19 @@ pub struct Session<'a> {
     /// The answer that was sent back, if one was.
     pub(super) first_try: Option<LlmOutcome>,
     tools: Vec<Tool>,
+    /// What the user wants borne in mind.
+    standing: Vec<Record>,
     deadline: Instant,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(
+    pub async fn open(
         model: &'a Model,
         extras: &'a Extras,
         turn: &'a Turn<'a>,
         executor: &'a mut Executor,
         mut tools: Vec<Tool>,
-    ) -> Self {
+    ) -> Result<Self, StoreError> {
         tools.retain(|tool| !turn.is_scheduled() || tool.effect() == Effect::Read);
         let is_long = !turn.shown_files().is_empty() || extras.apply_to(turn);
         let time = if is_long { model.budget.long_deadline } else { model.budget.deadline };
@@ -53,7 +56,9 @@ impl<'a> Session<'a> {
         let said = earlier.map(|earlier| earlier.text.clone()).chain([turn.text().to_owned()]);
         trail.add(0, said.map(Deed::Read));
         trail.add(0, (!turn.shown_files().is_empty()).then_some(Deed::SawFiles));
-        Self {
+        let standing = executor.standing().await?.records;
+        Ok(Self {
+            standing,
             model,
             extras,
             turn,
@@ -62,7 +67,7 @@ impl<'a> Session<'a> {
             first_try: None,
             tools,
             deadline: Instant::now() + time,
-        }
+        })
     }
 
     /// The tools as an engine takes them, and where their calls arrive.
@@ -74,7 +79,7 @@ impl<'a> Session<'a> {
         let max_rounds = self.model.budget.max_rounds;
         Prompt {
             system: prompt::system(max_rounds) + &self.extras.instructions(self.turn),
-            parts: prompt::parts(self.turn),
+            parts: prompt::parts(self.turn, &self.standing),
             max_rounds,
             deadline: self.deadline,
             cancel: self.turn.message.cancel.clone(),

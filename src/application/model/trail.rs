@@ -33,6 +33,8 @@ pub enum Deed {
     Changed(Changed),
     SentBack(Objection),
     Found(Box<Findings>),
+    /// An answer that code wrote, so that each figure in it is on record.
+    WorkedOut(String),
     /// Records that a look-up or a change turned up, beside what it was asked for.
     Glimpsed(Vec<Record>),
     /// The model has seen every word of these.

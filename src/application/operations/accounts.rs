@@ -19,7 +19,7 @@ use crate::{
             Record, RecordKind,
             journal::Change,
             operation::AccountsQuery,
-            query::{Found, RecordQuery},
+            query::{Found, Key, Part, RecordQuery, Split, Total},
         },
         time::Period,
     },
@@ -78,12 +78,14 @@ impl Executor {
         let query = RecordQuery {
             kinds,
             period: Some(period),
-            by_category: true,
+            split: Some(Split::Category),
             ..RecordQuery::default()
         };
         let mut statement = Statement::default();
-        for (category, total) in self.find(&query).await?.category_totals {
-            statement.add(category.as_ref(), total);
+        for Part { key, kind, count, sum } in self.find(&query).await?.parts {
+            if let (Key::Category(category), Some(sum)) = (key, sum) {
+                statement.add(category.as_ref(), Total { kind, sum, count });
+            }
         }
         self.unbooked(period).await?.iter().for_each(|entry| statement.add_record(entry));
         Ok(statement)
@@ -151,7 +153,7 @@ impl Executor {
         Ok(facts)
     }
 
-    async fn budgets(
+    pub(super) async fn budgets(
         &self,
         month: Period,
         statement: &Statement,
@@ -167,7 +169,7 @@ impl Executor {
         Ok(entries.filter(|entry| days.contains(&entry.filed_under().day(zone))).collect())
     }
 
-    fn this_month(&self) -> Period {
+    pub(super) fn this_month(&self) -> Period {
         Period::month_of(self.calendar.today(), self.calendar.locale.zone)
     }
 }

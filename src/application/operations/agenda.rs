@@ -272,7 +272,7 @@ pub(super) fn first_and_count<'a>(
 }
 
 /// The start and the end of an event that has an hour.
-fn appointment(record: &Record, zone: Tz) -> Option<(DateTime<Utc>, DateTime<Utc>)> {
+pub(super) fn appointment(record: &Record, zone: Tz) -> Option<(DateTime<Utc>, DateTime<Utc>)> {
     let Some(Moment::Instant(start)) = record.due else { return None };
     let is_open = record.kind == RecordKind::Event
         && record.status != Some(Status::Done)

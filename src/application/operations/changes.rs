@@ -57,6 +57,7 @@ impl Executor {
                 Err(cause) => wanted.rejected.push(rejected(Attempt::Add, &draft.content, cause)),
             }
         }
+        self.obey_standing(&mut wanted).await?;
         self.settle(wanted, progress).await
     }
 

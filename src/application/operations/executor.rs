@@ -73,7 +73,7 @@ impl Executor {
             }
             Operation::Either(first, otherwise) => {
                 match Box::pin(self.execute(*first, progress)).await? {
-                    missed @ Outcome::Refused(_) if missed.is_stuck() => {
+                    missed @ (Outcome::Refused(_) | Outcome::Answered(_)) if missed.is_stuck() => {
                         Box::pin(self.execute(*otherwise, progress)).await
                     }
                     outcome => Ok(outcome),

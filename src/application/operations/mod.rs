@@ -3,6 +3,7 @@
 
 mod accounts;
 mod agenda;
+mod answers;
 mod categories;
 mod changes;
 mod entries;
@@ -13,8 +14,10 @@ mod outcome;
 mod queries;
 mod reminder;
 mod routines;
+mod standing;
 mod targets;
 
+pub use answers::{Answer, Figure, Group, Label, Review, Side};
 pub use executor::Executor;
 pub use notebooks::{Notebooks, Recollection};
 pub use outcome::{

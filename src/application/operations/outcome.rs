@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
+use super::answers::{Answer, Figure};
 use crate::{
     application::calendar::Link,
     domain::{
@@ -20,11 +21,13 @@ use crate::{
             people::Person,
             statement::{Report, Sums},
         },
+        reading::facts::Fit,
         record::{
             Content, Record, RecordError, RecordId, RecordKind,
+            inquiry::Inquiry,
             journal::Change,
             list::ListName,
-            operation::{Action, Continuation, Doubt, Tally},
+            operation::{Action, Continuation, Doubt},
             query::{Found, RecordQuery},
         },
         time::{Moment, Period},
@@ -36,8 +39,7 @@ use crate::{
 pub enum Outcome {
     Changed(Changed),
     Listed(Layout, Box<Findings>),
-    /// The tally is there if the rows behind the total can be asked for.
-    Measured(Option<Tally>, Box<Findings>),
+    Answered(Box<Answer>),
     Accounted(Accounts),
     Asked(Question),
     Refused(Refusal),
@@ -116,6 +118,14 @@ pub enum Layout {
     Agenda(Period),
     /// With enough of each record to answer the question that it was looked up for.
     Matches,
+    /// The rows that the findings' inquiry asks for.
+    Rows,
+    /// Records that answer a question in their own words, each with its date.
+    Facts {
+        fit: Fit,
+        /// How many more there are, which are outdated or about something else.
+        passed_over: usize,
+    },
 }
 
 #[derive(Debug, Clone, Default)]
@@ -129,6 +139,8 @@ pub struct Findings {
     /// How many of the records an earlier reply has shown.
     pub shown_before: usize,
     pub more: Option<Continuation>,
+    /// For a follow-up, or for the rows that were passed over.
+    pub inquiry: Option<Inquiry>,
     pub rows: HashMap<RecordId, NotionRow>,
     /// What the query names, but whose rows were deleted in Notion.
     pub deleted_in_notion: Vec<Record>,
@@ -214,6 +226,10 @@ impl Outcome {
     /// Nothing was done, and a model may make more of the message than the rules did.
     pub fn is_stuck(&self) -> bool {
         use Refusal::*;
+        if let Self::Answered(answer) = self {
+            return answer.inquiry.query.text.is_some()
+                && matches!(answer.figure, Figure::Nothing { .. });
+        }
         matches!(
             self,
             Self::Asked(Question::Which { is_loose: true, .. })

@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{
     domain::{
-        ledger::category::Category,
         record::{
             Record, RecordId, RecordKind,
+            inquiry::Measure,
             journal::Change,
             list::ListRef,
-            operation::{Continuation, Query, Tally},
+            operation::{Continuation, Query},
             query::{Found, RecordQuery},
         },
         search,
@@ -47,7 +47,13 @@ impl Executor {
             ..RecordQuery::default()
         };
         let (layout, mut findings) = match query.clone() {
-            Query::Total(tally) => return self.total(tally).await,
+            Query::Inquire(inquiry)
+                if matches!(inquiry.measure, Measure::Rows | Measure::Doings) =>
+            {
+                (Layout::Rows, self.rows(*inquiry, limit).await?)
+            }
+            Query::Inquire(inquiry) => return self.inquire(*inquiry).await,
+            Query::Standing => (Layout::Plain, self.standing().await?.into()),
             Query::Accounts(query) => return self.accounts(query).await,
             Query::Matching(query) => {
                 return Ok(Outcome::Listed(Layout::Matches, Box::new(self.look_up(*query).await?)));
@@ -55,19 +61,11 @@ impl Executor {
             Query::More(_) => return Ok(Outcome::Refused(Refusal::NoList)),
             Query::Agenda(period) => (Layout::Agenda(period), self.agenda(period, limit).await?),
             Query::Search(text) => (Layout::Matches, self.look_up(search(text)).await?),
-            Query::Question(text) => match self.look_up(search(text)).await? {
-                it if it.found.count == 0 && it.deleted_in_notion.is_empty() => {
-                    return Ok(Outcome::Refused(Refusal::QuestionNotUnderstood));
-                }
-                findings => (Layout::Matches, findings),
-            },
+            Query::Question(text) => return self.fact(text).await,
             Query::List(list) => match self.list(&list, limit).await? {
                 Some((name, found)) => (Layout::List(name), found.into()),
                 None => return Ok(Outcome::Refused(Refusal::NothingNamed)),
             },
-            Query::Items(tally) => {
-                (Layout::Plain, self.plainly(RecordQuery { limit, ..money_of(&tally) }).await?)
-            }
             Query::Overdue => (Layout::Plain, self.overdue(limit).await?.into()),
             Query::OpenTasks => (Layout::Plain, self.open_tasks(limit).await?.into()),
             Query::Latest(kind, period) => (
@@ -85,6 +83,10 @@ impl Executor {
         findings.more = ((length as u64) < findings.found.count)
             .then_some(Continuation { query, shown: length as u32 });
         Ok(Outcome::Listed(layout, Box::new(findings)))
+    }
+
+    pub async fn is_loading(&self) -> Result<bool, StoreError> {
+        self.memory.is_loading(&self.notebook).await
     }
 
     /// For checks that show nothing to anybody.
@@ -138,36 +140,12 @@ impl Executor {
         facts
     }
 
-    /// Words that name a category of the user's own stand for it.
-    async fn total(&self, mut tally: Tally) -> Result<Outcome, StoreError> {
-        if let Some(own) = tally.about.as_deref().and_then(Category::parse)
-            && self.categoriser().await?.knows(&own)
-        {
-            (tally.about, tally.category) = (None, Some(own));
-        }
-        let mut findings = self.plainly(RecordQuery { limit: 0, ..money_of(&tally) }).await?;
-        findings.uncategorised = self.uncategorised_beside(&findings.query).await?;
-        Ok(Outcome::Measured(Some(tally), Box::new(findings)))
-    }
-
-    /// How many expenses the total of a category may be missing.
-    async fn uncategorised_beside(&self, query: &RecordQuery) -> Result<u64, StoreError> {
-        if query.category.is_none() {
-            return Ok(0);
-        }
-        let kinds = vec![RecordKind::Expense];
-        let all =
-            RecordQuery { kinds, period: query.period, by_category: true, ..Default::default() };
-        let totals = self.find(&all).await?.category_totals;
-        Ok(totals.iter().filter(|(category, _)| category.is_none()).map(|(_, it)| it.count).sum())
-    }
-
-    async fn plainly(&self, query: RecordQuery) -> Result<Findings, StoreError> {
+    pub(super) async fn plainly(&self, query: RecordQuery) -> Result<Findings, StoreError> {
         Ok(Findings { found: self.find(&query).await?, query, ..Findings::default() })
     }
 
     /// The matches, with what Notion knows of them and what repeats into the period.
-    async fn look_up(&self, query: RecordQuery) -> Result<Findings, StoreError> {
+    pub(super) async fn look_up(&self, query: RecordQuery) -> Result<Findings, StoreError> {
         let found = self.find(&query).await?;
         let (mut repeats, occurrences) = match query.period.filter(|_| query.offset == 0) {
             Some(period) => first_and_count(
@@ -185,7 +163,11 @@ impl Executor {
             rows.extend(row.map(|row| (record.id.clone(), row)));
         }
         let deleted_in_notion = self.deleted_in_notion(&query).await?;
-        let uncategorised = self.uncategorised_beside(&query).await?;
+        let uncategorised = self
+            .uncategorised_beside(&query)
+            .await?
+            .filter(|_| query.category.is_some())
+            .map_or(0, |it| it.count);
         Ok(Findings {
             query,
             found,
@@ -210,17 +192,4 @@ fn newly_timed(change: &Change) -> Option<&Record> {
         _ => None,
     }
     .filter(|record| record.kind == RecordKind::Event)
-}
-
-fn money_of(tally: &Tally) -> RecordQuery {
-    RecordQuery {
-        text: tally.about.clone(),
-        whole_match: true,
-        kinds: vec![RecordKind::Expense, RecordKind::Income],
-        period: tally.period,
-        category: tally.category.clone(),
-        by_tag: tally.by_tag,
-        limit: LIST_LENGTH,
-        ..RecordQuery::default()
-    }
 }

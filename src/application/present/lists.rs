@@ -2,6 +2,7 @@
 
 use chrono::{Days, NaiveDate};
 
+use super::{answers, totals};
 use crate::{
     application::operations::{Findings, Layout},
     domain::{
@@ -9,7 +10,11 @@ use crate::{
             outgoing::{Button, ButtonAction, Outgoing},
             wording::{CONTENT_UNITS, Calendar, say},
         },
-        record::{Record, RecordKind, query::Found},
+        reading::facts::Fit,
+        record::{
+            Record, RecordKind,
+            query::{Date, Found},
+        },
         search::excerpt,
         text::one_line,
         time::{Moment, Period},
@@ -32,7 +37,9 @@ pub fn describe(layout: &Layout, findings: &Findings, calendar: Calendar) -> Out
             }
             reply
         }
-        Layout::Matches => matches(findings, calendar),
+        Layout::Matches => matches(findings, false, calendar),
+        Layout::Rows => rows(findings, calendar),
+        Layout::Facts { fit, passed_over } => facts(*fit, *passed_over, findings, calendar),
         Layout::Plain if *count == 0 => {
             Outgoing::text(say!(calendar.locale.language, "list.empty"))
         }
@@ -75,12 +82,73 @@ pub fn agenda(period: Period, findings: &Findings, calendar: Calendar) -> Outgoi
     reply
 }
 
-fn matches(findings: &Findings, calendar: Calendar) -> Outgoing {
+fn rows(findings: &Findings, calendar: Calendar) -> Outgoing {
+    let (language, query) = (calendar.locale.language, &findings.query);
+    let key = match (query.date, findings.found.count) {
+        (Date::Finished, 0) => "answer.none_finished",
+        (Date::Finished, _) => "answer.finished",
+        (Date::Written, 0) => "answer.none_written",
+        (Date::Written, _) => "answer.written",
+        (Date::Due, 0) => "answer.nothing",
+        (Date::Due, _) => "answer.rows",
+    };
+    let asked = findings.inquiry.as_ref().map_or(query, |it| &it.query);
+    let heading = say!(
+        language,
+        key,
+        subject = totals::subject(asked, calendar),
+        count = findings.found.count
+    );
+    let line = |record: &Record| match record.done_at.filter(|_| record.kind == RecordKind::Task) {
+        Some(at) => answers::at(
+            record,
+            Moment::Day(Moment::Instant(at).day(calendar.locale.zone)),
+            calendar,
+        ),
+        None if query.date == Date::Written => calendar.describe(record, CONTENT_UNITS),
+        None => dated(record, CONTENT_UNITS, calendar),
+    };
+    page(heading, findings.found.records.iter().map(line), findings, calendar)
+}
+
+fn facts(fit: Fit, passed_over: usize, findings: &Findings, calendar: Calendar) -> Outgoing {
+    let language = calendar.locale.language;
+    let (mut reply, words) =
+        (matches(findings, true, calendar), findings.query.text.as_deref().unwrap_or_default());
+    if fit == Fit::Near {
+        reply.text = format!(
+            "{}\n{}",
+            say!(language, "answer.near_miss", text = one_line(words, 40)),
+            reply.text
+        );
+    }
+    if passed_over > 0 {
+        let key = if fit == Fit::Other { "answer.similar" } else { "answer.older" };
+        reply.add_line(&say!(language, key, count = passed_over));
+    }
+    reply
+}
+
+/// A record with no day of its own shows the one on which it was written.
+fn dated(record: &Record, units: usize, calendar: Calendar) -> String {
+    let line = calendar.describe(record, units);
+    let day = calendar.day(Moment::Instant(record.captured_at).day(calendar.locale.zone));
+    match record.due {
+        Some(_) => line,
+        None => say!(calendar.locale.language, "answer.noted_on", line = line, day = day),
+    }
+}
+
+fn matches(findings: &Findings, is_dated: bool, calendar: Calendar) -> Outgoing {
     let Findings { query, found: Found { records, count, .. }, rows, .. } = findings;
     let line = |record: &Record| {
         let body = rows.get(&record.id).and_then(|row| excerpt(&row.body, query, FOUND_UNITS));
-        calendar.describe(record, FOUND_UNITS)
-            + &body.map(|text| format!("\n   {text}")).unwrap_or_default()
+        let line = if is_dated {
+            dated(record, FOUND_UNITS, calendar)
+        } else {
+            calendar.describe(record, FOUND_UNITS)
+        };
+        line + &body.map(|text| format!("\n   {text}")).unwrap_or_default()
     };
     let link = |(position, record): (usize, &Record)| {
         Some(notion_link(&rows.get(&record.id)?.url, (*count > 1).then_some(position), calendar))

@@ -2,6 +2,7 @@
 //! its words back.
 
 mod accounts;
+pub mod answers;
 mod entries;
 mod lists;
 mod outcomes;

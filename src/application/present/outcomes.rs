@@ -1,10 +1,10 @@
 //! The words for each kind of outcome.
 
-use super::{accounts, entries, lists, questions, receipts::receipt, totals};
+use super::{accounts, answers, entries, lists, questions, receipts::receipt};
 use crate::{
     application::{
         calendar::Link,
-        operations::{Outcome, Question, ReceiptFacts, Refusal, Shown},
+        operations::{Layout, Outcome, Question, ReceiptFacts, Refusal, Shown},
     },
     domain::{
         chat::{
@@ -25,6 +25,7 @@ pub fn describe(
     calendar: Calendar,
 ) -> Outgoing {
     let language = calendar.locale.language;
+    let itemize = || TurnAction::Itemize.button(event, say!(language, "button.itemize"));
     match outcome {
         Outcome::Changed(changed) => receipt(changed, facts, event, calendar),
         Outcome::Listed(layout, findings) => {
@@ -35,27 +36,17 @@ pub fn describe(
                     .insert(0, TurnAction::More.button(event, say!(language, "button.more")));
             }
             reply
+                .buttons
+                .extend(matches!(layout, Layout::Facts { passed_over: 1.., .. }).then(itemize));
+            reply
         }
         Outcome::Asked(Question::Scope(next, scope)) => {
             questions::scope(next, &scope.all, event, calendar)
         }
-        Outcome::Measured(tally, findings) => {
-            let mut reply =
-                Outgoing::text(totals::describe(&findings.query, &findings.found, calendar));
-            if findings.uncategorised > 0 {
-                reply.add_line(&say!(
-                    language,
-                    "ledger.also_uncategorised",
-                    count = findings.uncategorised
-                ));
-            }
-            if tally.is_some() && findings.found.count > 0 {
-                reply
-                    .buttons
-                    .push(TurnAction::Itemize.button(event, say!(language, "button.itemize")));
-            }
-            reply
-        }
+        Outcome::Answered(answer) => Outgoing {
+            buttons: answers::has_rows(answer).then(itemize).into_iter().collect(),
+            ..Outgoing::text(answers::describe(answer, calendar))
+        },
         Outcome::Asked(Question::Which { action, choices, count, .. }) => {
             questions::which(action, choices, *count, event, calendar)
         }

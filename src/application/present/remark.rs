@@ -37,6 +37,8 @@ pub enum Remark {
     /// The model ran out of rounds.
     Partial,
     CutShort,
+    /// The answer is from the records that have come from Notion so far.
+    StillLoading,
     NothingSaved,
     OnlyTheseSaved,
     /// The message, which has been set aside.
@@ -138,6 +140,7 @@ impl Remark {
             Self::Paired => plain(&["access.paired", "access.greeting", "reply.help"]),
             Self::GroupEnabled => plain(&["group.enabled"]),
             Self::GroupDisabled => plain(&["group.disabled"]),
+            Self::StillLoading => plain(&["answer.still_loading"]),
             Self::Partial => plain(&["reply.partial"]),
             Self::CutShort => plain(&["reply.cut_short"]),
             Self::NothingSaved => plain(&["reply.nothing_saved"]),

@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 
 use super::remark::{Remark, Trouble};
 use crate::{
-    application::operations::{Executor, Outcome, Question},
+    application::operations::{Executor, Outcome, Question, Refusal},
     domain::{
         chat::{
             turn::{ExitReason, Usage},
@@ -142,6 +142,12 @@ impl Report {
         changes.collect::<Vec<_>>().into_iter()
     }
 
+    pub fn has_looked_up(&self) -> bool {
+        let found_nothing =
+            |it: &Outcome| matches!(it, Outcome::Refused(Refusal::QuestionNotUnderstood));
+        self.tools.iter().any(|tool| tool == "query_records") || self.outcomes().any(found_nothing)
+    }
+
     pub fn is_stuck(&self) -> bool {
         self.outcomes().any(Outcome::is_stuck)
     }
@@ -151,6 +157,9 @@ impl Report {
         let ids = |records: &[Record]| records.iter().map(|record| record.id.clone()).collect();
         let numbered = self.outcomes().find_map(|outcome| match outcome {
             Outcome::Listed(_, findings) => Some(ids(&findings.found.records)),
+            Outcome::Answered(answer) => {
+                Some(ids(answer.records())).filter(|it: &Vec<_>| !it.is_empty())
+            }
             Outcome::Asked(Question::Which { choices, .. }) => Some(ids(choices)),
             _ => None,
         });
@@ -169,7 +178,8 @@ impl Report {
                     state.question = Some(Pending::Scope(scope.clone()));
                 }
                 Part::Outcome(Outcome::Listed(_, findings)) => {
-                    state.more.clone_from(&findings.more)
+                    state.more.clone_from(&findings.more);
+                    state.inquiry.clone_from(&findings.inquiry);
                 }
                 Part::Outcome(Outcome::Asked(Question::SnoozeTime(_))) => {
                     state.question = Some(Pending::SnoozeTime);
@@ -180,7 +190,9 @@ impl Report {
                 Part::Remark(Remark::AskApproval { .. }) => {
                     state.question = Some(Pending::Approval)
                 }
-                Part::Outcome(Outcome::Measured(tally, _)) => state.tally.clone_from(tally),
+                Part::Outcome(Outcome::Answered(answer)) => {
+                    state.inquiry = Some(answer.inquiry.clone())
+                }
                 Part::Outcome(Outcome::Changed(changed)) => {
                     state.doubt = changed.lone_doubt();
                     state.category_choice = changed.category_choice().cloned();

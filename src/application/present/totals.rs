@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use crate::domain::{
     chat::wording::{Calendar, say},
+    ledger::{money::Money, people::Person},
     record::{
         RecordKind,
         query::{Found, RecordQuery, Total},
@@ -11,19 +14,12 @@ use crate::domain::{
     text::one_line,
 };
 
+const MAX_WORDINGS: usize = 5;
+
 /// `March: $412.30 + £86.00 (19 items)`, with income apart and a line for each tag if asked.
 pub fn describe(query: &RecordQuery, found: &Found, calendar: Calendar) -> String {
     let language = calendar.locale.language;
-    let topic = query.tag.as_deref().or(query.text.as_deref()).map(|topic| one_line(topic, 40));
-    let category = query.category.as_ref().map(|category| category.name(language));
-    let subject: Vec<String> = query
-        .period
-        .map(|period| calendar.period(period))
-        .into_iter()
-        .chain(category)
-        .chain(topic)
-        .collect();
-    let subject = if subject.is_empty() { say!(language, "total.all") } else { subject.join(" ") };
+    let subject = subject(query, calendar);
     let line = |key: &str, subject: &str, totals: Vec<&Total>| {
         let count: u64 = totals.iter().map(|total| total.count).sum();
         let items = say!(
@@ -62,6 +58,35 @@ pub fn describe(query: &RecordQuery, found: &Found, calendar: Calendar) -> Strin
     } else {
         lines.join("\n")
     }
+}
+
+/// The period, the category and the words of a query.
+pub fn subject(query: &RecordQuery, calendar: Calendar) -> String {
+    let language = calendar.locale.language;
+    let wordings = query.wordings().take(MAX_WORDINGS).join(&say!(language, "ledger.separator"));
+    let topic = query
+        .tag
+        .clone()
+        .or(Some(wordings).filter(|it| !it.is_empty()))
+        .map(|topic| one_line(&topic, 40));
+    let limit = |key: &str, amount: Option<i64>| {
+        let money = Money { minor_units: amount?.into(), currency: query.amounts?.currency };
+        Some(say!(language, key, amount = money.display(calendar.locale.currency)))
+    };
+    let parts = [
+        query.period.map(|period| calendar.period(period)),
+        query.category.as_ref().map(|category| category.name(language)),
+        query.person.as_ref().map(Person::to_string),
+        topic,
+        limit("answer.at_least", query.amounts.and_then(|it| it.least)),
+        limit("answer.at_most", query.amounts.and_then(|it| it.most)),
+        (!query.excluding.is_empty()).then(|| {
+            say!(language, "answer.excluding", text = one_line(&query.excluding.join(" "), 40))
+        }),
+    ];
+    Some(parts.into_iter().flatten().join(" "))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| say!(language, "total.all"))
 }
 
 /// `$412.30 + £86.00`, the home currency first.

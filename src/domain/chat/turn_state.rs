@@ -6,7 +6,8 @@ use crate::domain::{
     ledger::category::Category,
     record::{
         RecordId,
-        operation::{Action, Continuation, Doubt, Tally},
+        inquiry::Inquiry,
+        operation::{Action, Continuation, Doubt},
     },
 };
 
@@ -18,8 +19,8 @@ pub struct TurnState {
     pub question: Option<Pending>,
     /// The reply ended by asking for the user's time zone.
     pub asks_for_zone: bool,
-    /// What the reply's total added up, for listing it.
-    pub tally: Option<Tally>,
+    /// What the reply answered, for listing its rows and for a follow-up.
+    pub inquiry: Option<Inquiry>,
     /// What the reply's list left out.
     pub more: Option<Continuation>,
     /// The other time that the message's "tomorrow" may have meant, in ISO 8601.

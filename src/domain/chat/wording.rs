@@ -1,6 +1,6 @@
 //! Words for the user, from `languages/`, and dates as each language writes them.
 
-use chrono::{DateTime, Datelike, NaiveDate, Utc};
+use chrono::{DateTime, Datelike, Days, NaiveDate, Utc, Weekday};
 
 use super::group;
 use crate::domain::{
@@ -99,6 +99,13 @@ impl Calendar {
             (false, _) => "calendar.month_in_year",
         };
         self.fill(key, day)
+    }
+
+    pub fn weekday(self, weekday: Weekday) -> String {
+        self.fill(
+            "calendar.weekday",
+            self.today() + Days::new(weekday.days_since(self.today().weekday()).into()),
+        )
     }
 
     pub fn moment(self, moment: Moment) -> String {

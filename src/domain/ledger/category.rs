@@ -29,7 +29,7 @@ pub const KEYS: [&str; 14] = [
 const MAX_NAME_UNITS: usize = 100;
 
 /// One of [`KEYS`], or the user's own name for a category.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Category(String);
 
 impl Category {

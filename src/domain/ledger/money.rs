@@ -96,6 +96,15 @@ impl Money {
         self.with(self.minor_units.abs())
     }
 
+    /// Divided by the count, to the nearest unit that people use.
+    pub fn averaged(self, count: u64) -> Self {
+        // Nobody counts Taiwan's cents.
+        let unit =
+            if self.currency == Currency::TWD { self.currency.minor_per_major().into() } else { 1 };
+        let divisor = i128::from(count.max(1)) * unit;
+        self.with((self.minor_units * 2 + divisor).div_euclid(divisor * 2) * unit)
+    }
+
     pub fn is_negative(self) -> bool {
         self.minor_units < 0
     }

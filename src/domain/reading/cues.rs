@@ -7,6 +7,7 @@ use super::{
     stated_time::StatedTime,
     words_of,
 };
+use crate::domain::record::inquiry::Measure;
 use crate::domain::{
     chat::wording::Calendar,
     ledger::numerals,
@@ -114,10 +115,13 @@ impl Cues {
             also_asks: question.is_some(),
             asks_of_own: purpose == Purpose::Question && words.has(Class::Own),
             may_refine: words.has(Class::Refining),
-            asks_for_total: matches!(
-                operation,
-                Some(Operation::Query(Query::Total(_) | Query::Accounts(AccountsQuery::Report(_))))
-            ),
+            asks_for_total: match operation {
+                Some(Operation::Query(Query::Inquire(inquiry))) => inquiry.measure == Measure::Sum,
+                other => matches!(
+                    other,
+                    Some(Operation::Query(Query::Accounts(AccountsQuery::Report(_))))
+                ),
+            },
             asks_for_reminder: rules::asks_for_reminder(words, calendar),
             asks_for_brief: matches!(operation, Some(Operation::Prefer(it)) if it.brief.is_some()),
             leaves_time_open: matches!(drafts, [only] if only.doubt == Some(Doubt::Time)),

@@ -11,8 +11,9 @@ use crate::domain::{
     ledger::money::Currency,
     notebook::Locale,
     record::{
+        inquiry::Measure,
         list::ListRef,
-        operation::{AccountsQuery, Draft, Name, Tally, Target, Terms},
+        operation::{AccountsQuery, Draft, Name, Target, Terms},
     },
     text::language::Language,
     time::Period,
@@ -135,6 +136,7 @@ fn draft(draft: &Draft, calendar: Calendar) -> String {
             .map(|it| format!(" {}", it.as_str())),
     );
     text.extend(draft.remind.as_ref().map(|lead| format!(" remind {lead}")));
+    text.extend(draft.is_standing.then_some(" standing"));
     text.extend(draft.list.as_ref().map(|list| format!(" on {}", self::list(list))));
     text.extend(draft.tags.iter().map(|tag| format!(" #{tag}")));
     text.extend(
@@ -183,10 +185,22 @@ fn query(query: &Query) -> String {
         Query::Accounts(AccountsQuery::Report(period)) => {
             format!("Report {}", days(&Some(*period)))
         }
-        Query::Total(Tally { period, about, category, by_tag }) => {
-            let about = about.as_deref().or(category.as_ref().map(|it| it.as_str()));
-            let about = about.map(|about| format!(" [{about}]")).unwrap_or_default();
-            format!("Total {}{about}{}", days(period), if *by_tag { " by tag" } else { "" })
+        Query::Inquire(inquiry) => {
+            let (query, measure) = (&inquiry.query, inquiry.measure);
+            let about = query.text.as_deref().or(query.category.as_ref().map(|it| it.as_str()));
+            let looser = inquiry.looser.as_ref().map(|it| format!(" or {it}")).unwrap_or_default();
+            let about = about.map(|about| format!(" [{about}{looser}]")).unwrap_or_default();
+            let measure = match measure {
+                Measure::Sum => "Total".to_owned(),
+                Measure::Rows => format!("Rows {:?} {:?}", query.kinds, query.date),
+                Measure::Against(other) => format!("Against({})", days(&Some(other))),
+                other => format!("{other:?}"),
+            };
+            format!(
+                "{measure} {}{about}{}",
+                days(&query.period),
+                if query.by_tag { " by tag" } else { "" }
+            )
         }
         other => format!("{other:?}").replace('"', ""),
     }

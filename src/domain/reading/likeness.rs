@@ -80,6 +80,11 @@ impl Likeness {
         weight <= stored.weight() + MAX_OTHER_WEIGHT && (share >= 0.5 || weight <= MAX_OTHER_WEIGHT)
     }
 
+    /// The share of the words that the text has.
+    pub(super) fn share(words: &Words, text: &Words) -> f32 {
+        Terms::of(words).share_in(&Terms::of(text))
+    }
+
     /// Whether the name has no words of its own: 「明天的行程」.
     pub fn is_nameless(name: &Name, calendar: Calendar) -> bool {
         let words = words_of(&name.words, calendar);

@@ -4,6 +4,7 @@ mod categories;
 mod cues;
 #[cfg(test)]
 mod examples;
+pub mod facts;
 mod follow_up;
 mod grammar;
 mod likeness;
@@ -39,7 +40,10 @@ use crate::domain::{
         wording::Calendar,
     },
     ledger::category::Category,
-    record::operation::{Action, Operation, Query},
+    record::{
+        inquiry::Inquiry,
+        operation::{Action, Operation, Query},
+    },
     text::{fold, links, utf16_len, without_nul},
     time::{
         phrase::{self, Leaning},
@@ -107,6 +111,11 @@ impl Reading {
             .fold(intent, |otherwise, first| Some(first.before(otherwise, || self.unread())))
     }
 
+    /// The message as the last question again, for another period or thing: 「上個月呢」.
+    pub fn asking_again(&self, last: &Inquiry) -> Option<Intent> {
+        rules::asking_again(&self.words, last, self.calendar)
+    }
+
     /// For a message that has no meaning to the rules.
     pub fn unread(&self) -> Operation {
         Operation::Unread { is_question: self.cues().purpose == Purpose::Question }
@@ -138,6 +147,11 @@ impl Reading {
     /// The message as the answer to "which category?".
     pub fn category(&self) -> Option<Category> {
         category_named(&self.words.trim_end(&[Class::Softener]).typed())
+    }
+
+    /// Anything else may have been pasted or forwarded.
+    pub fn is_own_short_words(&self) -> bool {
+        rules::is_own_short_words(&self.words)
     }
 
     pub fn holds_link(&self) -> bool {
@@ -189,7 +203,7 @@ impl Reading {
         }
         match reading.rules.intent.clone().map(|intent| intent.operation) {
             Some(Operation::Change(_, action)) => state.question = ask(action),
-            Some(Operation::Query(Query::Total(tally))) => state.tally = Some(tally),
+            Some(Operation::Query(Query::Inquire(inquiry))) => state.inquiry = Some(*inquiry),
             _ => {}
         }
         let context = reading.calendar.context(Leaning::Future);

@@ -2,6 +2,7 @@
 
 mod action;
 pub mod edit;
+pub mod inquiry;
 pub mod journal;
 pub mod list;
 pub mod operation;
@@ -105,6 +106,7 @@ impl Record {
         match self.kind {
             _ if self.status == Some(Status::Done) => "✅",
             _ if self.is_scheduled_prompt() => PROMPT_TAG,
+            _ if self.is_standing => "📌",
             RecordKind::Task => "☐",
             RecordKind::Note => "📝",
             RecordKind::Idea => "💡",
@@ -299,7 +301,18 @@ impl RecordKind {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    Serialize,
+    Deserialize,
+)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum Status {
     Open,

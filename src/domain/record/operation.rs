@@ -18,6 +18,7 @@ use crate::domain::{
     record::{
         Content, Record, RecordError, RecordId, RecordKind,
         edit::{self, Edit},
+        inquiry::Inquiry,
         list::ListRef,
         query::RecordQuery,
         tags::Tags,
@@ -148,6 +149,8 @@ pub struct Draft {
     /// Other wordings by which the record is to be found.
     pub keywords: Vec<String>,
     pub terms: Terms,
+    /// For a note, see [`Record::is_standing`].
+    pub is_standing: bool,
     pub doubt: Option<Doubt>,
 }
 
@@ -214,6 +217,7 @@ impl Draft {
             tags: Vec::new(),
             keywords: Vec::new(),
             terms: Terms::default(),
+            is_standing: false,
             doubt: None,
         }
     }
@@ -235,6 +239,7 @@ impl Draft {
         }
         let mut record = Record::new(self.kind, Content::parse(&self.content)?, calendar.now);
         (record.money, record.remind) = (self.money, self.remind.clone());
+        record.is_standing = self.is_standing;
         record.tags = Tags::parse(&self.tags)?;
         // Keywords are never shown, so too many of them are no reason to refuse the record.
         record.keywords = Tags::parse(&self.keywords).unwrap_or_default();
@@ -335,11 +340,11 @@ pub enum Query {
     /// The latest records of one kind: "my ideas", 「這個月的支出明細」.
     Latest(RecordKind, Option<Period>),
     Search(String),
-    /// The subject of a question that no rule understood, which some record may yet answer.
+    /// The subject of a question that some record may answer in its own words.
     Question(String),
-    Total(Tally),
-    /// The records behind a total.
-    Items(Tally),
+    Inquire(Box<Inquiry>),
+    /// The notes that the user wants borne in mind.
+    Standing,
     /// What is still open on a list.
     List(ListRef),
     #[serde(skip)]
@@ -368,16 +373,4 @@ pub enum AccountsQuery {
     Recurring,
     /// The categories, as a question if there is a record to choose one for.
     Categories(Option<RecordId>),
-}
-
-/// Which money to add up. Stored as JSON with the total, for its button.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
-    /// `None` for all time.
-    pub period: Option<Period>,
-    /// Only records with these words, in their content or as a tag.
-    pub about: Option<String>,
-    #[serde(default)]
-    pub category: Option<Category>,
-    pub by_tag: bool,
 }

@@ -1,13 +1,21 @@
 //! Questions put to a notebook, and their answers.
 
+use serde::{Deserialize, Serialize};
+use strum::EnumString;
+
 use crate::domain::{
-    ledger::{category::Category, money::Money},
-    record::{Record, RecordId, RecordKind, Status},
-    time::Period,
+    ledger::{
+        category::Category,
+        money::{Currency, Money},
+        people::Person,
+    },
+    record::{Record, RecordId, RecordKind, Status, list::ListName},
+    time::{Moment, Period},
 };
 
-/// Every condition that is given must hold.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+/// Every condition that is given must hold. It is stored as JSON with an answer, for its button.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct RecordQuery {
     /// Plain words, never query syntax. A record matches if it shares a word with what they are
     /// about, and is not far behind the best match.
@@ -16,13 +24,19 @@ pub struct RecordQuery {
     pub also: Vec<String>,
     /// Lists and counts only the records that have every term of some wording.
     pub whole_match: bool,
+    /// Leaves out the records that have every term of one of these.
+    pub excluding: Vec<String>,
     /// A whole tag, regardless of case and width.
     pub tag: Option<String>,
     pub category: Option<Category>,
     /// Only the records that name a payer, a borrower or shares.
     pub names_people: bool,
+    /// One of those that they name.
+    pub person: Option<Person>,
     /// Only the records that are on some list.
     pub on_a_list: bool,
+    pub list: Option<ListName>,
+    pub amounts: Option<Amounts>,
     /// Any of these; empty for no condition.
     pub ids: Vec<RecordId>,
     /// Any of these; empty for no condition.
@@ -31,13 +45,14 @@ pub struct RecordQuery {
     pub dated: Option<bool>,
     pub repeating: Option<bool>,
     pub status: Option<Status>,
-    /// Matched against [`Record::filed_under`], and the span from there to the record's end.
     pub period: Option<Period>,
+    /// The date that `period`, `order` and `split` go by.
+    pub date: Date,
     pub order: Order,
     /// Fills [`Found::tag_totals`].
     pub by_tag: bool,
-    /// Fills [`Found::category_totals`].
-    pub by_category: bool,
+    /// Fills [`Found::parts`].
+    pub split: Option<Split>,
     pub limit: u32,
     pub offset: u32,
 }
@@ -52,12 +67,42 @@ impl RecordQuery {
         Self { kinds: kinds.to_vec(), limit: u32::MAX, ..Self::default() }
     }
 
+    pub fn within(&self, period: Period) -> Self {
+        Self { period: Some(period), ..self.clone() }
+    }
+
     pub fn wordings(&self) -> impl Iterator<Item = &str> {
         self.text.iter().chain(&self.also).map(String::as_str)
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// In one currency, with both ends included.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Amounts {
+    pub currency: Currency,
+    pub least: Option<i64>,
+    pub most: Option<i64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Date {
+    /// [`Record::filed_under`], and the span from there to the record's end.
+    #[default]
+    Due,
+    Written,
+    Finished,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Split {
+    Content,
+    Category,
+    Time,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Order {
     /// Best match first when there is text, in calendar order when there is a period, and
     /// otherwise newest first.
@@ -65,6 +110,11 @@ pub enum Order {
     Natural,
     /// Earliest due first, and undated records last.
     Due,
+    Earliest,
+    Latest,
+    /// By the number of the amount, whatever its currency.
+    Largest,
+    Smallest,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -78,8 +128,27 @@ pub struct Found {
     /// The same records by tag, largest first within a kind and currency. `None` holds the
     /// untagged, and a record with two tags counts under both.
     pub tag_totals: Vec<(Option<String>, Total)>,
-    /// The same records by category. It is not filled for a query with text.
-    pub category_totals: Vec<(Option<Category>, Total)>,
+    /// All that match, of any kind, by what the query splits them by.
+    pub parts: Vec<Part>,
+}
+
+/// Records of one kind and currency that share a key.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Part {
+    pub key: Key,
+    pub kind: RecordKind,
+    pub count: u64,
+    /// Of expenses and incomes.
+    pub sum: Option<Money>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Key {
+    /// The opening of it.
+    Content(String),
+    Category(Option<Category>),
+    /// A day, or a quarter of an hour, which lies within one day in every zone.
+    Time(Moment),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -61,6 +61,56 @@ impl Period {
         Self::days(first, first + Months::new(1), zone)
     }
 
+    /// Everything before the instant, with the whole of its day.
+    pub fn up_to(until: DateTime<Utc>, zone: Tz) -> Self {
+        let until_day = Moment::Instant(until).day(zone) + Days::new(1);
+        Self { from: DateTime::<Utc>::MIN_UTC, until, first_day: NaiveDate::MIN, until_day }
+    }
+
+    /// Everything from the instant on, with the whole of its day.
+    pub fn from_on(from: DateTime<Utc>, zone: Tz) -> Self {
+        let first_day = Moment::Instant(from).day(zone);
+        Self { from, until: DateTime::<Utc>::MAX_UTC, first_day, until_day: NaiveDate::MAX }
+    }
+
+    /// What the two have in common, which may be nothing.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            from: self.from.max(other.from),
+            until: self.until.min(other.until),
+            first_day: self.first_day.max(other.first_day),
+            until_day: self.until_day.min(other.until_day),
+        }
+    }
+
+    pub fn holds(self, day: NaiveDate) -> bool {
+        (self.first_day..self.until_day).contains(&day)
+    }
+
+    /// As many months, or else days, just before it.
+    pub fn before(self, zone: Tz) -> Option<Self> {
+        let first = match self.whole_months() {
+            Some(months) => self.first_day.checked_sub_months(months),
+            None => self.first_day.checked_sub_signed(self.until_day - self.first_day),
+        };
+        Some(Self::days(first?, self.first_day, zone))
+    }
+
+    pub fn after(self, zone: Tz) -> Option<Self> {
+        let until = match self.whole_months() {
+            Some(months) => self.until_day.checked_add_months(months),
+            None => self.until_day.checked_add_signed(self.until_day - self.first_day),
+        };
+        Some(Self::days(self.until_day, until?, zone))
+    }
+
+    fn whole_months(self) -> Option<Months> {
+        let [first, until] =
+            [self.first_day, self.until_day].map(|day| day.year() * 12 + day.month() as i32);
+        let is_whole = self.first_day.day() == 1 && self.until_day.day() == 1;
+        is_whole.then(|| Months::new((until - first).unsigned_abs()))
+    }
+
     fn parse_unit(text: &str, zone: Tz) -> Result<Self, TimeError> {
         let first_day = |suffix: &str| match Moment::parse(&format!("{text}{suffix}"), zone) {
             Ok(moment) => Ok(moment.day(zone)),

@@ -125,6 +125,12 @@ impl NotionLedger {
         }
     }
 
+    pub async fn owes_load(&self) -> Result<bool, StoreError> {
+        let query =
+            driver::query("SELECT 1 AS owed FROM notion_mirror WHERE load_from IS NOT NULL");
+        Ok(query.fetch_optional(&self.database.readers).await?.is_some())
+    }
+
     pub async fn set_load_from(&self, from: Option<&str>) -> Result<(), StoreError> {
         let query = driver::query("UPDATE notion_mirror SET load_from = $1");
         query.bind(from).execute(&self.database.writer).await?;

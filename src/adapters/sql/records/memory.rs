@@ -146,6 +146,14 @@ impl MemoryPort for SqlMemory {
         query::run(&self.database, notebook, query).await
     }
 
+    async fn has_words(
+        &self,
+        notebook: &NotebookId,
+        query: &RecordQuery,
+    ) -> Result<bool, StoreError> {
+        query::has_words(&self.database, notebook, query).await
+    }
+
     async fn import(
         &self,
         notebook: &NotebookId,

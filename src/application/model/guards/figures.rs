@@ -31,7 +31,9 @@ pub struct Verdict {
 /// The words that may be shown, and what was found in them.
 pub fn check(words: &str, turn: &Turn<'_>, trail: &Trail) -> (String, Verdict) {
     let cues = turn.reading.cues();
-    let is_about_records = !trail.look_ups().is_empty() || cues.asks_for_total || cues.asks_of_own;
+    let is_worked_out = trail.deeds().any(|deed| matches!(deed, Deed::WorkedOut(_)));
+    let is_about_records =
+        is_worked_out || !trail.look_ups().is_empty() || cues.asks_for_total || cues.asks_of_own;
     // A figure may come from a picture, which code cannot see.
     let unsupported = match is_about_records && turn.shown_files().is_empty() {
         true => sources(turn, trail).unsupported(words),
@@ -75,8 +77,10 @@ fn sources(turn: &Turn<'_>, trail: &Trail) -> Sources {
     });
     sources.add_records(&records, turn.calendar);
     for deed in trail.deeds() {
-        if let Deed::Returned(result) = deed {
-            sources.add_background(result);
+        match deed {
+            Deed::Returned(result) => sources.add_background(result),
+            Deed::WorkedOut(answer) => sources.add_words(answer),
+            _ => {}
         }
     }
     sources

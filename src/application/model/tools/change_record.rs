@@ -106,6 +106,10 @@ async fn target(
 fn read(arguments: &Arguments, record: &Record, context: &Context<'_>) -> Result<Edit, Fault> {
     let calendar = context.executor.calendar();
     let (content, tags) = (new_content(arguments, record, context)?, arguments.list("tags"));
+    let is_typed = context.turn().is_some_and(|turn| turn.reading.is_own_short_words());
+    if record.is_standing && content.is_some() && (!is_typed || context.trail.has_read_outside()) {
+        return Err(Fault::Call(phrase("only_the_user_sets", &[])));
+    }
     let (words, new_tags) =
         (content.as_deref().unwrap_or_default(), tags.as_deref().unwrap_or_default());
     if let Some(fault) = outside::planted(words, new_tags, Some(record), context.trail) {

@@ -4,6 +4,7 @@ mod arguments;
 mod call;
 mod change_record;
 mod create_record;
+mod inquiry;
 mod ledger;
 mod notebook;
 mod query_records;

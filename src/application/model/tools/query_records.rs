@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::{
     arguments::Arguments,
     call::{Caller, Context, Handled},
-    ledger,
+    inquiry, ledger,
     rows::{self, SHOWN_ALONE_UNITS, SHOWN_UNITS},
 };
 use crate::{
@@ -16,6 +16,7 @@ use crate::{
     domain::{
         chat::wording::Calendar,
         formats::record_json::RecordJson,
+        ledger::{money::Money, people::Person},
         reading::category_named,
         record::{
             Record, RecordError, RecordId, RecordKind, Status,
@@ -23,7 +24,7 @@ use crate::{
             journal::Progress,
             list::ListName,
             operation::{Operation, Query},
-            query::{RecordQuery, Total},
+            query::{Amounts, RecordQuery, Total},
         },
         search::excerpt,
         text::utf16_len,
@@ -51,11 +52,16 @@ pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled,
     let mut query = match (&arguments.fault, read(arguments, calendar)) {
         (Some(fault), _) => return Ok(Handled::error(fault)),
         (None, Err(error)) => return Ok(Handled::error(error.to_string())),
-        (None, Ok(query)) => RecordQuery { limit, ..query },
+        (None, Ok(query)) => RecordQuery { limit: query.limit.min(limit), ..query },
     };
     if arguments.flag("report") {
         let report = ledger::report(query.period, executor).await?;
         return Ok(Handled::success(report.to_string(), Flow::Continue));
+    }
+    match inquiry::read(arguments, &query, calendar) {
+        Ok(Some(inquiry)) => return inquiry::run(inquiry, executor).await,
+        Ok(None) => {}
+        Err(fault) => return Ok(Handled::error(fault)),
     }
     if let Some(name) = arguments.text("list").as_deref().and_then(ListName::parse) {
         query.ids = executor.items_on(name).await?;
@@ -74,6 +80,9 @@ pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled,
     let findings = look_up(query, executor).await?;
     let (records, shown_whole) = records(&findings, caller, calendar);
     let mut page = page(&findings, records, calendar);
+    if findings.is_about_money() {
+        page.extend(inquiry::left_out(&findings.query, executor).await?);
+    }
     let mut deeds = vec![Deed::ShownWhole(shown_whole)];
     let mut is_empty = findings.records().next().is_none();
     if is_empty && let Some(near) = by_words_alone(&findings.query, executor).await? {
@@ -122,9 +131,13 @@ fn read(arguments: &Arguments, calendar: Calendar) -> Result<RecordQuery, Record
     let kind = arguments.text("type").as_deref().map(RecordKind::parse).transpose()?;
     let status = arguments.text("status").as_deref().map(Status::parse).transpose()?;
     // What is planned lies ahead; what was spent, written or finished lies behind.
-    let is_of_ledger = arguments.flag("report") || arguments.text("category").is_some();
+    let is_ahead = |measure: String| matches!(measure.as_str(), "next" | "free");
+    let looks_back = arguments.flag("report")
+        || ["category", "group_by", "compare_to"].iter().any(|name| arguments.text(name).is_some())
+        || arguments.text("date").is_some_and(|date| date != "due")
+        || arguments.text("measure").is_some_and(|measure| !is_ahead(measure));
     let is_plan =
-        kind.is_none_or(RecordKind::is_plan) && !is_of_ledger && status != Some(Status::Done);
+        kind.is_none_or(RecordKind::is_plan) && !looks_back && status != Some(Status::Done);
     let context = calendar.context(if is_plan { Leaning::Future } else { Leaning::Past });
     let period = |when: String| match time::phrase::read(&when, context) {
         Ok(timing) => Ok(timing.period(context.zone)),
@@ -147,9 +160,28 @@ fn read(arguments: &Arguments, calendar: Calendar) -> Result<RecordQuery, Record
         category: arguments.text("category").as_deref().and_then(category_named),
         by_tag: arguments.flag("by_tag"),
         ids: ids.iter().take(MAX_IDS).map(|id| RecordId::parse(id)).collect::<Result<_, _>>()?,
+        excluding: arguments
+            .list("exclude")
+            .unwrap_or_default()
+            .into_iter()
+            .take(MAX_WORDINGS)
+            .collect(),
+        person: arguments.text("person").as_deref().and_then(Person::parse),
+        amounts: amounts(arguments, calendar)?,
+        date: arguments.text("date").and_then(|date| date.parse().ok()).unwrap_or_default(),
+        order: arguments.text("sort").and_then(|order| order.parse().ok()).unwrap_or_default(),
+        limit: arguments.text("limit").and_then(|limit| limit.parse().ok()).unwrap_or(u32::MAX),
         offset: arguments.text("offset").and_then(|offset| offset.parse().ok()).unwrap_or(0),
         ..RecordQuery::default()
     })
+}
+
+fn amounts(arguments: &Arguments, calendar: Calendar) -> Result<Option<Amounts>, RecordError> {
+    let currency = calendar.locale.currency;
+    let units = |name| arguments.text(name).map(|text| Money::parse(&text, currency)).transpose();
+    let [least, most] =
+        [units("min")?, units("max")?].map(|it| i64::try_from(it?.minor_units).ok());
+    Ok(least.or(most).map(|_| Amounts { currency, least, most }))
 }
 
 /// As many of the matches as fit in a page, and the ids of those that are shown whole.

@@ -74,6 +74,13 @@ pub enum Form {
     Paid,
     Unpaid,
     Unfinished,
+    // Questions and standing facts
+    Excluding,
+    Threshold,
+    Standing,
+    UsualLead,
+    Recall,
+    Forget,
     // The ledger
     Received,
     Loan,

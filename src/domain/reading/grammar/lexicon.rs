@@ -108,7 +108,6 @@ pub enum Class {
     Booking,
     Budget,
     BudgetTie,
-    Comparing,
     // Stored records
     That,
     Filler,
@@ -145,6 +144,16 @@ pub enum Class {
     ByTag,
     AllTime,
     TotalTie,
+    Ask,
+    AskLikeTime,
+    AskTie,
+    Doing,
+    Since,
+    DayPart,
+    AndFor,
+    Attribute,
+    Whose,
+    Replacing,
     // Settings
     Language,
     // What a model is wanted for

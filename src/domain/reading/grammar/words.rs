@@ -108,6 +108,15 @@ impl Words {
         self.index().entries.iter().filter(move |entry| entry.is(class))
     }
 
+    /// The words of the class that lie inside no longer one of it.
+    pub fn outermost(&self, class: Class) -> impl Iterator<Item = &Entry> {
+        let holds = |outer: &Range<usize>, inner: &Range<usize>| {
+            outer != inner && outer.start <= inner.start && inner.end <= outer.end
+        };
+        self.entries(class)
+            .filter(move |word| !self.entries(class).any(|other| holds(&other.range, &word.range)))
+    }
+
     pub fn has(&self, class: Class) -> bool {
         self.entries(class).next().is_some()
     }

@@ -6,6 +6,7 @@ mod arithmetic;
 mod changes;
 mod controls;
 mod corrections;
+mod inquiries;
 mod insisting;
 mod items;
 mod labels;
@@ -21,6 +22,7 @@ mod rambling;
 mod reminder_answer;
 mod requests;
 mod routines;
+mod standing;
 mod statements;
 mod sum;
 mod tags;
@@ -33,6 +35,7 @@ pub use self::{
     arithmetic::calculate,
     controls::read_brief,
     corrections::Restatement,
+    inquiries::asking_again,
     items::split,
     lead::{LeadClause, read_lead},
     ledger::is_same_person,
@@ -40,6 +43,7 @@ pub use self::{
     questions::is_bare_question,
     reminder_answer::ReminderAnswer,
     requests::asks_for_reminder,
+    standing::is_own_short_words,
     timed::times_in,
 };
 use super::grammar::Words;
@@ -125,6 +129,7 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
     let intent = match bare_time {
         Some(_) => None,
         None => (controls::read(&message).or_else(|| passed_on(&message)))
+            .or_else(|| standing::read(&message))
             .or_else(|| insisting::read(&message))
             .or_else(|| lead::read(&message))
             .or_else(|| without_lead(&message)),
@@ -132,13 +137,14 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
     let (restatement, afterthought) =
         (corrections::restatement(&message), afterthought::read(&message));
     let is_settled = bare_time.is_some()
-        || controls::read(&message).is_some()
+        || controls::read(&message).or_else(|| standing::read(&message)).is_some()
         || labels::long_note(&message).is_some();
     let first_try = match is_settled {
         true => Vec::new(),
         false => routines::read(&message)
             .into_iter()
             .chain(lists::first_try(&message, intent.as_ref()))
+            .chain(inquiries::first_try(&message, intent.as_ref()))
             .collect(),
     };
     Parsed { intent, bare_time, restatement, afterthought, first_try }
@@ -151,7 +157,8 @@ fn passed_on(message: &Message) -> Option<Intent> {
 
 /// The tiers run from the most explicit to the loosest, and the first that fits decides.
 fn without_lead(message: &Message) -> Option<Intent> {
-    (ledger::read_lesson(message).or_else(|| lists::read(message)))
+    (ledger::read_lesson(message).or_else(|| inquiries::read(message)))
+        .or_else(|| lists::read(message))
         .or_else(|| questions::listing(message))
         .or_else(|| anniversaries::read(message))
         .or_else(|| without_lesson(message))

@@ -1,15 +1,14 @@
-//! Lists, totals and searches.
+//! Lists and searches.
 
 use chrono::Days;
 
 use super::{Intent, message::Message, timed::Timed};
 use crate::domain::{
     chat::wording::Calendar,
-    ledger::category,
     reading::grammar::{Class, Form, Slot, Words},
     record::{
         RecordKind,
-        operation::{Operation, Query, Tally},
+        operation::{Operation, Query},
     },
     time::{Period, phrase::Leaning},
 };
@@ -18,7 +17,7 @@ use crate::domain::{
 const AGENDA_DAYS: Days = Days::new(7);
 
 pub fn read(message: &Message) -> Option<Intent> {
-    (total(message).or_else(|| search(message))).or_else(|| question(message))
+    search(message).or_else(|| question(message))
 }
 
 /// A message made of nothing but the name of a list, a period and words of asking.
@@ -61,48 +60,13 @@ fn search(message: &Message) -> Option<Intent> {
     (found.is_sure || !is_other()).then(|| Intent::sure_if(found.is_sure, query))
 }
 
-fn total(message: &Message) -> Option<Intent> {
-    use Class::*;
-    let Message { words, calendar, .. } = message;
-    let timed = Timed::in_question(words, *calendar, Leaning::Past);
-    let named = timed.rest.entries(CategoryName).max_by_key(|name| name.range.len());
-    let others = [Spend, Sum, HowMuch, ByTag, AllTime, TotalTie, Asking, Show];
-    let named = named.filter(|name| timed.rest.cut([name.range.clone()]).is_only(&others));
-    let category = named.and_then(|name| category::Category::parse(name.value()));
-    let rest = &timed.rest.cut(named.map(|name| name.range.clone()));
-    let about = rest.apart_from(&others);
-    let is_about_money = rest.has(Spend)
-        || rest.has(Sum)
-        || (rest.has(HowMuch) && (rest.has(Category) || category.is_some()));
-    let is_noun = rest.ending(Kind, rest.len()).is_some();
-    let is_asked = rest.has(HowMuch) || about.is_empty() || message.asks() || is_noun;
-    let is_unread = matches!(timed.when, Some(Err(_)));
-    let is_bare_deed = rest.is(Form::Paid) && !message.asks() && timed.when.is_none();
-    let tells = is_bare_deed
-        || rest.has(Comparing)
-        || !rest.amounts().is_empty()
-        || rest.is(Form::Chat)
-        || rest.is(Form::Intention);
-    if !is_about_money || !is_asked || is_unread || tells {
-        return None;
-    }
-    let this_month = Period::month_of(calendar.today(), calendar.locale.zone);
-    let tally = Tally {
-        period: (!rest.has(AllTime)).then(|| period(&timed, *calendar).unwrap_or(this_month)),
-        about: joined(&about).map(|about| about.trim_start_matches('#').to_owned()),
-        category,
-        by_tag: rest.has(ByTag),
-    };
-    // A word such as "transport" may stand for records that do not hold it.
-    Some(Intent::sure_if(timed.is_clear && about.is_empty(), Operation::Query(Query::Total(tally))))
-}
-
 /// Any other question, which may be about the user's own things.
 fn question(message: &Message) -> Option<Intent> {
     use Class::*;
     let timed = Timed::in_question(&message.words, message.calendar, Leaning::Future);
-    let rest = Some(&timed.rest).filter(|rest| message.asks() && !rest.has(Comparing))?;
-    let subject = joined(&rest.apart_from(&[QuestionWord, Asking, Show]));
+    let rest = Some(&timed.rest)
+        .filter(|rest| message.asks() && !rest.entries(Ask).any(|it| it.value() == "compare"))?;
+    let subject = joined(&rest.apart_from(&[QuestionWord, Asking, Show, AskTie]));
     let is_listed = subject.is_none() || [Agenda, Tasks, Event].into_iter().any(|it| rest.has(it));
     Some(Intent::guess(Operation::Query(match period(&timed, message.calendar) {
         Some(period) if is_listed => Query::Agenda(period),
@@ -122,7 +86,7 @@ pub fn is_bare_question(words: &Words, calendar: Calendar) -> bool {
         && words.amounts().is_empty()
 }
 
-fn joined(pieces: &[Words]) -> Option<String> {
+pub(super) fn joined(pieces: &[Words]) -> Option<String> {
     (!pieces.is_empty()).then(|| Vec::from_iter(pieces.iter().map(Words::typed)).join(" "))
 }
 

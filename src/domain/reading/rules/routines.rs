@@ -110,7 +110,7 @@ fn leaving_out(message: &Message) -> Option<FirstTry> {
         return None;
     }
     let said = Said::of(words, calendar)?;
-    let cues = Vec::from_iter(outermost(&said.rest, Class::Altering).map(Entry::value));
+    let cues = Vec::from_iter(said.rest.outermost(Class::Altering).map(Entry::value));
     let has = |value: &str| cues.contains(&value);
     let scope = |value: &str| words.entries(Class::Scope).any(|word| word.value() == value);
     let is_absent = said.rest.is(Form::Absent);
@@ -174,7 +174,8 @@ fn leaving_out(message: &Message) -> Option<FirstTry> {
     let is_plain = said.days.iter().all(|day| day.edge.is_none() || lasting.is_some())
         && !has("quit")
         && matches!(&alteration, Alteration::Skip(occasions) if matches!(occasions.as_slice(), [only] if is_closed(only)));
-    let is_command = outermost(words, Class::Altering)
+    let is_command = words
+        .outermost(Class::Altering)
         .any(|cue| cue.range.start == 0 && matches!(cue.value(), "skip" | "pause"));
     let name = said.name();
     // 「明天請假」 is about no series, even just after one.
@@ -190,16 +191,6 @@ fn leaving_out(message: &Message) -> Option<FirstTry> {
         ),
         is_command,
     })
-}
-
-/// The words of the class that lie inside no longer one of it.
-fn outermost(words: &Words, class: Class) -> impl Iterator<Item = &Entry> {
-    let holds = |outer: &Range<usize>, inner: &Range<usize>| {
-        outer != inner && outer.start <= inner.start && inner.end <= outer.end
-    };
-    words
-        .entries(class)
-        .filter(move |word| !words.entries(class).any(|other| holds(&other.range, &word.range)))
 }
 
 impl Said {
@@ -218,6 +209,7 @@ impl Said {
                 let coming = calendar
                     .today()
                     .iter_days()
+                    .skip_while(|it| Some(&it.weekday()) != listed.first())
                     .take(7)
                     .filter(|it| listed.contains(&it.weekday()));
                 days.extend(

@@ -12,7 +12,7 @@ use crate::{
         notebook::NotebookId,
         record::{
             Record,
-            query::{Found, Order, RecordQuery},
+            query::{Date, Found, Order, RecordQuery},
         },
         search::Search,
     },
@@ -27,18 +27,24 @@ pub async fn run(
     notebook: &NotebookId,
     query: &RecordQuery,
 ) -> Result<Found, StoreError> {
-    let selection = Selection::new(database, notebook, query);
+    let mut selection = Selection::new(database, notebook, query);
+    if !query.excluding.is_empty() {
+        let unwanted = Search::new(query.excluding.iter().map(String::as_str));
+        let postings = terms::postings(database, &unwanted.terms()).await?;
+        selection.leave_out(&unwanted.whole_matches(&postings));
+    }
     if query.wordings().next().is_none() {
-        let mut found = totals::tally(&selection, query).await?;
-        found.records = page(&selection, query).await?;
-        return Ok(found);
+        return unranked(&selection, query).await;
     }
     let search = Search::new(query.wordings());
     let postings = terms::postings(database, &search.terms()).await?;
     // A loose match is worth listing, but "taxi to airport" must not add up "train to Osaka".
     let whole = search.whole_matches(&postings);
+    if query.whole_match && (query.limit == 0 || query.order != Order::Natural) {
+        return unranked(&selection.among(&whole), query).await;
+    }
     let (mut found, mut measured) =
-        totals::tally_and_measure(&selection.among(&whole), query.by_tag).await?;
+        totals::tally_and_measure(&selection.among(&whole), query).await?;
     if !query.whole_match && measured.len() < PLENTY {
         let loose = selection.among(search.hits(&postings).difference(&whole));
         measured.extend(totals::measure(&loose).await?);
@@ -47,10 +53,27 @@ pub async fn run(
     found.count = ranked.len() as u64;
     let needed = match query.order {
         Order::Natural => (query.offset as usize).saturating_add(query.limit as usize),
-        Order::Due => usize::MAX,
+        _ => usize::MAX,
     };
     found.records = page(&selection.among(ranked.iter().take(needed)), query).await?;
     Ok(found)
+}
+
+pub async fn has_words(
+    database: &Database,
+    notebook: &NotebookId,
+    query: &RecordQuery,
+) -> Result<bool, StoreError> {
+    let search = Search::new(query.wordings());
+    let whole = search.whole_matches(&terms::postings(database, &search.terms()).await?);
+    let of_kinds = Selection::new(database, notebook, &RecordQuery::of_kinds(&query.kinds));
+    Ok(!of_kinds.among(&whole).fetch("seq", "LIMIT 1").await?.is_empty())
+}
+
+async fn unranked(selection: &Selection<'_>, query: &RecordQuery) -> Result<Found, StoreError> {
+    let (found, records) =
+        tokio::try_join!(totals::tally(selection, query), page(selection, query))?;
+    Ok(Found { records, ..found })
 }
 
 async fn page(selection: &Selection<'_>, query: &RecordQuery) -> Result<Vec<Record>, StoreError> {
@@ -61,9 +84,17 @@ async fn page(selection: &Selection<'_>, query: &RecordQuery) -> Result<Vec<Reco
     let shift = query
         .period
         .map_or(0, |period| period.from.timestamp_millis() - day_millis(period.first_day));
-    let calendar = format!("filed_at + whole_day * ({shift}), seq");
+    let time = match query.date {
+        Date::Due => format!("filed_at + whole_day * ({shift})"),
+        other => selection::column(other).to_owned(),
+    };
+    let calendar = format!("{time}, seq");
     let order = match (query.order, query.wordings().next(), query.period) {
         (Order::Due, ..) => format!("due IS NULL, {calendar}"),
+        (Order::Earliest, ..) => calendar,
+        (Order::Latest, ..) => format!("{time} DESC, seq DESC"),
+        (Order::Largest, ..) => format!("amount IS NULL, amount DESC, {time} DESC, seq DESC"),
+        (Order::Smallest, ..) => format!("amount IS NULL, amount, {time} DESC, seq DESC"),
         (Order::Natural, Some(_), _) => "place".to_owned(),
         (Order::Natural, None, Some(_)) => calendar,
         (Order::Natural, None, None) => "captured_at DESC, seq DESC".to_owned(),

@@ -1,5 +1,7 @@
 //! The rows that a query's conditions pick. Users' words only ever travel as bound values.
 
+use itertools::Itertools;
+
 use crate::{
     adapters::sql::{
         connection::{
@@ -10,7 +12,10 @@ use crate::{
     },
     domain::{
         notebook::NotebookId,
-        record::{Status, query::RecordQuery},
+        record::{
+            Status,
+            query::{Amounts, Date, RecordQuery},
+        },
         search,
         time::Period,
     },
@@ -18,6 +23,14 @@ use crate::{
 
 /// The condition of the index `records_of_setup`, which a statement must repeat to use it.
 pub const OF_SETUP: &str = "kind IN ('recurring_expense', 'recurring_income', 'budget', 'rule')";
+
+pub fn column(date: Date) -> &'static str {
+    match date {
+        Date::Due => "filed_at",
+        Date::Written => "captured_at",
+        Date::Finished => "done_at",
+    }
+}
 
 /// The `FROM` and `WHERE` clauses that the sums and the page share.
 #[derive(Clone)]
@@ -38,10 +51,26 @@ impl<'a> Selection<'a> {
             values: Vec::new(),
         };
         let notebook = format!("notebook = {}", this.text(notebook.as_str()));
-        let place = match query.period {
-            Some(period) => this.within(&notebook, period),
-            None => notebook,
+        let place = match (query.period, query.date) {
+            (Some(period), Date::Due) => this.within(&notebook, period),
+            (Some(period), date) => {
+                let [from, until] =
+                    [period.from, period.until].map(|it| this.bind(it.timestamp_millis().into()));
+                format!("{notebook} AND {0} >= {from} AND {0} < {until}", column(date))
+            }
+            (None, _) => notebook,
         };
+        this.filled("done_at", (query.date == Date::Finished).then_some(true));
+        this.one_of("list", query.list.iter().map(|list| list.as_str()));
+        if let Some(person) = &query.person {
+            let name = this.text(&serde_json::json!(person).to_string());
+            this.conditions.push(format!("REPLACE(people, {name}, '') <> people"));
+        }
+        if let Some(Amounts { currency, least, most }) = query.amounts {
+            this.one_of("currency", [currency.code()]);
+            this.conditions.extend(least.map(|least| format!("amount >= {least}")));
+            this.conditions.extend(most.map(|most| format!("amount <= {most}")));
+        }
         this.conditions.extend([place, "deleted = 0".to_owned()]);
         this.one_of("id", query.ids.iter().map(|id| id.as_str()));
         this.one_of("kind", query.kinds.iter().map(|kind| kind.as_str()));
@@ -51,13 +80,13 @@ impl<'a> Selection<'a> {
         this.one_of("category", query.category.iter().map(|category| category.as_str()));
         let is_of_setup = !query.kinds.is_empty() && query.kinds.iter().all(|kind| kind.is_setup());
         this.conditions.extend(is_of_setup.then(|| OF_SETUP.to_owned()));
-        this.filled("people", query.names_people.then_some(true));
+        this.filled("people", (query.names_people || query.person.is_some()).then_some(true));
         this.filled("list", query.on_a_list.then_some(true));
         // Left to itself, SQLite walks the calendar through every year that is past.
         let index = match (query.repeating, query.status) {
             _ if !database.is_sqlite() || !query.ids.is_empty() => None,
             _ if is_of_setup => Some("records_of_setup"),
-            _ if query.names_people => Some("records_with_people"),
+            _ if query.names_people || query.person.is_some() => Some("records_with_people"),
             (Some(true), _) => Some("records_repeating"),
             (_, Some(Status::Open)) => Some("records_open"),
             _ => None,
@@ -82,7 +111,7 @@ impl<'a> Selection<'a> {
     /// Keeps only the rows with these `seq`, and gives each its `place` among them.
     pub fn among<'s>(&self, seqs: impl IntoIterator<Item = &'s i64>) -> Self {
         let mut this = self.clone();
-        let seqs = seqs.into_iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+        let seqs = seqs.into_iter().join(",");
         this.source = if self.database.is_sqlite() {
             // CROSS JOIN makes SQLite start from the list, not from the whole notebook.
             format!(
@@ -98,6 +127,15 @@ impl<'a> Selection<'a> {
             )
         };
         this
+    }
+
+    pub fn leave_out<'s>(&mut self, seqs: impl IntoIterator<Item = &'s i64>) {
+        let seqs = self.text(&seqs.into_iter().join(","));
+        self.conditions.push(if self.database.is_sqlite() {
+            format!("seq NOT IN (SELECT value FROM json_each('[' || {seqs} || ']'))")
+        } else {
+            format!("seq <> ALL (string_to_array({seqs}, ',')::bigint[])")
+        });
     }
 
     pub async fn fetch(&self, columns: &str, ending: &str) -> driver::Result<Vec<Row>> {

@@ -2,12 +2,16 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::selection::Selection;
+use chrono::DateTime;
+use itertools::Itertools;
+
+use super::selection::{Selection, column};
 use crate::{
     adapters::sql::{
         connection::{
             Columns,
             driver::{self, Row},
+            unreadable,
         },
         records,
     },
@@ -19,9 +23,10 @@ use crate::{
         },
         record::{
             RecordKind,
-            query::{Found, RecordQuery, Total},
+            query::{Date, Found, Key, Part, RecordQuery, Split, Total},
         },
         text::fold,
+        time::Moment,
     },
     ports::StoreError,
 };
@@ -30,32 +35,67 @@ use crate::{
 const SUM_SPLIT: i128 = 1_000_000_000;
 const LENGTHS: &str = "COALESCE(string_agg(seq || ':' || LENGTH(content), ' '), '') AS lengths";
 
-/// The count and the totals, without any records.
+/// So much of a content tells it from another.
+const NAME_LETTERS: usize = 60;
+/// Every zone's days begin on a quarter of an hour.
+const QUARTER_MILLIS: i64 = 15 * 60 * 1000;
+
+/// The count, the totals and the parts, without any records.
 pub async fn tally(selection: &Selection<'_>, query: &RecordQuery) -> Result<Found, StoreError> {
-    let groups = if query.by_category { "kind, currency, category" } else { "kind, currency" };
-    let groups = sums(selection, groups, "").await?;
-    let mut found = add_up(&groups)?;
-    if query.by_tag {
-        found.tag_totals = tag_totals(selection).await?;
-    }
-    for group in groups.iter().filter(|_| query.by_category) {
-        let category = records::category(group)?;
-        found.category_totals.extend(total(group)?.map(|total| (category, total)));
-    }
-    Ok(found)
+    Ok(tally_with(selection, query, "").await?.0)
 }
 
 /// Both in one pass, since a common word has thousands of rows.
 pub async fn tally_and_measure(
     selection: &Selection<'_>,
-    by_tag: bool,
+    query: &RecordQuery,
 ) -> Result<(Found, Vec<(i64, u32)>), StoreError> {
-    let groups = sums(selection, "kind, currency", &format!(", {LENGTHS}")).await?;
+    let (found, groups) = tally_with(selection, query, &format!(", {LENGTHS}")).await?;
+    Ok((found, lengths(&groups)?))
+}
+
+async fn tally_with(
+    selection: &Selection<'_>,
+    query: &RecordQuery,
+    more: &str,
+) -> Result<(Found, Vec<Row>), StoreError> {
+    let keys = match query.split {
+        None => Vec::new(),
+        Some(Split::Category) => vec!["category".to_owned()],
+        Some(Split::Content) => vec![format!("SUBSTR(content, 1, {NAME_LETTERS}) AS name")],
+        Some(Split::Time) => vec![
+            format!("whole_day * {} AS is_day", u8::from(query.date == Date::Due)),
+            format!("{} / {QUARTER_MILLIS} AS quarter", column(query.date)),
+        ],
+    };
+    let groups = sums(selection, &keys, more).await?;
     let mut found = add_up(&groups)?;
-    if by_tag {
+    if query.by_tag {
         found.tag_totals = tag_totals(selection).await?;
     }
-    Ok((found, lengths(&groups)?))
+    if let Some(split) = query.split {
+        found.parts = groups.iter().map(|group| part(group, split)).collect::<Result<_, _>>()?;
+    }
+    Ok((found, groups))
+}
+
+fn part(group: &Row, split: Split) -> Result<Part, StoreError> {
+    let key = match split {
+        Split::Content => Key::Content(group.text("name")?),
+        Split::Category => Key::Category(records::category(group)?),
+        Split::Time => {
+            let start =
+                DateTime::from_timestamp_millis(group.number::<i64>("quarter")? * QUARTER_MILLIS);
+            let start = start.ok_or_else(|| unreadable("quarter"))?;
+            Key::Time(if group.flag("is_day")? {
+                Moment::Day(start.date_naive())
+            } else {
+                Moment::Instant(start)
+            })
+        }
+    };
+    let (kind, count) = (group.parsed("kind", RecordKind::parse)?, group.number("matches")?);
+    Ok(Part { key, kind, count, sum: total(group)?.map(|total| total.sum) })
 }
 
 /// Each row's `seq`, and the length of its text.
@@ -91,7 +131,7 @@ fn add_up(groups: &[Row]) -> Result<Found, StoreError> {
 
 async fn tag_totals(selection: &Selection<'_>) -> Result<Vec<(Option<String>, Total)>, StoreError> {
     let mut by_tag = BTreeMap::<_, (Option<String>, Total)>::new();
-    for row in sums(selection, "kind, currency, tags, people", "").await? {
+    for row in sums(selection, &["tags", "people"].map(str::to_owned), "").await? {
         let Some(total) = total(&row)? else { continue };
         let mut tags: Vec<Option<String>> = row.json("tags")?;
         let people = row.optional("people", |json| serde_json::from_str::<People>(json))?;
@@ -111,9 +151,12 @@ async fn tag_totals(selection: &Selection<'_>) -> Result<Vec<(Option<String>, To
     Ok(totals)
 }
 
-async fn sums(selection: &Selection<'_>, groups: &str, more: &str) -> driver::Result<Vec<Row>> {
+/// A row for each kind, currency and value of the keys.
+async fn sums(selection: &Selection<'_>, keys: &[String], more: &str) -> driver::Result<Vec<Row>> {
+    let groups = (1..=keys.len() + 2).join(", ");
+    let keys = String::from_iter(keys.iter().flat_map(|key| [key, ", "]));
     let columns = format!(
-        "{groups}, COUNT(*) AS matches,
+        "kind, currency, {keys}COUNT(*) AS matches,
          CAST(SUM(amount / {SUM_SPLIT}) AS BIGINT) AS high,
          CAST(SUM(amount % {SUM_SPLIT}) AS BIGINT) AS low{more}"
     );

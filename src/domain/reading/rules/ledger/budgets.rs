@@ -35,7 +35,6 @@ fn question(message: &Message) -> Option<Intent> {
         // "Report in three days" is a deadline.
         _ if period.first_day > calendar.today() && !message.asks() => return None,
         "report" => AccountsQuery::Report(period),
-        "comparison" => AccountsQuery::Report(month),
         "budget" if period.first_day < month.first_day => AccountsQuery::Report(period),
         "budget" => AccountsQuery::Budgets(named_category(words)),
         "owed" => {

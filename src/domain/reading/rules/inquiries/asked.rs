@@ -1,0 +1,248 @@
+//! Takes a question apart: its words of asking, its times, its conditions, and what it is about.
+
+use std::ops::Range;
+
+use chrono::{NaiveTime, TimeDelta};
+
+use itertools::Itertools;
+
+use crate::domain::{
+    chat::wording::Calendar,
+    ledger::category::Category,
+    reading::{
+        grammar::{Class, Entry, Form, Slot, Words},
+        rules::{questions::joined, timed::times_in},
+    },
+    record::query::{Amounts, RecordQuery},
+    series::reminder::Lead,
+    time::{
+        Moment, Period, local_instant,
+        phrase::{self, Leaning, Timing},
+    },
+};
+
+/// None of these names what a question is about.
+const ASKING: [Class; 12] = [
+    Class::Since,
+    Class::Ask,
+    Class::AskTie,
+    Class::Asking,
+    Class::Show,
+    Class::QuestionWord,
+    Class::HowMuch,
+    Class::Spend,
+    Class::Sum,
+    Class::ByTag,
+    Class::AllTime,
+    Class::TotalTie,
+];
+
+pub struct Asked {
+    /// The values of its words of asking.
+    cues: Vec<&'static str>,
+    /// Without its times and conditions.
+    pub rest: Words,
+    pub periods: Vec<Period>,
+    /// The hours of the day that it names, if it names any.
+    pub hours: Option<Period>,
+    /// Of a gap that is wanted.
+    pub minutes: Option<u32>,
+    /// What it is about, with its conditions.
+    pub query: RecordQuery,
+    pub looser: Option<String>,
+}
+
+impl Asked {
+    /// `None` if a time in it could not be read.
+    pub fn read(words: &Words, leaning: Leaning, calendar: Calendar) -> Option<Self> {
+        let mut query = RecordQuery::default();
+        let mut cues = Vec::from_iter(words.outermost(Class::AskLikeTime).map(Entry::value));
+        let words = words.blanked(words.entries(Class::AskLikeTime).map(|it| it.range.clone()));
+        let words = without_conditions(words, &mut query, calendar);
+        let gap = words.read_as(Form::Lasting).and_then(|found| found.range(Slot::Length));
+        let gap = gap.filter(|_| words.entries(Class::Ask).any(|it| it.value() == "free"));
+        let minutes = match gap.clone().and_then(|place| words.slice(place).as_length()) {
+            Some(Lead::Minutes(minutes)) => Some(minutes),
+            _ => None,
+        };
+        let words = words.blanked(gap.filter(|_| minutes.is_some()));
+        let (places, timings) = times(&words, leaning, calendar)?;
+        let rest = words.blanked(places);
+        cues.extend(
+            rest.outermost(Class::Ask).filter(|it| !is_in_name(it, &rest)).map(Entry::value),
+        );
+        let looser = read_subject(&rest, &mut query);
+        let (zone, tomorrow) = (calendar.locale.zone, calendar.today().succ_opt()?);
+        let mut periods = Vec::from_iter(timings.iter().map(|it| it.period(zone)));
+        if let ([only], true) = (periods.as_mut_slice(), words.has(Class::Since)) {
+            *only = Period::days(only.first_day, only.until_day.max(tomorrow), zone);
+        }
+        let hours = timings.first().and_then(|timing| hours(&words, timing, leaning, calendar));
+        Some(Self { cues, rest, periods, hours, minutes, query, looser })
+    }
+
+    pub fn has(&self, cue: &str) -> bool {
+        self.cues.contains(&cue)
+    }
+
+    pub fn has_any(&self, cues: &[&str]) -> bool {
+        cues.iter().any(|cue| self.has(cue))
+    }
+
+    pub fn has_subject(&self) -> bool {
+        self.query.text.is_some() || self.query.category.is_some()
+    }
+
+    /// Whether it is about nothing but what the classes name.
+    pub fn is_only_about(&self, classes: &[Class]) -> bool {
+        self.rest.is_only(&[&ASKING, classes, &[Class::Doing]].concat())
+    }
+}
+
+/// Takes out "without the rent" and "over 1000".
+fn without_conditions(mut words: Words, query: &mut RecordQuery, calendar: Calendar) -> Words {
+    if let Some(found) = words.read_as(Form::Excluding) {
+        let names = found.words(Slot::Name).apart_from(&[Class::AndItem]);
+        query.excluding = names.iter().map(|name| name.trim(&[Class::Filler]).typed()).collect();
+        words = found.words(Slot::Before).beside(&found.words(Slot::After));
+    }
+    let Some(found) = words.read_as(Form::Threshold) else { return words };
+    let money =
+        found.words(Slot::Value).as_amount().and_then(|it| it.money(calendar.locale.currency));
+    let Some((money, units)) = money.and_then(|it| Some((it, i64::try_from(it.minor_units).ok()?)))
+    else {
+        return words.clone();
+    };
+    let (least, most) = match found.value {
+        "over" => (units.checked_add(1), None),
+        "from" => (Some(units), None),
+        "under" => (None, units.checked_sub(1)),
+        _ => (None, Some(units)),
+    };
+    query.amounts = Some(Amounts { currency: money.currency, least, most });
+    found.words(Slot::Before).beside(&found.words(Slot::After))
+}
+
+/// The two months of 「七月跟六月」 are read one by one.
+fn times(
+    words: &Words,
+    leaning: Leaning,
+    calendar: Calendar,
+) -> Option<(Vec<Range<usize>>, Vec<Timing>)> {
+    let joints = words.entries(Class::AndItem).map(|it| it.range.clone());
+    let is_compared = words.entries(Class::Ask).any(|it| it.value() == "compare");
+    let edges = joints.filter(|_| is_compared).flat_map(|joint| [joint.start, joint.end]);
+    let edges = Vec::from_iter([0].into_iter().chain(edges).chain([words.len()]));
+    let (mut places, mut timings) = (Vec::new(), Vec::new());
+    for pair in edges.chunks(2) {
+        let &[start, end] = pair else { continue };
+        let part = words.slice(start..end.max(start));
+        for time in times_in(&part, calendar.context(leaning)) {
+            // The 五月花 of 「五月花多少」 is no brand.
+            let Range { start: from, end: until } = time.span();
+            let is_in_name = part.is_inside_name(from)
+                || (part.is_inside_name(until) && part.starting(Class::Spend, until).is_none());
+            if !is_in_name {
+                places.extend(time.places.iter().map(|it| it.start + start..it.end + start));
+                timings.push(time.reading.ok().filter(|it| it.repeat.is_none())?);
+            }
+        }
+    }
+    // Alone, "June" is taken for a name, which it is not in a comparison.
+    let left = words.blanked(places.clone());
+    for (start, end) in left
+        .word_edges()
+        .into_iter()
+        .tuple_windows()
+        .filter(|_| is_compared && words.key().is_ascii())
+    {
+        let word = left.slice(start..end);
+        let month = phrase::read(&format!("in {}", word.key()), calendar.context(leaning)).ok();
+        if let Some(month) =
+            month.filter(|it| it.end.is_some() && !word.has_digits() && !word.is_only(&ASKING))
+        {
+            places.push(start..end);
+            timings.push(month);
+        }
+    }
+    Some((places, timings))
+}
+
+/// "Friday afternoon" is all of it, and "Friday at three" an hour.
+fn hours(words: &Words, timing: &Timing, leaning: Leaning, calendar: Calendar) -> Option<Period> {
+    let (zone, Moment::Instant(start)) = (calendar.locale.zone, timing.start) else { return None };
+    let parts = words.entries(Class::DayPart).map(|it| it.range.clone());
+    let has_clock = times(&words.blanked(parts), leaning, calendar)
+        .is_some_and(|(_, left)| left.iter().any(Timing::has_clock));
+    let part = words.outermost(Class::DayPart).next().filter(|_| !has_clock);
+    let Some((from, until)) = part.and_then(|part| part.value().split_once('-')) else {
+        return Some(Period::between(
+            start,
+            timing.end.map_or(start + TimeDelta::hours(1), |end| end.start(zone)),
+            zone,
+        ));
+    };
+    let midnight = timing.start.day(zone).and_time(NaiveTime::MIN);
+    let at =
+        |hour: &str| Some(local_instant(midnight + TimeDelta::hours(hour.parse().ok()?), zone));
+    Some(Period::between(at(from)?, at(until)?, zone))
+}
+
+/// Sets the query's category or words, and returns the words without their verbs.
+fn read_subject(rest: &Words, query: &mut RecordQuery) -> Option<String> {
+    let pieces = apart_from(rest, &ASKING);
+    let bare = apart_from(rest, &[&ASKING[..], &[Class::Doing, Class::Verb]].concat());
+    let is_all = |name: &&Entry| {
+        rest.blanked([name.range.clone()])
+            .is_only(&[&ASKING[..], &[Class::Doing, Class::Generic]].concat())
+    };
+    let named = rest.entries(Class::CategoryName).filter(|it| it.range.len() > 1).filter(is_all);
+    query.category =
+        named.max_by_key(|it| it.range.len()).and_then(|it| Category::parse(it.value()));
+    if query.category.is_some() {
+        return None;
+    }
+    // 電費 without its 費 would be too little to go by.
+    let without_ending = |piece: &Words| {
+        let stem = piece
+            .ending(Class::Generic, piece.len())
+            .map(|it| piece.head(it.range.start).trimmed());
+        stem.filter(|it| it.weight() > 1 || (it.is_blank() && bare.len() > 1))
+            .unwrap_or(piece.clone())
+    };
+    let bare = Vec::from_iter(bare.iter().map(without_ending).filter(|it| !it.is_blank()));
+    let untagged = |text: String| text.trim_start_matches('#').to_owned();
+    query.text = joined(&pieces)
+        .filter(|_| {
+            !bare.is_empty()
+                || pieces.iter().any(|it| it.has(Class::Category) || it.has(Class::Event))
+        })
+        .map(untagged);
+    joined(&bare).map(untagged).filter(|it| Some(it) != query.text.as_ref())
+}
+
+/// The stretches between the words of the classes, but for those inside a name: the 花 of 豆花.
+fn apart_from(words: &Words, classes: &[Class]) -> Vec<Words> {
+    let found =
+        classes.iter().flat_map(|class| words.entries(*class)).filter(|it| !is_in_name(it, words));
+    let mut places = Vec::from_iter(found.map(|it| it.range.clone()));
+    places.sort_by_key(|place| (place.start, usize::MAX - place.end));
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for place in places.into_iter().chain(std::iter::once(words.len()..words.len())) {
+        if place.start >= start {
+            pieces.push(words.slice(start..place.start).trimmed());
+            start = place.end;
+        }
+    }
+    pieces.retain(|piece| !piece.is_blank() && !matches!(piece.keys(), ['ぁ'..='ゖ']));
+    pieces
+}
+
+fn is_in_name(word: &Entry, words: &Words) -> bool {
+    let holds = |name: &Entry| {
+        name.range != word.range
+            && name.range.start <= word.range.start
+            && word.range.end <= name.range.end
+    };
+    [Class::Category, Class::Event].into_iter().any(|class| words.entries(class).any(holds))
+}
