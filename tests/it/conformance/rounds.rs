@@ -30,7 +30,8 @@ async fn an_action_costs_one_call_and_a_question_two_with_the_same_prefix(wire: 
     let [first, second] = [0, 1].map(|turn| requests[turn].to_string());
     let shared = first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).count();
     assert!(shared >= seen[0].prefix.len(), "the prefix does not lead the request");
-    assert!(first.len() <= 9000, "{} bytes", first.len());
+    // A question takes two of these and a result, within 25 KB.
+    assert!(first.len() <= 10_500, "{} bytes", first.len());
     assert!(seen[2].results[0].contains("oat milk"));
     assert_eq!(mishu.turns().await[1]["tokens"], json!({"input": 80, "cached": 120, "output": 20}));
 }

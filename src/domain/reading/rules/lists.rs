@@ -45,7 +45,11 @@ pub fn first_try(message: &Message, otherwise: Option<&Intent>) -> Option<FirstT
     };
     let is_command =
         otherwise.is_some_and(|it| it.is_sure() && matches!(it.operation, Operation::Change(..)));
+    // A sure command finds one item by its name, as it does any record.
+    let names_one =
+        is_command && !message.words.has(Class::AndItem) && !message.words.has(Class::ListWord);
     let operation = ticking(message)
+        .filter(|_| !names_one)
         .or_else(|| Some(of_known().filter(|_| !is_command)?.0))
         .or_else(by_name_alone);
     operation.filter(|_| !is_evident).map(|operation| FirstTry { operation, is_command: false })
@@ -97,7 +101,8 @@ fn adding(message: &Message) -> Option<(Operation, ListRef)> {
     let are_goods = items.len() > 1
         && !found.words(Slot::Name).is(Form::ToBuy)
         && items.iter().all(|it| it.has(Class::Category) && !it.has_digits() && !it.is(Form::Past));
-    let list = list(&found, are_goods)?;
+    let is_short = found.words(Slot::Name).weight() <= MAX_NAME_WEIGHT / 2;
+    let list = list(&found, are_goods && (found.value == "heading" || is_short))?;
     let name = found.words(Slot::Name);
     let is_timed = |it: &Timing| it.has_clock() || it.repeat.is_some() || name.has_digits();
     let is_time = message.part(&name).timed(Leaning::Future).timing().is_some_and(is_timed);

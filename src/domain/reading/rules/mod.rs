@@ -51,7 +51,7 @@ use crate::domain::{
     chat::wording::Calendar,
     record::{
         RecordKind,
-        operation::{Action, Draft, Operation},
+        operation::{Action, Draft, Operation, Target},
     },
 };
 
@@ -111,8 +111,8 @@ impl FirstTry {
     fn agrees_with(&self, intent: &Intent) -> bool {
         matches!(
             (&self.operation, &intent.operation),
-            (Operation::Change(_, own), Operation::Change(_, other))
-                if own == other || (*other == Action::Delete && matches!(own, Action::Alter(_)))
+            (Operation::Change(Target::Series { .. }, own), Operation::Change(_, other))
+                if own == other || matches!((own, other), (Action::Move(_), Action::Move(_))) || (*other == Action::Delete && matches!(own, Action::Alter(_)))
         )
     }
 }

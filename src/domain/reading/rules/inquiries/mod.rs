@@ -5,7 +5,9 @@ mod asked;
 use chrono::{Datelike, Days, Months, Weekday};
 
 use self::asked::Asked;
-use super::{FirstTry, Intent, labels, message::Message, questions::joined, timed::Timed};
+use super::{
+    FirstTry, Intent, labels, message::Message, questions::joined, requests, timed::Timed,
+};
 use crate::domain::{
     chat::wording::Calendar,
     reading::grammar::{Class, Form, Words},
@@ -98,6 +100,10 @@ pub fn asking_again(words: &Words, last: &Inquiry, calendar: Calendar) -> Option
 fn take_apart(message: &Message) -> Option<Asked> {
     let Message { words, calendar, .. } = message;
     let is_request = (words.has(Class::Reminding) && !words.has(Class::Show) && !message.asks())
+        || requests::reminder(message).is_some_and(|it| !it.drafts().is_empty())
+        || (!message.asks()
+            && message.timed(Leaning::Future).repeats()
+            && !words.entries(Class::Ask).any(|it| it.value() == "average"))
         || words.is(Form::Drafting)
         || words.read_as(Form::Search).is_some_and(|it| it.is_sure)
         || (labels::long_note(message).is_some_and(|it| it.is_sure()) && !message.asks());
@@ -128,6 +134,7 @@ fn fact(message: &Message, asked: &Asked) -> Option<String> {
     let is_terse = ending.is_some_and(|it| it.value() != "phone" || it.range.len() > 2)
         && words.weight() <= MAX_TERSE_WEIGHT
         && !words.has(Class::Replacing)
+        && words.starting(Class::Label, 0).is_none()
         && ![Form::Errand, Form::Intention, Form::Past, Form::Command]
             .into_iter()
             .any(|form| words.is(form));
@@ -144,7 +151,8 @@ fn fact(message: &Message, asked: &Asked) -> Option<String> {
 fn inquiry(message: &Message, asked: &Asked, is_asked: bool) -> Option<Inquiry> {
     let (words, calendar) = (&message.words, message.calendar);
     let tells = !is_asked
-        && (words.is(Form::Chat)
+        && (asked.hours.is_some() && !asked.rest.has(Class::Agenda)
+            || words.is(Form::Chat)
             || words.is(Form::Intention)
             || words.weight() > 2 * MAX_TERSE_WEIGHT);
     let mut query = RecordQuery { period: asked.periods.first().copied(), ..asked.query.clone() };
@@ -253,13 +261,16 @@ fn money(
             )
             .is_some()
             && is_goods;
+    let is_cost_noun = query.category.is_some()
+        && rest.ending(Class::Generic, rest.len()).is_some()
+        && query.period.is_some_and(|it| it.first_day <= message.calendar.today());
     // 「這個月花太多了」 tells, and 「本月支出」 asks.
     let is_heading =
         rest.ending(Class::Kind, rest.len()).or(rest.ending(Class::Sum, rest.len())).is_some()
             || asked.has("heading")
             || (has_period && rest.has(Class::Sum));
     let is_bare = !asked.has_subject() && (has_period || !rest.is(Form::Paid))
-        || query.category.is_some() && is_spending;
+        || query.category.is_some() && (is_spending || is_cost_noun);
     let is_asked =
         is_asked || rest.has(Class::HowMuch) || ((is_heading || is_bare) && !rest.is(Form::Errand));
     let grouping = [
@@ -315,7 +326,7 @@ fn money(
         () if is_asked
             && (is_spending
                 || (rest.has(Class::HowMuch) && is_evident)
-                || (is_cost && message.asks())) =>
+                || (is_cost && (message.asks() || is_cost_noun))) =>
         {
             query.by_tag = rest.has(Class::ByTag);
             Measure::Sum
