@@ -95,7 +95,7 @@ fn adding(message: &Message) -> Option<(Operation, ListRef)> {
             && !is_priced(item)
             && !item.is(Form::Question)
             && !item.is_only(&[Class::Show, Class::Asking])
-            && !(item.is(Form::Past) && item.weight() > 6)
+            && (item.weight() <= 6 || !item.is(Form::Past))
     };
     // 「要買彈性襪、護手霜、三色筆」 opens with an item, and no heading.
     let are_goods = items.len() > 1

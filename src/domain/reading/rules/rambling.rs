@@ -56,7 +56,7 @@ pub fn made_harmless(intent: Intent, message: &Message) -> Intent {
         || drafts.iter().any(|draft| is_story(draft, message))
         || (has_money && drafts.iter().any(|draft| is_remainder(draft, message)));
     let is_request = message.words.has(Class::Reminding) && times(&message.words, message) < 2;
-    let is_doubtful = (wavers || is_story || is_shared) && !(is_request && !has_money);
+    let is_doubtful = (wavers || is_story || is_shared) && (has_money || !is_request);
     if intent.is_sure() || !(is_doubtful || garbles_routine(drafts, message)) {
         return intent;
     }

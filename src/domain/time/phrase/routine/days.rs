@@ -67,7 +67,8 @@ fn past_except(at: Cursor) -> Cursor {
 /// 「土日祝なら前営業日」, 「遇假日順延」, 「祝日を除く」, "or the working day before".
 pub fn days_off(at: Cursor) -> Scanned {
     let is_condition = at.token() == DayOff || (at.token() == Weekend && !at.is_english());
-    if !is_condition && !(at.token() == Or && at.is_english()) {
+    let is_alternative = at.token() == Or && at.is_english();
+    if !is_condition && !is_alternative {
         return None;
     }
     (1..=MAX_PIECES + 2).map(|ahead| at.skip(ahead)).take_while(|it| it.token() != Stop).find_map(
@@ -198,7 +199,7 @@ pub fn month_days<'a>(at: Cursor<'a>, run: &[Clause]) -> Scanned<'a> {
     };
     // 「每月10號前」 is due on the tenth.
     let is_edge = edge_of(at, end, run).is_some()
-        && !(is_monthly && !run.iter().any(|it| matches!(it, Clause::MonthDay(_))));
+        && (!is_monthly || run.iter().any(|it| matches!(it, Clause::MonthDay(_))));
     one(Clause::MonthDay(day), end).filter(|_| !is_edge)
 }
 
