@@ -119,7 +119,11 @@ fn dates_and_sums_come_from_code(run: &Evidence) -> Vec<String> {
                 expenses.remove(&*sent.marker);
                 return None;
             }
-            Kind::Total if expenses.is_empty() => (!reply.contains('$'), "no sum".to_owned()),
+            Kind::Total if expenses.is_empty() => {
+                // The other chats' spending is named as left out.
+                let mut lines = reply.lines().filter(|line| !line.starts_with("Not included"));
+                (!lines.any(|line| line.contains('$')), "no sum".to_owned())
+            }
             Kind::Total => {
                 let total = format!("${} ({} item", expenses.values().sum::<u32>(), expenses.len());
                 (reply.contains(&total), total)

@@ -131,8 +131,10 @@ pub fn account(chat: usize) -> String {
     format!("U{:032x}", chat + 1)
 }
 
+/// In consonants, since the rules leave a title with a number in it to the model.
 pub fn marker(serial: usize) -> String {
-    format!("w{serial:07}x")
+    let consonant = |digit: u8| char::from(b"bcdfghjklm"[usize::from(digit - b'0')]);
+    format!("w{}x", String::from_iter(format!("{serial:07}").bytes().map(consonant)))
 }
 
 pub fn markers(text: &str) -> impl Iterator<Item = &str> {

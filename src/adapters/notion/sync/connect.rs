@@ -42,6 +42,9 @@ impl Mirror {
             && (state.scope == Scope::Load || (first.is_none() && !self.knows_language().await?))
         {
             state.page_is_bare = true;
+            if earlier.is_none() {
+                self.ledger.set_load_from(None).await?;
+            }
             if state.scope != Scope::Load {
                 tracing::info!("the Notion database will be created with the first record");
             }

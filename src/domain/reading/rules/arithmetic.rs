@@ -123,13 +123,19 @@ impl Term {
 
 /// The 一 of 一起 is no number, where that of 一箱 is.
 fn terms(words: &Words) -> Vec<Term> {
+    // The 2 of "RX2x 568" belongs to a name, where that of "80 x2" follows an operator.
+    let is_in_code = |number: &Amount| {
+        let before = words.keys().get(..number.range.start).unwrap_or_default();
+        let letters = before.iter().rev().take_while(|key| key.is_ascii_alphabetic()).count();
+        letters > 0 && !(letters == 1 && before.last() == Some(&'x'))
+    };
     let term = |number: Amount| {
         let after = words.skip_soft(number.range.end);
         let counter = words
             .starting(Class::Counter, after)
             .filter(|_| !number.is_marked() && after <= number.range.end + 1);
         let is_amount = || words.amounts().iter().any(|amount| amount.range == number.range);
-        let is_written = words.slice(number.range.clone()).has_digits();
+        let is_written = words.slice(number.range.clone()).has_digits() && !is_in_code(&number);
         let counts = is_written
             || counter.is_some()
             || words.starting(Class::Discount, after).is_some()
