@@ -47,6 +47,7 @@ mod model_use;
 mod notion;
 mod opening;
 mod outbox;
+mod query;
 mod quotes;
 mod search;
 mod wake;
