@@ -32,6 +32,7 @@ receipt:
 
 reply:
   kept_as_note: "I could not work on this (%{reason}), so I kept it as a note."
+  unanswered: "I could not work on this question (%{reason}). Please ask again later."
   cut_short: "⚠️ I was cut short, and only the above was saved. Please send anything that is missing again."
   partial: "⚠️ I ran out of steps, so this answer is partial."
   nothing_saved: "⚠️ Nothing new was saved."
@@ -361,6 +362,8 @@ answer:
   no_category: "Uncategorised"
   compared: "%{subject}: %{sums}. Against %{other} (%{others}) that is %{difference}."
   same_days: "Against the same days of it (%{others}) that is %{difference}."
+  apart: "The difference is %{sums}."
+  in_all: "In all: %{sums}"
   more: "%{amount} more"
   less: "%{amount} less"
   same: "the same"
@@ -369,6 +372,7 @@ answer:
   last: "The last time was %{day}, %{distance}."
   next: "It is on %{day}, %{distance}."
   only_last: "None is planned. The last time was %{day}, %{distance}."
+  only_next: "There is no earlier one. It is planned for %{day}, %{distance}."
   none_ahead: "Nothing is planned for %{subject}."
   today: "today"
   tomorrow: "tomorrow, in 1 day"
@@ -382,6 +386,7 @@ answer:
   coming_days: "the next 7 days"
   nothing: "Nothing is on record for %{subject}."
   near_names: "Not quite that, and not counted: %{names}"
+  unmentioned: "No record has the words “%{text}”. If you logged it in other words, ask with those."
   near_miss: "Nothing has all of “%{text}”. The nearest:"
   similar: "%{count} similar, about something else."
   older: "And %{count} older."

@@ -32,6 +32,7 @@ receipt:
 
 reply:
   kept_as_note: "処理できなかったため（%{reason}）、メモとして保存しました。"
+  unanswered: "この質問を処理できませんでした（%{reason}）。あとでもう一度聞いてください。"
   cut_short: "⚠️ 処理が中断されたため、保存できたのは上の内容だけです。足りないものはもう一度送ってください。"
   partial: "⚠️ 処理回数の上限に達したため、回答は一部のみです。"
   nothing_saved: "⚠️ 今回は何も保存・変更していません。"
@@ -361,6 +362,8 @@ answer:
   no_category: "未分類"
   compared: "%{subject} は %{sums}。%{other}（%{others}）と比べて%{difference}"
   same_days: "同じ日数分（%{others}）と比べると%{difference}"
+  apart: "差は %{sums}"
+  in_all: "合計 %{sums}"
   more: " %{amount} 多いです"
   less: " %{amount} 少ないです"
   same: "同じです"
@@ -369,6 +372,7 @@ answer:
   last: "前回は %{day}、%{distance}です。"
   next: "%{day}、%{distance}です。"
   only_last: "この先の予定はありません。前回は %{day}、%{distance}です。"
+  only_next: "過去の記録はなく、予定は %{day}、%{distance}です。"
   none_ahead: "「%{subject}」の予定はありません。"
   today: "今日"
   tomorrow: "明日"
@@ -382,6 +386,7 @@ answer:
   coming_days: "この先 7 日間"
   nothing: "「%{subject}」の記録はありません。"
   near_names: "似ていますが含めていないもの：%{names}"
+  unmentioned: "「%{text}」という言葉のある記録はありません。別の言い方で記録していたら、その言葉で聞いてください。"
   near_miss: "「%{text}」に完全に合う記録はありません。近いもの："
   similar: "似た記録が %{count} 件ありますが、別のものです。"
   older: "ほかに古い記録が %{count} 件あります。"

@@ -32,6 +32,7 @@ receipt:
 
 reply:
   kept_as_note: "這則訊息沒辦法處理（%{reason}），先幫你存成筆記。"
+  unanswered: "這個問題現在沒辦法處理（%{reason}），請晚點再問一次。"
   cut_short: "⚠️ 處理到一半中斷了，只存了上面這些。漏掉的請再傳一次。"
   partial: "⚠️ 已達處理次數上限，以下回答並不完整。"
   nothing_saved: "⚠️ 這次沒有存下或更動任何東西。"
@@ -361,6 +362,8 @@ answer:
   no_category: "未分類"
   compared: "%{subject} %{sums}，和 %{other}（%{others}）相比%{difference}"
   same_days: "只和同期（%{others}）相比則%{difference}"
+  apart: "相差 %{sums}"
+  in_all: "合計 %{sums}"
   more: "多 %{amount}"
   less: "少 %{amount}"
   same: "一樣"
@@ -369,6 +372,7 @@ answer:
   last: "上次是 %{day}，%{distance}。"
   next: "是 %{day}，%{distance}。"
   only_last: "之後沒有安排。上次是 %{day}，%{distance}。"
+  only_next: "之前沒有紀錄，已排在 %{day}，%{distance}。"
   none_ahead: "之後沒有「%{subject}」的安排。"
   today: "就是今天"
   tomorrow: "就是明天"
@@ -382,6 +386,7 @@ answer:
   coming_days: "接下來 7 天"
   nothing: "沒有「%{subject}」的紀錄。"
   near_names: "相近但沒有算進去的：%{names}"
+  unmentioned: "沒有任何紀錄提到「%{text}」。如果當初是用別的說法記的，請用那個詞再問一次。"
   near_miss: "沒有完全符合「%{text}」的，最接近的是："
   similar: "有 %{count} 筆相近的，但不是你問的。"
   older: "另有 %{count} 筆較早的。"

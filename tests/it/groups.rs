@@ -182,3 +182,17 @@ async fn a_list_is_shared_by_the_group_and_apart_from_the_owners() {
     let list = answer(&app, app.line.mention(OWNER, "購物清單")).await;
     assert_eq!(["啤酒", "牛奶", "尿布"].map(|item| list.contains(item)), [false, false, true]);
 }
+
+#[tokio::test]
+async fn no_standing_fact_reaches_a_group_or_is_set_in_one() {
+    let app = enabled().await;
+    answer(&app, app.line.text(OWNER, "remember I'm afraid of zebrafinches")).await;
+    answer(&app, app.line.mention(STRANGER, "remember I'm the boss here")).await;
+    assert_eq!(app.mishu.field("standing").await, [json!(true)]);
+
+    let listed = answer(&app, app.line.mention(OWNER, "what do you remember")).await;
+    assert!(!listed.contains("zebrafinch") && !listed.contains("boss"), "{listed}");
+    app.model.then(says("Noodles."));
+    answer(&app, app.line.mention(OWNER, "any idea for dinner?")).await;
+    assert!(!app.model.requests()[0].to_string().contains("zebrafinch"));
+}

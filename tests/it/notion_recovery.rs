@@ -6,8 +6,10 @@ use serde_json::json;
 use crate::{
     notion::{CREATE_ROW, import},
     support::{
+        notion::{FakeNotion, Fault},
         notion_pair::{Pair, sorted},
         notion_workspace::PAGE,
+        process::Mishu,
         wait::until_some,
     },
 };
@@ -114,4 +116,23 @@ async fn pointing_at_another_database_fills_it_and_trashes_nothing() {
 
     assert_eq!(pair.contents().await, ["a", "b", "theirs"]);
     assert_eq!(sorted(pair.notion.titles()), ["a", "a", "b", "b", "theirs"]);
+}
+
+#[tokio::test]
+async fn an_answer_says_so_until_the_first_load_is_through() {
+    let pair = Pair::mirrored(&["passport"]).await;
+    let new = pair.newcomer();
+    pair.notion.set_outage(Some(Fault::Html(502)));
+    assert!(new.say("search passport").await.contains("still loading"));
+
+    pair.notion.heal();
+    let reply = new.say("search passport").await;
+    assert!(reply.contains("☐ passport") && !reply.contains("still loading"), "{reply}");
+}
+
+#[tokio::test]
+async fn an_empty_page_has_nothing_to_load() {
+    let (mut mishu, notion) = (Mishu::new(), FakeNotion::start().await);
+    notion.connect(&mut mishu);
+    assert!(!mishu.say("search passport").await.contains("still loading"));
 }

@@ -15,6 +15,7 @@ use crate::support::{
     line_events::{OWNER, STRANGER, redelivered},
     model::{calls, hangs},
     notion::{FakeNotion, Fault},
+    postgres::Schema,
     process::Mishu,
     wait::until,
 };
@@ -209,4 +210,49 @@ async fn expenses_from_before_categories_get_one() {
         std::fs::copy(database, mishu.database_path()).unwrap();
         assert!(mishu.field("category").await.contains(&json!("food")));
     }
+}
+
+/// Takes `done_at` away, as an older store lacks it, and has the migration's own statement find it.
+async fn finishing_times_are_found_in_the_journal(
+    mishu: Mishu,
+    run: impl AsyncFn(&'static str),
+    migration: &'static str,
+) {
+    for text in [
+        "todo call the bank",
+        "todo post the letter",
+        "done call the bank",
+        "done post the letter",
+        "undo",
+    ] {
+        mishu.ask(text).await;
+    }
+    let known = mishu.field("done_at").await;
+    assert!(known[0].is_string() && known[1].is_null(), "{known:?}");
+    run("UPDATE records SET done_at = NULL").await;
+    run(migration.split(';').find(|it| it.contains("UPDATE records")).unwrap()).await;
+    assert_eq!(mishu.field("done_at").await, known);
+}
+
+#[tokio::test]
+async fn old_tasks_get_their_finishing_time_on_sqlite() {
+    let mishu = Mishu::new();
+    let url = format!("sqlite://{}", mishu.database_path().display());
+    let run = async |sql| {
+        let mut database = sqlx::SqliteConnection::connect(&url).await.unwrap();
+        sqlx::raw_sql(sql).execute(&mut database).await.unwrap();
+    };
+    let migration = include_str!("../../migrations/sqlite/0024_questions.sql");
+    finishing_times_are_found_in_the_journal(mishu, run, migration).await;
+}
+
+#[tokio::test]
+#[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
+async fn old_tasks_get_their_finishing_time_on_postgres() {
+    let (mut mishu, schema) = (Mishu::new(), Schema::create().await);
+    mishu.set("MISHU_DATABASE_URL", schema.url.as_str());
+    let run =
+        async |sql| _ = sqlx::raw_sql(sql).execute(&mut schema.connect().await).await.unwrap();
+    let migration = include_str!("../../migrations/postgres/0024_questions.sql");
+    finishing_times_are_found_in_the_journal(mishu, run, migration).await;
 }

@@ -11,7 +11,6 @@ use crate::{
     },
     domain::{
         chat::turn::ExitReason,
-        reading::Purpose,
         record::{
             RecordKind,
             operation::{Draft, Operation},
@@ -40,7 +39,7 @@ pub async fn of_words(
     let is_final =
         matches!(trouble, Trouble::Declined | Trouble::Stopped) || !report.parts.is_empty();
     report.append(match is_final {
-        true => keep_as_note(turn, trouble, executor).await?,
+        true => give_up(turn, trouble, executor).await?,
         false => by_rules(turn, trouble, executor).await?,
     });
     report.parts.extend(consultation.closing.into_iter().map(Part::Remark));
@@ -127,15 +126,26 @@ async fn by_rules(
             Outcome::Changed(changed) => !changed.rejected.is_empty(),
             other => matches!(other, Outcome::Refused(Refusal::TooLong)),
         };
-        let is_question = turn.reading.cues().purpose == Purpose::Question;
-        if has_written || is_question || !(report.is_stuck() || report.outcomes().any(is_rejected))
-        {
+        let has_failed = report.is_stuck() || report.outcomes().any(is_rejected);
+        if has_written || turn.reading.is_question() || !has_failed {
             report.push(Remark::WentByRules(trouble));
             report.offers_keep |= !has_written;
             return Ok(report);
         }
     }
-    keep_as_note(turn, trouble, executor).await
+    give_up(turn, trouble, executor).await
+}
+
+/// The words are kept, unless they are a question, which is never filed.
+async fn give_up(
+    turn: &Turn<'_>,
+    trouble: Trouble,
+    executor: &mut Executor,
+) -> Result<Report, StoreError> {
+    match turn.reading.is_question() {
+        true => Ok(Report { offers_keep: true, ..Report::of(Remark::Unanswered(trouble)) }),
+        false => keep_as_note(turn, trouble, executor).await,
+    }
 }
 
 /// The receipts first, then the model's words, then any warning.
@@ -190,6 +200,11 @@ fn words(turn: &Turn<'_>, consultation: &Consultation) -> Vec<Part> {
     let mut parts: Vec<Part> = totals
         .map(|findings| Outcome::Answered(Box::new(Answer::of_total(findings))).into())
         .collect();
+    // With every sum left out, the user would not learn that there was nothing to add up.
+    if parts.is_empty() && words.is_empty() && figures.has_withheld {
+        let empty = trail.look_ups().pop().filter(|(_, it)| it.found.count == 0);
+        parts.extend(empty.map(|(_, it)| Outcome::Answered(Box::new(Answer::of_total(it))).into()));
+    }
     parts.extend((!words.is_empty()).then(|| Part::Words(words.clone())));
     if figures.has_withheld {
         parts.push(Remark::FigureWithheld.into());

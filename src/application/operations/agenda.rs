@@ -1,6 +1,6 @@
 //! What is planned in a period, what is overdue, and what a new event clashes with.
 
-use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
+use chrono::{DateTime, Days, TimeDelta, Utc};
 use chrono_tz::Tz;
 use itertools::Itertools;
 
@@ -152,12 +152,7 @@ impl Executor {
         };
         let repeating =
             Vec::from_iter(series.into_iter().filter_map(|it| self.pending(it)).filter(is_late));
-        let period = Period {
-            from: DateTime::<Utc>::MIN_UTC,
-            until,
-            first_day: NaiveDate::MIN,
-            until_day: today,
-        };
+        let period = Period { until_day: today, ..Period::up_to(until, zone) };
         let query = RecordQuery { period: Some(period), dated: Some(true), ..open_tasks(limit) };
         Ok(with_tasks(self.find(&query).await?, repeating, limit, zone))
     }

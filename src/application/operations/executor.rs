@@ -76,6 +76,10 @@ impl Executor {
                     missed @ (Outcome::Refused(_) | Outcome::Answered(_)) if missed.is_stuck() => {
                         Box::pin(self.execute(*otherwise, progress)).await
                     }
+                    // Words that may be no question at all are not answered with a near miss.
+                    Outcome::Answered(answer) if answer.instead_of.is_some() => {
+                        Box::pin(self.execute(*otherwise, progress)).await
+                    }
                     outcome => Ok(outcome),
                 }
             }

@@ -228,7 +228,7 @@ impl Outcome {
         use Refusal::*;
         if let Self::Answered(answer) = self {
             return answer.inquiry.query.text.is_some()
-                && matches!(answer.figure, Figure::Nothing { .. });
+                && matches!(answer.figure, Figure::Nothing | Figure::Unmentioned { .. });
         }
         matches!(
             self,

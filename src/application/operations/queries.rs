@@ -163,11 +163,10 @@ impl Executor {
             rows.extend(row.map(|row| (record.id.clone(), row)));
         }
         let deleted_in_notion = self.deleted_in_notion(&query).await?;
-        let uncategorised = self
-            .uncategorised_beside(&query)
-            .await?
-            .filter(|_| query.category.is_some())
-            .map_or(0, |it| it.count);
+        let uncategorised = match query.category {
+            Some(_) => self.uncategorised_beside(&query).await?.map_or(0, |it| it.count),
+            None => 0,
+        };
         Ok(Findings {
             query,
             found,

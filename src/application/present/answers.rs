@@ -27,7 +27,11 @@ const MAX_NAMES: usize = 4;
 pub fn has_rows(answer: &Answer) -> bool {
     !matches!(
         answer.figure,
-        Figure::Nothing { .. } | Figure::Schedule { .. } | Figure::Review(_) | Figure::Net { .. }
+        Figure::Nothing
+            | Figure::Unmentioned { .. }
+            | Figure::Schedule { .. }
+            | Figure::Review(_)
+            | Figure::Net { .. }
     )
 }
 
@@ -69,25 +73,18 @@ fn figure(figure: &Figure, inquiry: &Inquiry, calendar: Calendar) -> Vec<String>
             .iter()
             .map(|(sums, count)| average(sums, *count, *per, &subject, calendar))
             .collect(),
-        Figure::Extremes(records) => {
-            let key = if inquiry.measure == Measure::Largest {
-                "answer.largest"
-            } else {
-                "answer.smallest"
-            };
-            records
-                .iter()
-                .map(|it| {
-                    say!(
-                        language,
-                        key,
-                        subject = subject,
-                        record = calendar.describe(it, CONTENT_UNITS)
-                    )
-                })
-                .collect()
+        Figure::Extremes(records) => extremes(records, inquiry.measure, &subject, calendar),
+        Figure::Groups(grouping, all) => {
+            let mut lines = groups(*grouping, all, &subject, calendar);
+            if let ([most, other], Measure::Between) = (all.as_slice(), inquiry.measure) {
+                let gap = most.sums.less(&other.sums).display(home);
+                lines.push(say!(language, "answer.apart", sums = gap));
+            } else if all.len() > 1 {
+                let total = Sums::from_iter(all.iter().flat_map(|group| group.sums.iter()));
+                lines.push(say!(language, "answer.in_all", sums = total.display(home)));
+            }
+            lines
         }
-        Figure::Groups(grouping, all) => groups(*grouping, all, &subject, calendar),
         Figure::Compared { this, other, same_days } => {
             comparison(this, other, same_days.as_ref(), &inquiry.query, calendar)
         }
@@ -106,17 +103,40 @@ fn figure(figure: &Figure, inquiry: &Inquiry, calendar: Calendar) -> Vec<String>
         Figure::Occasion(record, time) => occasion(record, *time, inquiry.measure, calendar),
         Figure::Schedule { busy, gaps } => schedule(busy, gaps, inquiry, calendar),
         Figure::Review(it) => review(it, calendar),
-        Figure::Nothing { near_misses } => {
+        Figure::Nothing => {
             let key = match inquiry.measure {
                 Measure::Sum => "total.none",
                 Measure::Next => "answer.none_ahead",
                 _ => "answer.nothing",
             };
+            vec![say!(language, key, subject = subject)]
+        }
+        Figure::Unmentioned { near_misses } => {
+            let text = one_line(&inquiry.query.wordings().join(" / "), 40);
             let names = accounts::listed(near_misses.iter().cloned(), calendar);
             let near = (!near_misses.is_empty())
                 .then(|| say!(language, "answer.near_names", names = names));
-            [say!(language, key, subject = subject)].into_iter().chain(near).collect()
+            [say!(language, "answer.unmentioned", text = text)].into_iter().chain(near).collect()
         }
+    }
+}
+
+fn extremes(
+    records: &[Record],
+    measure: Measure,
+    subject: &str,
+    calendar: Calendar,
+) -> Vec<String> {
+    let language = calendar.locale.language;
+    let lines = records.iter().map(|it| calendar.describe(it, CONTENT_UNITS));
+    let key = if measure == Measure::Smallest { "answer.smallest" } else { "answer.largest" };
+    let sentence = |record: String| say!(language, key, subject = subject, record = record);
+    match measure {
+        Measure::Top(_) => {
+            let numbered = (1..).zip(lines).map(|(position, line)| format!("{position}. {line}"));
+            [sentence(String::new()).trim_end().to_owned()].into_iter().chain(numbered).collect()
+        }
+        _ => lines.map(sentence).collect(),
     }
 }
 
@@ -280,6 +300,7 @@ fn occasion(record: &Record, time: Moment, measure: Measure, calendar: Calendar)
             && record.done_at.is_none_or(|at| time != Moment::Instant(at)));
     let key = match measure {
         Measure::First => "answer.first",
+        Measure::Last if is_ahead => "answer.only_next",
         _ if is_ahead => "answer.next",
         Measure::Next => "answer.only_last",
         _ => "answer.last",

@@ -44,6 +44,7 @@ pub enum Remark {
     /// The message, which has been set aside.
     Parked(String),
     KeptAsNote(Trouble),
+    Unanswered(Trouble),
     WentByRules(Trouble),
     FigureWithheld,
     FiguresNotOnRecord(Vec<String>),
@@ -150,6 +151,7 @@ impl Remark {
                 vec![say!(language, "reply.parked", words = words)]
             }
             Self::KeptAsNote(trouble) => because("reply.kept_as_note", trouble),
+            Self::Unanswered(trouble) => because("reply.unanswered", trouble),
             Self::WentByRules(trouble) => because("reply.by_rule", trouble),
             Self::FigureWithheld => plain(&["reply.figure_withheld"]),
             Self::FiguresNotOnRecord(figures) => {

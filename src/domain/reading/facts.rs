@@ -17,6 +17,8 @@ use crate::domain::{
 const MAX_LETTERS: usize = 2_000;
 /// The share of a precise question's words that a near miss has.
 const NEARLY: f32 = 0.6;
+/// Likewise of any other question.
+const SOMEWHAT: f32 = 0.3;
 /// More than this is a sentence that was not understood, and no name.
 const MAX_NAME_WEIGHT: usize = 8;
 
@@ -88,8 +90,8 @@ impl Question {
             _ if is_anothers || is_other_attribute || is_no_answer => Fit::Other,
             1.0.. if !(names_another && self.is_precise()) => Fit::Whole,
             NEARLY.. => Fit::Near,
-            _ if self.is_precise() => Fit::Other,
-            _ => Fit::Near,
+            SOMEWHAT.. if !self.is_precise() => Fit::Near,
+            _ => Fit::Other,
         }
     }
 
@@ -98,7 +100,9 @@ impl Question {
         let mut replacing: Vec<BTreeSet<&str>> = Vec::new();
         let is_current = |record: &Record| {
             let said = words_of(record.content.as_str(), self.calendar).head(MAX_LETTERS);
-            let whose = values(&said, Class::Whose);
+            // The 媽媽 of 「移到媽媽包」 is no owner, where that of a number is.
+            let whose =
+                values(&said, Class::Whose).into_iter().filter(|_| self.is_precise()).collect();
             let is_outdated = replacing.iter().any(|newer| newer.is_empty() || *newer == whose);
             replacing.extend(
                 (said.has(Class::Replacing) && record.kind == RecordKind::Note).then_some(whose),

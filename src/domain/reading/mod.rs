@@ -96,7 +96,7 @@ impl Reading {
     /// `before` is the record that the message before this one filed, which this one may complete
     /// or correct.
     pub fn intent(&self, before: Option<JustFiled<'_>>) -> Option<Intent> {
-        let Parsed { intent, bare_time, restatement, afterthought, first_try } = &self.rules;
+        let Parsed { intent, bare_time, restatement, afterthought, first_try, .. } = &self.rules;
         if let Some(words) = bare_time {
             return follow_up::of_bare_time(words, before, self.calendar);
         }
@@ -118,7 +118,15 @@ impl Reading {
 
     /// For a message that has no meaning to the rules.
     pub fn unread(&self) -> Operation {
-        Operation::Unread { is_question: self.cues().purpose == Purpose::Question }
+        Operation::Unread { is_question: self.is_question() }
+    }
+
+    /// Whether it wants an answer, and so is nothing to keep.
+    pub fn is_question(&self) -> bool {
+        let is_query = |it: &Intent| matches!(it.operation, Operation::Query(_));
+        self.cues().purpose == Purpose::Question
+            || self.rules.intent.as_ref().is_some_and(is_query)
+            || self.rules.holds_question
     }
 
     /// What the guards on a model know of the message.
@@ -211,6 +219,11 @@ impl Reading {
         let other_day = timings.find_map(|timing| timing.alternative);
         TurnState { other_day: other_day.map(|other| other.to_iso(context.zone)), ..state }
     }
+}
+
+/// Whether a phrase of time runs on from its start: "since January", 「3月以降」.
+pub fn is_open_ended(phrase: &str, calendar: Calendar) -> bool {
+    words_of(phrase, calendar).has(Class::Since)
 }
 
 fn words_of(text: &str, calendar: Calendar) -> Words {

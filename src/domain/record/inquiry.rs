@@ -31,9 +31,13 @@ pub enum Measure {
     Average,
     AveragePer(Stretch),
     Largest,
+    /// So many of the largest.
+    Top(u32),
     Smallest,
     /// The largest group first.
     By(Grouping),
+    /// The total of each of the query's wordings, the largest first.
+    Between,
     /// The query's period against this one.
     Against(Period),
     /// The latest entry against the one before it.
@@ -90,7 +94,7 @@ impl Inquiry {
     pub fn rows(&self) -> Self {
         let mut query = self.query.clone();
         query.order = match self.measure {
-            Measure::Largest => Order::Largest,
+            Measure::Largest | Measure::Top(_) => Order::Largest,
             Measure::Smallest => Order::Smallest,
             Measure::Last | Measure::When | Measure::AgainstPrevious => Order::Latest,
             _ if query.period.is_some() => Order::Earliest,
@@ -108,6 +112,8 @@ impl Measure {
             Sum | Average
                 | AveragePer(_)
                 | Largest
+                | Top(_)
+                | Between
                 | Smallest
                 | By(_)
                 | Against(_)

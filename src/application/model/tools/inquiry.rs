@@ -54,6 +54,10 @@ pub fn read(
             (.., Some(name)) => measure_named(&name).ok_or_else(|| bad("measure", &name))?,
             (None, None, None) => return Ok(None),
         };
+    let measure = match (measure, arguments.text("limit")) {
+        (Measure::Largest, Some(_)) if query.limit > 1 => Measure::Top(query.limit),
+        _ => measure,
+    };
     let list = arguments.text("list").as_deref().and_then(ListName::parse);
     Ok(Some(Inquiry::new(measure, RecordQuery { list, ..query.clone() })))
 }
@@ -79,7 +83,7 @@ pub async fn run(inquiry: Inquiry, executor: &mut Executor) -> Result<Handled, S
     let operation = Operation::Query(Query::Inquire(Box::new(inquiry.clone())));
     let (text, records, is_empty) = match executor.execute(operation, Progress::MoreToCome).await? {
         Outcome::Answered(answer) => {
-            let is_empty = matches!(answer.figure, Figure::Nothing { .. });
+            let is_empty = matches!(answer.figure, Figure::Nothing | Figure::Unmentioned { .. });
             (
                 Some(present::answers::describe(&answer, calendar)),
                 answer.records().to_vec(),

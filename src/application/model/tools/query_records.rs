@@ -1,5 +1,6 @@
 //! `query_records`. The store counts and adds, and the model reads.
 
+use chrono::{Days, TimeDelta};
 use serde_json::{Map, Value, json};
 
 use super::{
@@ -17,7 +18,7 @@ use crate::{
         chat::wording::Calendar,
         formats::record_json::RecordJson,
         ledger::{money::Money, people::Person},
-        reading::category_named,
+        reading::{category_named, is_open_ended},
         record::{
             Record, RecordError, RecordId, RecordKind, Status,
             edit::unread,
@@ -28,7 +29,7 @@ use crate::{
         },
         search::excerpt,
         text::utf16_len,
-        time::{self, phrase::Leaning},
+        time::{self, Period, phrase::Leaning},
     },
     ports::{StoreError, tool::Flow},
 };
@@ -44,6 +45,8 @@ const MAX_TAG_TOTALS: usize = 30;
 const BRIEF_UNITS: usize = 60;
 const BODY_UNITS: usize = 1_000;
 const NEAR_MISSES: u32 = 5;
+/// How far "from March on" looks for plans.
+const AHEAD: TimeDelta = TimeDelta::days(366);
 
 pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled, StoreError> {
     let Context { executor, trail, caller } = context;
@@ -140,6 +143,14 @@ fn read(arguments: &Arguments, calendar: Calendar) -> Result<RecordQuery, Record
         kind.is_none_or(RecordKind::is_plan) && !looks_back && status != Some(Status::Done);
     let context = calendar.context(if is_plan { Leaning::Future } else { Leaning::Past });
     let period = |when: String| match time::phrase::read(&when, context) {
+        Ok(timing) if is_open_ended(&when, calendar) => {
+            let Period { from, first_day, until_day, .. } = timing.period(context.zone);
+            let tomorrow = calendar.today() + Days::new(1);
+            Ok(match is_plan {
+                true => Period::between(from, from + AHEAD, context.zone),
+                false => Period::days(first_day, until_day.max(tomorrow), context.zone),
+            })
+        }
         Ok(timing) => Ok(timing.period(context.zone)),
         Err(cause) => Err(unread(&when, cause)),
     };

@@ -20,7 +20,7 @@ use crate::{
         record::{
             Record, RecordKind,
             inquiry::{Grouping, Inquiry, Measure, Stretch},
-            query::{Found, RecordQuery},
+            query::{Found, Order, RecordQuery},
         },
         time::{Moment, Period},
     },
@@ -56,7 +56,7 @@ pub enum Figure {
         totals: Vec<(Sums, u64)>,
         per: Option<Stretch>,
     },
-    /// The largest or smallest entry of each currency.
+    /// The largest or smallest entries of each currency.
     Extremes(Vec<Record>),
     Groups(Grouping, Vec<Group>),
     /// With the same days of the other period, if this one is not over.
@@ -76,8 +76,9 @@ pub enum Figure {
         gaps: Vec<(DateTime<Utc>, DateTime<Utc>)>,
     },
     Review(Box<Review>),
-    /// With the names of records that have some of the words.
-    Nothing {
+    Nothing,
+    /// No record has the words at any time. With the names of those that have some of them.
+    Unmentioned {
         near_misses: Vec<String>,
     },
 }
@@ -129,70 +130,84 @@ impl Answer {
 
 impl Executor {
     pub(super) async fn inquire(&self, inquiry: Inquiry) -> Result<Outcome, StoreError> {
-        let (mut inquiry, mut is_known) = self.settle_words(inquiry).await?;
-        let near_misses =
-            if is_known { Vec::new() } else { self.near_misses(&inquiry.query).await? };
-        let asked_for = inquiry.query.text.clone();
-        let nearest = asked_for.as_ref().and_then(|words| name_within(words, &near_misses));
-        let instead_of = asked_for.clone().filter(|_| nearest.is_some());
-        if let Some(words) =
-            asked_for.as_ref().filter(|_| !is_known && inquiry.query.period.is_none())
-            && let Some(facts) = self.known_fact(words).await?
-        {
-            return Ok(facts);
-        }
-        if nearest.is_some() {
-            (inquiry.query.text, is_known) = (nearest, true);
-        }
-        let mut figure = if is_known { self.figure(&inquiry).await? } else { None };
-        if is_known && figure.is_none() && inquiry.is_period_assumed && inquiry.query.text.is_some()
-        {
-            inquiry.query.period = None;
-            figure = self.figure(&inquiry).await?;
+        let (mut inquiry, is_known) = self.settle_words(inquiry).await?;
+        let figure = if is_known { self.widening_figure(&mut inquiry).await? } else { None };
+        if let Some(figure) = figure {
+            return self.answered(inquiry, figure, None).await;
         }
         // A note may say what no entry does: when the passport expires, or how much the rent is.
         let is_open = inquiry.query.period.is_none() || inquiry.is_period_assumed;
-        let words = inquiry.query.text.clone();
-        if let Some(words) = words.as_ref().filter(|_| figure.is_none() && is_open)
+        if let Some(words) = inquiry.query.text.as_ref().filter(|_| is_open)
             && let Some(facts) = self.known_fact(words).await?
         {
             return Ok(facts);
         }
-        if figure.is_none() && inquiry.measure.looks_ahead() && is_known && is_open {
-            figure = self.last(&inquiry.query).await?;
-        }
-        let figure = match (figure, words) {
-            (Some(figure), _) => figure,
-            (None, Some(words)) if !is_known && !is_name(&words, self.calendar) => {
-                return Ok(Outcome::Refused(Refusal::QuestionNotUnderstood));
+        match inquiry.query.text.clone().filter(|_| !is_known) {
+            Some(words) => self.nearest(inquiry, words).await,
+            None => {
+                let figure = self.without_figure(&inquiry).await?;
+                self.answered(inquiry, figure, None).await
             }
-            (None, _) => Figure::Nothing {
-                near_misses: near_misses
-                    .into_iter()
-                    .take(MAX_NEAR_MISSES)
-                    .filter(|_| !is_known)
-                    .collect(),
-            },
+        }
+    }
+
+    /// For words that no record has in full.
+    async fn nearest(&self, mut inquiry: Inquiry, words: String) -> Result<Outcome, StoreError> {
+        let mut near_misses = self.near_misses(&inquiry.query).await?;
+        if let Some(name) = name_within(&words, &near_misses) {
+            inquiry.query.text = Some(name);
+            let figure = match self.widening_figure(&mut inquiry).await? {
+                Some(figure) => figure,
+                None => self.without_figure(&inquiry).await?,
+            };
+            return self.answered(inquiry, figure, Some(words)).await;
+        }
+        if !is_name(&words, self.calendar) {
+            return Ok(Outcome::Refused(Refusal::QuestionNotUnderstood));
+        }
+        near_misses.truncate(MAX_NEAR_MISSES);
+        self.answered(inquiry, Figure::Unmentioned { near_misses }, None).await
+    }
+
+    /// A period that was only assumed gives way to all time, if the thing is not in it.
+    async fn widening_figure(&self, inquiry: &mut Inquiry) -> Result<Option<Figure>, StoreError> {
+        let figure = self.figure(inquiry).await?;
+        if figure.is_some() || !inquiry.is_period_assumed || inquiry.query.text.is_none() {
+            return Ok(figure);
+        }
+        inquiry.query.period = None;
+        self.figure(inquiry).await
+    }
+
+    /// With no time to come the last one is worth knowing, and the other way round.
+    async fn without_figure(&self, inquiry: &Inquiry) -> Result<Figure, StoreError> {
+        let other = match inquiry.measure {
+            _ if inquiry.query.period.is_some() => None,
+            Measure::Next | Measure::When => self.last(&inquiry.query).await?,
+            Measure::Last => self.next(&inquiry.query).await?,
+            _ => None,
         };
-        let is_added_up = matches!(
-            inquiry.measure,
-            Measure::Sum | Measure::Average | Measure::AveragePer(_) | Measure::Against(_)
-        );
-        let (covers, uncategorised) = match is_added_up || inquiry.measure == Measure::Count {
-            true => tokio::try_join!(
-                self.covered(&inquiry.query),
-                self.uncategorised_beside(&inquiry.query)
-            )?,
-            false => (Vec::new(), None),
+        Ok(other.unwrap_or(Figure::Nothing))
+    }
+
+    /// Adds what the figure covers, and what it leaves out.
+    async fn answered(
+        &self,
+        inquiry: Inquiry,
+        figure: Figure,
+        instead_of: Option<String>,
+    ) -> Result<Outcome, StoreError> {
+        use Measure::*;
+        let query = &inquiry.query;
+        let (covers, uncategorised) = match inquiry.measure {
+            Sum | Average | AveragePer(_) | Against(_) => {
+                tokio::try_join!(self.covered(query), self.uncategorised_beside(query))?
+            }
+            Count => (self.covered(query).await?, None),
+            _ => (Vec::new(), None),
         };
-        let uncategorised = uncategorised.filter(|_| is_added_up);
-        Ok(Outcome::Answered(Box::new(Answer {
-            inquiry,
-            figure,
-            instead_of,
-            covers,
-            uncategorised,
-        })))
+        let answer = Answer { inquiry, figure, instead_of, covers, uncategorised };
+        Ok(Outcome::Answered(Box::new(answer)))
     }
 
     /// `None` where no record bears on it.
@@ -205,9 +220,10 @@ impl Executor {
             Measure::Sum | Measure::Rows | Measure::Doings => self.sum(query).await,
             Measure::Average => self.average(query).await,
             Measure::AveragePer(stretch) => self.average_per(query, stretch).await,
-            Measure::Largest | Measure::Smallest => {
-                self.extremes(query, *measure == Measure::Largest).await
-            }
+            Measure::Largest => self.extremes(query, Order::Largest, 1).await,
+            Measure::Top(count) => self.extremes(query, Order::Largest, count).await,
+            Measure::Smallest => self.extremes(query, Order::Smallest, 1).await,
+            Measure::Between => self.between(query).await,
             Measure::By(grouping) => {
                 let groups = self.groups(query, grouping).await?;
                 Ok((!groups.is_empty()).then_some(Figure::Groups(grouping, groups)))
@@ -230,7 +246,9 @@ impl Executor {
     async fn settle_words(&self, mut inquiry: Inquiry) -> Result<(Inquiry, bool), StoreError> {
         let wordings =
             Vec::from_iter(inquiry.query.text.clone().into_iter().chain(inquiry.looser.take()));
-        let Some(loosest) = wordings.last() else { return Ok((inquiry, true)) };
+        let Some(loosest) = wordings.last().filter(|_| inquiry.measure != Measure::Between) else {
+            return Ok((inquiry, true));
+        };
         if let Some(own) = Category::parse(loosest).filter(|_| inquiry.measure.is_of_money())
             && self.categoriser().await?.knows(&own)
         {

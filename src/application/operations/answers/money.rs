@@ -10,10 +10,11 @@ use crate::{
     application::operations::Executor,
     domain::{
         ledger::{money::Currency, statement::Sums},
+        reading::category_named,
         record::{
             Record, RecordKind,
             inquiry::{Grouping, Stretch},
-            query::{Amounts, Key, Order, Part, RecordQuery, Split, Total},
+            query::{Amounts, Found, Key, Order, Part, RecordQuery, Split, Total},
         },
         text::one_line,
         time::Period,
@@ -22,6 +23,7 @@ use crate::{
 };
 
 const MAX_NAMES: usize = 4;
+const MAX_EXTREMES: u32 = 20;
 const NAME_UNITS: usize = 30;
 
 impl Executor {
@@ -76,16 +78,14 @@ impl Executor {
     pub(super) async fn extremes(
         &self,
         query: &RecordQuery,
-        is_largest: bool,
+        order: Order,
+        count: u32,
     ) -> Result<Option<Figure>, StoreError> {
-        let (order, home) = (
-            if is_largest { Order::Largest } else { Order::Smallest },
-            self.calendar.locale.currency,
-        );
+        let (limit, home) = (count.min(MAX_EXTREMES), self.calendar.locale.currency);
         let currencies = self.find(query).await?.totals.into_iter().map(|total| total.sum.currency);
         let mut records = Vec::new();
         for currency in currencies.dedup().sorted_by_key(|it| *it != home) {
-            let first = RecordQuery { order, limit: 1, ..purchases(query, currency) };
+            let first = RecordQuery { order, limit, ..purchases(query, currency) };
             records.extend(self.find(&first).await?.records);
         }
         Ok((!records.is_empty()).then_some(Figure::Extremes(records)))
@@ -129,6 +129,24 @@ impl Executor {
         }
         groups.sort_by_key(|it| Reverse((it.sums.of(home).minor_units, it.count)));
         Ok(groups)
+    }
+
+    /// A wording that names a category stands for it.
+    pub(super) async fn between(&self, query: &RecordQuery) -> Result<Option<Figure>, StoreError> {
+        let mut groups = Vec::new();
+        for wording in query.wordings() {
+            let category = category_named(wording).filter(|it| !it.is_own());
+            let (label, text) = match category.clone() {
+                Some(category) => (Label::Category(Some(category)), None),
+                None => (Label::Name(one_line(wording, NAME_UNITS)), Some(wording.to_owned())),
+            };
+            let one = RecordQuery { text, also: Vec::new(), category, ..query.clone() };
+            let Found { count, totals, .. } = self.find(&one).await?;
+            groups.push(Group { label, count, sums: totals.iter().map(|it| it.sum).collect() });
+        }
+        groups.sort_by_key(|it| Reverse(it.sums.of(self.calendar.locale.currency).minor_units));
+        let has_any = groups.iter().any(|group| group.count > 0);
+        Ok(has_any.then_some(Figure::Groups(Grouping::Content, groups)))
     }
 
     pub(super) async fn compare(

@@ -77,6 +77,10 @@ pub enum Form {
     // Questions and standing facts
     Excluding,
     Threshold,
+    Top,
+    Either,
+    Wondering,
+    NotesAbout,
     Standing,
     UsualLead,
     Recall,

@@ -151,6 +151,8 @@ pub enum Class {
     Since,
     DayPart,
     AndFor,
+    Versus,
+    Rank,
     Attribute,
     Whose,
     Replacing,

@@ -313,6 +313,17 @@ impl Words {
         clauses.filter(|clause| !clause.is_blank()).collect()
     }
 
+    /// The clauses, which also end at each question mark and full stop, and keep it.
+    pub fn sentences(&self) -> Vec<Self> {
+        let ends_sentence = |key: &char| "?!.…,、。;\n".contains(*key);
+        let mut start = 0;
+        let sentences = self.keys.split_inclusive(ends_sentence).map(|sentence| {
+            start += sentence.len();
+            self.slice(start - sentence.len()..start)
+        });
+        sentences.filter(|sentence| !sentence.is_blank()).collect()
+    }
+
     /// Whether it holds nothing but words of the classes.
     pub fn is_only(&self, classes: &[Class]) -> bool {
         self.apart_from(classes).is_empty()
@@ -383,7 +394,12 @@ impl Index {
         };
         let mut entries: Vec<Entry> =
             (0..keys.len()).flat_map(|at| entries_at(keys, at, language)).collect();
-        let intact = entries.iter().filter(|it| it.is(Class::Intact) && is_whole(it, &cuts));
+        let is_split = |word: &Entry| {
+            entries.iter().any(|it| it.is_on("intact.not") && it.range.start == word.range.start)
+        };
+        let intact = entries
+            .iter()
+            .filter(|it| it.is(Class::Intact) && is_whole(it, &cuts) && !is_split(it));
         let mut opaque = letters::quotations(keys);
         opaque.extend(intact.map(|entry| entry.range.clone()));
         for range in &opaque {

@@ -83,6 +83,8 @@ pub struct Parsed {
     pub afterthought: Afterthought,
     /// What it means instead if it names a series, a list or its items. Only the notebook can tell.
     pub first_try: Vec<FirstTry>,
+    /// It rambles around a question that the rules cannot take apart.
+    pub holds_question: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -126,19 +128,31 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
     }
     let message = Message::new(words, calendar);
     let bare_time = corrections::bare_time(&message);
+    let control = controls::read(&message);
+    let standing = standing::read(&message);
+    let is_settled = bare_time.is_some()
+        || control.is_some()
+        || standing.is_some()
+        || labels::long_note(&message).is_some();
+    let notice = passed_on(&message);
+    let may_ramble = !is_settled && notice.is_none();
     let intent = match bare_time {
         Some(_) => None,
-        None => (controls::read(&message).or_else(|| passed_on(&message)))
-            .or_else(|| standing::read(&message))
+        None => (control.or(notice).or(standing))
             .or_else(|| insisting::read(&message))
             .or_else(|| lead::read(&message))
             .or_else(|| without_lead(&message)),
     };
-    let (restatement, afterthought) =
-        (corrections::restatement(&message), afterthought::read(&message));
-    let is_settled = bare_time.is_some()
-        || controls::read(&message).or_else(|| standing::read(&message)).is_some()
-        || labels::long_note(&message).is_some();
+    let terse = intent
+        .as_ref()
+        .filter(|_| may_ramble)
+        .and_then(|it| inquiries::instead_of_filing(&message, it));
+    let intent = terse.or(intent);
+    let holds_question =
+        may_ramble && intent.as_ref().is_some_and(|it| inquiries::is_buried_in(&message, it));
+    if holds_question {
+        return Parsed { holds_question, ..Parsed::default() };
+    }
     let first_try = match is_settled {
         true => Vec::new(),
         false => routines::read(&message)
@@ -147,7 +161,9 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
             .chain(inquiries::first_try(&message, intent.as_ref()))
             .collect(),
     };
-    Parsed { intent, bare_time, restatement, afterthought, first_try }
+    let (restatement, afterthought) =
+        (corrections::restatement(&message), afterthought::read(&message));
+    Parsed { intent, bare_time, restatement, afterthought, first_try, holds_question }
 }
 
 /// A notice may speak of reminders and of being early, and none of it is a request.

@@ -2,10 +2,14 @@
 
 use chrono::Days;
 
-use super::{Intent, message::Message, timed::Timed};
+use super::{
+    Intent,
+    message::Message,
+    timed::{Timed, times_in},
+};
 use crate::domain::{
     chat::wording::Calendar,
-    reading::grammar::{Class, Form, Slot, Words},
+    reading::grammar::{Class, Entry, Form, Slot, Words},
     record::{
         RecordKind,
         operation::{Operation, Query},
@@ -64,11 +68,16 @@ fn search(message: &Message) -> Option<Intent> {
 fn question(message: &Message) -> Option<Intent> {
     use Class::*;
     let timed = Timed::in_question(&message.words, message.calendar, Leaning::Future);
+    let is_of_no_agenda = |cue: &Entry| {
+        cue.value() == "compare" || (cue.value() == "finished" && timed.when.is_some())
+    };
     let rest = Some(&timed.rest)
-        .filter(|rest| message.asks() && !rest.entries(Ask).any(|it| it.value() == "compare"))?;
+        .filter(|rest| message.asks() && !rest.entries(Ask).any(is_of_no_agenda))?;
+    let context = message.calendar.context(Leaning::Future);
     let subject = joined(&rest.apart_from(&[QuestionWord, Asking, Show, AskTie]));
     let is_listed = subject.is_none() || [Agenda, Tasks, Event].into_iter().any(|it| rest.has(it));
     Some(Intent::guess(Operation::Query(match period(&timed, message.calendar) {
+        Some(_) if is_listed && times_in(&message.words, context).len() > 1 => return None,
         Some(period) if is_listed => Query::Agenda(period),
         None if rest.has(Tasks) => Query::OpenTasks,
         _ => Query::Question(subject?),

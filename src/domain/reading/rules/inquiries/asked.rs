@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::{NaiveTime, TimeDelta};
+use chrono::{Datelike, NaiveTime, TimeDelta};
 
 use itertools::Itertools;
 
@@ -50,13 +50,26 @@ pub struct Asked {
     /// What it is about, with its conditions.
     pub query: RecordQuery,
     pub looser: Option<String>,
+    /// The 3 of "top 3".
+    pub top: Option<u32>,
+    /// The two things of "coffee or taxis".
+    pub rivals: Option<[String; 2]>,
 }
 
 impl Asked {
     /// `None` if a time in it could not be read.
     pub fn read(words: &Words, leaning: Leaning, calendar: Calendar) -> Option<Self> {
         let mut query = RecordQuery::default();
+        let ranking = words.read_as(Form::Top);
+        let top = ranking.as_ref().and_then(|found| found.words(Slot::Count).as_count());
+        let top = top.and_then(|count| u32::try_from(count).ok());
+        let words = &words.blanked(ranking.and_then(|found| found.range(Slot::Count)));
+        let words = &words.blanked(
+            words.entries(Class::Rank).map(|it| it.range.clone()).filter(|_| top.is_some()),
+        );
         let mut cues = Vec::from_iter(words.outermost(Class::AskLikeTime).map(Entry::value));
+        // The 平均 of 月平均 goes with it.
+        cues.extend(words.entries(Class::Ask).map(Entry::value).filter(|it| *it == "average"));
         let words = words.blanked(words.entries(Class::AskLikeTime).map(|it| it.range.clone()));
         let words = without_conditions(words, &mut query, calendar);
         let gap = words.read_as(Form::Lasting).and_then(|found| found.range(Slot::Length));
@@ -68,6 +81,7 @@ impl Asked {
         let words = words.blanked(gap.filter(|_| minutes.is_some()));
         let (places, timings) = times(&words, leaning, calendar)?;
         let rest = words.blanked(places);
+        cues.extend(is_comparison(&words).then_some("compare").filter(|_| timings.len() == 2));
         cues.extend(
             rest.outermost(Class::Ask).filter(|it| !is_in_name(it, &rest)).map(Entry::value),
         );
@@ -77,8 +91,12 @@ impl Asked {
         if let ([only], true) = (periods.as_mut_slice(), words.has(Class::Since)) {
             *only = Period::days(only.first_day, only.until_day.max(tomorrow), zone);
         }
+        if cues.contains(&"year") && periods.is_empty() {
+            periods.push(Period::days(calendar.today().with_ordinal(1)?, tomorrow, zone));
+        }
         let hours = timings.first().and_then(|timing| hours(&words, timing, leaning, calendar));
-        Some(Self { cues, rest, periods, hours, minutes, query, looser })
+        let rivals = rivals(&rest);
+        Some(Self { cues, rest, periods, hours, minutes, query, looser, top, rivals })
     }
 
     pub fn has(&self, cue: &str) -> bool {
@@ -123,14 +141,30 @@ fn without_conditions(mut words: Words, query: &mut RecordQuery, calendar: Calen
     found.words(Slot::Before).beside(&found.words(Slot::After))
 }
 
+fn rivals(rest: &Words) -> Option<[String; 2]> {
+    let name = |side: Words| {
+        let pieces = apart_from(&side, &[&ASKING[..], &[Class::Doing, Class::Versus]].concat());
+        joined(&pieces).filter(|_| pieces.len() == 1)
+    };
+    let sides = |joint: &Entry| {
+        Some([name(rest.head(joint.range.start))?, name(rest.tail(joint.range.end))?])
+    };
+    rest.entries(Class::Versus).filter(|it| !is_in_name(it, rest)).find_map(sides)
+}
+
+/// "Did I spend more in May or June" has no "than".
+fn is_comparison(words: &Words) -> bool {
+    words.entries(Class::Ask).any(|it| it.value() == "compare") || words.is(Form::Either)
+}
+
 /// The two months of 「七月跟六月」 are read one by one.
 fn times(
     words: &Words,
     leaning: Leaning,
     calendar: Calendar,
 ) -> Option<(Vec<Range<usize>>, Vec<Timing>)> {
-    let joints = words.entries(Class::AndItem).map(|it| it.range.clone());
-    let is_compared = words.entries(Class::Ask).any(|it| it.value() == "compare");
+    let joints = words.outermost(Class::Versus).map(|it| it.range.clone());
+    let is_compared = is_comparison(words);
     let edges = joints.filter(|_| is_compared).flat_map(|joint| [joint.start, joint.end]);
     let edges = Vec::from_iter([0].into_iter().chain(edges).chain([words.len()]));
     let (mut places, mut timings) = (Vec::new(), Vec::new());
@@ -148,19 +182,25 @@ fn times(
             }
         }
     }
-    // Alone, "June" is taken for a name, which it is not in a comparison.
+    // Alone, "June" is taken for a name, which it is not beside money or with nothing beside it.
+    let is_of_money = |it: &Entry| ["net", "largest", "average", "income"].contains(&it.value());
+    let may_name_month = is_compared
+        || [Class::Spend, Class::Sum].into_iter().any(|class| words.has(class))
+        || words.entries(Class::Ask).any(is_of_money)
+        || words.weight() <= 2;
     let left = words.blanked(places.clone());
     for (start, end) in left
         .word_edges()
         .into_iter()
         .tuple_windows()
-        .filter(|_| is_compared && words.key().is_ascii())
+        .filter(|_| may_name_month && words.key().is_ascii())
     {
         let word = left.slice(start..end);
         let month = phrase::read(&format!("in {}", word.key()), calendar.context(leaning)).ok();
-        if let Some(month) =
-            month.filter(|it| it.end.is_some() && !word.has_digits() && !word.is_only(&ASKING))
-        {
+        let year = word.key().parse::<i32>().ok();
+        let is_year = year.is_some_and(|year| (0..10).contains(&(calendar.today().year() - year)));
+        let is_named = (is_year || !word.has_digits()) && !word.is_only(&ASKING);
+        if let Some(month) = month.filter(|it| it.end.is_some() && is_named) {
             places.push(start..end);
             timings.push(month);
         }
@@ -176,11 +216,9 @@ fn hours(words: &Words, timing: &Timing, leaning: Leaning, calendar: Calendar) -
         .is_some_and(|(_, left)| left.iter().any(Timing::has_clock));
     let part = words.outermost(Class::DayPart).next().filter(|_| !has_clock);
     let Some((from, until)) = part.and_then(|part| part.value().split_once('-')) else {
-        return Some(Period::between(
-            start,
-            timing.end.map_or(start + TimeDelta::hours(1), |end| end.start(zone)),
-            zone,
-        ));
+        let rest_of_day = Moment::Day(timing.start.day(zone).succ_opt()?).start(zone);
+        let usual = if words.has(Class::Since) { rest_of_day } else { start + TimeDelta::hours(1) };
+        return Some(Period::between(start, timing.end.map_or(usual, |end| end.start(zone)), zone));
     };
     let midnight = timing.start.day(zone).and_time(NaiveTime::MIN);
     let at =
@@ -222,10 +260,12 @@ fn read_subject(rest: &Words, query: &mut RecordQuery) -> Option<String> {
 }
 
 /// The stretches between the words of the classes, but for those inside a name: the 花 of 豆花.
-fn apart_from(words: &Words, classes: &[Class]) -> Vec<Words> {
+pub fn apart_from(words: &Words, classes: &[Class]) -> Vec<Words> {
     let found =
         classes.iter().flat_map(|class| words.entries(*class)).filter(|it| !is_in_name(it, words));
-    let mut places = Vec::from_iter(found.map(|it| it.range.clone()));
+    let marks = (0..words.len()).filter(|at| words.keys().get(*at) == Some(&'?'));
+    let mut places =
+        Vec::from_iter(found.map(|it| it.range.clone()).chain(marks.map(|at| at..at + 1)));
     places.sort_by_key(|place| (place.start, usize::MAX - place.end));
     let (mut pieces, mut start) = (Vec::new(), 0);
     for place in places.into_iter().chain(std::iter::once(words.len()..words.len())) {
@@ -244,5 +284,7 @@ fn is_in_name(word: &Entry, words: &Words) -> bool {
             && name.range.start <= word.range.start
             && word.range.end <= name.range.end
     };
-    [Class::Category, Class::Event].into_iter().any(|class| words.entries(class).any(holds))
+    [Class::Category, Class::Event, Class::Attribute]
+        .into_iter()
+        .any(|class| words.entries(class).any(holds))
 }
