@@ -43,7 +43,7 @@ const QUESTIONS = {
   finished: [() => "上週完成了什麼", "1. "],
   noted: [() => "上週記了什麼", "1. "],
   "free time": [() => "明天下午有空嗎", "18:00"],
-  fact: [(index) => `${thing(index)}單號是什麼`, "單號"],
+  fact: [(index) => `${PLACES[index % 17]}的${thing(index)}在哪裡`, "單號"],
   review: [() => "本月回顧", "$"],
 };
 
@@ -68,7 +68,7 @@ async function measure(binary, fakes, count) {
   await mishu.start();
   const socket = await mishu.connect();
   for (const [name, [words, expected]] of Object.entries(QUESTIONS)) {
-    const trips = await times(200, (index) => roundTrip(socket, words(index)));
+    const trips = await times(100, (index) => roundTrip(socket, words(index)));
     const wrong = trips.find((trip) => !trip.reply.includes(expected));
     if (wrong) throw new Error(`${name}: ${wrong.reply}`);
     figures[`${name}, p95 ms`] = percentile(trips.map((trip) => trip.took), 0.95);

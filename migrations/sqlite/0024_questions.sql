@@ -14,5 +14,6 @@ FROM (
 WHERE records.notebook = finished.notebook AND records.id = finished.id AND records.status = 'done';
 
 CREATE INDEX records_by_finish ON records (notebook, done_at) WHERE done_at IS NOT NULL;
-CREATE INDEX records_by_writing ON records (notebook, captured_at);
+-- With the notebook in it, SQLite would prefer this index to better ones, and walk all of it.
+CREATE INDEX records_by_writing ON records (captured_at);
 CREATE INDEX records_standing ON records (notebook) WHERE standing = 1;

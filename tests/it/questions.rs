@@ -48,6 +48,9 @@ async fn the_rules_answer_first_and_change_nothing() {
         ("上個月午餐平均一餐多少", &["$115"]),
         ("這個月最貴的一筆是什麼", &["電費", "$2,340"]),
         ("這個月收入扣掉支出剩多少", &["$46,843"]),
+        ("這個月除了電費花了多少", &["$817"]),
+        ("今月の食費以外の支出は？", &["$2,677"]),
+        ("上個月午餐和剪頭髮總共多少", &["$730"]),
         ("how much on taxis this month", &["$260"]),
         ("which day in February did I spend the most", &["15", "$2,340"]),
         ("did I spend more in january or february?", &["$3,157", "$2,427 more"]),
@@ -85,6 +88,8 @@ async fn a_follow_up_keeps_what_it_does_not_name() {
     mishu.given(notebook()).await;
     for (text, expected) in [
         ("這個月午餐花多少", "$280"),
+        ("跟上個月比呢", "$50"),
+        ("這個月午餐花多少", "$280"),
         ("上個月呢", "$230"),
         ("那剪頭髮呢", "$500"),
         ("這個月午餐吃了幾次", "2"),
@@ -92,6 +97,8 @@ async fn a_follow_up_keeps_what_it_does_not_name() {
         ("上次瑜珈是什麼時候", "2/17"),
         ("下次呢", "2/24"),
         ("這個月花多少", "$3,157"),
+        ("不含電費呢", "$817"),
+        ("那明天繳電費", "☐"),
     ] {
         let reply = mishu.say(text).await;
         assert!(reply.lines().next().unwrap().contains(expected), "{text}: {reply}");

@@ -41,6 +41,13 @@ pub fn describe(answer: &Answer, calendar: Calendar) -> String {
     if let Some(words) = &answer.instead_of {
         lines.insert(0, say!(language, "answer.near_miss", text = one_line(words, 40)));
     }
+    let is_unfinished = answer.inquiry.query.period.is_none_or(|it| it.holds(calendar.today()));
+    if answer.inquiry.measure == Measure::AveragePer(Stretch::Month)
+        && is_unfinished
+        && has_rows(answer)
+    {
+        lines.push(say!(language, "answer.month_unfinished"));
+    }
     if !answer.covers.is_empty() {
         let names = accounts::listed(answer.covers.iter().take(MAX_NAMES).cloned(), calendar);
         let more = if answer.covers.len() > MAX_NAMES { "…" } else { "" };
@@ -336,6 +343,8 @@ fn schedule(
     let plans = (1..)
         .zip(busy)
         .map(|(position, it)| format!("{position}. {}", at(it, it.filed_under(), calendar)));
+    // A trip of several days leaves no hours free.
+    let is_away = busy.iter().any(|it| matches!(it.end, Some(Moment::Day(_))));
     match inquiry.measure {
         Measure::FreeFor(_) => [free.unwrap_or(say!(language, "answer.no_gap", subject = when))]
             .into_iter()
@@ -345,7 +354,7 @@ fn schedule(
         _ => [say!(language, "answer.busy", subject = when, count = busy.len())]
             .into_iter()
             .chain(plans)
-            .chain(free)
+            .chain(free.filter(|_| !is_away))
             .collect(),
     }
 }

@@ -73,6 +73,8 @@ pub fn subject(query: &RecordQuery, calendar: Calendar) -> String {
         let money = Money { minor_units: amount?.into(), currency: query.amounts?.currency };
         Some(say!(language, key, amount = money.display(calendar.locale.currency)))
     };
+    let categories = query.other_than.iter().map(|category| category.name(language));
+    let left_out = query.excluding.iter().cloned().chain(categories).join(" ");
     let parts = [
         query.period.map(|period| calendar.period(period)),
         query.category.as_ref().map(|category| category.name(language)),
@@ -80,9 +82,8 @@ pub fn subject(query: &RecordQuery, calendar: Calendar) -> String {
         topic,
         limit("answer.at_least", query.amounts.and_then(|it| it.least)),
         limit("answer.at_most", query.amounts.and_then(|it| it.most)),
-        (!query.excluding.is_empty()).then(|| {
-            say!(language, "answer.excluding", text = one_line(&query.excluding.join(" "), 40))
-        }),
+        (!left_out.is_empty())
+            .then(|| say!(language, "answer.excluding", text = one_line(&left_out, 40))),
     ];
     Some(parts.into_iter().flatten().join(" "))
         .filter(|it| !it.is_empty())

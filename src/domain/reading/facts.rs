@@ -133,10 +133,12 @@ pub fn name_within(words: &str, names: &[String]) -> Option<String> {
 
 /// Whether it is a task to book, call or buy for what was asked about, and not the thing itself.
 pub fn only_prepares(record: &Record, asked: &str, calendar: Calendar) -> bool {
+    if record.kind != RecordKind::Task {
+        return false;
+    }
     let [said, asked] = [record.content.as_str(), asked]
         .map(|text| values(&words_of(text, calendar).head(MAX_LETTERS), Class::Verb));
-    record.kind == RecordKind::Task
-        && said.difference(&asked).any(|verb| matches!(*verb, "book" | "contact" | "buy"))
+    said.difference(&asked).any(|verb| matches!(*verb, "book" | "contact" | "buy"))
 }
 
 fn values(words: &Words, class: Class) -> BTreeSet<&'static str> {

@@ -29,6 +29,8 @@ pub struct RecordQuery {
     /// A whole tag, regardless of case and width.
     pub tag: Option<String>,
     pub category: Option<Category>,
+    /// Leaves out the records of these categories.
+    pub other_than: Vec<Category>,
     /// Only the records that name a payer, a borrower or shares.
     pub names_people: bool,
     /// One of those that they name.
@@ -53,6 +55,8 @@ pub struct RecordQuery {
     pub by_tag: bool,
     /// Fills [`Found::parts`].
     pub split: Option<Split>,
+    /// Only [`Found::records`] is wanted, which may save a pass over the matches.
+    pub is_uncounted: bool,
     pub limit: u32,
     pub offset: u32,
 }
@@ -69,6 +73,12 @@ impl RecordQuery {
 
     pub fn within(&self, period: Period) -> Self {
         Self { period: Some(period), ..self.clone() }
+    }
+
+    /// Whether it asks what is planned in a period.
+    pub fn wants_events(&self) -> bool {
+        let admits_events = self.kinds.is_empty() || self.kinds.contains(&RecordKind::Event);
+        admits_events && self.period.is_some() && self.date == Date::Due && self.category.is_none()
     }
 
     pub fn wordings(&self) -> impl Iterator<Item = &str> {
@@ -112,6 +122,9 @@ pub enum Order {
     Due,
     Earliest,
     Latest,
+    /// The cheapest order, for a sample.
+    #[strum(disabled)]
+    LastStored,
     /// By the number of the amount, whatever its currency.
     Largest,
     Smallest,
@@ -125,6 +138,8 @@ pub struct Found {
     /// Over all the expenses and incomes that match, whatever the limit. With text, only those
     /// that have every term of some wording count.
     pub totals: Vec<Total>,
+    /// How many of those took money back or none at all, by kind and currency.
+    pub refunds: Vec<(RecordKind, Currency, u64)>,
     /// The same records by tag, largest first within a kind and currency. `None` holds the
     /// untagged, and a record with two tags counts under both.
     pub tag_totals: Vec<(Option<String>, Total)>,
@@ -156,6 +171,14 @@ pub struct Total {
     pub kind: RecordKind,
     pub sum: Money,
     pub count: u64,
+}
+
+impl Found {
+    /// How many entries of the total were no refunds.
+    pub fn purchases(&self, total: &Total) -> u64 {
+        let own = self.refunds.iter().filter(|it| (it.0, it.1) == (total.kind, total.sum.currency));
+        total.count - own.map(|(.., count)| count).sum::<u64>()
+    }
 }
 
 impl Total {

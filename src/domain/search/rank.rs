@@ -32,6 +32,11 @@ impl Search {
         self.0.iter().flat_map(|wording| wording.weights.keys()).map(String::as_str).collect()
     }
 
+    /// For each wording, the terms that a whole match has.
+    pub fn required(&self) -> impl Iterator<Item = &[String]> {
+        self.0.iter().map(|wording| wording.required.as_slice()).filter(|terms| !terms.is_empty())
+    }
+
     /// The records that have everything that some wording requires.
     pub fn whole_matches(&self, postings: &Postings) -> BTreeSet<i64> {
         self.0.iter().flat_map(|wording| postings.having_all(&wording.required)).collect()

@@ -104,7 +104,8 @@ prop_compose! {
             whole_match: true,
             excluding: Vec::from_iter(excluding.map(str::to_owned)),
             tag: tag.map(str::to_owned),
-            category: category.and_then(Category::parse),
+            category: category.and_then(Category::parse).filter(|_| offset > 0),
+            other_than: Vec::from_iter(category.and_then(Category::parse).filter(|_| offset == 0)),
             person: person.and_then(Person::parse),
             list: list.and_then(ListName::parse),
             kinds: kinds.iter().map(|kind| RecordKind::parse(kind).unwrap()).collect(),
@@ -135,6 +136,7 @@ fn matches(record: &Record, query: &RecordQuery) -> bool {
         && !query.excluding.iter().any(|it| has(it))
         && query.tag.iter().all(|tag| record.tags.as_slice().contains(tag))
         && (query.category.is_none() || query.category == record.category)
+        && record.category.iter().all(|it| !query.other_than.contains(it))
         && (query.person.is_none() || query.person == record.people.person)
         && (query.list.is_none() || query.list == record.list)
         && (query.kinds.is_empty() || query.kinds.contains(&record.kind))

@@ -203,7 +203,7 @@ impl Executor {
             Sum | Average | AveragePer(_) | Against(_) => {
                 tokio::try_join!(self.covered(query), self.uncategorised_beside(query))?
             }
-            Count => (self.covered(query).await?, None),
+            Count | Between => (self.covered(query).await?, None),
             _ => (Vec::new(), None),
         };
         let answer = Answer { inquiry, figure, instead_of, covers, uncategorised };

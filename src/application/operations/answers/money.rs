@@ -14,7 +14,7 @@ use crate::{
         record::{
             Record, RecordKind,
             inquiry::{Grouping, Stretch},
-            query::{Amounts, Found, Key, Order, Part, RecordQuery, Split, Total},
+            query::{Amounts, Found, Key, Order, Part, RecordQuery, Split},
         },
         text::one_line,
         time::Period,
@@ -24,6 +24,8 @@ use crate::{
 
 const MAX_NAMES: usize = 4;
 const MAX_EXTREMES: u32 = 20;
+/// The commonest names are those of so many of the latest records.
+const NAMES_SAMPLE: u32 = 100;
 const NAME_UNITS: usize = 30;
 
 impl Executor {
@@ -34,11 +36,9 @@ impl Executor {
 
     /// A refund lowers the total, and is no purchase to divide it by.
     pub(super) async fn average(&self, query: &RecordQuery) -> Result<Option<Figure>, StoreError> {
-        let mut totals = Vec::new();
-        for Total { sum, .. } in self.find(query).await?.totals {
-            let count = self.find(&purchases(query, sum.currency)).await?.count;
-            totals.extend((count > 0).then(|| (Sums::from_iter([sum]), count)));
-        }
+        let found = self.find(query).await?;
+        let totals = found.totals.iter().map(|it| (Sums::from_iter([it.sum]), found.purchases(it)));
+        let totals = Vec::from_iter(totals.filter(|(_, count)| *count > 0));
         Ok((!totals.is_empty()).then_some(Figure::Average { totals, per: None }))
     }
 
@@ -85,7 +85,8 @@ impl Executor {
         let currencies = self.find(query).await?.totals.into_iter().map(|total| total.sum.currency);
         let mut records = Vec::new();
         for currency in currencies.dedup().sorted_by_key(|it| *it != home) {
-            let first = RecordQuery { order, limit, ..purchases(query, currency) };
+            let first =
+                RecordQuery { order, limit, is_uncounted: true, ..purchases(query, currency) };
             records.extend(self.find(&first).await?.records);
         }
         Ok((!records.is_empty()).then_some(Figure::Extremes(records)))
@@ -178,7 +179,13 @@ impl Executor {
         query: &RecordQuery,
     ) -> Result<Option<Figure>, StoreError> {
         let zone = self.calendar.locale.zone;
-        let latest = RecordQuery { period: None, order: Order::Latest, limit: 2, ..query.clone() };
+        let latest = RecordQuery {
+            period: None,
+            order: Order::Latest,
+            limit: 2,
+            is_uncounted: true,
+            ..query.clone()
+        };
         let side = |entry: Record| {
             let day = entry.filed_under().day(zone);
             Side {
@@ -200,9 +207,17 @@ impl Executor {
         if query.text.is_none() {
             return Ok(Vec::new());
         }
-        let groups = self.groups(query, Grouping::Content).await?;
+        let latest = RecordQuery {
+            order: Order::LastStored,
+            limit: NAMES_SAMPLE,
+            is_uncounted: true,
+            ..query.clone()
+        };
+        let records = self.find(&latest).await?.records;
         let names =
-            groups.into_iter().sorted_by_key(|it| Reverse(it.count)).filter_map(Group::into_name);
+            Vec::from_iter(records.iter().map(|it| one_line(it.content.as_str(), NAME_UNITS)));
+        let counts = names.iter().counts();
+        let names = names.iter().unique().sorted_by_key(|it| Reverse(counts.get(it))).cloned();
         Ok(Some(Vec::from_iter(names.take(MAX_NAMES + 1)))
             .filter(|it| it.len() > 1)
             .unwrap_or_default())
@@ -256,7 +271,7 @@ impl Group {
 }
 
 /// Without refunds.
-pub(super) fn purchases(query: &RecordQuery, currency: Currency) -> RecordQuery {
+fn purchases(query: &RecordQuery, currency: Currency) -> RecordQuery {
     let (least, most) = query.amounts.map_or((None, None), |it| (it.least, it.most));
     RecordQuery {
         amounts: Some(Amounts { currency, least: least.max(Some(1)), most }),

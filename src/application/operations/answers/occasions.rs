@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use chrono::TimeDelta;
 use strum::VariantArray;
 
-use super::{Figure, money::purchases};
+use super::Figure;
 use crate::{
     application::operations::{Executor, Findings, agenda::first_and_count},
     domain::{
@@ -14,7 +14,7 @@ use crate::{
         record::{
             Record, RecordKind, Status,
             inquiry::{Inquiry, Measure},
-            query::{Date, Found, Order, RecordQuery},
+            query::{Date, Found, Order, RecordQuery, Split},
         },
         series,
         time::{Moment, Period},
@@ -24,6 +24,7 @@ use crate::{
 
 /// How many of the nearest records of a kind are looked at.
 const NEAREST: u32 = 10;
+const LATELY: TimeDelta = TimeDelta::days(60);
 /// How far a count with no period looks ahead.
 const AHEAD: TimeDelta = TimeDelta::days(366);
 
@@ -31,13 +32,17 @@ impl Executor {
     pub(super) async fn count(&self, query: &RecordQuery) -> Result<Option<Figure>, StoreError> {
         let (zone, now) = (self.calendar.locale.zone, self.calendar.now);
         let (mut so_far, past) = (Vec::new(), self.past(query));
-        for (kind, happened) in self.happenings(query) {
-            let found = self.find(&happened).await?;
-            let mut count = if kind.moves_money() { 0 } else { found.count };
-            for total in found.totals.iter().filter(|_| kind.moves_money()) {
-                count += self.find(&purchases(&happened, total.sum.currency)).await?.count;
+        for happened in self.happenings(query) {
+            let found = self
+                .find(&RecordQuery { split: Some(Split::Category), ..happened.clone() })
+                .await?;
+            for kind in happened.kinds {
+                let all: u64 =
+                    found.parts.iter().filter(|it| it.kind == kind).map(|it| it.count).sum();
+                let refunds: u64 =
+                    found.refunds.iter().filter(|it| it.0 == kind).map(|it| it.2).sum();
+                so_far.push((kind, all - refunds));
             }
-            so_far.push((kind, count));
         }
         let all_series = self.series_among(query).await?;
         let events = || all_series.iter().filter(|it| it.kind == RecordKind::Event);
@@ -77,7 +82,15 @@ impl Executor {
     /// Of several on the last day, the one with an amount says most.
     pub(super) async fn last(&self, query: &RecordQuery) -> Result<Option<Figure>, StoreError> {
         let zone = self.calendar.locale.zone;
-        let times = self.times_that_happened(query, Order::Latest).await?;
+        // What is common has happened lately, and what is rare is soon looked through.
+        let lately = self.past(query).and(Period::from_on(self.calendar.now - LATELY, zone));
+        let mut times = self.times_that_happened(&query.within(lately), Order::Latest).await?;
+        let is_sure = |(record, time): &(Record, Moment)| {
+            self.tells(record, query) && lately.holds(time.day(zone))
+        };
+        if !times.iter().any(is_sure) {
+            times = self.times_that_happened(query, Order::Latest).await?;
+        }
         let latest =
             times.into_iter().rev().max_by_key(|(it, time)| (time.day(zone), it.money.is_some()));
         Ok(latest.map(occasion))
@@ -94,6 +107,7 @@ impl Executor {
             repeating: Some(false),
             order: Order::Earliest,
             limit: NEAREST,
+            is_uncounted: true,
             ..query.within(period)
         };
         let mut records = if kinds.is_empty() {
@@ -162,27 +176,31 @@ impl Executor {
         Ok(Findings { query, found, inquiry: Some(inquiry), ..Findings::default() })
     }
 
-    /// For each kind, the query for its records that have happened. Series are apart.
-    fn happenings(&self, query: &RecordQuery) -> Vec<(RecordKind, RecordQuery)> {
+    /// The queries for what has happened, each for the kinds that go by the same date. Series are apart.
+    fn happenings(&self, query: &RecordQuery) -> Vec<RecordQuery> {
         use RecordKind::*;
-        let of_kind = |kind| {
-            let base = RecordQuery { kinds: vec![kind], ..query.within(self.past(query)) };
-            match kind {
-                _ if query.date != Date::Due => base,
-                Task => RecordQuery { date: Date::Finished, ..base },
-                // A note of what was done has its day.
-                Note => {
-                    RecordQuery { dated: Some(true).filter(|_| query.kinds.is_empty()), ..base }
-                }
-                _ => RecordQuery { repeating: Some(false), ..base },
-            }
-        };
         let kinds = if query.kinds.is_empty() {
             &[Event, Expense, Task, Income, Note][..]
         } else {
             &query.kinds
         };
-        kinds.iter().map(|kind| (*kind, of_kind(*kind))).collect()
+        let of_kinds =
+            |kinds: Vec<RecordKind>| RecordQuery { kinds, ..query.within(self.past(query)) };
+        if query.date != Date::Due {
+            return vec![of_kinds(kinds.to_vec())];
+        }
+        let those =
+            |fits: fn(&RecordKind) -> bool| of_kinds(kinds.iter().copied().filter(fits).collect());
+        let queries = [
+            RecordQuery { repeating: Some(false), ..those(|it| !matches!(it, Task | Note)) },
+            RecordQuery { date: Date::Finished, ..those(|it| *it == Task) },
+            // A note of what was done has its day.
+            RecordQuery {
+                dated: Some(true).filter(|_| query.kinds.is_empty()),
+                ..those(|it| *it == Note)
+            },
+        ];
+        queries.into_iter().filter(|it| !it.kinds.is_empty()).collect()
     }
 
     async fn times_that_happened(
@@ -191,7 +209,7 @@ impl Executor {
         order: Order,
     ) -> Result<Vec<(Record, Moment)>, StoreError> {
         let (zone, past) = (self.calendar.locale.zone, self.past(query));
-        let mut queries = Vec::from_iter(self.happenings(query).into_iter().map(|(_, it)| it));
+        let mut queries = self.happenings(query);
         // A task that was finished before that was recorded goes by its day.
         let finished = RecordQuery {
             kinds: vec![RecordKind::Task],
@@ -201,8 +219,10 @@ impl Executor {
         queries.extend(admits(query, RecordKind::Task).then_some(finished));
         let mut times = Vec::new();
         for happened in queries {
-            let records =
-                self.find(&RecordQuery { order, limit: NEAREST, ..happened }).await?.records;
+            let records = self
+                .find(&RecordQuery { order, limit: NEAREST, is_uncounted: true, ..happened })
+                .await?
+                .records;
             let time = |it: &Record| {
                 it.done_at
                     .filter(|_| it.kind == RecordKind::Task)
@@ -234,12 +254,15 @@ impl Executor {
         mut times: Vec<(Record, Moment)>,
         query: &RecordQuery,
     ) -> Vec<(Record, Moment)> {
-        let words = query.text.as_deref().unwrap_or_default();
-        let is_telling = |(it, _): &(Record, Moment)| !only_prepares(it, words, self.calendar);
+        let is_telling = |(it, _): &(Record, Moment)| self.tells(it, query);
         if times.iter().any(is_telling) {
             times.retain(is_telling);
         }
         times
+    }
+
+    fn tells(&self, record: &Record, query: &RecordQuery) -> bool {
+        !only_prepares(record, query.text.as_deref().unwrap_or_default(), self.calendar)
     }
 
     async fn series_among(&self, query: &RecordQuery) -> Result<Vec<Record>, StoreError> {

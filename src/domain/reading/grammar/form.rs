@@ -75,7 +75,7 @@ pub enum Form {
     Unpaid,
     Unfinished,
     // Questions and standing facts
-    Excluding,
+    ToFindOut,
     Threshold,
     Top,
     Either,

@@ -152,6 +152,7 @@ pub enum Class {
     DayPart,
     AndFor,
     Versus,
+    Except,
     Rank,
     Attribute,
     Whose,

@@ -50,7 +50,16 @@ impl Message {
 
     /// Whether it wants to be told or shown something.
     pub fn asks(&self) -> bool {
-        self.is_marked_question || self.words.is(Form::Question)
+        self.is_marked_question || (self.words.is(Form::Question) && !self.only_seems_to_ask())
+    }
+
+    /// 「明天問房東押金多少」 is an errand, and 「いくら丼 1800円」 a lunch.
+    pub fn only_seems_to_ask(&self) -> bool {
+        let words = &self.words;
+        let ends_in_amount =
+            || words.amounts().last().is_some_and(|it| it.range.end == words.len());
+        !self.is_marked_question
+            && (words.is(Form::ToFindOut) || (!words.key().is_ascii() && ends_in_amount()))
     }
 
     pub fn timed(&self, leaning: Leaning) -> Timed {

@@ -128,7 +128,7 @@ pub fn parse(words: &Words, calendar: Calendar) -> Parsed {
     }
     let message = Message::new(words, calendar);
     let bare_time = corrections::bare_time(&message);
-    let control = controls::read(&message);
+    let control = controls::read(&message).or_else(|| questions::sure_search(&message));
     let standing = standing::read(&message);
     let is_settled = bare_time.is_some()
         || control.is_some()

@@ -54,6 +54,10 @@ pub fn listing(message: &Message) -> Option<Intent> {
     Some(Intent::sure(Operation::Query(query)))
 }
 
+pub fn sure_search(message: &Message) -> Option<Intent> {
+    search(message).filter(Intent::is_sure)
+}
+
 /// "Search X", 「找 X」, 「Xを検索」.
 fn search(message: &Message) -> Option<Intent> {
     let found = message.words.read_as(Form::Search)?;
@@ -71,8 +75,11 @@ fn question(message: &Message) -> Option<Intent> {
     let is_of_no_agenda = |cue: &Entry| {
         cue.value() == "compare" || (cue.value() == "finished" && timed.when.is_some())
     };
-    let rest = Some(&timed.rest)
-        .filter(|rest| message.asks() && !rest.entries(Ask).any(is_of_no_agenda))?;
+    let rest = Some(&timed.rest).filter(|rest| {
+        message.asks()
+            && !rest.entries(Ask).any(is_of_no_agenda)
+            && !(rest.has(Spend) && rest.has(HowMuch))
+    })?;
     let context = message.calendar.context(Leaning::Future);
     let subject = joined(&rest.apart_from(&[QuestionWord, Asking, Show, AskTie]));
     let is_listed = subject.is_none() || [Agenda, Tasks, Event].into_iter().any(|it| rest.has(it));

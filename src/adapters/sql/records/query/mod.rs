@@ -29,20 +29,19 @@ pub async fn run(
 ) -> Result<Found, StoreError> {
     let mut selection = Selection::new(database, notebook, query);
     if !query.excluding.is_empty() {
-        let unwanted = Search::new(query.excluding.iter().map(String::as_str));
-        let postings = terms::postings(database, &unwanted.terms()).await?;
-        selection.leave_out(&unwanted.whole_matches(&postings));
+        selection.leave_out(&Search::new(query.excluding.iter().map(String::as_str)));
     }
     if query.wordings().next().is_none() {
         return unranked(&selection, query).await;
     }
     let search = Search::new(query.wordings());
+    if query.whole_match && (query.limit == 0 || query.order != Order::Natural) {
+        selection.keep_matches(&search).await?;
+        return unranked(&selection, query).await;
+    }
     let postings = terms::postings(database, &search.terms()).await?;
     // A loose match is worth listing, but "taxi to airport" must not add up "train to Osaka".
     let whole = search.whole_matches(&postings);
-    if query.whole_match && (query.limit == 0 || query.order != Order::Natural) {
-        return unranked(&selection.among(&whole), query).await;
-    }
     let (mut found, mut measured) =
         totals::tally_and_measure(&selection.among(&whole), query).await?;
     if !query.whole_match && measured.len() < PLENTY {
@@ -64,13 +63,15 @@ pub async fn has_words(
     notebook: &NotebookId,
     query: &RecordQuery,
 ) -> Result<bool, StoreError> {
-    let search = Search::new(query.wordings());
-    let whole = search.whole_matches(&terms::postings(database, &search.terms()).await?);
-    let of_kinds = Selection::new(database, notebook, &RecordQuery::of_kinds(&query.kinds));
-    Ok(!of_kinds.among(&whole).fetch("seq", "LIMIT 1").await?.is_empty())
+    let mut of_kinds = Selection::new(database, notebook, &RecordQuery::of_kinds(&query.kinds));
+    of_kinds.keep_matches(&Search::new(query.wordings())).await?;
+    Ok(!of_kinds.fetch("seq", "LIMIT 1").await?.is_empty())
 }
 
 async fn unranked(selection: &Selection<'_>, query: &RecordQuery) -> Result<Found, StoreError> {
+    if query.is_uncounted {
+        return Ok(Found { records: page(selection, query).await?, ..Found::default() });
+    }
     let (found, records) =
         tokio::try_join!(totals::tally(selection, query), page(selection, query))?;
     Ok(Found { records, ..found })
@@ -91,13 +92,14 @@ async fn page(selection: &Selection<'_>, query: &RecordQuery) -> Result<Vec<Reco
     let calendar = format!("{time}, seq");
     let order = match (query.order, query.wordings().next(), query.period) {
         (Order::Due, ..) => format!("due IS NULL, {calendar}"),
+        (Order::LastStored, ..) => format!("{} DESC", selection.filing_order),
         (Order::Earliest, ..) => calendar,
         (Order::Latest, ..) => format!("{time} DESC, seq DESC"),
         (Order::Largest, ..) => format!("amount IS NULL, amount DESC, {time} DESC, seq DESC"),
         (Order::Smallest, ..) => format!("amount IS NULL, amount, {time} DESC, seq DESC"),
         (Order::Natural, Some(_), _) => "place".to_owned(),
         (Order::Natural, None, Some(_)) => calendar,
-        (Order::Natural, None, None) => "captured_at DESC, seq DESC".to_owned(),
+        (Order::Natural, None, None) => "captured_at + 0 DESC, seq DESC".to_owned(),
     };
     let ending = format!("ORDER BY {order} LIMIT {} OFFSET {}", query.limit, query.offset);
     selection.fetch("records.*", &ending).await?.iter().map(records::from_row).collect()

@@ -1,5 +1,6 @@
 //! The rows that a query's conditions pick. Users' words only ever travel as bound values.
 
+use chrono::TimeDelta;
 use itertools::Itertools;
 
 use crate::{
@@ -16,13 +17,15 @@ use crate::{
             Status,
             query::{Amounts, Date, RecordQuery},
         },
-        search,
+        search::{self, Search},
         time::Period,
     },
 };
 
 /// The condition of the index `records_of_setup`, which a statement must repeat to use it.
 pub const OF_SETUP: &str = "kind IN ('recurring_expense', 'recurring_income', 'budget', 'rule')";
+
+const SHORT_PERIOD: TimeDelta = TimeDelta::days(366);
 
 pub fn column(date: Date) -> &'static str {
     match date {
@@ -39,6 +42,10 @@ pub struct Selection<'a> {
     source: String,
     conditions: Vec<String>,
     values: Vec<Value>,
+    /// An index leads to few rows.
+    is_narrow: bool,
+    /// The column that gives the rows in the order in which they were stored, with no sorting.
+    pub filing_order: &'static str,
 }
 
 impl<'a> Selection<'a> {
@@ -49,6 +56,8 @@ impl<'a> Selection<'a> {
             source: "records".to_owned(),
             conditions: Vec::new(),
             values: Vec::new(),
+            is_narrow: query.period.is_some_and(|it| it.until - it.from <= SHORT_PERIOD),
+            filing_order: "seq",
         };
         let notebook = format!("notebook = {}", this.text(notebook.as_str()));
         let place = match (query.period, query.date) {
@@ -78,6 +87,10 @@ impl<'a> Selection<'a> {
         this.conditions
             .extend(query.status.map(|status| format!("status = '{}'", status.as_str())));
         this.one_of("category", query.category.iter().map(|category| category.as_str()));
+        for category in &query.other_than {
+            let category = this.text(category.as_str());
+            this.conditions.push(format!("category IS NULL OR category <> {category}"));
+        }
         let is_of_setup = !query.kinds.is_empty() && query.kinds.iter().all(|kind| kind.is_setup());
         this.conditions.extend(is_of_setup.then(|| OF_SETUP.to_owned()));
         this.filled("people", (query.names_people || query.person.is_some()).then_some(true));
@@ -92,7 +105,7 @@ impl<'a> Selection<'a> {
             _ => None,
         };
         if let Some(index) = index {
-            this.source = format!("records INDEXED BY {index}");
+            (this.source, this.is_narrow) = (format!("records INDEXED BY {index}"), true);
             this.conditions.push("notebook = $1".to_owned());
         }
         this.filled("due", query.dated);
@@ -129,13 +142,49 @@ impl<'a> Selection<'a> {
         this
     }
 
-    pub fn leave_out<'s>(&mut self, seqs: impl IntoIterator<Item = &'s i64>) {
-        let seqs = self.text(&seqs.into_iter().join(","));
-        self.conditions.push(if self.database.is_sqlite() {
-            format!("seq NOT IN (SELECT value FROM json_each('[' || {seqs} || ']'))")
+    pub fn leave_out(&mut self, search: &Search) {
+        let matches = self.whole_matches(search);
+        self.conditions.push(format!("seq NOT IN ({matches})"));
+    }
+
+    /// Keeps only the whole matches. The rows are reached from those, unless they are many and
+    /// the query's other conditions lead to fewer.
+    pub async fn keep_matches(&mut self, search: &Search) -> driver::Result<()> {
+        let matches = self.whole_matches(search);
+        if !self.database.is_sqlite() {
+            self.conditions.push(format!("seq IN ({matches})"));
+        } else if self.is_narrow && self.has_many(search).await? {
+            // The `+` keeps SQLite from looking each match up.
+            self.conditions.push(format!("+seq IN ({matches})"));
         } else {
-            format!("seq <> ALL (string_to_array({seqs}, ',')::bigint[])")
-        });
+            self.source = format!("({matches}) hits CROSS JOIN records ON seq = hit");
+            self.filing_order = "hit";
+        }
+        Ok(())
+    }
+
+    async fn has_many(&self, search: &Search) -> driver::Result<bool> {
+        let further = driver::query(
+            "SELECT 1 AS one FROM record_terms WHERE record_terms MATCH $1 LIMIT 1 OFFSET 1000",
+        );
+        Ok(further.bind(full_text(search)).fetch_optional(&self.database.readers).await?.is_some())
+    }
+
+    /// A subquery for the `seq` of each, as `hit`.
+    fn whole_matches(&mut self, search: &Search) -> String {
+        if self.database.is_sqlite() {
+            let terms = self.text(&full_text(search));
+            return format!(
+                "SELECT rowid AS hit FROM record_terms WHERE record_terms MATCH {terms}"
+            );
+        }
+        let has_all = |terms: &[String]| {
+            format!(" OR terms @> string_to_array({}, ' ')", self.text(&terms.join(" ")))
+        };
+        format!(
+            "SELECT seq AS hit FROM record_terms WHERE FALSE{}",
+            String::from_iter(search.required().map(has_all))
+        )
     }
 
     pub async fn fetch(&self, columns: &str, ending: &str) -> driver::Result<Vec<Row>> {
@@ -179,4 +228,12 @@ impl<'a> Selection<'a> {
         self.values.push(value);
         format!("${}", self.values.len())
     }
+}
+
+/// In the syntax of FTS5. Terms hold no quotes, and the empty phrase matches nothing.
+fn full_text(search: &Search) -> String {
+    let all_of = |terms: &[String]| format!("(\"{}\")", terms.join("\" \""));
+    Some(search.required().map(all_of).join(" OR "))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("\"\"".to_owned())
 }

@@ -119,6 +119,8 @@ fn add_up(groups: &[Row]) -> Result<Found, StoreError> {
     for group in groups {
         found.count += group.number::<u64>("matches")?;
         let Some(total) = total(group)? else { continue };
+        let refunds = Some(group.number("refunds")?).filter(|count| *count > 0);
+        found.refunds.extend(refunds.map(|count| (total.kind, total.sum.currency, count)));
         let is_same =
             |it: &&mut Total| (it.kind, it.sum.currency) == (total.kind, total.sum.currency);
         match found.totals.last_mut().filter(is_same) {
@@ -156,7 +158,7 @@ async fn sums(selection: &Selection<'_>, keys: &[String], more: &str) -> driver:
     let groups = (1..=keys.len() + 2).join(", ");
     let keys = String::from_iter(keys.iter().flat_map(|key| [key, ", "]));
     let columns = format!(
-        "kind, currency, {keys}COUNT(*) AS matches,
+        "kind, currency, {keys}COUNT(*) AS matches, COUNT(*) FILTER (WHERE amount <= 0) AS refunds,
          CAST(SUM(amount / {SUM_SPLIT}) AS BIGINT) AS high,
          CAST(SUM(amount % {SUM_SPLIT}) AS BIGINT) AS low{more}"
     );

@@ -30,6 +30,31 @@ pub fn asking_again(words: &Words, last: &Inquiry, calendar: Calendar) -> Option
     if [Class::Agenda, Class::Tasks, Class::Attribute].into_iter().any(|it| asked.rest.has(it)) {
         return None;
     }
+    // 「那明天繳電費」 is a plan, though it opens like a follow-up.
+    if asked.has_subject()
+        && period.is_some_and(|it| it.from > calendar.now || asked.hours.is_some())
+    {
+        return None;
+    }
+    if asked.excludes() && !asked.has_subject() && period.is_none() {
+        let mut again = last.clone();
+        again.query.excluding.extend(asked.query.excluding);
+        again.query.other_than.extend(asked.query.other_than);
+        return Some(Intent::guess(operation(again)));
+    }
+    if asked.has("compare")
+        && !asked.has_subject()
+        && !asked.rest.has(Class::Spend)
+        && last.measure.is_of_money()
+    {
+        let other = period
+            .or_else(|| before(last.query.period?))
+            .filter(|it| Some(*it) != last.query.period)?;
+        return Some(Intent::guess(operation(Inquiry {
+            measure: Measure::Against(other),
+            ..last.clone()
+        })));
+    }
     if has_own_measure {
         // 「這個月花多少」 stands by itself, where 「那這個月花多少」 goes on.
         let goes_on = period.is_none() || words.starting(Class::AndFor, 0).is_some();

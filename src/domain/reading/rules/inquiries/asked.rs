@@ -71,7 +71,7 @@ impl Asked {
         // The 平均 of 月平均 goes with it.
         cues.extend(words.entries(Class::Ask).map(Entry::value).filter(|it| *it == "average"));
         let words = words.blanked(words.entries(Class::AskLikeTime).map(|it| it.range.clone()));
-        let words = without_conditions(words, &mut query, calendar);
+        let words = without_threshold(words, &mut query, calendar);
         let gap = words.read_as(Form::Lasting).and_then(|found| found.range(Slot::Length));
         let gap = gap.filter(|_| words.entries(Class::Ask).any(|it| it.value() == "free"));
         let minutes = match gap.clone().and_then(|place| words.slice(place).as_length()) {
@@ -80,7 +80,7 @@ impl Asked {
         };
         let words = words.blanked(gap.filter(|_| minutes.is_some()));
         let (places, timings) = times(&words, leaning, calendar)?;
-        let rest = words.blanked(places);
+        let rest = without_exclusions(words.blanked(places), &mut query);
         cues.extend(is_comparison(&words).then_some("compare").filter(|_| timings.len() == 2));
         cues.extend(
             rest.outermost(Class::Ask).filter(|it| !is_in_name(it, &rest)).map(Entry::value),
@@ -107,6 +107,10 @@ impl Asked {
         cues.iter().any(|cue| self.has(cue))
     }
 
+    pub fn excludes(&self) -> bool {
+        !self.query.excluding.is_empty() || !self.query.other_than.is_empty()
+    }
+
     pub fn has_subject(&self) -> bool {
         self.query.text.is_some() || self.query.category.is_some()
     }
@@ -117,13 +121,8 @@ impl Asked {
     }
 }
 
-/// Takes out "without the rent" and "over 1000".
-fn without_conditions(mut words: Words, query: &mut RecordQuery, calendar: Calendar) -> Words {
-    if let Some(found) = words.read_as(Form::Excluding) {
-        let names = found.words(Slot::Name).apart_from(&[Class::AndItem]);
-        query.excluding = names.iter().map(|name| name.trim(&[Class::Filler]).typed()).collect();
-        words = found.words(Slot::Before).beside(&found.words(Slot::After));
-    }
+/// Takes out "over 1000".
+fn without_threshold(words: Words, query: &mut RecordQuery, calendar: Calendar) -> Words {
     let Some(found) = words.read_as(Form::Threshold) else { return words };
     let money =
         found.words(Slot::Value).as_amount().and_then(|it| it.money(calendar.locale.currency));
@@ -139,6 +138,33 @@ fn without_conditions(mut words: Words, query: &mut RecordQuery, calendar: Calen
     };
     query.amounts = Some(Amounts { currency: money.currency, least, most });
     found.words(Slot::Before).beside(&found.words(Slot::After))
+}
+
+/// Takes out "without the rent" and 「食費以外」: the names next to such a word.
+fn without_exclusions(words: Words, query: &mut RecordQuery) -> Words {
+    let Some(cue) = words.outermost(Class::Except).next() else { return words };
+    let names =
+        places_apart_from(&words, &[&ASKING[..], &[Class::Except, Class::AndItem]].concat());
+    let (mut before, after): (Vec<_>, Vec<_>) =
+        names.into_iter().partition(|it| it.end <= cue.range.start);
+    before.reverse();
+    let mut taken: Vec<Range<usize>> = Vec::new();
+    for name in if cue.value() == "next" { after } else { before } {
+        let is_joined = |last: &Range<usize>| {
+            words.slice(last.end.min(name.end)..last.start.max(name.start)).has(Class::AndItem)
+        };
+        if !taken.last().is_none_or(is_joined) {
+            break;
+        }
+        for part in words.slice(name.clone()).clauses() {
+            match part.as_category() {
+                Some(category) => query.other_than.push(category),
+                None => query.excluding.push(part.typed()),
+            }
+        }
+        taken.push(name);
+    }
+    words.blanked(taken.into_iter().chain(words.entries(Class::Except).map(|it| it.range.clone())))
 }
 
 fn rivals(rest: &Words) -> Option<[String; 2]> {
@@ -261,6 +287,13 @@ fn read_subject(rest: &Words, query: &mut RecordQuery) -> Option<String> {
 
 /// The stretches between the words of the classes, but for those inside a name: the 花 of 豆花.
 pub fn apart_from(words: &Words, classes: &[Class]) -> Vec<Words> {
+    places_apart_from(words, classes)
+        .into_iter()
+        .map(|place| words.slice(place).trimmed())
+        .collect()
+}
+
+fn places_apart_from(words: &Words, classes: &[Class]) -> Vec<Range<usize>> {
     let found =
         classes.iter().flat_map(|class| words.entries(*class)).filter(|it| !is_in_name(it, words));
     let marks = (0..words.len()).filter(|at| words.keys().get(*at) == Some(&'?'));
@@ -270,11 +303,12 @@ pub fn apart_from(words: &Words, classes: &[Class]) -> Vec<Words> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for place in places.into_iter().chain(std::iter::once(words.len()..words.len())) {
         if place.start >= start {
-            pieces.push(words.slice(start..place.start).trimmed());
+            pieces.push(start..place.start);
             start = place.end;
         }
     }
-    pieces.retain(|piece| !piece.is_blank() && !matches!(piece.keys(), ['ぁ'..='ゖ']));
+    let says_something = |piece: Words| !piece.is_blank() && !matches!(piece.keys(), ['ぁ'..='ゖ']);
+    pieces.retain(|place| says_something(words.slice(place.clone()).trimmed()));
     pieces
 }
 

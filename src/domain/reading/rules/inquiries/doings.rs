@@ -21,7 +21,9 @@ pub fn plans(
     calendar: Calendar,
 ) -> Option<Measure> {
     let is_bare = asked.is_only_about(&[Class::Agenda]);
-    let is_free = asked.has("free") && is_asked && (is_bare || !asked.periods.is_empty());
+    let is_free = asked.has("free")
+        && (is_asked || (is_bare && asked.has("heading")))
+        && (is_bare || !asked.periods.is_empty());
     let is_part_of_day = asked.hours.is_some_and(|it| it.until > calendar.now)
         && is_bare
         && (is_asked || asked.rest.has(Class::Agenda) && !asked.has("free"));

@@ -75,6 +75,7 @@ fn take_apart(message: &Message) -> Option<Asked> {
         || requests::reminder(message).is_some_and(|it| !it.drafts().is_empty())
         || (!message.asks() && !is_averaged && message.timed(Leaning::Future).repeats())
         || words.is(Form::Drafting)
+        || (message.only_seems_to_ask() && !words.is(Form::Threshold))
         || words.read_as(Form::Search).is_some_and(|it| it.is_sure)
         || (labels::long_note(message).is_some_and(|it| it.is_sure()) && !message.asks());
     let untimed = Timed::in_question(words, *calendar, Leaning::Past).rest;

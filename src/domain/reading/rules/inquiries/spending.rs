@@ -74,6 +74,9 @@ pub fn measure(
     if particular.is_some() || is_other {
         return particular;
     }
+    if let Some([one, other]) = asked.rivals.clone().filter(|_| asked.rest.has(Class::AndItem)) {
+        (query.text, query.also) = (Some(one), vec![other]);
+    }
     query.by_tag = asked.rest.has(Class::ByTag);
     let asks_how_much =
         asked.rest.has(Class::HowMuch) && (signs.is_evident() || asked.has_subject());
@@ -155,7 +158,7 @@ impl Signs {
             {
                 Some(Measure::Largest)
             }
-            (None, _) if asked.has("smallest") && self.is_asked => Some(Measure::Smallest),
+            (None, _) if asked.has("smallest") && is_wanted => Some(Measure::Smallest),
             _ if asked.has("most") && self.is_spending && self.is_asked => {
                 Some(Measure::By(Grouping::Category))
             }

@@ -55,7 +55,9 @@ pub fn instead_of_filing(message: &Message, intent: &Intent) -> Option<Intent> {
     let is_long = |it: &Period| it.until_day - it.first_day >= TimeDelta::weeks(1);
     let has_begun = asked.periods.iter().any(|it| it.from <= message.calendar.now && is_long(it));
     let is_measured = asked.rest.has(Class::Sum)
-        || asked.has_any(&["count", "average", "net", "price", "heading", "largest", "compare"]);
+        || asked.has_any(&[
+            "count", "average", "net", "price", "heading", "largest", "smallest", "compare",
+        ]);
     let inquiry = inquiry(message, &asked, true).filter(|_| has_begun && is_measured)?;
     Some(Intent::guess(operation(inquiry)))
 }
@@ -64,7 +66,7 @@ pub fn instead_of_filing(message: &Message, intent: &Intent) -> Option<Intent> {
 /// guess: "the plumber asked, when did I last have the boiler done? can't remember".
 pub fn is_buried_in(message: &Message, intent: &Intent) -> bool {
     let (whole, drafts) = (&message.whole, intent.drafts());
-    if intent.is_sure() || drafts.is_empty() {
+    if intent.is_sure() || drafts.is_empty() || message.only_seems_to_ask() {
         return false;
     }
     let has_clock = |draft: &Draft| draft.timing().is_some_and(|it| it.has_clock());
