@@ -20,6 +20,7 @@ use crate::{
         notion::NotionMemoryAdapter,
         qstash::QStash,
         sql::{Database, SqlMemory, Topic},
+        subscriptions::Subscriptions,
         telegram::Telegram,
         web_client,
     },
@@ -93,6 +94,9 @@ impl Secretary {
             None => local,
         };
         let extras = extras::build(&settings, &database, clock.clone())?;
+        let subscriptions = (!settings.calendars.is_empty()).then(|| {
+            Subscriptions::new(&settings.calendars, Arc::new(database.clone()), clock.clone())
+        });
         let notebooks = Notebooks {
             memory: memory.clone(),
             history: Arc::new(database.clone()),
@@ -106,6 +110,8 @@ impl Secretary {
                 public_url: settings.public_url.clone(),
                 local_address: (settings.host, settings.port).into(),
             }),
+            originals: Arc::new(database.clone()),
+            subscriptions: subscriptions.transpose()?.map(|it| Arc::new(it) as _),
             defaults: settings.locale,
         };
         let use_case = Arc::new(ProcessIncomingMessageUseCase {

@@ -12,6 +12,7 @@ pub mod sandbox;
 pub mod shell;
 pub mod skills;
 pub mod sql;
+pub mod subscriptions;
 pub mod telegram;
 pub mod text_file;
 pub mod web;

@@ -91,7 +91,7 @@ impl Source {
                     file == MAIN_FILE || path.starts_with(folder.canonicalize()?),
                     "outside the skill"
                 );
-                let text = text_file::read_any(&path, MAX_FILE_BYTES)?;
+                let text = text_file::read(&path, MAX_FILE_BYTES)?;
                 Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
             }
         }

@@ -6,8 +6,8 @@
 
 pub mod access;
 pub mod calendar;
+pub mod export;
 pub mod files;
-pub mod import;
 pub mod mcp_tools;
 pub mod message;
 pub mod model;

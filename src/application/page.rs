@@ -8,7 +8,10 @@ use async_trait::async_trait;
 use super::{operations::Notebooks, wakers::Wakers};
 use crate::{
     domain::{
-        chat::event::{Body, Chat, EventId, InboundEvent},
+        chat::{
+            event::{Body, Chat, EventId, InboundEvent},
+            media::{File, Format, Media, SentAs},
+        },
         notebook::NotebookId,
     },
     ports::{
@@ -44,6 +47,30 @@ impl PageChatPort for PageChat {
         self.inbox.add(&[Admitted { event, notebook: NotebookId::owner() }], now).await?;
         self.wakers.inbox.notify_one();
         Ok(())
+    }
+
+    async fn send_file(
+        &self,
+        id: EventId,
+        name: String,
+        bytes: Vec<u8>,
+    ) -> Result<bool, StoreError> {
+        let media = Media {
+            message_id: id.to_string(),
+            sent_as: SentAs::File,
+            handle: None,
+            name: Some(name),
+            size: None,
+            caption: String::new(),
+            set: None,
+        };
+        let file = File { format: Format::of(&media, &bytes), bytes: bytes.into() };
+        let is_kept =
+            self.notebooks.originals.keep(&NotebookId::owner(), &id, id.as_str(), &file).await?;
+        if is_kept {
+            self.send(id, Body::Media(media)).await?;
+        }
+        Ok(is_kept)
     }
 
     /// Reads in the order in which work flows, so that none slips between two reads.

@@ -56,9 +56,7 @@ impl ProcessIncomingMessageUseCase {
             Some(resumed) => resumed,
             None => self.answer(&turn, &mut executor).await?,
         };
-        if report.has_looked_up() && executor.is_loading().await? {
-            report.push(Remark::StillLoading);
-        }
+        report.admit_gaps(&executor).await?;
         if let Attachments::Kept(_) = turn.attachments {
             self.files.attach(message, report.changes()).await?;
         }
@@ -78,6 +76,7 @@ impl ProcessIncomingMessageUseCase {
                     if is_readable { Some(self.consult(turn, executor).await?) } else { None };
                 ending::of_files(turn, consulted, executor).await
             }
+            Route::Table => ending::of_table(turn, executor).await,
             Route::Scheduled => Ok(ending::of_scheduled(turn, self.consult(turn, executor).await?)),
         }
     }

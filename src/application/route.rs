@@ -44,11 +44,14 @@ pub enum Route {
     /// Too long to read, so it is kept as it is.
     Document,
     Files,
+    /// A file that may hold records.
+    Table,
     Scheduled,
 }
 
 pub fn of(turn: &Turn<'_>) -> Route {
     match (&turn.attachments, &turn.message.body) {
+        (Attachments::Kept(kept), _) if kept.may_be_imported => Route::Table,
         (Attachments::Kept(_), _) => Route::Files,
         (Attachments::Speech(_), _) => of_words(turn),
         (_, Body::Text { .. }) if !turn.text().is_empty() => of_words(turn),
@@ -77,6 +80,9 @@ fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Optio
     Some(Route::Execute(match press.action {
         TurnAction::Decide(decision) => return Some(Route::Decide(decision, press.event)),
         TurnAction::Undo => Operation::Undo(Some(press.event)),
+        TurnAction::Import { with_matches } => {
+            Operation::ImportFile { event: press.event, with_matches }
+        }
         TurnAction::Keep => keep(earlier?),
         TurnAction::Itemize => itemize(earlier?)?,
         TurnAction::More => more(earlier?)?,
@@ -160,6 +166,10 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
         }
         Typed::FixEarlier => Route::Execute(fix_earlier(recent.last()?)?),
         Typed::Confirm if let Some(operation) = recent.last().and_then(fix_earlier) => {
+            Route::Execute(operation)
+        }
+        Typed::Import { with_matches } => Route::Execute(import(recent.last()?, with_matches)?),
+        Typed::Confirm if let Some(operation) = recent.last().and_then(|it| import(it, false)) => {
             Route::Execute(operation)
         }
         Typed::Confirm => {
@@ -318,6 +328,11 @@ fn choose_category(
 
 fn fix_earlier(earlier: &TurnRecord) -> Option<Operation> {
     earlier.state.as_ref()?.taught.clone().map(Operation::Recategorise)
+}
+
+fn import(earlier: &TurnRecord, with_matches: bool) -> Option<Operation> {
+    (earlier.question() == Some(&Pending::Import))
+        .then(|| Operation::ImportFile { event: earlier.event_id.clone(), with_matches })
 }
 
 fn keep(earlier: &TurnRecord) -> Operation {

@@ -14,7 +14,7 @@ use strum::{ParseError, VariantArray};
 use crate::domain::{
     formats::{
         eval::Tier,
-        sheet::{DateOrder, DecimalMark, Negative},
+        sheet::{Choice, DateOrder, DecimalMark, Negative},
     },
     record::RecordKind,
     text::language::Language,
@@ -148,6 +148,15 @@ pub struct ImportArguments {
     /// What a negative amount is
     #[arg(long, value_name = "MEANING", value_parser = one_of::<Negative>())]
     pub negative: Option<Negative>,
+    /// Which column holds a field, as in amount=Betrag or date=1; may be repeated
+    #[arg(long = "column", value_name = "FIELD=HEADER")]
+    pub columns: Vec<Choice>,
+    /// The year of dates that name none
+    #[arg(long, value_parser = clap::value_parser!(i32).range(1900..=2100))]
+    pub year: Option<i32>,
+    /// Leave out the rows that have the day and amount of an entry that is already there
+    #[arg(long)]
+    pub skip_matches: bool,
     /// The encoding of a file that is not Unicode, such as big5 or shift_jis
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     pub encoding: Option<&'static Encoding>,

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     arguments::Doctor,
     checks::{
-        Check, line, services, store,
+        Check, calendars, line, services, store,
         telegram::{self, WrongWebhook},
         within,
     },
@@ -56,11 +56,12 @@ pub async fn run(arguments: &Doctor, stop: &CancellationToken) -> anyhow::Result
         );
         ([opened, zone], notion, contents)
     };
-    let ((local, notion, contents), line, telegram, engines) = tokio::join!(
+    let ((local, notion, contents), line, telegram, engines, calendars) = tokio::join!(
         stored,
         line::all(&draft, &client),
         telegram::check(&draft, &client, WrongWebhook::Report),
-        services::engines(&draft, &client)
+        services::engines(&draft, &client),
+        calendars::all(&draft),
     );
     checks.extend(
         local
@@ -69,6 +70,7 @@ pub async fn run(arguments: &Doctor, stop: &CancellationToken) -> anyhow::Result
             .chain(telegram)
             .chain(engines)
             .chain([notion])
+            .chain(calendars)
             .chain(contents),
     );
     for check in &mut checks {

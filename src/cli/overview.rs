@@ -45,6 +45,9 @@ pub async fn agenda(
             || printable(&format!("{}  {}", record.id, calendar.describe(&record, CONTENT_UNITS)));
         writeln!(io::stdout(), "{}", if span.json { row.to_string() } else { line() })?;
     }
+    for flaw in executor.calendar_flaws().await? {
+        eprintln!("mishu: {}", present::imports::calendar_flaw(flaw, calendar));
+    }
     if is_empty && !span.json {
         writeln!(io::stdout(), "Nothing is planned for {}.", calendar.period(period))?;
     }

@@ -10,11 +10,8 @@ use tokio_util::sync::CancellationToken;
 use super::arguments::Format;
 use crate::{
     adapters::sql::IfPresent,
-    domain::{
-        formats::{record_json::RecordJson, sheet},
-        notebook::NotebookId,
-    },
-    ports::memory::Cursor,
+    application::export::{self, Form},
+    domain::notebook::NotebookId,
     startup::Secretary,
 };
 
@@ -44,44 +41,15 @@ pub async fn export(
     stop: CancellationToken,
 ) -> anyhow::Result<()> {
     stop.run_until_cancelled(secretary.load_from_notion()).await;
-    if matches!(format, Format::Ics) {
-        return super::calendar::export(secretary, stop).await;
-    }
-    secretary.notebooks.open(&NotebookId::owner(), secretary.clock.now()).await?.book_due().await?;
-    let zone = secretary.owner_locale().await?.zone;
-    let (mut output, mut cursor) = (BufWriter::new(io::stdout()), Cursor::default());
-    let is_csv = matches!(format, Format::Csv);
-    if is_csv {
-        // Without the mark, Excel reads UTF-8 in the system's old encoding.
-        write!(output, "\u{feff}{}\r\n", sheet::write::HEADER.join(","))?;
-    }
-    loop {
-        if stop.is_cancelled() {
-            eprintln!("mishu: stopped, so this export is incomplete");
-            break;
-        }
-        let page = secretary.memory.page(&NotebookId::owner(), cursor).await?;
-        if page.records.is_empty() {
-            break;
-        }
-        let records = page.records.iter().map(|record| RecordJson::new(record, zone));
-        if is_csv {
-            output.write_all(&csv_rows(records)?)?;
-        } else {
-            for record in records {
-                writeln!(output, "{}", serde_json::to_string(&record)?)?;
-            }
-        }
-        cursor = page.next;
-    }
-    Ok(output.flush()?)
-}
-
-fn csv_rows(records: impl Iterator<Item = RecordJson>) -> anyhow::Result<Vec<u8>> {
-    let mut table =
-        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    for record in records {
-        table.write_record(sheet::write::cells(record))?;
-    }
-    Ok(table.into_inner()?)
+    let form = match format {
+        Format::Ics => return super::calendar::export(secretary, stop).await,
+        Format::Csv => Form::Table,
+        Format::Jsonl => Form::JsonLines,
+    };
+    let mut output = BufWriter::new(io::stdout());
+    let written = export::write(&secretary.notebooks, form, secretary.clock.now(), &mut output);
+    stop.run_until_cancelled(written).await.unwrap_or_else(|| {
+        eprintln!("mishu: stopped, so this export is incomplete");
+        Ok(())
+    })
 }

@@ -1,9 +1,6 @@
 //! What people write: times, messages, links and tables.
 
-use std::{
-    collections::HashSet,
-    io::{BufReader, Cursor},
-};
+use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 use chrono_tz::{America, Asia::Taipei, Pacific, Tz};
@@ -11,11 +8,10 @@ use chrono_tz::{America, Asia::Taipei, Pacific, Tz};
 use super::{Target, files, now, quoted, run, split};
 use crate::{
     adapters::notion::Link,
-    application::import,
     domain::{
         chat::wording::Calendar,
         formats::{
-            long_text::LongText,
+            import,
             record_json::{Defaults, RecordJson},
             sheet::Options,
         },
@@ -123,10 +119,8 @@ fn defaults() -> Defaults {
     Defaults { zone: Taipei, currency: Currency::TWD, now: now() }
 }
 
-fn imported(text: &str, chunk_bytes: usize) -> Vec<Result<Record, String>> {
-    let bytes = text.as_bytes().to_vec();
-    let open = move || Box::new(BufReader::with_capacity(chunk_bytes, Cursor::new(bytes.clone())));
-    match import::records(&LongText::new(move || open()).unwrap(), Options::default(), defaults()) {
+fn imported(text: &str) -> Vec<Result<Record, String>> {
+    match import::records(text, &Options::default(), defaults()) {
         Ok(records) => records.map(|read| read.map_err(|fault| fault.to_string())).collect(),
         Err(fault) => vec![Err(fault.to_string())],
     }
@@ -137,8 +131,7 @@ fn imported(text: &str, chunk_bytes: usize) -> Vec<Result<Record, String>> {
 fn import_files() {
     let check = |input: &[u8]| {
         let text = String::from_utf8_lossy(input).replace('\0', "");
-        let rows = imported(&text, 8192);
-        assert_eq!(rows, imported(&text, 1 + input.len() % 7), "chunks may end anywhere");
+        let rows = imported(&text);
         let mut ids = HashSet::new();
         for record in rows.iter().flatten() {
             let staged = RecordJson::new(record, Taipei).to_record(defaults());

@@ -18,6 +18,7 @@ pub mod outbox;
 pub mod page;
 pub mod quotes;
 pub mod reminders;
+pub mod subscriptions;
 pub mod tool;
 pub mod transcription;
 pub mod wake;

@@ -9,7 +9,7 @@ use crate::domain::{
     record::RecordId,
 };
 
-/// Both calls can be repeated, as they are when an event is taken up again.
+/// Every call can be repeated, as they are when an event is taken up again.
 #[async_trait]
 pub trait OriginalsPort: Send + Sync {
     /// Keeps a message's file for the turn of `event`. False if the disk has no room to spare.
@@ -20,6 +20,13 @@ pub trait OriginalsPort: Send + Sync {
         message_id: &str,
         file: &File,
     ) -> Result<bool, StoreError>;
+
+    /// The first file that was kept for the turn of `event`.
+    async fn of_event(
+        &self,
+        notebook: &NotebookId,
+        event: &EventId,
+    ) -> Result<Option<File>, StoreError>;
 
     /// Gives the turn's files to its records: one each, in order, if they are as many, and
     /// otherwise all to every record.

@@ -18,6 +18,14 @@ pub trait PageChatPort: Send + Sync {
     /// Commits the message, to be answered in its turn. The same id again adds nothing.
     async fn send(&self, id: EventId, body: Body) -> Result<(), StoreError>;
 
+    /// Likewise a file. False if the disk has no room for it.
+    async fn send_file(
+        &self,
+        id: EventId,
+        name: String,
+        bytes: Vec<u8>,
+    ) -> Result<bool, StoreError>;
+
     /// Reading is no activity, so it does not put off sleep.
     async fn conversation(&self) -> Result<Conversation, StoreError>;
 }
@@ -38,6 +46,15 @@ pub trait PageStorePort: Send + Sync {
 
     /// The owner's last `limit` turns, oldest first. Only reminders and answers to the page have buttons.
     async fn shown(&self, limit: u32) -> Result<Vec<(TurnRecord, Outgoing)>, StoreError>;
+}
+
+#[async_trait]
+pub trait DownloadsPort: Send + Sync {
+    /// Every record, as CSV.
+    async fn export(&self) -> anyhow::Result<Vec<u8>>;
+
+    /// A copy of the store, in a file that has no name. `None` on PostgreSQL.
+    async fn backup(&self) -> anyhow::Result<Option<std::fs::File>>;
 }
 
 #[async_trait]

@@ -65,6 +65,8 @@ pub struct Settings {
     pub notion_webhook_token: Option<SecretString>,
     /// `None` means the one in the store.
     pub admin_token: Option<SecretString>,
+    /// The addresses of subscribed calendars.
+    pub calendars: Vec<SecretString>,
     pub sleep: SleepSettings,
     pub qstash: Option<QStashSettings>,
     pub extras: ExtrasSettings,
@@ -119,6 +121,7 @@ impl Settings {
             notion: notion(&values)?,
             notion_webhook_token: values.secret("MISHU_NOTION__WEBHOOK_TOKEN")?,
             admin_token: values.secret("MISHU_ADMIN_TOKEN")?,
+            calendars: calendars(&values)?,
             sleep,
             qstash: wake::qstash(&values)?,
             extras: extras::read(&values)?,
@@ -148,6 +151,17 @@ fn database(values: &Values) -> anyhow::Result<DatabaseLocation> {
             Ok(DatabaseLocation::Sqlite(std::path::absolute(folder.join("mishu/mishu.db"))?))
         }
     }
+}
+
+fn calendars(values: &Values) -> anyhow::Result<Vec<SecretString>> {
+    let address = |text: &str| {
+        let url = url::Url::parse(&text.trim().replacen("webcal://", "https://", 1)).ok()?;
+        matches!(url.scheme(), "http" | "https").then(|| url.as_str().into())
+    };
+    let addresses =
+        |list: &str| list.split(',').filter(|it| !it.trim().is_empty()).map(address).collect();
+    let expected = "the https or webcal addresses of iCalendar feeds, with commas between";
+    Ok(values.parse("MISHU_CALENDARS", expected, addresses)?.unwrap_or_default())
 }
 
 fn locale(values: &Values) -> anyhow::Result<LocaleDefaults> {

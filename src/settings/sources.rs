@@ -56,7 +56,7 @@ pub fn read_if_present(file: &str) -> anyhow::Result<Option<String>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Ok(found) if found.is_dir() => Ok(None),
         _ => Ok(Some(
-            text_file::read_any(Path::new(file), MAX_FILE_BYTES)?
+            text_file::read(Path::new(file), MAX_FILE_BYTES)?
                 .replace("\r\n", "\n")
                 .replace('\r', "\n"),
         )),

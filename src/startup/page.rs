@@ -1,13 +1,20 @@
 //! Wires the page.
 
-use std::sync::Arc;
+use std::{fs::File, sync::Arc};
 
+use async_trait::async_trait;
 use tokio::sync::OnceCell;
 
 use super::{Secretary, checklist::Installation};
 use crate::{
-    adapters::{http::Page, line::LineChannel},
-    application::{access::Gatekeeper, page::PageChat},
+    adapters::{http::Page, line::LineChannel, sql::Database},
+    application::{
+        access::Gatekeeper,
+        export::{self, Form},
+        operations::Notebooks,
+        page::PageChat,
+    },
+    ports::{clock::ClockPort, page::DownloadsPort},
 };
 
 impl Secretary {
@@ -28,6 +35,30 @@ impl Secretary {
                 .map(|line| LineChannel::new(self.client.clone(), line)),
             basic_id: OnceCell::new(),
         };
-        Page::new(Arc::new(chat), Arc::new(installation), self.clock.clone())
+        let downloads = Downloads {
+            notebooks: self.notebooks.clone(),
+            database: self.database.clone(),
+            clock: self.clock.clone(),
+        };
+        Page::new(Arc::new(chat), Arc::new(installation), Arc::new(downloads), self.clock.clone())
+    }
+}
+
+struct Downloads {
+    notebooks: Notebooks,
+    database: Database,
+    clock: Arc<dyn ClockPort>,
+}
+
+#[async_trait]
+impl DownloadsPort for Downloads {
+    async fn export(&self) -> anyhow::Result<Vec<u8>> {
+        let mut table = Vec::new();
+        export::write(&self.notebooks, Form::Table, self.clock.now(), &mut table).await?;
+        Ok(table)
+    }
+
+    async fn backup(&self) -> anyhow::Result<Option<File>> {
+        self.database.nameless_backup().await
     }
 }

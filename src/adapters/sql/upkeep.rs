@@ -26,7 +26,8 @@ impl Database {
 
     async fn expire(&self, now: DateTime<Utc>) -> Result<(), StoreError> {
         self.expire_imports(now).await?;
-        self.expire_text(now).await
+        self.expire_text(now).await?;
+        self.expire_originals().await
     }
 
     /// Does the chores for the server, until the future is dropped. On PostgreSQL it runs only

@@ -49,6 +49,8 @@ pub struct Kept {
     pub labels: Vec<String>,
     /// Those that a model can read.
     pub to_show: Vec<File>,
+    /// It is one table or calendar, in the owner's own chat.
+    pub may_be_imported: bool,
     /// What could not be done.
     pub remarks: Vec<Remark>,
 }
@@ -71,13 +73,24 @@ impl Files {
             let label = file_label(media, Some(position).filter(|_| all.len() > 1), language);
             let mut remark =
                 |trouble| kept.remarks.push(Remark::File { label: label.clone(), trouble });
-            let file = match download::fetch(message.channel.as_deref(), media, deadline).await {
+            // The page has no channel to fetch from, and stores its file before the message.
+            let fetched = match message.channel.is_none() {
+                true => self
+                    .originals
+                    .of_event(&message.notebook, event)
+                    .await?
+                    .ok_or(FileTrouble::NotDownloaded),
+                false => download::fetch(message.channel.as_deref(), media, deadline).await,
+            };
+            let file = match fetched {
                 Ok(file) => file,
                 Err(trouble) => {
                     remark(trouble);
                     continue;
                 }
             };
+            let is_table =
+                file.format.holds_records() && all.len() == 1 && message.notebook.group().is_none();
             let unread = match file.format.sense() {
                 Some(Sense::Sound) if all.len() == 1 => match self.hear(&file, language).await {
                     Ok(words) => return Ok(Attachments::Speech(words)),
@@ -95,11 +108,13 @@ impl Files {
             }
             if self.mirror.is_some()
                 && message.notebook.group().is_none()
+                && !is_table
                 && file.bytes.len() > FREE_NOTION_BYTES
             {
                 remark(FileTrouble::LargeForNotion);
             }
             match unread {
+                Some(_) if is_table => kept.may_be_imported = true,
                 Some(trouble) => remark(trouble),
                 None => {
                     shown_bytes += file.bytes.len();

@@ -1,7 +1,7 @@
 //! Reports what a model's turn really did, whatever its exit, and keeps the user's words when it
 //! did nothing.
 
-use super::{guards::items, review::Consultation};
+use super::{guards::items, review::Consultation, trail::Deed};
 use crate::{
     application::{
         files::Attachments,
@@ -74,6 +74,15 @@ pub async fn of_files(
     if report.changes().all(|change| change.records().1.is_none()) && !content.trim().is_empty() {
         let note = Operation::Add(vec![Draft::new(RecordKind::Note, content)]);
         report.parts.splice(..0, Report::of_executing(note, executor).await?.parts);
+    }
+    Ok(report)
+}
+
+/// For a table or a calendar. One that cannot be read is kept like any other file.
+pub async fn of_table(turn: &Turn<'_>, executor: &mut Executor) -> Result<Report, StoreError> {
+    let mut report = Report::of_executing(Operation::PreviewFile, executor).await?;
+    if report.outcomes().any(|it| matches!(it, Outcome::Refused(_))) {
+        report.append(of_files(turn, None, executor).await?);
     }
     Ok(report)
 }
@@ -224,7 +233,15 @@ fn opening(Consultation { exit, usage, trail, .. }: &Consultation) -> Report {
         .collect();
     drew_on.dedup();
     let parts = is_partial(*exit).then(|| Remark::Partial.into()).into_iter().collect();
-    Report { parts, exit: *exit, usage: *usage, tools: trail.tools(), drew_on, ..Report::default() }
+    Report {
+        parts,
+        exit: *exit,
+        usage: *usage,
+        tools: trail.tools(),
+        drew_on,
+        has_read_calendars: trail.deeds().any(|it| matches!(it, Deed::ReadCalendars)),
+        ..Report::default()
+    }
 }
 
 fn changed(turn: &Turn<'_>, consultation: &Consultation) -> Changed {

@@ -46,6 +46,8 @@ pub enum Deed {
     SawFiles,
     /// Likewise another server's result.
     ReadRemote,
+    /// Looked at the events of a period, which subscribed calendars add to.
+    ReadCalendars,
     /// Waits for the owner's tap, and is shown to them like this.
     Held(HeldAction, String),
     /// Goes into the reply without passing the model.

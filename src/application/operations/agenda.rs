@@ -4,7 +4,11 @@ use chrono::{DateTime, Days, TimeDelta, Utc};
 use chrono_tz::Tz;
 use itertools::Itertools;
 
-use super::{executor::Executor, outcome::Findings};
+use super::{
+    executor::Executor,
+    outcome::Findings,
+    subscriptions::{FOR_A_RECEIPT, FOR_AN_ANSWER},
+};
 use crate::{
     domain::{
         record::{
@@ -54,6 +58,7 @@ impl Executor {
             .await?
             .records;
         once.retain(|record| record.status != Some(Status::Done));
+        once.extend(self.outside_events(period, FOR_AN_ANSWER).await?);
         let series = self.series(&RecordQuery::of_kinds(&PLANS)).await?;
         Ok(Plans { once, series, period, zone: self.calendar.locale.zone })
     }
@@ -78,8 +83,10 @@ impl Executor {
             Vec::from_iter(daily.into_iter().filter_map(|it| self.routine_line(it, period)));
         routines.sort_by_key(|record| record.filed_under().wall(zone).time());
 
-        let mut count = tasks.count + events.count + repeat_count + routines.len() as u64;
-        let mut records = [tasks.records, events.records, repeats].concat();
+        let outside = self.outside_events(period, FOR_AN_ANSWER).await?;
+        let mut count =
+            tasks.count + events.count + repeat_count + (routines.len() + outside.len()) as u64;
+        let mut records = [tasks.records, events.records, repeats, outside].concat();
         if period.first_day + Days::new(1) == period.until_day && routines.len() <= FEW_ROUTINES {
             records.append(&mut routines);
         }
@@ -123,6 +130,7 @@ impl Executor {
             period: None,
             limit: u32::MAX,
             offset: 0,
+            is_uncounted: true,
             ..query.clone()
         };
         let mut records = self.find(&all).await?.records;
@@ -192,6 +200,8 @@ impl Executor {
         }
         let mut series = self.series(&RecordQuery::of_kinds(&[RecordKind::Event])).await?;
         series.retain(|it| !is_routine(it));
+        // Only the first look waits for a subscribed calendar.
+        let mut patience = FOR_A_RECEIPT;
         for start in series::coming(event, now, zone).take(CHECKED_OCCURRENCES) {
             let Some((from, until)) = appointment(&series::at(event, start, zone), zone) else {
                 continue;
@@ -202,8 +212,9 @@ impl Executor {
                 limit: CHECKED_EVENTS,
                 ..once(&[RecordKind::Event])
             };
+            let outside = self.outside_events(period, std::mem::take(&mut patience)).await?;
             let plans = Plans {
-                once: self.find(&query).await?.records,
+                once: [self.find(&query).await?.records, outside].concat(),
                 series: series.clone(),
                 period,
                 zone,

@@ -15,7 +15,10 @@ use crate::{
         },
         text::language::Language,
     },
-    ports::{StoreError, memory::MemoryPort, reminders::ReminderPort},
+    ports::{
+        StoreError, memory::MemoryPort, originals::OriginalsPort, reminders::ReminderPort,
+        subscriptions::SubscriptionsPort,
+    },
 };
 
 /// Works in one notebook, on behalf of one event.
@@ -24,6 +27,8 @@ pub struct Executor {
     pub(super) memory: Arc<dyn MemoryPort>,
     pub(super) reminders: Arc<dyn ReminderPort>,
     pub(super) owner_calendar: Arc<OwnerCalendar>,
+    pub(super) originals: Arc<dyn OriginalsPort>,
+    pub(super) subscriptions: Option<Arc<dyn SubscriptionsPort>>,
     pub(super) defaults: LocaleDefaults,
     pub(super) notebook: NotebookId,
     pub(super) origin: Origin,
@@ -82,6 +87,10 @@ impl Executor {
                     }
                     outcome => Ok(outcome),
                 }
+            }
+            Operation::PreviewFile => self.preview_file().await,
+            Operation::ImportFile { event, with_matches } => {
+                self.import_file(&event, with_matches).await
             }
             Operation::Chatter => Ok(Outcome::Shown(Shown::Chatter)),
             Operation::Unread { is_question: true } => {

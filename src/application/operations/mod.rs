@@ -8,6 +8,7 @@ mod categories;
 mod changes;
 mod entries;
 mod executor;
+mod imports;
 mod lists;
 mod notebooks;
 mod outcome;
@@ -15,10 +16,12 @@ mod queries;
 mod reminder;
 mod routines;
 mod standing;
+mod subscriptions;
 mod targets;
 
 pub use answers::{Answer, Figure, Group, Label, Review, Side};
 pub use executor::Executor;
+pub use imports::Preview;
 pub use notebooks::{Notebooks, Recollection};
 pub use outcome::{
     Accounts, Attempt, Changed, Findings, Layout, Ledger, Note, Outcome, Question, ReceiptFacts,

@@ -21,8 +21,8 @@ use crate::{
         text::language::Language,
     },
     ports::{
-        StoreError, history::HistoryPort, memory::MemoryPort, quotes::QuotePort,
-        reminders::ReminderPort,
+        StoreError, history::HistoryPort, memory::MemoryPort, originals::OriginalsPort,
+        quotes::QuotePort, reminders::ReminderPort, subscriptions::SubscriptionsPort,
     },
 };
 
@@ -36,6 +36,9 @@ pub struct Notebooks {
     pub quotes: Arc<dyn QuotePort>,
     pub reminders: Arc<dyn ReminderPort>,
     pub owner_calendar: Arc<OwnerCalendar>,
+    pub originals: Arc<dyn OriginalsPort>,
+    /// `None` where no calendar is subscribed to.
+    pub subscriptions: Option<Arc<dyn SubscriptionsPort>>,
     pub defaults: LocaleDefaults,
 }
 
@@ -151,6 +154,8 @@ impl Notebooks {
             memory: self.memory.clone(),
             reminders: self.reminders.clone(),
             owner_calendar: self.owner_calendar.clone(),
+            originals: self.originals.clone(),
+            subscriptions: self.subscriptions.clone().filter(|_| *notebook == NotebookId::owner()),
             defaults: self.defaults,
             notebook: notebook.clone(),
             origin,

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
-use super::answers::{Answer, Figure};
+use super::{
+    answers::{Answer, Figure},
+    imports::Preview,
+};
 use crate::{
     application::calendar::Link,
     domain::{
@@ -136,6 +139,8 @@ pub struct Findings {
     pub repeats: Vec<Record>,
     /// How many times in all they come round in it.
     pub occurrences: u64,
+    /// The events of subscribed calendars in the query's period.
+    pub outside: Vec<Record>,
     /// How many of the records an earlier reply has shown.
     pub shown_before: usize,
     pub more: Option<Continuation>,
@@ -189,6 +194,10 @@ pub enum Refusal {
     ChangedSince,
     UnknownZone,
     OwnerOnly,
+    /// It is an event of a subscribed calendar.
+    ReadOnly,
+    /// With the cause, in English.
+    FileUnread(String),
 }
 
 #[derive(Debug, Clone)]
@@ -199,6 +208,8 @@ pub enum Shown {
     /// A note that had been kept already.
     Record(Box<Record>),
     CalendarLink(Link),
+    /// What a file would add.
+    Preview(Box<Preview>),
 }
 
 /// What a receipt shows beside the changes, as it stands after all of them.
@@ -245,6 +256,7 @@ impl Outcome {
             Self::Changed(changed) => changed.rejected.iter().any(|it| it.attempt == Attempt::Add),
             Self::Asked(Question::Which { is_loose, .. }) => *is_loose,
             Self::Shown(Shown::Chatter) => true,
+            Self::Answered(answer) => matches!(answer.figure, Figure::Unmentioned { .. }),
             Self::Refused(refusal) => matches!(
                 refusal,
                 Refusal::NotUnderstood | Refusal::QuestionNotUnderstood | Refusal::NothingNamed

@@ -8,6 +8,7 @@ use super::{
     agenda::first_and_count,
     executor::Executor,
     outcome::{Findings, Layout, Outcome, ReceiptFacts, Refusal},
+    subscriptions::FOR_AN_ANSWER,
 };
 use crate::{
     domain::{
@@ -125,6 +126,9 @@ impl Executor {
         changes: impl Iterator<Item = &'a Change>,
     ) -> ReceiptFacts {
         let changes = Vec::from_iter(changes);
+        if Change::are_an_import(changes.iter().copied()) {
+            return ReceiptFacts::default();
+        }
         let facts = timeout(TOTAL_PATIENCE, self.ledger_facts(&changes)).await;
         let mut facts = facts.ok().and_then(Result::ok).unwrap_or_default();
         for event in changes.iter().filter_map(|change| newly_timed(change)).take(MAX_CLASHES) {
@@ -157,6 +161,14 @@ impl Executor {
             None => (Vec::new(), 0),
         };
         repeats.retain(|repeat| !found.records.contains(repeat));
+        let mut outside = match query.period.filter(|_| query.wants_events() && query.offset == 0) {
+            Some(period) => self.outside_events(period, FOR_AN_ANSWER).await?,
+            None => Vec::new(),
+        };
+        if query.text.is_some() {
+            outside = search::whole_matches(outside, &query);
+        }
+        outside.truncate(LIST_LENGTH as usize);
         let mut rows = HashMap::new();
         for record in found.records.iter().take(LIST_LENGTH as usize) {
             let row = self.memory.notion_row(&self.notebook, &record.id).await?;
@@ -172,6 +184,7 @@ impl Executor {
             found,
             repeats,
             occurrences,
+            outside,
             rows,
             deleted_in_notion,
             uncategorised,

@@ -53,6 +53,9 @@ impl Executor {
     }
 
     pub(super) async fn by_ids(&self, ids: &[RecordId]) -> Result<Resolved, StoreError> {
+        if ids.iter().any(RecordId::is_outside) {
+            return Ok(refuse(Refusal::ReadOnly));
+        }
         match self.records(ids).await? {
             none if none.is_empty() => {
                 self.gone(&RecordQuery::of_ids(ids), Refusal::NoSuchNumber).await

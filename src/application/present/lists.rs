@@ -203,7 +203,8 @@ fn within_day(record: &Record, day: NaiveDate, calendar: Calendar) -> String {
         Moment::Instant(instant) if days_late == 0 => Some(calendar.clock(instant)),
         _ => None,
     };
-    let sign = (is_task || clock.is_none()).then(|| record.sign().to_owned());
+    let sign =
+        (is_task || clock.is_none() || record.id.is_outside()).then(|| record.sign().to_owned());
     let often = record.repeat.as_ref().filter(|repeat| repeat.comes_twice_a_day());
     let often = often.map(|repeat| format!("🔁{}", repeat.describe(calendar.locale.language)));
     let words = [sign, clock, Some(one_line(record.content.as_str(), CONTENT_UNITS)), often];

@@ -4,6 +4,7 @@
 mod accounts;
 pub mod answers;
 mod entries;
+pub mod imports;
 mod lists;
 mod outcomes;
 mod promise;

@@ -1,6 +1,6 @@
 //! The words for each kind of outcome.
 
-use super::{accounts, answers, entries, lists, questions, receipts::receipt};
+use super::{accounts, answers, entries, imports, lists, questions, receipts::receipt};
 use crate::{
     application::{
         calendar::Link,
@@ -14,6 +14,7 @@ use crate::{
             wording::{CONTENT_UNITS, Calendar, say},
         },
         record::MAX_CONTENT_UNITS,
+        text::one_line,
         time::Moment,
     },
 };
@@ -66,6 +67,7 @@ pub fn describe(
         Outcome::Shown(Shown::Record(record)) => {
             Outgoing::text(calendar.describe(record, CONTENT_UNITS))
         }
+        Outcome::Shown(Shown::Preview(preview)) => imports::preview(preview, event, calendar),
         Outcome::Shown(Shown::CalendarLink(link)) => calendar_link(link, calendar),
     }
 }
@@ -78,6 +80,10 @@ fn refused(refusal: &Refusal, calendar: Calendar) -> String {
         Refusal::TimeHasPassed(time) => {
             return say!(language, "reminder.past", time = calendar.moment(Moment::Instant(*time)));
         }
+        Refusal::FileUnread(cause) => {
+            return say!(language, "import.unread", cause = one_line(cause, 400));
+        }
+        Refusal::ReadOnly => "import.read_only",
         Refusal::NotUnderstood => "reply.not_understood",
         Refusal::QuestionNotUnderstood => "reply.question_not_understood",
         Refusal::NothingNamed => "target.nothing_named",

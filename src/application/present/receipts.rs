@@ -1,17 +1,18 @@
 //! Receipts, written from committed changes and from nothing else.
 
-use super::{entries, lists, promise, questions, routines};
+use super::{entries, imports, lists, promise, questions, routines};
 use crate::{
     application::operations::{Attempt, Changed, ReceiptFacts, Rejected},
     domain::{
         chat::{
             command::TurnAction,
             event::EventId,
-            outgoing::{Button, Outgoing},
+            outgoing::{Button, ButtonAction, Outgoing},
             wording::{CONTENT_UNITS, Calendar, say},
         },
+        formats::ics::google_link,
         notebook::Preferences,
-        record::{Record, RecordError, RecordKind, journal::Change},
+        record::{Record, RecordError, RecordKind, Status, journal::Change},
         series::{alteration::Parting, reminder::Brief},
         text::one_line,
         time::{Moment, phrase::Unread},
@@ -31,6 +32,12 @@ pub fn receipt(
     calendar: Calendar,
 ) -> Outgoing {
     let language = calendar.locale.language;
+    if let Some(text) = imports::receipt(&changed.changes, calendar) {
+        return Outgoing {
+            buttons: Vec::from_iter(undo_button(changed, event, calendar)),
+            ..Outgoing::text(text)
+        };
+    }
     let listed = routines::listed(changed, calendar);
     let unchanged = changed.unchanged.iter().filter(|_| listed.is_none());
     let mut lines = listed.clone().unwrap_or_else(|| change_lines(&changed.changes, calendar));
@@ -107,10 +114,25 @@ fn buttons(changed: &Changed, event: &EventId, calendar: Calendar) -> Vec<Button
         let label = say!(language, "button.reschedule");
         buttons.push(TurnAction::Reschedule.picker(event, label, due.wall(zone)));
     }
-    if changed.changes.iter().any(|change| !matches!(change, Change::Undone(_))) {
-        buttons.push(TurnAction::Undo.button(event, say!(language, "button.undo")));
+    buttons.extend(undo_button(changed, event, calendar));
+    if let [Change::Created(record) | Change::Updated { after: record, .. }] =
+        changed.changes.as_slice()
+        && record.kind == RecordKind::Event
+        && record.status != Some(Status::Done)
+        && !record.is_scheduled_prompt()
+        && let Some(link) = google_link(record, zone)
+    {
+        buttons.push(Button {
+            label: say!(language, "import.google"),
+            action: ButtonAction::Open(link),
+        });
     }
     buttons
+}
+
+fn undo_button(changed: &Changed, event: &EventId, calendar: Calendar) -> Option<Button> {
+    let can_undo = changed.changes.iter().any(|change| !matches!(change, Change::Undone(_)));
+    can_undo.then(|| TurnAction::Undo.button(event, say!(calendar.locale.language, "button.undo")))
 }
 
 fn describe_change(change: &Change, calendar: Calendar) -> String {

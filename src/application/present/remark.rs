@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::imports;
 use crate::{
     domain::{
         chat::{
@@ -19,6 +20,7 @@ use crate::{
     },
     ports::{
         extras::{End, Ran},
+        subscriptions::Flaw,
         tool::ToolResult,
     },
 };
@@ -39,6 +41,8 @@ pub enum Remark {
     CutShort,
     /// The answer is from the records that have come from Notion so far.
     StillLoading,
+    /// Something is amiss with the copy of a subscribed calendar.
+    Calendar(Flaw),
     NothingSaved,
     OnlyTheseSaved,
     /// The message, which has been set aside.
@@ -152,6 +156,7 @@ impl Remark {
             }
             Self::KeptAsNote(trouble) => because("reply.kept_as_note", trouble),
             Self::Unanswered(trouble) => because("reply.unanswered", trouble),
+            Self::Calendar(flaw) => vec![imports::calendar_flaw(*flaw, calendar)],
             Self::WentByRules(trouble) => because("reply.by_rule", trouble),
             Self::FigureWithheld => plain(&["reply.figure_withheld"]),
             Self::FiguresNotOnRecord(figures) => {

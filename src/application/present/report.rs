@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 
 use super::remark::{Remark, Trouble};
 use crate::{
-    application::operations::{Executor, Outcome, Question, Refusal},
+    application::operations::{Executor, Figure, Layout, Outcome, Question, Refusal, Shown},
     domain::{
         chat::{
             turn::{ExitReason, Usage},
@@ -32,6 +32,8 @@ pub struct Report {
     pub tools: Vec<String>,
     /// The records that a model's answer drew on.
     pub drew_on: Vec<RecordId>,
+    /// A model has looked at a period's events.
+    pub has_read_calendars: bool,
 }
 
 #[derive(Debug)]
@@ -64,6 +66,7 @@ impl Default for Report {
             usage: Usage::default(),
             tools: Vec::new(),
             drew_on: Vec::new(),
+            has_read_calendars: false,
         }
     }
 }
@@ -142,7 +145,30 @@ impl Report {
         changes.collect::<Vec<_>>().into_iter()
     }
 
-    pub fn has_looked_up(&self) -> bool {
+    /// Adds what may be missing from an answer: records still in Notion, or another calendar's events.
+    pub async fn admit_gaps(&mut self, executor: &Executor) -> Result<(), StoreError> {
+        if self.has_looked_up() && executor.is_loading().await? {
+            self.push(Remark::StillLoading);
+        }
+        if self.may_show_plans() {
+            let flaws = executor.calendar_flaws().await?;
+            self.parts.extend(flaws.into_iter().map(|flaw| Remark::Calendar(flaw).into()));
+        }
+        Ok(())
+    }
+
+    fn may_show_plans(&self) -> bool {
+        let shows_plans = |outcome: &Outcome| match outcome {
+            Outcome::Listed(layout, _) => matches!(layout, Layout::Agenda(_)),
+            Outcome::Answered(it) => {
+                matches!(it.figure, Figure::Schedule { .. } | Figure::Review(_))
+            }
+            _ => false,
+        };
+        self.has_read_calendars || self.outcomes().any(shows_plans)
+    }
+
+    fn has_looked_up(&self) -> bool {
         let found_nothing =
             |it: &Outcome| matches!(it, Outcome::Refused(Refusal::QuestionNotUnderstood));
         self.tools.iter().any(|tool| tool == "query_records") || self.outcomes().any(found_nothing)
@@ -186,6 +212,9 @@ impl Report {
                 }
                 Part::Outcome(Outcome::Asked(Question::Category(choice))) => {
                     state.category_choice = Some(choice.clone())
+                }
+                Part::Outcome(Outcome::Shown(Shown::Preview(_))) => {
+                    state.question = Some(Pending::Import)
                 }
                 Part::Remark(Remark::AskApproval { .. }) => {
                     state.question = Some(Pending::Approval)

@@ -1,5 +1,6 @@
 //! The checks that `setup` and `doctor` share. Each has a time limit.
 
+pub mod calendars;
 pub mod line;
 pub mod services;
 pub mod store;

@@ -9,10 +9,9 @@ use anyhow::Context;
 
 use super::MAX_FILE_BYTES;
 use crate::{
-    adapters::text_file::TextFile,
-    application::import,
+    adapters::text_file,
     domain::{
-        formats::{eval::Case, long_text::LongText, sheet::Options},
+        formats::{eval::Case, import, sheet::Options},
         record::Record,
     },
 };
@@ -37,10 +36,9 @@ impl Notebooks {
     pub fn records(&self, case: &Case) -> anyhow::Result<Vec<Record>> {
         let Some(name) = &case.notebook else { return Ok(Vec::new()) };
         let path = self.folder.join(name);
-        let file = TextFile::open(&path, MAX_FILE_BYTES, None, case.language)?;
+        let text = text_file::read(&path, MAX_FILE_BYTES)?;
         let read = || -> anyhow::Result<Vec<Record>> {
-            let text = LongText::new(move || Box::new(file.reader()))?;
-            let records = import::records(&text, Options::default(), case.defaults())?;
+            let records = import::records(&text, &Options::default(), case.defaults())?;
             Ok(records.collect::<Result<_, _>>()?)
         };
         read().with_context(|| path.display().to_string())

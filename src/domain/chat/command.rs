@@ -43,6 +43,10 @@ pub enum TurnAction {
     Category(usize),
     /// Apply what was taught to the earlier entries.
     FixEarlier,
+    /// Import the message's file.
+    Import {
+        with_matches: bool,
+    },
     /// Do what the turn held back for a tap, or drop it.
     Decide(Decision),
     /// Answer a reminder about its record at this position, from 1.
@@ -91,6 +95,8 @@ impl TurnAction {
             Self::ChangeCategory => "change_category".to_owned(),
             Self::Category(position) => format!("category.{position}"),
             Self::FixEarlier => "fix_earlier".to_owned(),
+            Self::Import { with_matches: false } => "import".to_owned(),
+            Self::Import { with_matches: true } => "import_all".to_owned(),
             Self::Decide(Decision::Run) => "run".to_owned(),
             Self::Decide(Decision::Cancel) => "cancel".to_owned(),
             Self::Reminder(action, position) => format!("{}.{position}", <&str>::from(action)),
@@ -113,6 +119,8 @@ impl Press {
             "spending" => TurnAction::Spending,
             "change_category" => TurnAction::ChangeCategory,
             "fix_earlier" => TurnAction::FixEarlier,
+            "import" => TurnAction::Import { with_matches: false },
+            "import_all" => TurnAction::Import { with_matches: true },
             "run" => TurnAction::Decide(Decision::Run),
             "cancel" => TurnAction::Decide(Decision::Cancel),
             other => match other.split_once('.') {

@@ -162,6 +162,10 @@ impl Format {
         self.readable().map_or_else(other, |(media_type, _)| media_type)
     }
 
+    pub fn holds_records(&self) -> bool {
+        matches!(self.0.as_str(), "csv" | "tsv" | "ics" | "jsonl" | "json")
+    }
+
     /// `None` for what no engine reads.
     pub fn sense(&self) -> Option<Sense> {
         self.readable().map(|(_, sense)| sense)

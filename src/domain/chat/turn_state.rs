@@ -45,6 +45,8 @@ pub enum Pending {
     SnoozeTime,
     /// Whether to run what a model has asked for.
     Approval,
+    /// Whether to import the message's file.
+    Import,
 }
 
 /// What "just this one" and "all of them" would each do to a series.

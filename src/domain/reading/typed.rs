@@ -29,6 +29,9 @@ pub enum Typed {
     Spending,
     ChangeCategory,
     FixEarlier,
+    Import {
+        with_matches: bool,
+    },
     Decide(Decision),
     /// `None` if the name that was given is no zone.
     SetZone(Option<Tz>),
@@ -37,7 +40,9 @@ pub enum Typed {
     Link,
 }
 
-const LABELS: [(&str, Typed); 9] = [
+const LABELS: [(&str, Typed); 11] = [
+    ("import.button", Typed::Import { with_matches: false }),
+    ("import.button_all", Typed::Import { with_matches: true }),
     ("button.keep", Typed::Keep),
     ("button.itemize", Typed::Itemize),
     ("button.reschedule", Typed::Reschedule),

@@ -52,6 +52,16 @@ impl Change {
         }
     }
 
+    /// Whether they add the rows of a file, or take those back.
+    pub fn are_an_import<'c>(changes: impl IntoIterator<Item = &'c Self>) -> bool {
+        let is_row = |change: &Self| {
+            let made = if let Self::Undone(made) = change { made } else { change };
+            matches!(made, Self::Created(record) if record.id.is_imported())
+        };
+        let mut changes = changes.into_iter().peekable();
+        changes.peek().is_some() && changes.all(is_row)
+    }
+
     /// The latest state of the record that was changed.
     pub fn record(&self) -> Option<&Record> {
         let (before, after) = self.records();

@@ -34,6 +34,8 @@ pub const MAX_CONTENT_UNITS: usize = 100_000;
 /// Makes an event a scheduled prompt, which is thus listed, changed and undone like any record.
 pub const PROMPT_TAG: &str = "🤖";
 const MAX_ID_BYTES: usize = 128;
+const OWN_ID_LENGTH: usize = 6;
+const OUTSIDE: &str = "subscribed:";
 
 /// Crockford's base 32, which leaves out the letters that are easily misread.
 pub const ID_ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -107,6 +109,7 @@ impl Record {
             _ if self.status == Some(Status::Done) => "✅",
             _ if self.is_scheduled_prompt() => PROMPT_TAG,
             _ if self.is_standing => "📌",
+            _ if self.id.is_outside() => "🔗",
             RecordKind::Task => "☐",
             RecordKind::Note => "📝",
             RecordKind::Idea => "💡",
@@ -182,7 +185,21 @@ pub struct RecordId(String);
 
 impl RecordId {
     pub fn random() -> Self {
-        Self::from_entropy(&rand::random::<[u8; 6]>())
+        Self::from_entropy(&rand::random::<[u8; OWN_ID_LENGTH]>())
+    }
+
+    /// For an event of a subscribed calendar.
+    pub fn outside(&self) -> Self {
+        Self(format!("{OUTSIDE}{}", self.0))
+    }
+
+    pub fn is_outside(&self) -> bool {
+        self.0.starts_with(OUTSIDE)
+    }
+
+    /// Whether it came with a file, or was made from a row of one.
+    pub fn is_imported(&self) -> bool {
+        self.0.len() != OWN_ID_LENGTH
     }
 
     /// One character for each byte.

@@ -59,6 +59,14 @@ pub enum Operation {
     Undo(Option<EventId>),
     Prefer(Preferences),
     CalendarLink(FeedRequest),
+    /// Says what importing the file of this message would add.
+    PreviewFile,
+    /// Imports the file that came with `event`.
+    ImportFile {
+        event: EventId,
+        /// Also the rows that look like entries that are already there.
+        with_matches: bool,
+    },
     /// The first, unless the record that it names does not exist: "paid the rent 900" closes a task
     /// if there is one, and is only an expense otherwise.
     Either(Box<Operation>, Box<Operation>),
@@ -126,6 +134,8 @@ impl Operation {
             Self::KeepWords(_)
             | Self::KeepEarlier { .. }
             | Self::CalendarLink(_)
+            | Self::PreviewFile
+            | Self::ImportFile { .. }
             | Self::Help
             | Self::SmallTalk
             | Self::Chatter

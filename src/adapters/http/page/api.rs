@@ -32,17 +32,21 @@ pub struct Message {
 
 impl Message {
     fn parse(self) -> Result<(EventId, Body), &'static str> {
-        let is_plain = self.id.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        if !is_plain || !(1..=64).contains(&self.id.len()) {
-            return Err("id must be 1 to 64 letters and digits");
-        }
         let body = match (self.text, self.button) {
             (Some(text), None) => Body::text(text),
             (None, Some(data)) => Body::Button { data, picked: self.picked },
             _ => return Err("give either text or button"),
         };
-        Ok((EventId::new(format!("{ID_PREFIX}{}", self.id)), body))
+        Ok((event_id(&self.id)?, body))
     }
+}
+
+pub fn event_id(chosen: &str) -> Result<EventId, &'static str> {
+    let is_plain = chosen.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if !is_plain || !(1..=64).contains(&chosen.len()) {
+        return Err("id must be 1 to 64 letters and digits");
+    }
+    Ok(EventId::new(format!("{ID_PREFIX}{chosen}")))
 }
 
 pub async fn send(
@@ -119,15 +123,25 @@ fn turn_json((turn, reply): &(TurnRecord, Outgoing)) -> Value {
     })
 }
 
-/// On the main runtime, the work runs to its end even if the browser hangs up.
 async fn respond(
     runtime: &Handle,
     work: impl Future<Output = Result<Value, StoreError>> + Send + 'static,
 ) -> HttpResponse {
-    match runtime.spawn(work).await {
-        Ok(Ok(answer)) => return private(StatusCode::OK).json(answer),
-        Ok(Err(error)) => tracing::error!(%error, "a request of the page failed"),
-        Err(_stopped) => {}
-    }
-    private(StatusCode::SERVICE_UNAVAILABLE).json(json!({ "error": "the store failed: try again" }))
+    let answer = finish(runtime, async { Ok(work.await?) }).await;
+    answer.map_or_else(|refusal| refusal, |answer| private(StatusCode::OK).json(answer))
+}
+
+/// On the main runtime, the work runs to its end even if the browser hangs up.
+pub async fn finish<T: Send + 'static>(
+    runtime: &Handle,
+    work: impl Future<Output = anyhow::Result<T>> + Send + 'static,
+) -> Result<T, HttpResponse> {
+    runtime.spawn(work).await.unwrap_or_else(|stopped| Err(stopped.into())).map_err(|error| {
+        tracing::error!(%error, "a request of the page failed");
+        refuse(StatusCode::SERVICE_UNAVAILABLE, "the store failed: try again")
+    })
+}
+
+pub fn refuse(status: StatusCode, cause: &str) -> HttpResponse {
+    private(status).json(json!({ "error": cause }))
 }

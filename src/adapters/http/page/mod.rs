@@ -1,6 +1,7 @@
 //! The owner's page at `/`. Its files hold nothing private, so only `/` and the API are guarded.
 
 mod api;
+mod files;
 mod session;
 mod words;
 
@@ -20,14 +21,15 @@ use self::session::LinkKey;
 use super::{Routes, admin};
 use crate::ports::{
     clock::ClockPort,
-    page::{ChecklistPort, PageChatPort},
+    page::{ChecklistPort, DownloadsPort, PageChatPort},
 };
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 7] = [
+const FILES: [(&str, &str, &str); 8] = [
+    ("files.js", SCRIPT, include_str!("assets/files.js")),
     ("page.css", "text/css; charset=utf-8", include_str!("assets/page.css")),
     ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
     ("main.js", SCRIPT, include_str!("assets/main.js")),
@@ -40,6 +42,7 @@ const FILES: [(&str, &str, &str); 7] = [
 pub struct Page {
     chat: Arc<dyn PageChatPort>,
     checklist: Arc<dyn ChecklistPort>,
+    downloads: Arc<dyn DownloadsPort>,
     clock: Arc<dyn ClockPort>,
     link_key: LinkKey,
 }
@@ -48,9 +51,10 @@ impl Page {
     pub fn new(
         chat: Arc<dyn PageChatPort>,
         checklist: Arc<dyn ChecklistPort>,
+        downloads: Arc<dyn DownloadsPort>,
         clock: Arc<dyn ClockPort>,
     ) -> Self {
-        Self { chat, checklist, link_key: LinkKey::new(clock.now()), clock }
+        Self { chat, checklist, downloads, link_key: LinkKey::new(clock.now()), clock }
     }
 
     /// The path that opens the page without the token, for this process's first hour.
@@ -65,6 +69,9 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .service(web::resource("/page/words").get(words::all))
         .service(web::resource("/page/conversation").get(api::conversation))
         .service(web::resource("/page/messages").post(api::send))
+        .service(web::resource("/page/files").post(files::upload))
+        .service(web::resource("/page/export").get(files::export))
+        .service(web::resource("/page/backup").get(files::backup))
         .service(web::resource("/page/checklist").get(api::checklist))
         .service(web::resource("/page/pairing-code").post(api::pairing_code))
         .service(web::resource("/page/{file}").get(file));

@@ -57,6 +57,25 @@ impl OriginalsPort for Database {
         }
     }
 
+    async fn of_event(
+        &self,
+        notebook: &NotebookId,
+        event: &EventId,
+    ) -> Result<Option<File>, StoreError> {
+        let first = driver::scalar(
+            "SELECT seq FROM originals WHERE event_id = $1 AND notebook = $2 ORDER BY seq LIMIT 1",
+        );
+        match first
+            .bind(event.as_str())
+            .bind(notebook.as_str())
+            .fetch_optional(&self.readers)
+            .await?
+        {
+            Some(number) => self.original(number).await,
+            None => Ok(None),
+        }
+    }
+
     async fn attach(
         &self,
         notebook: &NotebookId,
@@ -106,6 +125,20 @@ impl Database {
         let pair =
             |row: &Row| Ok((row.number("original")?, row.parsed("record_id", RecordId::parse)?));
         rows.iter().map(pair).collect()
+    }
+
+    /// A file that was sent to be imported belongs to no record, and goes when its turn's text does.
+    pub(in crate::adapters::sql) async fn expire_originals(&self) -> Result<(), StoreError> {
+        let of_no_record = "SELECT seq FROM originals
+             WHERE NOT EXISTS (SELECT 1 FROM attachments WHERE original = originals.seq)
+               AND EXISTS (SELECT 1 FROM turns WHERE event_id = originals.event_id AND text_since IS NULL)";
+        for number in driver::scalar::<i64>(of_no_record).fetch_all(&self.readers).await? {
+            driver::query("DELETE FROM originals WHERE seq = $1")
+                .bind(number)
+                .execute(&self.writer)
+                .await?;
+        }
+        Ok(())
     }
 
     /// `None` once its message has been unsent.

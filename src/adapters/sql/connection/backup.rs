@@ -18,6 +18,16 @@ pub enum IfPresent {
 }
 
 impl Database {
+    /// For a download. It is made beside the store, since a container may have no other folder to
+    /// write in. `None` on PostgreSQL.
+    pub async fn nameless_backup(&self) -> anyhow::Result<Option<fs::File>> {
+        let DatabaseLocation::Sqlite(live) = &self.location else { return Ok(None) };
+        let folder = tempfile::tempdir_in(live.parent().context("the store is in no folder")?)?;
+        let file = folder.path().join("backup.db");
+        self.back_up(&file, IfPresent::Refuse).await?;
+        Ok(Some(fs::File::open(file)?))
+    }
+
     /// The file gets its name only when it is whole and on disk. Only its owner can read it.
     pub async fn back_up(&self, file: &Path, if_present: IfPresent) -> anyhow::Result<()> {
         let DatabaseLocation::Sqlite(live) = &self.location else {

@@ -66,6 +66,19 @@ impl SqlMemory {
                     .await?
                     .is_none()
                 {
+                    // A row of a file that was imported and undone comes back under its id.
+                    if record.id.is_imported()
+                        && records::replace(
+                            &self.database,
+                            transaction,
+                            notebook,
+                            None,
+                            Some(record),
+                        )
+                        .await?
+                    {
+                        break;
+                    }
                     record.id = RecordId::random();
                 }
                 true

@@ -2,6 +2,7 @@
 //! calendar feeds. This file reads and writes the `records` table itself.
 
 mod calendar;
+mod calendar_copies;
 pub mod categories;
 mod imports;
 mod journal;
@@ -163,9 +164,11 @@ async fn setup(
     notebook: &NotebookId,
 ) -> Result<Vec<Record>, StoreError> {
     let rows = driver::query(format!(
-        "SELECT * FROM records WHERE notebook = $1 AND {} AND deleted = 0
-         UNION ALL SELECT * FROM records WHERE notebook = $1 AND standing = 1 AND deleted = 0
-         ORDER BY captured_at DESC, seq DESC",
+        // The `+ 0` keeps SQLite from walking every record in the order of writing.
+        "SELECT * FROM (
+             SELECT * FROM records WHERE notebook = $1 AND {} AND deleted = 0
+             UNION ALL SELECT * FROM records WHERE notebook = $1 AND standing = 1 AND deleted = 0
+         ) AS setup ORDER BY captured_at + 0 DESC, seq DESC",
         query::OF_SETUP
     ));
     rows.bind(notebook.as_str()).fetch_all(on).await?.iter().map(from_row).collect()

@@ -102,7 +102,14 @@ pub async fn run(inquiry: Inquiry, executor: &mut Executor) -> Result<Handled, S
     if inquiry.measure.is_of_money() || inquiry.measure == Measure::Count || is_empty {
         result.extend(left_out(&inquiry.query, executor).await?);
     }
-    let deeds = text.map(Deed::WorkedOut).into_iter().chain([Deed::Glimpsed(records)]).collect();
+    let is_outside =
+        inquiry.measure == Measure::Review || records.iter().any(|it| it.id.is_outside());
+    let mut deeds =
+        Vec::from_iter(text.map(Deed::WorkedOut).into_iter().chain([Deed::Glimpsed(records)]));
+    deeds.extend(
+        matches!(inquiry.measure, Measure::Busy | Measure::Review).then_some(Deed::ReadCalendars),
+    );
+    deeds.extend(is_outside.then_some(Deed::ReadRemote));
     Ok(Handled { deeds, ..Handled::success(Value::Object(result).to_string(), Flow::Continue) })
 }
 

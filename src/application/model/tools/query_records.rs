@@ -87,7 +87,11 @@ pub async fn run(arguments: &Arguments, context: Context<'_>) -> Result<Handled,
         page.extend(inquiry::left_out(&findings.query, executor).await?);
     }
     let mut deeds = vec![Deed::ShownWhole(shown_whole)];
-    let mut is_empty = findings.records().next().is_none();
+    // Anybody can put words into a calendar, by sending an invitation.
+    deeds.extend((!findings.outside.is_empty()).then_some(Deed::ReadRemote));
+    deeds.extend(findings.query.wants_events().then_some(Deed::ReadCalendars));
+    deeds.push(Deed::Glimpsed(findings.outside.clone()));
+    let mut is_empty = findings.records().next().is_none() && findings.outside.is_empty();
     if is_empty && let Some(near) = by_words_alone(&findings.query, executor).await? {
         let (records, shown_whole) = self::records(&near, caller, calendar);
         page.insert("matches_by_words_alone".to_owned(), records.into());
@@ -250,6 +254,10 @@ fn page(findings: &Findings, records: Vec<Value>, calendar: Calendar) -> Map<Str
         (
             "occurrences_of_repeating",
             (findings.occurrences > 0).then(|| findings.occurrences.into()),
+        ),
+        (
+            "subscribed_calendar",
+            if_any(findings.outside.iter().map(|it| brief(it).into()).collect()),
         ),
         ("also_repeating", if_any(repeats.iter().map(occurrence).collect())),
         (

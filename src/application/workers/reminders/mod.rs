@@ -235,7 +235,10 @@ impl Scheduler {
         let agenda = Operation::Query(Query::Agenda(today));
         match executor.execute(agenda, Progress::Complete).await? {
             Outcome::Listed(_, agenda) if !agenda.found.records.is_empty() => {
-                let brief = present::reminders::brief(today, &agenda, calendar);
+                let mut brief = present::reminders::brief(today, &agenda, calendar);
+                for flaw in executor.calendar_flaws().await? {
+                    brief.add_line(&present::imports::calendar_flaw(flaw, calendar));
+                }
                 let listed = agenda.found.records.into_iter().map(|record| record.id).collect();
                 self.address(&executor, Purpose::Brief, vec![brief], listed).await.map(Some)
             }

@@ -1,10 +1,17 @@
 //! A notebook as iCalendar (RFC 5545), written a piece at a time so that it can be streamed.
 
 mod event;
+mod google;
 mod lines;
+mod read;
+mod read_times;
 mod rule;
 mod zone;
 
+pub use self::{
+    google::google_link,
+    read::{Plan, entries, is_calendar, plans},
+};
 use chrono::{DateTime, Datelike, Utc};
 use chrono_tz::Tz;
 

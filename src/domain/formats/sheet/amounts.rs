@@ -17,7 +17,7 @@ pub enum DecimalMark {
 
 pub struct Amount {
     /// Digits, points and commas.
-    figure: String,
+    pub figure: String,
     pub is_negative: bool,
     pub currency: Option<Currency>,
 }

@@ -72,6 +72,10 @@ impl Stamp {
         Some(Self { days, time, offset })
     }
 
+    pub fn exists(&self) -> bool {
+        !self.days.is_empty()
+    }
+
     pub fn allows(&self, order: DateOrder) -> bool {
         self.days.is_empty() || self.days.iter().any(|(own, _)| own.is_none_or(|own| own == order))
     }
@@ -206,6 +210,14 @@ fn spelled(text: &str) -> Option<NaiveDate> {
         .iter()
         .filter(|_| has_day)
         .find_map(|format| NaiveDate::parse_from_str(&text, format).ok())
+}
+
+/// The two figures of 10/15 or 10月15日.
+pub fn month_and_day(cell: &str) -> Option<(u32, u32)> {
+    let text = WEEKDAY.replace(&fold(cell), "").into_owned();
+    let (first, second) = text.trim().trim_end_matches('日').split_once(['/', '月'])?;
+    let pair: (u32, u32) = (first.parse().ok()?, second.parse().ok()?);
+    (pair.0.max(pair.1) <= 31).then_some(pair)
 }
 
 /// The start of a cell, and its end if it is a range.

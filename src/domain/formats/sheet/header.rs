@@ -1,328 +1,158 @@
-//! Finds the delimiter and the header row, and what each column is for.
+//! What each column of a table is for, and the cells of a row by that.
 
-use std::cmp::Reverse;
-
-use super::rows::{Row, Rows};
-use crate::domain::{
-    formats::{
-        column_words::{self as words, Words},
-        long_text::{LongText, Unreadable},
-    },
-    text::fold,
+use super::{
+    layouts::Layout,
+    names::Role,
+    rows::{Row, Rows},
 };
+use crate::domain::{formats::column_words::Words, text::one_line};
 
-const ROWS_SEARCHED: usize = 30;
-/// As in Excel. Every name is tried against every word, so a wider row is not searched.
-const MAX_COLUMNS: usize = 16_384;
-const MAX_NAME_BYTES: usize = 200;
+const BLANKS: [&str; 8] = ["-", "—", "–", "－", "N/A", "n/a", "NULL", "null"];
+const MORE_BLANKS: [&str; 4] = ["−", "--", "/", "ー"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Id,
-    Kind,
-    Title,
-    FullText,
-    Notes,
-    Shop,
-    Status,
-    Done,
-    Date,
-    /// Stands in for an empty date.
-    Deadline,
-    Clock,
-    End,
-    EndClock,
-    Zone,
-    Captured,
-    Repeat,
-    Remind,
-    Snoozed,
-    Amount,
-    Spent,
-    Earned,
-    Transfer,
-    /// With `ToAccount`, what gives an unsigned amount its direction.
-    FromAccount,
-    ToAccount,
-    Counted,
-    Currency,
-    Tags,
-    Keywords,
-    Category,
-    RefundOf,
-    Person,
-    Shares,
-    PaidBy,
-    List,
-    Skipped,
-    DoneThrough,
-    DoneAt,
-    Standing,
-}
-
-/// Whole names. Where two columns claim a role that only one can have, the earlier entry wins.
-const NAMES: &[(Role, Words)] = &[
-    (Role::Id, Words("mishu id|mishu 編號")),
-    (Role::Kind, words::KIND),
-    (Role::Kind, Words("income/expense|收/支|収入/支出|收入/支出|支出/收入|記錄類型|交易類型")),
-    (Role::FullText, Words("full text|全文")),
-    (
-        Role::Title,
-        Words(
-            "title|name|task name|task|subject|標題|标题|名稱|名称|名前|タイトル|件名|タスク名|タスク|任務名稱|任務|待辦事項|待辦|事項|主旨",
-        ),
-    ),
-    (Role::Title, words::DETAILS),
-    (Role::Title, Words("item|text|event|項目|项目|品項|品名|品目|摘要|用途|明細|予定|行程")),
-    (
-        Role::Notes,
-        Words(
-            "description|details|note|notes|memo|remarks|comment|comments|備註|备注|備注|說明|描述|筆記|メモ|備考|説明|詳細",
-        ),
-    ),
-    (Role::Shop, Words("merchant|payee|store|shop|商家|店家|商店|店名|お店")),
-    (Role::Status, words::STATUS),
-    (Role::Done, words::DONE),
-    (Role::Clock, Words("time|start time|時間|时间|時刻|開始時間|開始時刻")),
-    (Role::EndClock, Words("end time|結束時間|終了時刻|終了時間")),
-    (Role::End, Words("end|end date|結束|結束日|結束日期|終了日|終了日時")),
-    (Role::Zone, Words("timezone|時區|タイムゾーン")),
-    (Role::Date, Words("due|due date|到期日|截止日|截止日期|締切日")),
-    (Role::Date, words::DATE),
-    (Role::Date, words::DUE),
-    (Role::Deadline, words::DUE),
-    (Role::Date, Words("start|start date|開始|開始日|開始日期|開始日時|利用日|取引日|記帳日期")),
-    (
-        Role::Captured,
-        Words(
-            "captured at|captured|created|created at|created time|記錄時間|建立時間|記録日時|作成日時|作成日",
-        ),
-    ),
-    (Role::Repeat, Words("repeat|recurrence|重複|繰り返し")),
-    (Role::Remind, Words("remind")),
-    (Role::Snoozed, Words("snoozed until")),
-    (Role::Amount, Words("amount|金額|金额|total|總額|总额|総額|合計|合计")),
-    (Role::Amount, words::AMOUNT),
-    (Role::Spent, words::EXPENSE),
-    (Role::Spent, Words("debit|withdrawal|支出金額|出金額|提款")),
-    (Role::Earned, words::INCOME),
-    (Role::Earned, Words("credit|deposit|收入金額|収入金額|収入額|入金額|存入")),
-    (Role::Transfer, words::TRANSFER),
-    (Role::Transfer, Words("残高調整")),
-    (Role::Counted, Words("計算対象")),
-    (Role::Currency, words::CURRENCY),
-    (Role::Tags, words::TAGS),
-    (Role::Tags, Words("subcategory|大項目|中項目|カテゴリの内訳|主類別|子類別|主分類|子分類")),
-    (Role::Keywords, Words("keywords")),
-];
-
+#[derive(Clone, Default)]
 pub struct Header {
+    /// Empty ones where the file has no header.
     pub names: Vec<String>,
-    roles: Vec<Option<Role>>,
+    pub roles: Vec<Option<Role>>,
     pub title_lines: Vec<usize>,
+    /// The rows begin after this line.
+    pub line: usize,
+    pub delimiter: u8,
     pub is_todoist: bool,
     /// The columns are named as a record's JSON keys, and so mean exactly what those do.
     pub is_ours: bool,
-    category_column: Option<usize>,
-    line: usize,
-    delimiter: u8,
+    /// No column is named as a title, so the first was taken.
+    pub is_title_guessed: bool,
+    pub category_column: Option<usize>,
+    /// The columns' values had a say, and not only their names.
+    pub goes_by_values: bool,
+    pub layout: Option<&'static Layout>,
+    /// In this column, these words stand for that one of ours.
+    pub synonyms: Vec<(usize, Words, &'static str)>,
+    /// The year and month of the statement, for dates that have no year.
+    pub month: Option<(i32, u32)>,
+    /// Nearly every row is an amount.
+    pub is_ledger: bool,
+    /// A card's statement, on which money that comes in is a refund.
+    pub is_card: bool,
+    /// Unused columns that hold money.
+    pub other_amounts: Vec<usize>,
 }
 
 impl Header {
-    pub fn find(text: &LongText) -> Result<Option<Self>, Unreadable> {
-        let opening = text.opening(|c| c == '"', "sep=,".len())?;
-        let stated = opening.strip_prefix("sep=").and_then(|rest| rest.bytes().next());
-        let delimiters = stated.filter(u8::is_ascii).map_or(b",\t;|".to_vec(), |only| vec![only]);
-        let (mut best, mut long_row) = (None::<Self>, None);
-        for delimiter in delimiters {
-            let (mut rows, mut lines) = (Rows::new(text, delimiter)?, Vec::new());
-            while lines.len() < ROWS_SEARCHED {
-                let row = match rows.next_row() {
-                    Ok(Some(row)) if row.cells.len() > MAX_COLUMNS => break,
-                    Ok(Some(row)) => row,
-                    Ok(None) => break,
-                    // The wrong delimiter can open a quote that the right one does not.
-                    Err(fault @ Unreadable::LongRow(_)) => {
-                        long_row.get_or_insert(fault);
-                        break;
-                    }
-                    Err(fault) => return Err(fault),
-                };
-                let mut header = Self::new(&row, delimiter);
-                if header.known() > 0
-                    && best.as_ref().is_none_or(|best| header.rank() < best.rank())
-                {
-                    let above = lines.iter().copied().filter(|line| *line < row.line);
-                    header.title_lines = above.skip(usize::from(stated.is_some())).collect();
-                    best = Some(header);
-                }
-                lines.push(row.line);
-            }
-        }
-        let Some(mut header) = best else { return long_row.map_or(Ok(None), Err) };
-        header.fill_gaps();
-        Ok(Some(header))
-    }
-
-    /// The lowest wins. A title may be one column's name, and so may a cell below the header.
-    fn rank(&self) -> impl Ord + use<> {
-        let is_wide = self.names.iter().filter(|name| !name.is_empty()).count() > 1;
-        (Reverse(self.known().min(2)), !is_wide, self.line, Reverse(self.known()))
-    }
-
-    fn new(row: &Row, delimiter: u8) -> Self {
+    pub fn new(row: &Row, delimiter: u8) -> Self {
         let names: Vec<String> = row.cells.iter().map(|name| name.trim().to_owned()).collect();
         let mut header = Self {
             roles: vec![None; names.len()],
             names,
-            title_lines: Vec::new(),
-            is_todoist: false,
-            is_ours: false,
-            category_column: None,
             line: row.line,
             delimiter,
+            ..Self::default()
         };
         // A figure marks a row of values, whatever words stand beside it.
-        if row.filled().filter(|(_, cell)| cell.starts_with(|c: char| c.is_ascii_digit())).count()
-            * 3
-            < row.cells.len()
-        {
-            for (role, words) in NAMES {
-                header.assign(*role, |name| words.has(name));
-            }
+        let figures =
+            row.filled().filter(|(_, cell)| cell.starts_with(|c: char| c.is_ascii_digit()));
+        if figures.count() * 3 < row.cells.len() {
+            header.assign_whole_names();
         }
         header
     }
 
-    fn assign(&mut self, role: Role, fits: impl Fn(&str) -> bool) {
-        let mut is_taken = self.has(role);
-        for (name, slot) in self.names.iter().zip(&mut self.roles) {
-            if slot.is_some() || name.is_empty() || name.len() > MAX_NAME_BYTES || !fits(name) {
-                continue;
-            }
-            *slot = match role {
-                Role::Notes | Role::Tags | Role::Transfer => Some(role),
-                Role::Title if is_taken => Some(Role::Notes),
-                _ => Some(role).filter(|_| !is_taken),
-            };
-            is_taken = true;
-        }
+    /// For a file without one, whose rows begin at `first`.
+    pub fn absent(first: &Row, width: usize, delimiter: u8) -> Self {
+        let (names, roles) = (vec![String::new(); width], vec![None; width]);
+        Self { names, roles, line: first.line - 1, delimiter, ..Self::default() }
     }
 
-    fn fill_gaps(&mut self) {
-        let has = |wanted: &str| self.names.iter().any(|name| fold(name) == wanted);
-        let is_typed = has("type") && has("content");
-        let is_todoist = is_typed && has("priority") && has("indent");
-        self.is_ours = is_typed && !is_todoist && !has("date");
-        self.is_todoist = is_todoist;
-        if self.is_ours {
-            self.assign(Role::Id, |name| fold(name) == "id");
-        }
-        // In any other file a category is a tag as well.
-        if self.is_full_export() {
-            self.roles
-                .iter_mut()
-                .zip(&self.names)
-                .filter(|(_, name)| *name == "category")
-                .for_each(|(role, _)| *role = Some(Role::Category));
-            for (role, own) in [
-                (Role::RefundOf, "refund_of"),
-                (Role::Person, "person"),
-                (Role::Shares, "shares"),
-                (Role::PaidBy, "paid_by"),
-                (Role::List, "list"),
-                (Role::Skipped, "skipped"),
-                (Role::DoneThrough, "done_through"),
-                (Role::DoneAt, "done_at"),
-                (Role::Standing, "standing"),
-            ] {
-                self.assign(role, |name| name == own);
-            }
-        }
-        self.category_column = self.names.iter().position(|name| words::CATEGORY.has(name));
-        let is_plain = |name: &str| !words::OTHER_DATE.occur_in(name);
-        self.assign(Role::Captured, |name| {
-            words::RECORDED.occur_in(name) && words::DATE.occur_in(name)
-        });
-        self.assign(Role::Date, |name| is_plain(name) && words::DUE.occur_in(name));
-        self.assign(Role::Date, |name| {
-            is_plain(name) && Words("date|日期|日付|日時").occur_in(name)
-        });
-        if !self.has(Role::Spent) {
-            self.assign(Role::Amount, |name| {
-                words::AMOUNT.occur_in(name) && !words::NOT_AMOUNT.occur_in(name)
-            });
-        }
-        let [from, to] = [Words("轉出|转出"), Words("轉入|转入")];
-        let has = |side: Words| self.names.iter().any(|name| side.occur_in(name));
-        if self.has(Role::Amount) && has(from) && has(to) {
-            self.assign(Role::FromAccount, |name| from.occur_in(name));
-            self.assign(Role::ToAccount, |name| to.occur_in(name));
-        }
-        if words::START.occur_in(self.name(Role::Date)) && self.name(Role::Done) == "終了" {
-            self.recast(Role::Done, Role::End);
-        }
-        for (whole, part) in [(Role::Date, Role::Clock), (Role::End, Role::EndClock)] {
-            if !self.has(whole) && (whole == Role::Date || !self.has(Role::Clock)) {
-                self.recast(part, whole);
-            }
-        }
-        // Notion's first column is the title, under any name.
-        let has_money =
-            [Role::Amount, Role::Spent, Role::Earned].iter().any(|role| self.has(*role));
-        let has_words = self.has(Role::Title) || (has_money && self.has(Role::Notes));
-        let is_counter =
-            self.names.first().is_some_and(|name| Words("id|no|編號|序號|番号|").has(name));
-        if !has_words
-            && !is_counter
-            && let Some(first @ None) = self.roles.first_mut()
-        {
-            *first = Some(Role::Title);
-        }
+    pub fn starts_as(&self, other: &Self) -> bool {
+        (self.line, self.delimiter) == (other.line, other.delimiter)
+    }
+
+    pub fn body<'t>(&self, text: &'t str) -> Rows<'t> {
+        Rows::new(text, self.delimiter).after(self.line)
     }
 
     pub fn recast(&mut self, from: Role, to: Role) {
         self.roles.iter_mut().filter(|role| **role == Some(from)).for_each(|role| *role = Some(to));
     }
 
+    pub fn set(&mut self, column: usize, role: Option<Role>) {
+        if let Some(own) = self.roles.get_mut(column) {
+            *own = role;
+        }
+    }
+
+    /// Gives the role to this column, and to no other unless several can have it.
+    pub fn give(&mut self, column: usize, role: Role) {
+        if !matches!(role, Role::Notes | Role::Tags | Role::Ignored) {
+            self.roles.iter_mut().for_each(|own| _ = own.take_if(|own| *own == role));
+        }
+        self.is_title_guessed &= role != Role::Title && column != 0;
+        self.set(column, Some(role));
+    }
+
     pub fn is_full_export(&self) -> bool {
         self.is_ours && self.names.iter().any(|name| name == "refund_of")
     }
 
-    fn known(&self) -> usize {
+    pub fn known(&self) -> usize {
         self.roles.iter().flatten().count()
-    }
-
-    pub fn body(&self, text: &LongText) -> Result<Rows, Unreadable> {
-        let mut rows = Rows::new(text, self.delimiter)?;
-        while rows.next_row()?.is_some_and(|row| row.line < self.line) {}
-        Ok(rows)
     }
 
     pub fn role(&self, column: usize) -> Option<Role> {
         self.roles.get(column).copied().flatten()
     }
 
+    pub fn column(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|own| *own == Some(role))
+    }
+
     pub fn has(&self, role: Role) -> bool {
-        self.roles.contains(&Some(role))
+        self.column(role).is_some()
+    }
+
+    pub fn has_money(&self) -> bool {
+        Role::MONEY.into_iter().any(|role| self.has(role))
     }
 
     pub fn name(&self, role: Role) -> &str {
-        let mut columns = self.roles.iter().zip(&self.names);
-        columns.find(|(own, _)| **own == Some(role)).map_or("", |(_, name)| name)
+        self.column(role).map_or("", |column| self.name_of(column))
+    }
+
+    pub fn name_of(&self, column: usize) -> &str {
+        self.names.get(column).map_or("", String::as_str)
+    }
+
+    pub fn named(&self, words: Words) -> Option<usize> {
+        self.names.iter().position(|name| !name.is_empty() && words.has(name))
+    }
+
+    /// The column as `--column` takes it: its name in quotes, or else its number.
+    pub fn label(&self, column: usize) -> String {
+        match self.name_of(column) {
+            "" => (column + 1).to_string(),
+            name => format!("{:?}", one_line(name, 40)),
+        }
+    }
+
+    pub fn mapping(&self) -> Vec<(&'static str, String)> {
+        let used = |column| self.role(column).filter(|role| *role != Role::Ignored);
+        let entry = |column| Some((used(column)?.into(), self.label(column)));
+        (0..self.names.len()).filter_map(entry).collect()
     }
 
     /// The row's filled cells in this role.
     pub fn cells<'r>(&self, row: &'r Row, role: Role) -> impl Iterator<Item = &'r str> {
-        let columns = self.roles.iter().enumerate().filter(move |(_, own)| **own == Some(role));
+        let columns = (0..self.roles.len()).filter(move |column| self.role(*column) == Some(role));
         let is_text = self.is_ours
             && matches!(role, Role::Title | Role::Notes | Role::Id | Role::Tags | Role::Keywords);
-        let is_blank = move |cell: &str| {
-            cell.is_empty()
-                || (!is_text
-                    && matches!(cell, "-" | "—" | "–" | "－" | "N/A" | "n/a" | "NULL" | "null"))
-        };
-        columns.map(|(column, _)| row.cell(column)).filter(move |cell| !is_blank(cell))
+        let is_filled = move |cell: &&str| !cell.is_empty() && (is_text || !self.is_blank(cell));
+        columns.map(|column| self.in_our_words(column, row.cell(column))).filter(is_filled)
+    }
+
+    pub fn cell<'r>(&self, row: &'r Row, role: Role) -> Option<&'r str> {
+        self.cells(row, role).next()
     }
 
     /// The row's cell in the first column that holds categories.
@@ -331,7 +161,18 @@ impl Header {
         Some(row.cell(column)).filter(|cell| cell.contains(char::is_alphanumeric))
     }
 
-    pub fn cell<'r>(&self, row: &'r Row, role: Role) -> Option<&'r str> {
-        self.cells(row, role).next()
+    pub fn is_blank(&self, cell: &str) -> bool {
+        cell.is_empty()
+            || BLANKS.contains(&cell)
+            || (self.goes_by_values && MORE_BLANKS.contains(&cell))
     }
+
+    fn in_our_words<'r>(&self, column: usize, cell: &'r str) -> &'r str {
+        let mut synonyms = self.synonyms.iter();
+        synonyms.find(|(own, words, _)| *own == column && words.has(cell)).map_or(cell, |it| it.2)
+    }
+}
+
+impl Role {
+    pub const MONEY: [Self; 3] = [Self::Spent, Self::Earned, Self::Amount];
 }

@@ -1,8 +1,21 @@
-//! Records in CSV, as spreadsheets and other apps save it. docs/import.md lists what is read.
+//! Records in CSV, as spreadsheets, banks and other apps save it.
+//!
+//! The `header` is found and its columns are told by their `names`. A known one of the `layouts`,
+//! the user's `options` and each column's `profile` complete the `mapping`, which `checks` may then
+//! refuse. A `survey` settles what only a whole column can, and each `row` becomes a record.
 
 mod amounts;
+mod balance;
+mod checks;
 mod dates;
 mod header;
+mod layouts;
+mod left_out;
+mod locate;
+mod mapping;
+mod names;
+mod options;
+mod profile;
 mod row;
 mod row_money;
 mod row_times;
@@ -12,49 +25,43 @@ pub mod write;
 
 use std::collections::BTreeMap;
 
-pub use self::{amounts::DecimalMark, dates::DateOrder, row::Entry, survey::Negative};
-use self::{header::Header, row::Outcome, rows::Rows, survey::Survey};
-use crate::domain::{
-    formats::{
-        long_text::{LongText, Unreadable},
-        record_json::Defaults,
-    },
-    record::RecordKind,
+pub use self::{
+    amounts::DecimalMark,
+    dates::DateOrder,
+    options::{Choice, Negative, Options},
+    row::Entry,
+    rows::{LONG_ROW, MAX_ROW_BYTES},
 };
+use self::{
+    header::Header,
+    row::Outcome,
+    rows::{Row, Rows},
+    survey::Survey,
+};
+use crate::domain::formats::record_json::Defaults;
 
 const LINES_NAMED: usize = 10;
-
-/// What the user says where a file cannot.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Options {
-    pub kind: Option<RecordKind>,
-    pub date_order: Option<DateOrder>,
-    pub decimal: Option<DecimalMark>,
-    pub negative: Option<Negative>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Unopened {
-    #[error(
-        "no header row was found. A CSV file needs one with names such as content, date and \
-         amount (see docs/import.md), and JSON Lines needs one object a line"
-    )]
-    NoHeader,
-    #[error(transparent)]
-    Unreadable(#[from] Unreadable),
-}
 
 /// A row's line, and its record or its fault.
 pub type Numbered = (usize, Result<Entry, String>);
 
-pub struct Sheet {
-    rows: Rows,
+pub struct Sheet<'t> {
+    rows: Rows<'t>,
+    table: Table,
+    /// The same by its columns' names alone. That is how release 0.1.0 read it, and where both
+    /// agree a row keeps the id that it got then.
+    by_names: Option<Table>,
+    remarks: BTreeMap<&'static str, Remarked>,
+    pub left_out: usize,
+}
+
+/// All that is needed to read a row.
+struct Table {
     header: Header,
     survey: Survey,
     defaults: Defaults,
-    /// The Todoist section that the rows are in.
+    /// The heading that the rows are under.
     section: Option<String>,
-    remarks: BTreeMap<&'static str, Remarked>,
 }
 
 /// The lines that one remark is about.
@@ -64,17 +71,33 @@ struct Remarked {
     more: usize,
 }
 
-impl Sheet {
-    pub fn open(text: &LongText, options: Options, defaults: Defaults) -> Result<Self, Unopened> {
-        let mut header = Header::find(text)?.ok_or(Unopened::NoHeader)?;
-        let survey = Survey::take(header.body(text)?, &mut header, options)?;
-        let (rows, title_lines) = (header.body(text)?, header.title_lines.clone());
-        let mut sheet =
-            Self { rows, header, survey, defaults, section: None, remarks: BTreeMap::new() };
+impl<'t> Sheet<'t> {
+    pub fn open(text: &'t str, options: &Options, defaults: Defaults) -> Result<Self, String> {
+        let (by_names, header) = locate::headers(text, options)?;
+        let header = mapping::complete(text, header, options)?;
+        let table = |mut header: Header| {
+            let survey = Survey::take(header.body(text), &mut header, options)?;
+            Ok::<_, String>(Table { header, survey, defaults, section: None })
+        };
+        let is_comparable = |it: &Header| header.goes_by_values && it.starts_as(&header);
+        let by_names = by_names.filter(is_comparable).map(table).transpose()?;
+        let mut table = table(header)?;
+        balance::check(text, &mut table, options)?;
+
+        let (rows, title_lines) = (table.header.body(text), table.header.title_lines.clone());
+        let mut sheet = Self { rows, table, by_names, remarks: BTreeMap::new(), left_out: 0 };
         for line in title_lines {
             sheet.remark("left out, as above the header", line);
         }
         Ok(sheet)
+    }
+
+    pub fn mapping(&self) -> Vec<(&'static str, String)> {
+        self.table.header.mapping()
+    }
+
+    pub fn layout(&self) -> Option<&'static str> {
+        self.table.header.layout.map(|layout| layout.name)
     }
 
     /// What was left out or assumed, among the rows read so far.
@@ -87,29 +110,20 @@ impl Sheet {
             };
             format!("line {}{more}: {remark}", named.join(", "))
         });
-        self.survey.remarks(&self.header).into_iter().chain(of_lines).collect()
+        self.table.survey.remarks(&self.table.header).into_iter().chain(of_lines).collect()
     }
 
-    /// The next row that is a record, or is faulty.
-    pub fn next_entry(&mut self) -> Result<Option<Numbered>, Unreadable> {
-        while let Some(row) = self.rows.next_row()? {
-            let remark = match self.read(&row) {
-                Err(fault) => return Ok(Some((row.line, Err(fault)))),
-                Ok(Outcome::Record(entry, remark)) => {
-                    if let Some(remark) = remark {
-                        self.remark(remark, row.line);
-                    }
-                    return Ok(Some((row.line, Ok(*entry))));
-                }
-                Ok(Outcome::Section(name)) => {
-                    self.section = Some(name).filter(|name| !name.is_empty());
-                    "a section, kept as a tag on its tasks"
-                }
-                Ok(Outcome::LeftOut(why)) => why,
-            };
-            self.remark(remark, row.line);
+    fn with_former_identity(&self, entry: Entry, row: &Row) -> Entry {
+        let former = match self.by_names.as_ref().map(|table| table.read(row)) {
+            Some(Ok(Outcome::Record(former, _))) => *former,
+            _ => return entry,
+        };
+        let [old, new] = [&former.json, &entry.json].map(|it| (&it.kind, &it.amount, &it.due));
+        if old == new {
+            Entry { identity: former.identity.or(Some(former.json)), ..entry }
+        } else {
+            entry
         }
-        Ok(None)
     }
 
     fn remark(&mut self, remark: &'static str, line: usize) {
@@ -117,6 +131,36 @@ impl Sheet {
         match lines.named.len() < LINES_NAMED {
             true => lines.named.push(line),
             false => lines.more += 1,
+        }
+    }
+}
+
+/// The rows that are records, or are faulty.
+impl Iterator for Sheet<'_> {
+    type Item = Numbered;
+
+    fn next(&mut self) -> Option<Numbered> {
+        loop {
+            let row = match self.rows.next()? {
+                Ok(row) => row,
+                Err(long) => return Some((long.line, Err(LONG_ROW.to_owned()))),
+            };
+            let remark = match self.table.read(&row) {
+                Err(fault) => return Some((row.line, Err(fault))),
+                Ok(Outcome::Record(entry, remark)) => {
+                    if let Some(remark) = remark {
+                        self.remark(remark, row.line);
+                    }
+                    return Some((row.line, Ok(self.with_former_identity(*entry, &row))));
+                }
+                Ok(Outcome::Section(name, remark)) => {
+                    self.table.section = Some(name).filter(|name| !name.is_empty());
+                    remark
+                }
+                Ok(Outcome::LeftOut(why)) => why,
+            };
+            self.left_out += 1;
+            self.remark(remark, row.line);
         }
     }
 }

@@ -3,16 +3,12 @@
 use chrono_tz::UTC;
 
 use super::{
-    Sheet,
-    dates::Stamp,
-    header::Role,
-    rows::Row,
-    survey::{Negative, kind_named},
+    Table, dates::Stamp, left_out, names::Role, options::Negative, rows::Row, survey::kind_named,
     write,
 };
 use crate::domain::{
     formats::{
-        column_words::{DONE, DROPPED, OPEN, TRANSFER, UNDER_WAY, Words},
+        column_words::{DONE, DROPPED, OPEN, REFUND, UNDER_WAY, Words},
         record_json::RecordJson,
     },
     ledger::category::Category,
@@ -21,31 +17,33 @@ use crate::domain::{
     text::{fold, one_line},
 };
 
-/// Entries of a ledger in which nothing is spent or earned.
-const BOOKKEEPING: Words = Words(
-    "轉出|轉入|转出|转入|餘額調整|余额调整|残高調整|初始金額|初始金额|應收款項|應付款項|opening balance|balance adjustment",
-);
-const TOTAL: Words =
-    Words("total|totals|subtotal|grand total|sum|合計|合计|總計|总计|総計|小計|小计|總和|總額|計");
-const YES: [&str; 13] = ["yes", "y", "true", "1", "x", "v", "✓", "✔", "✅", "☑", "○", "是", "はい"];
+pub const YES: [&str; 13] =
+    ["yes", "y", "true", "1", "x", "v", "✓", "✔", "✅", "☑", "○", "是", "はい"];
 const NO: [&str; 8] = ["no", "n", "false", "0", "☐", "×", "否", "いいえ"];
 
 pub struct Entry {
     pub json: RecordJson,
-    /// The row's times, the same on whichever day and in whichever zone it is read.
-    pub fixed_times: Option<String>,
-    /// From another app's category column. It has no part in the row's id, which is thus the one
-    /// that an earlier release gave it.
+    /// What its id is made from, if not from `json`. It is the same on whichever day and in
+    /// whichever zone the row is read.
+    pub identity: Option<RecordJson>,
+    /// From another app's category column. It has no part in the row's id.
     pub category: Option<Category>,
 }
 
+impl From<RecordJson> for Entry {
+    fn from(json: RecordJson) -> Self {
+        Self { json, identity: None, category: None }
+    }
+}
+
+/// Each with a remark on it.
 pub(super) enum Outcome {
     Record(Box<Entry>, Option<&'static str>),
-    Section(String),
+    Section(String, &'static str),
     LeftOut(&'static str),
 }
 
-impl Sheet {
+impl Table {
     pub(super) fn read(&self, row: &Row) -> Result<Outcome, String> {
         if row.has_open_quote {
             return Err("a cell opens with a quote but does not end with one; double each quote inside a cell".to_owned());
@@ -53,7 +51,8 @@ impl Sheet {
         if row.filled().any(|(column, _)| column >= self.header.names.len()) {
             return Err("the row has more cells than the header; put quotes round a cell that holds the delimiter".to_owned());
         }
-        if let Some(outcome) = self.other_than_record(row) {
+        let left_out = || left_out::reason(&self.header, row).map(Outcome::LeftOut);
+        if let Some(outcome) = self.heading(row)?.or_else(left_out) {
             return Ok(outcome);
         }
         let cell = |role| self.header.cell(row, role);
@@ -66,7 +65,7 @@ impl Sheet {
             list: cell(Role::List).map(str::to_owned),
             skipped: cell(Role::Skipped).map(write::split),
             done_through: cell(Role::DoneThrough).map(str::to_owned),
-            done_at: cell(Role::DoneAt).map(str::to_owned),
+            done_at: cell(Role::DoneAt).filter(|_| self.header.is_ours).map(str::to_owned),
             standing: cell(Role::Standing).map(|cell| cell.eq_ignore_ascii_case("true")),
             person: cell(Role::Person).map(str::to_owned),
             paid_by: cell(Role::PaidBy).map(str::to_owned),
@@ -84,7 +83,10 @@ impl Sheet {
         if let Some(name) = cell(Role::Kind).filter(|_| named.is_none()) {
             let is_signed =
                 self.survey.negative == Some(Negative::Expense) && cell(Role::Amount).is_some();
-            if !is_signed && self.survey.kind.is_none() {
+            let has_sides = self.header.goes_by_values
+                && self.header.has(Role::Spent)
+                && self.header.has(Role::Earned);
+            if !is_signed && !has_sides && self.survey.kind.is_none() {
                 let fault = RecordError::UnknownKind(one_line(name, 20));
                 return Err(format!("{fault}; or add --type, which keeps it as a tag"));
             }
@@ -123,56 +125,51 @@ impl Sheet {
         if kind.moves_money() && is_undated && self.header.has(Role::Date) {
             remark = Some("the amount has no date, and counts for today");
         }
+        if self.header.is_ledger && json.amount.is_none() {
+            remark = Some("the row has no amount, and counts in no total");
+        }
+        let identity = fixed_times.map(|times| RecordJson {
+            due: Some(times),
+            end: None,
+            repeat: None,
+            captured_at: None,
+            snoozed_until: None,
+            ..json.clone()
+        });
         let category =
             self.header.category(row).filter(|_| kind.is_spending()).and_then(category_named);
-        Ok(Outcome::Record(Box::new(Entry { json, fixed_times, category }), remark))
+        Ok(Outcome::Record(Box::new(Entry { json, identity, category }), remark))
     }
 
-    fn other_than_record(&self, row: &Row) -> Option<Outcome> {
-        let (header, cell) = (&self.header, |role| self.header.cell(row, role));
-        let kind = cell(Role::Kind).unwrap_or_default();
-        if header.is_todoist && kind == "section" {
-            return Some(Outcome::Section(cell(Role::Title).unwrap_or_default().to_owned()));
+    /// A row that says something of those below it.
+    fn heading(&self, row: &Row) -> Result<Option<Outcome>, String> {
+        let (header, first) = (&self.header, row.cell(0));
+        if header.is_todoist && header.cell(row, Role::Kind) == Some("section") {
+            let name = header.cell(row, Role::Title).unwrap_or_default().to_owned();
+            return Ok(Some(Outcome::Section(name, "a section, kept as a tag on its tasks")));
         }
-        let is_set = |cell: &str| {
-            cell.contains(|c| matches!(c, '1'..='9')) || YES.contains(&fold(cell).as_str())
-        };
-        let is_total = || {
-            let (_, first) = row.filled().next()?;
-            let has_sum =
-                [Role::Amount, Role::Spent, Role::Earned].iter().any(|role| cell(*role).is_some());
-            let is_bare = [Role::Date, Role::Kind, Role::Id]
-                .iter()
-                .all(|role| cell(*role).is_none_or(|own| own == first));
-            // 「1月小計」, "March total"
-            let is_qualified = header.has(Role::Date)
-                && ["合計", "合计", "總計", "総計", "小計", "小计", " total", " subtotal"]
-                    .iter()
-                    .any(|end| fold(first).ends_with(end));
-            Some(has_sum && is_bare && (TOTAL.has(first) || is_qualified))
-        };
-        Some(Outcome::LeftOut(if header.is_todoist && kind == "meta" {
-            "left out, as a setting of Todoist"
-        } else if header.names.len() > 1
-            && row.cells.iter().map(str::trim).eq(header.names.iter().map(String::as_str))
-        {
-            "left out, as a repeat of the header"
-        } else if (TRANSFER.has(kind) && !header.is_full_export())
-            || header.cells(row, Role::Transfer).any(is_set)
-            || cell(Role::FromAccount).and(cell(Role::ToAccount)).is_some()
-        {
-            "left out, as a transfer between accounts"
-        } else if BOOKKEEPING.has(kind)
-            || (header.has(Role::ToAccount) && cell(Role::Tags) == Some("SYSTEM"))
-        {
-            "left out, as an entry that moves no money in or out"
-        } else if cell(Role::Counted) == Some("0") {
-            "left out, as the ledger does not count it"
-        } else if is_total() == Some(true) {
-            "left out, as a total"
-        } else {
-            return None;
-        }))
+        let is_heading =
+            header.is_ledger && row.filled().count() == 1 && first.chars().count() < 20;
+        let marks_refunds = header.layout.and_then(|layout| layout.refunds_under);
+        match marks_refunds.filter(|_| is_heading) {
+            Some(word) if first.contains(word) => Ok(Some(Outcome::Section(
+                first.to_owned(),
+                "a heading, under which the rows are refunds",
+            ))),
+            Some(_) if first.starts_with('■') => {
+                Ok(Some(Outcome::Section(String::new(), "left out, as a heading")))
+            }
+            None if is_heading
+                && (REFUND.occur_in(first)
+                    || Words("キャンセル|收入|収入|入金|income|deposit|credit")
+                        .occur_in(first)) =>
+            {
+                Err(format!(
+                    "the heading {first:?} may turn the amounts below it round; import those rows as a file of their own, with --type"
+                ))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn usual_kind(&self) -> RecordKind {

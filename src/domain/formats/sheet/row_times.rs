@@ -1,25 +1,26 @@
 //! A row's dates, ranges and repeats.
 
-use chrono::Days;
+use chrono::{Days, TimeDelta};
 use chrono_tz::Tz;
 
 use super::{
-    Sheet,
+    Table,
     dates::{self, Stamp},
-    header::Role,
+    names::Role,
+    row::YES,
     rows::Row,
 };
 use crate::domain::{
     formats::record_json::RecordJson,
     record::RecordKind,
-    text::one_line,
+    text::{fold, one_line},
     time::{
         Moment, Repeat,
         phrase::{self, Context, Leaning},
     },
 };
 
-impl Sheet {
+impl Table {
     /// Fills in the times. Returns the words behind them, if another day would give other dates.
     pub(super) fn times(
         &self,
@@ -50,6 +51,9 @@ impl Sheet {
         {
             *field = cell(role).map(|text| settle(&stamp(text, None)?, text)).transpose()?.map(iso);
         }
+        if let Some(text) = cell(Role::DoneAt).filter(|_| !self.header.is_ours) {
+            json.done_at = Some(iso(settle(&stamp(text, None)?, text)?));
+        }
         if let Some(text) = cell(Role::Repeat) {
             let worded = |error| {
                 phrase::read(text, context).ok().and_then(|reading| reading.repeat).ok_or(error)
@@ -68,8 +72,10 @@ impl Sheet {
             Ok(digits) if kind.moves_money() => format!("{}:{:02}", digits / 100, digits % 100),
             _ => text.to_owned(),
         });
-        let Some(text) = joined([cell(Role::Date).or(cell(Role::Deadline)), clock.as_deref()])
-        else {
+        let date = cell(Role::Date).or(cell(Role::Deadline));
+        let with_year =
+            date.filter(|_| kind.moves_money()).map(|it| self.with_year(it)).transpose()?;
+        let Some(text) = joined([with_year.as_deref().or(date), clock.as_deref()]) else {
             json.due =
                 own_end.map(|text| settle(&stamp(&text, None)?, &text)).transpose()?.map(iso);
             return Ok(None);
@@ -78,7 +84,7 @@ impl Sheet {
         let Some(mut start) = Stamp::read(start_text, None) else {
             // Money has moved already, in a year that nobody can guess, and 1/2 has no order.
             let is_figures = !text.contains(char::is_alphabetic);
-            let reading = phrase::read(&text.replace("every!", "every"), context).ok();
+            let reading = phrase::read(&in_usual_words(&text), context).ok();
             let reading = reading
                 .filter(|_| !kind.moves_money() && !is_figures && own_end.is_none())
                 .ok_or_else(|| unreadable(&text))?;
@@ -87,6 +93,7 @@ impl Sheet {
                 json.repeat.take().or(reading.repeat.map(|rule| rule.as_str().to_owned()));
             return Ok(Some(text));
         };
+        let is_all_day = cell(Role::AllDay).is_some_and(|it| YES.contains(&fold(it).as_str()));
         let mut due = settle(&start, start_text)?;
         if let Some(end_text) = range_end.or(own_end.as_deref()) {
             let mut end = stamp(end_text, Some(start.day_as_written(due, zone)))?;
@@ -100,12 +107,39 @@ impl Sheet {
             json.end = match settle(&end, end_text)? {
                 end if self.header.is_ours && range_end.is_none() => Some(end),
                 end if end == due => None,
+                // Midnight is already the end of the day before.
+                Moment::Instant(at) if is_all_day => {
+                    let last = Moment::Instant(at - TimeDelta::seconds(1)).day(zone);
+                    (last > due.day(zone)).then(|| Moment::Day(last + Days::new(1)))
+                }
                 Moment::Day(last) => Some(Moment::Day(last + Days::new(1))),
                 end => Some(end),
             }
             .map(iso);
         }
-        json.due = Some(iso(due));
+        json.due = Some(iso(if is_all_day { Moment::Day(due.day(zone)) } else { due }));
         Ok(None)
     }
+
+    /// A statement's rows are from the twelve months up to its own.
+    fn with_year(&self, date: &str) -> Result<String, String> {
+        let Some((first, second)) = dates::month_and_day(date) else { return Ok(date.to_owned()) };
+        let (month, day) = if self.survey.is_day_first { (second, first) } else { (first, second) };
+        let (year, last_month) =
+            self.header.month.filter(|_| self.header.goes_by_values).ok_or_else(|| {
+                format!("{date:?} is not a date with its year, and the file names none; add --year")
+            })?;
+        Ok(format!("{}-{month}-{day}", if month > last_month { year - 1 } else { year }))
+    }
+}
+
+/// Todoist writes "ev" for "every", and its workdays are Monday to Friday whatever the holidays.
+fn in_usual_words(phrase: &str) -> String {
+    let usual = |word| match word {
+        "ev" => "every",
+        "ev!" => "every!",
+        "workday" => "weekday",
+        other => other,
+    };
+    Vec::from_iter(phrase.split(' ').map(usual)).join(" ")
 }

@@ -5,7 +5,22 @@ use std::io::{self, Read};
 use csv::{ReaderBuilder, StringRecord};
 
 use super::write::unguarded;
-use crate::domain::formats::long_text::{LongText, MAX_ROW_BYTES, Reader, Unreadable, count};
+
+/// Room for the longest record, with every character escaped.
+pub const MAX_ROW_BYTES: usize = 1 << 20;
+pub const LONG_ROW: &str = "the row is longer than 1 MiB; look for a quote that is never closed or for missing line breaks";
+
+/// Nothing after it is read.
+#[derive(Debug, Clone, Copy)]
+pub struct LongRow {
+    pub line: usize,
+}
+
+impl From<LongRow> for String {
+    fn from(LongRow { line }: LongRow) -> Self {
+        format!("line {line}: {LONG_ROW}")
+    }
+}
 
 pub struct Row {
     pub line: usize,
@@ -26,39 +41,50 @@ impl Row {
 }
 
 /// Leaves out empty rows.
-pub struct Rows {
-    reader: csv::Reader<Tap>,
+pub struct Rows<'t> {
+    reader: csv::Reader<Tap<'t>>,
     delimiter: u8,
+    /// The rows up to this line are passed over.
+    last_skipped: usize,
+    has_ended: bool,
 }
 
-impl Rows {
-    pub fn new(text: &LongText, delimiter: u8) -> io::Result<Self> {
-        let mut builder = ReaderBuilder::new();
-        builder.delimiter(delimiter).has_headers(false).flexible(true);
-        let tap =
-            Tap { text: text.reader()?, ending: text.ending, held: Vec::new(), offset: 0, line: 1 };
-        Ok(Self { reader: builder.from_reader(tap), delimiter })
-    }
+impl Iterator for Rows<'_> {
+    type Item = Result<Row, LongRow>;
 
-    pub fn next_row(&mut self) -> Result<Option<Row>, Unreadable> {
-        loop {
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.has_ended {
             let mut cells = StringRecord::new();
-            let read = self.reader.read_record(&mut cells);
+            self.has_ended = !self.reader.read_record(&mut cells).unwrap_or(false);
             let end = self.reader.position().byte();
             let tap = self.reader.get_mut();
             tap.pass_blank_lines();
             let (line, raw) = (tap.line, tap.pass(end.saturating_sub(tap.offset)));
             if raw.len() > MAX_ROW_BYTES {
-                return Err(Unreadable::LongRow(line));
-            }
-            if !read.map_err(io::Error::other)? {
-                return Ok(None);
+                self.has_ended = true;
+                return Some(Err(LongRow { line }));
             }
             let row = Row { line, cells, has_open_quote: !self.are_quotes_closed(&raw) };
-            if row.filled().next().is_some() {
-                return Ok(Some(row));
+            if line > self.last_skipped && row.filled().next().is_some() {
+                return Some(Ok(row));
             }
         }
+        None
+    }
+}
+
+impl<'t> Rows<'t> {
+    pub fn new(text: &'t str, delimiter: u8) -> Self {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(delimiter).has_headers(false).flexible(true);
+        // A lone carriage return ends a line only in a file that has no other line ending.
+        let ending = if text.contains('\n') { b'\n' } else { b'\r' };
+        let tap = Tap { text: text.as_bytes(), ending, held: Vec::new(), offset: 0, line: 1 };
+        Self { reader: builder.from_reader(tap), delimiter, last_skipped: 0, has_ended: false }
+    }
+
+    pub fn after(self, line: usize) -> Self {
+        Self { last_skipped: line, ..self }
     }
 
     /// Whether every cell that opens with a quote also ends with one.
@@ -88,8 +114,8 @@ impl Rows {
 }
 
 /// Holds what the parser has been given since the last row, which it does not keep itself.
-struct Tap {
-    text: Reader,
+struct Tap<'t> {
+    text: &'t [u8],
     ending: u8,
     held: Vec<u8>,
     /// Where `held` begins.
@@ -97,12 +123,12 @@ struct Tap {
     line: usize,
 }
 
-impl Tap {
+impl Tap<'_> {
     fn pass(&mut self, length: u64) -> Vec<u8> {
         let length = usize::try_from(length).unwrap_or(usize::MAX).min(self.held.len());
         let passed: Vec<u8> = self.held.drain(..length).collect();
         self.offset += length as u64;
-        self.line += count(&passed, self.ending);
+        self.line += passed.iter().filter(|byte| **byte == self.ending).count();
         passed
     }
 
@@ -112,7 +138,7 @@ impl Tap {
     }
 }
 
-impl Read for Tap {
+impl Read for Tap<'_> {
     /// The parser asks for more only when it has used all it has, so `held` is part of one row.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.pass_blank_lines();

@@ -1,52 +1,49 @@
 //! What only a whole column can settle: the order of day and month, the decimal mark, and signs.
 
-use std::collections::BTreeSet;
+use std::{
+    cmp::Ordering,
+    collections::{BTreeSet, HashSet},
+};
 
-use strum::{EnumString, IntoStaticStr, VariantArray};
+use strum::VariantArray;
 
 use super::{
-    Options,
     amounts::{Amount, DecimalMark},
     dates::{self, DateOrder, Stamp},
-    header::{Header, Role},
-    rows::Rows,
+    header::Header,
+    left_out,
+    names::Role,
+    options::{Negative, Options},
+    rows::{Row, Rows},
 };
 use crate::domain::{
-    formats::{
-        column_words::{KINDS, TRANSFER},
-        long_text::Unreadable,
-    },
+    formats::column_words::{KINDS, REFUND, TRANSFER, Words},
     ledger::money::Currency,
     record::RecordKind,
-    text::one_line,
 };
 
-/// What a negative amount is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Negative {
-    /// As in a bank statement, where a positive amount is income.
-    Expense,
-    Refund,
-}
+const DISCOUNT: Words =
+    Words("discount|coupon|cashback|折扣|折抵|折讓|優惠|回饋|割引|値引|キャンセル");
 
 pub struct Survey {
     pub kind: Option<RecordKind>,
     pub orders: Vec<DateOrder>,
+    pub is_day_first: bool,
     pub decimal: Option<DecimalMark>,
-    /// `None` if as many amounts are negative as positive.
+    /// `None` if the amounts leave it open.
     pub negative: Option<Negative>,
     has_negatives: bool,
     unused: BTreeSet<usize>,
 }
 
 impl Survey {
-    pub fn take(mut rows: Rows, header: &mut Header, options: Options) -> Result<Self, Unreadable> {
+    pub fn take(rows: Rows, header: &mut Header, options: &Options) -> Result<Self, String> {
         let mut orders =
             options.date_order.map_or(DateOrder::VARIANTS.to_vec(), |order| vec![order]);
         let (mut unused, mut marks) = (BTreeSet::new(), Vec::new());
-        let (mut negatives, mut positives, mut has_kinds) = (0_u64, 0_u64, false);
-        while let Some(row) = rows.next_row()? {
+        let (mut signs, mut has_kinds) = (Signs::default(), false);
+        for row in rows {
+            let row = row?;
             unused.extend(
                 row.filled()
                     .map(|(column, _)| column)
@@ -77,10 +74,12 @@ impl Survey {
                 };
                 marks.extend(amount.mark().filter(|mark| !marks.contains(mark)));
                 if role != Role::Earned
+                    && left_out::in_ledger(header, &row).is_none()
+                    && kind != Some("refund")
                     && !amount.is_zero()
                     && kind.and_then(kind_named).is_none_or(|kind| kind == RecordKind::Expense)
                 {
-                    *(if amount.is_negative { &mut negatives } else { &mut positives }) += 1;
+                    signs.add(&amount, &row);
                 }
             }
         }
@@ -94,30 +93,20 @@ impl Survey {
             [] if is_export => Some(DecimalMark::Point),
             _ => None,
         };
-        let negative = match negatives.cmp(&positives) {
-            _ if header.has(Role::Counted) => Some(Negative::Expense),
-            _ if header.is_ours || negatives == 0 => Some(Negative::Refund),
-            std::cmp::Ordering::Greater => Some(Negative::Expense),
-            std::cmp::Ordering::Less => Some(Negative::Refund),
-            std::cmp::Ordering::Equal => None,
-        };
+        let stated = options.negative.or(header.layout.and_then(|layout| layout.negative));
         Ok(Self {
             kind: options.kind,
             orders,
+            is_day_first: options.date_order == Some(DateOrder::Dmy),
             decimal: options.decimal.or(shown),
-            negative: options.negative.or(negative),
-            has_negatives: negatives > 0 && !header.is_ours && options.negative.is_none(),
+            negative: stated.or(signs.meaning(header)),
+            has_negatives: signs.negatives > 0 && !header.is_ours && stated.is_none(),
             unused,
         })
     }
 
     pub fn remarks(&self, header: &Header) -> Vec<String> {
-        let name = |column: &usize| match header.names.get(*column).filter(|name| !name.is_empty())
-        {
-            Some(name) => format!("{:?}", one_line(name, 40)),
-            None => format!("number {}", column + 1),
-        };
-        let unused: Vec<String> = self.unused.iter().map(name).collect();
+        let unused = Vec::from_iter(self.unused.iter().map(|column| header.label(*column)));
         let columns =
             (!unused.is_empty()).then(|| format!("columns not imported: {}", unused.join(", ")));
         let signs = self.negative.filter(|_| self.has_negatives).map(|negative| match negative {
@@ -128,11 +117,52 @@ impl Survey {
     }
 }
 
+/// The signs of the amounts that are not known to be income.
+#[derive(Default)]
+struct Signs {
+    negatives: u64,
+    positives: u64,
+    /// Each figure, and whether it was negative.
+    seen: HashSet<(String, bool)>,
+    /// A negative row says that it is a refund, or takes back a positive one.
+    shows_refund: bool,
+}
+
+impl Signs {
+    fn add(&mut self, amount: &Amount, row: &Row) {
+        *(if amount.is_negative { &mut self.negatives } else { &mut self.positives }) += 1;
+        let says_so = || row.filled().any(|(_, it)| REFUND.occur_in(it) || DISCOUNT.occur_in(it));
+        if !self.shows_refund {
+            self.shows_refund = self.seen.contains(&(amount.figure.clone(), !amount.is_negative))
+                || (amount.is_negative && says_so());
+            self.seen.insert((amount.figure.clone(), amount.is_negative));
+        }
+    }
+
+    /// Most rows are spending. But an account in a quiet month may have few more of one than of the other.
+    fn meaning(&self, header: &Header) -> Option<Negative> {
+        let is_close =
+            header.goes_by_values && !self.shows_refund && self.negatives * 2 >= self.positives;
+        match self.negatives.cmp(&self.positives) {
+            _ if header.has(Role::Counted) => Some(Negative::Expense),
+            _ if header.is_ours || self.negatives == 0 => Some(Negative::Refund),
+            Ordering::Greater => Some(Negative::Expense),
+            Ordering::Less if !is_close || header.has(Role::Kind) || !header.has(Role::Amount) => {
+                Some(Negative::Refund)
+            }
+            _ => None,
+        }
+    }
+}
+
 fn starts_with_year(text: &str) -> bool {
     text.bytes().take_while(u8::is_ascii_digit).count() == 4
 }
 
 pub fn kind_named(name: &str) -> Option<RecordKind> {
+    if name == "refund" {
+        return Some(RecordKind::Expense);
+    }
     let known = || KINDS.iter().find(|(_, names, _)| names.has(name)).map(|(kind, ..)| *kind);
     let is_of_any_app = |kind: &RecordKind| KINDS.iter().any(|(known, ..)| known == kind);
     name.parse().ok().filter(is_of_any_app).or_else(known)

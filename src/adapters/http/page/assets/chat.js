@@ -4,7 +4,7 @@ import { byId, call, clock, link, make, say } from "./common.js";
 
 /**
  * @import { Button, Conversation, Turn } from "./common.js"
- * @typedef {{ text: string } | { button: string, picked?: string }} Content
+ * @typedef {{ text: string } | { button: string, picked?: string } | File} Content
  * @typedef {{ id: string, content: Content, label: string, hasFailed: boolean }} Draft
  */
 
@@ -32,7 +32,11 @@ function post(draft) {
   showChat(seen);
   scrollToEnd();
   posting = posting.then(async () => {
-    draft.hasFailed = !(await call("messages", { id: draft.id, ...draft.content }));
+    const { id, content } = draft;
+    const sent = content instanceof File
+      ? call(`files?${new URLSearchParams({ id, name: content.name })}`, content)
+      : call("messages", { id, ...content });
+    draft.hasFailed = !(await sent);
     showChat(seen);
     dispatchEvent(new Event("sent"));
   });

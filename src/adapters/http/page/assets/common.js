@@ -12,7 +12,9 @@
  *   reminder_in_ms: number | null, zone: string }} Conversation
  */
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
+/** @type {Record<number, string>} */
+const TROUBLES = { 401: "signed_out", 413: "too_large", 501: "no_backup", 507: "no_room" };
 
 /** @type {Record<string, Record<string, string>>} */
 export const words = await (await fetch("/page/words")).json();
@@ -59,28 +61,39 @@ export function clock(at, timeZone) {
 }
 
 /**
- * Posts `body`, if there is one. A failure is shown to the user, and gives null.
- * @template Answer
+ * Posts `body`, if there is one: a file as it is, and anything else as JSON. A failure is shown to
+ * the user, and gives null.
  * @param {string} path @param {object} [body]
- * @returns {Promise<Answer | null>}
  */
-export async function call(path, body) {
+export async function request(path, body) {
   let trouble = "offline";
   try {
     const response = await fetch(`/page/${path}`, {
       method: body ? "POST" : "GET",
-      headers: { "Content-Type": "application/json", "Mishu-Page": "1" },
-      body: JSON.stringify(body),
+      headers: { "Content-Type": body instanceof File ? "application/octet-stream" : "application/json", "Mishu-Page": "1" },
+      body: body instanceof File ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if (response.ok) {
+      const content = await response.blob();
       byId("trouble").textContent = "";
-      return await response.json();
+      return content;
     }
-    if (response.status === 401) trouble = "signed_out";
+    trouble = TROUBLES[response.status] ?? trouble;
   } catch {
     // No connection, which is shown below like any other failure.
   }
   byId("trouble").textContent = say(trouble);
   return null;
+}
+
+/**
+ * Likewise, for an answer in JSON.
+ * @template Answer
+ * @param {string} path @param {object} [body]
+ * @returns {Promise<Answer | null>}
+ */
+export async function call(path, body) {
+  const content = await request(path, body);
+  return content && JSON.parse(await content.text());
 }

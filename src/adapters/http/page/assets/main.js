@@ -3,6 +3,7 @@
 import { scrollToEnd, showChat } from "./chat.js";
 import { showChecklist } from "./checklist.js";
 import { byId, call, say, words } from "./common.js";
+import "./files.js";
 import { showTurns } from "./turns.js";
 
 /** @import { Conversation } from "./common.js" */
