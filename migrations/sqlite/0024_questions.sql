@@ -17,3 +17,5 @@ CREATE INDEX records_by_finish ON records (notebook, done_at) WHERE done_at IS N
 -- With the notebook in it, SQLite would prefer this index to better ones, and walk all of it.
 CREATE INDEX records_by_writing ON records (captured_at);
 CREATE INDEX records_standing ON records (notebook) WHERE standing = 1;
+CREATE INDEX records_on_lists ON records (notebook) WHERE list IS NOT NULL;
+CREATE INDEX records_by_category ON records (category) WHERE category IS NOT NULL;

@@ -86,7 +86,13 @@ impl<'a> Selection<'a> {
         // Written out, since a partial index is not used for a bound value.
         this.conditions
             .extend(query.status.map(|status| format!("status = '{}'", status.as_str())));
-        this.one_of("category", query.category.iter().map(|category| category.as_str()));
+        // Within a period the calendar leads to fewer rows, and the `||` keeps the store to that.
+        let category = if query.period.is_some() { "category || ''" } else { "category" };
+        this.filled(
+            "category",
+            query.category.as_ref().filter(|_| query.period.is_none()).map(|_| true),
+        );
+        this.one_of(category, query.category.iter().map(|category| category.as_str()));
         for category in &query.other_than {
             let category = this.text(category.as_str());
             this.conditions.push(format!("category IS NULL OR category <> {category}"));
@@ -94,14 +100,20 @@ impl<'a> Selection<'a> {
         let is_of_setup = !query.kinds.is_empty() && query.kinds.iter().all(|kind| kind.is_setup());
         this.conditions.extend(is_of_setup.then(|| OF_SETUP.to_owned()));
         this.filled("people", (query.names_people || query.person.is_some()).then_some(true));
-        this.filled("list", query.on_a_list.then_some(true));
+        let is_listed = query.on_a_list || query.list.is_some();
+        this.filled("list", is_listed.then_some(true));
         // Left to itself, SQLite walks the calendar through every year that is past.
         let index = match (query.repeating, query.status) {
             _ if !database.is_sqlite() || !query.ids.is_empty() => None,
             _ if is_of_setup => Some("records_of_setup"),
             _ if query.names_people || query.person.is_some() => Some("records_with_people"),
             (Some(true), _) => Some("records_repeating"),
+            _ if is_listed => Some("records_on_lists"),
             (_, Some(Status::Open)) => Some("records_open"),
+            _ if query.date == Date::Written && query.period.is_some() => {
+                Some("records_by_writing")
+            }
+            _ if query.category.is_some() && query.period.is_none() => Some("records_by_category"),
             _ => None,
         };
         if let Some(index) = index {
