@@ -38,6 +38,18 @@ async fn a_card_bill_takes_its_year_from_its_title_and_leaves_out_its_payment() 
 }
 
 #[tokio::test]
+async fn the_amount_is_what_was_paid_in_its_own_currency_and_direction() {
+    let fields = ["amount", "currency"];
+    let abroad = "消費日,說明,消費幣別,消費金額,繳款金額\n2027/01/05,SHOP,USD,49.99,1520\n";
+    check(abroad, &fields, json!([[1520, "TWD"]])).await;
+    check("ご利用日,ご利用先,ご利用金額\n2027/01/05,そば屋,900\n", &fields, json!([[900, "JPY"]]))
+        .await;
+    let card = "Date,Description,Type,Amount (USD)\n2027-01-05,Tea,Purchase,9\n2027-01-06,Coat,Purchase,80\n2027-01-07,Coat,Credit,-30\n2027-01-08,Bank,Payment,-400\n";
+    check(card, &["type", "amount"], json!([["expense", 9], ["expense", 80], ["expense", -30]]))
+        .await;
+}
+
+#[tokio::test]
 async fn what_would_be_misread_is_refused_until_the_option_that_it_names_is_given() {
     for (table, named, option) in [
         (

@@ -61,7 +61,9 @@ pub fn check(text: &str, table: &mut Table, options: &Options) -> Result<(), Str
         return Ok(());
     }
     // A card's balance rises with purchases, just as an account's does with deposits.
-    if negatives * 2 < steps.len() || rising.len() > excused {
+    let is_account =
+        negatives * 2 >= steps.len() || Words("入出金").occur_in(header.name(Role::Amount));
+    if !is_account || rising.len() > excused {
         return Err("the positive amounts may be income or spending; add --negative expense if they are income, or else --negative refund".to_owned());
     }
     table.survey.negative = Some(Negative::Expense);

@@ -155,6 +155,11 @@ impl Header {
         self.cells(row, role).next()
     }
 
+    /// In the file's own words.
+    pub fn raw_cell<'r>(&self, row: &'r Row, role: Role) -> Option<&'r str> {
+        Some(row.cell(self.column(role)?))
+    }
+
     /// The row's cell in the first column that holds categories.
     pub fn category<'r>(&self, row: &'r Row) -> Option<&'r str> {
         let column = self.category_column?;

@@ -20,6 +20,10 @@ const CARRIED_OVER: Words = Words(
 const CARD_PAYMENT: Words = Words(
     "payment thank you|payment   thank you|payment received|autopay payment|autopay pymt|mobile pymt|credit card payment|轉帳繳款|自動扣繳信用卡|本行自動扣繳|感謝您的繳款|感謝您繳款",
 );
+/// In any cell, these can only be money between one's own accounts.
+const OWN_TRANSFER: Words = Words(
+    "pot transfer|internal transfer|outgoing transfer|incoming transfer|credit card payment|零钱提现|零钱充值|信用卡还款",
+);
 /// The state of a payment that did not take place.
 const VOID: Words = Words(
     "void|voided|declined|failed|reverted|cancelled|canceled|作廢|作廢已確認|已作廢|註銷|取消|已取消|交易关闭|交易關閉|交易失败|交易失敗|キャンセル|キャンセル済み|失敗",
@@ -78,8 +82,9 @@ pub fn in_ledger(header: &Header, row: &Row) -> Option<&'static str> {
         "left out, as voided"
     } else if titles().any(|title| CARRIED_OVER.has(title)) {
         "left out, as a balance"
-    } else if titles()
-        .any(|title| fold(title).starts_with("transfer : ") || CARD_PAYMENT.occur_in(title))
+    } else if titles().chain(header.cells(row, Role::Tags)).any(is_transfer)
+        || header.category(row).is_some_and(|it| TRANSFER.has(it))
+        || row.filled().any(|(_, cell)| OWN_TRANSFER.has(cell))
     {
         "left out, as a transfer between accounts"
     } else if !has_amount && !is_dated && header.has(Role::Date) {
@@ -93,6 +98,13 @@ pub fn in_ledger(header: &Header, row: &Row) -> Option<&'static str> {
     } else {
         return None;
     })
+}
+
+/// YNAB writes "Transfer : Savings", and Monefy "To 'Cash'".
+fn is_transfer(title: &str) -> bool {
+    let title = fold(title);
+    ["transfer : ", "to '", "from '"].iter().any(|it| title.starts_with(it))
+        || CARD_PAYMENT.occur_in(&title)
 }
 
 fn is_total(header: &Header, row: &Row) -> bool {

@@ -144,7 +144,7 @@ impl Opening {
         })
     }
 
-    /// The rows begin with the first of full width that has a date. The one before it is a header
+    /// The rows begin with the first of full width that has a date. One just above it is a header
     /// if it is as wide and has no figures.
     fn by_values(&self) -> Option<Header> {
         let is_values =
@@ -156,7 +156,7 @@ impl Opening {
             row.filled().count() >= first.filled().count()
                 && !row.filled().any(|(_, cell)| cell.starts_with(|c: char| c.is_ascii_digit()))
         };
-        Some(match above.last().filter(is_names) {
+        Some(match above.iter().rev().take(2).find(is_names) {
             Some(names) => Header::new(names, self.delimiter),
             None => Header::absent(first, self.width(), self.delimiter),
         })

@@ -8,29 +8,35 @@ use super::{
     profile::{Holds, Profile},
     rows::Row,
 };
-use crate::domain::formats::column_words::{self as words, Words};
+use crate::domain::{
+    formats::column_words::{self as words, Words},
+    ledger::money::Currency,
+};
 
 /// So many rows show what a column holds.
 const SAMPLE: usize = 500;
 
 // Each of these is looked for within a column's name.
 const OUT: Words = Words(
-    "debit|withdrawal|paid out|money out|outflow|支出|支払|出金|引出|引き出|払戻|提款|提出|支領|轉出|转出",
+    "debit|withdrawal|paid out|money out|outflow|支出|支払|出金|引出|引き出|払戻|払出|提款|提出|支領|轉出|转出",
 );
 const IN: Words = Words(
-    "credit|deposit|paid in|money in|inflow|收入|収入|入金|預入|預け入|預かり|預り|存入|存款|轉入|转入",
+    "credit|deposit|paid in|money in|inflow|收入|収入|入金|預入|預け入|預かり|預り|受入|存入|存款|轉入|转入",
 );
 const BALANCE: Words = Words("balance|bal|saldo|餘額|余额|結餘|結存|残高");
 /// What is left to pay of one purchase.
 const CARRIED: Words = Words("繰越|分期|instalment|installment");
 const AMOUNT: Words = Words("amount|amt|betrag|montant|importe|charge|金額|金额|額|额|小計|円|元");
+/// What was paid in the end, beside a price before discounts or in another currency.
+const PAID: Words =
+    Words("amount paid|billed amount|billing amount|實付|实付|繳款金額|入帳金額|臺幣|台幣");
 const FOREIGN: Words = Words("foreign|original|外幣|外币|原幣|現地|海外|外貨");
 /// When a bank got round to it, and not when it was bought.
 const POSTED: Words = Words(
     "post|posted|posting|value|clearing|settlement|billing|入帳|入账|帳務|起息|折算|繳款|支払日|引落|引き落|換算|確定",
 );
 const TITLE: Words = Words(
-    "description|narrative|detail|particulars|payee|merchant|counterparty|counter party|product|說明|说明|摘要|店名|商店|商家|商品|品名|對方|对方|内容|內容|取引先|利用先|利用場所",
+    "description|narrative|detail|particulars|payee|merchant|counterparty|counter party|product name|詳細|明細|箇所|說明|说明|摘要|店名|商店|商家|商品|品名|對方|对方|内容|內容|取引先|利用先|利用場所",
 );
 const ALL_DAY: Words =
     Words("all day|all day event|is all day|終日|終日イベント|全天|整天|全天事件");
@@ -54,13 +60,18 @@ pub fn complete(text: &str, mut header: Header, options: &Options) -> Result<Hea
 
     let mut mapping = Mapping { header, profiles, settled };
     mapping.find_amounts();
+    mapping.find_currency();
     mapping.find_date();
     mapping.find_direction();
     mapping.find_title();
     checks::check(&mapping, options)?;
 
-    let other_amounts =
-        mapping.free(|name, it| it.could_be_money() && is_amount_name(name)).collect();
+    let other_amounts = mapping
+        .free(|name, it| {
+            (it.could_be_money() && is_amount_name(name))
+                || (it.looks_like_money() && !checks::is_measure(name))
+        })
+        .collect();
     let mut header = Header { other_amounts, ..mapping.header };
     header.assign(Role::AllDay, |name| ALL_DAY.has(name));
     let has_amount = |row: &&Row| Role::MONEY.iter().any(|it| header.cell(row, *it).is_some());
@@ -178,22 +189,38 @@ impl Mapping<'_> {
         if Role::MONEY.into_iter().any(|role| self.is_settled(role)) {
             return;
         }
-        let side = |own: Words, other: Words| {
+        let side = |own: Words, other: Words, in_short: Words| {
+            let is_named =
+                |name: &str| own.occur_in(name) && !other.occur_in(name) && is_amount_name(name);
             let fits = |name: &str, it: &Profile| {
-                own.occur_in(name)
-                    && !other.occur_in(name)
-                    && it.may_be_amounts()
-                    && is_amount_name(name)
+                it.may_be_amounts() && (is_named(name) || in_short.has(name))
             };
             self.among(&Role::MONEY, fits).min_by_key(|it| self.header.role(*it).is_none())
         };
         let has_numbers =
             |column: usize| self.profiles.get(column).is_some_and(|it| it.holds == Holds::Numbers);
-        if let Some((out, back)) =
-            side(OUT, IN).zip(side(IN, OUT)).filter(|(a, b)| has_numbers(*a) || has_numbers(*b))
+        if let Some((out, back)) = side(OUT, IN, Words("out|提|支|出"))
+            .zip(side(IN, OUT, Words("in|存|收|入")))
+            .filter(|(a, b)| has_numbers(*a) || has_numbers(*b))
         {
             self.give(Some(out), Role::Spent);
             return self.give(Some(back), Role::Earned);
+        }
+        let is_paid = PAID.occur_in(self.header.name(Role::Amount));
+        let paid = self
+            .free(|name, it| !is_paid && PAID.occur_in(name) && it.holds == Holds::Numbers)
+            .next();
+        let is_as_full = |column: &usize| {
+            self.count(Some(*column)) >= self.count(self.header.column(Role::Amount))
+        };
+        if let Some(paid) =
+            paid.filter(is_as_full).filter(|_| has_dates && !self.header.has(Role::Spent))
+        {
+            self.header
+                .roles
+                .iter_mut()
+                .for_each(|own| _ = own.take_if(|own| *own == Role::Currency));
+            return self.give(Some(paid), Role::Amount);
         }
         let is_foreign = FOREIGN.occur_in(self.header.name(Role::Amount));
         if (self.header.has_money() && !is_foreign) || !has_dates {
@@ -216,6 +243,26 @@ impl Mapping<'_> {
         self.give(named.or(only), Role::Amount);
     }
 
+    /// The column of currencies that is next to the amounts, and filled in as often.
+    fn find_currency(&mut self) {
+        let Some(amounts) =
+            self.header.column(Role::Amount).filter(|_| !self.header.has(Role::Currency))
+        else {
+            return;
+        };
+        let is_code = |cell: &&str| cell.len() == 3 && Currency::parse(cell).is_ok();
+        let is_named = |name: &str| words::CURRENCY.occur_in(name) && !FOREIGN.occur_in(name);
+        let column =
+            (self.free(|name, it| is_named(name) && it.values.iter().all(is_code))).find(|it| {
+                it.abs_diff(amounts) == 1 && self.count(Some(*it)) >= self.count(Some(amounts))
+            });
+        self.give(column, Role::Currency);
+    }
+
+    fn count(&self, column: Option<usize>) -> usize {
+        column.and_then(|it| self.profiles.get(it)).map_or(0, |it| it.values.len())
+    }
+
     fn find_date(&mut self) {
         let is_posted = POSTED.occur_in(self.header.name(Role::Date));
         let has_date = self.header.has(Role::Date) || self.header.has(Role::Captured);
@@ -229,12 +276,48 @@ impl Mapping<'_> {
 
     fn find_direction(&mut self) {
         if self.header.has(Role::Amount) && !self.is_settled(Role::Kind) {
-            let found = self.among(&[Role::Kind, Role::Tags], |_, it| it.gives_directions());
+            let found =
+                self.among(&[Role::Kind, Role::Tags, Role::Notes], |_, it| it.gives_directions());
             let column = found.min_by_key(|it| self.header.role(*it) != Some(Role::Kind));
             if column.is_some() {
                 self.header.recast(Role::Kind, Role::Tags);
             }
             self.give(column, Role::Kind);
+            // Beside a card's purchases, a payment is one of its bill.
+            let is_card =
+                |it: &Profile| it.values.iter().any(|cell| Words("sale|purchase").has(cell));
+            if let Some(column) = column.filter(|_| self.profile(Role::Kind).is_some_and(is_card)) {
+                self.header.synonyms.push((column, Words("payment"), "transfer"));
+            }
+        }
+    }
+
+    /// For a table without amounts.
+    fn complete_plans(&mut self) {
+        // Notion writes a date in a title with an @.
+        let first = self.profiles.first().filter(|_| !self.header.has(Role::Title));
+        if first.is_some_and(|it| it.values.iter().any(|cell| cell.starts_with('@'))) {
+            self.give(Some(0), Role::Title);
+            self.settled.push(0);
+            let date = self.free(|_, it| it.is_dates()).next();
+            self.give(date.filter(|_| !self.header.has(Role::Date)), Role::Date);
+        }
+        if self.header.is_title_guessed
+            && Words("id|key|編號|番号").occur_in(self.header.name_of(0))
+        {
+            let is_title =
+                |name: &str| Words("name|title|summary|名稱|標題|件名|タイトル").occur_in(name);
+            let title = self.free(|name, it| is_title(name) && it.holds == Holds::Words).next();
+            self.give(title, Role::Title);
+        }
+        if !self.header.has(Role::Status) && !self.header.has(Role::Done) {
+            let is_yes_or_no = |cell: &&str| Words("true|false|yes|no").has(cell);
+            let is_finish = |name: &str, it: &Profile| {
+                Words("complete|completed|完成日|完成時間|完了日").occur_in(name)
+                    && (it.is_dates() || it.values.iter().all(is_yes_or_no))
+            };
+            let done = self.free(is_finish).next();
+            self.give(done, Role::Done);
         }
     }
 
@@ -250,16 +333,10 @@ impl Mapping<'_> {
             columns.any(|(at, it)| is_text(at) && it.holds == Holds::Words)
         };
         if !self.header.has_money() {
-            // Notion writes a date in a title with an @.
-            let first = self.profiles.first().filter(|_| !self.header.has(Role::Title));
-            if first.is_some_and(|it| it.values.iter().any(|cell| cell.starts_with('@'))) {
-                self.give(Some(0), Role::Title);
-                self.settled.push(0);
-                let date = self.free(|_, it| it.is_dates()).next();
-                self.give(date.filter(|_| !self.header.has(Role::Date)), Role::Date);
-            }
-            return;
+            return self.complete_plans();
         }
+        let category = self.free(|name, _| words::CATEGORY.occur_in(name)).next();
+        self.give(category.filter(|_| !self.header.has(Role::Tags)), Role::Category);
         let named =
             Vec::from_iter(self.free(|name, it| it.holds == Holds::Words && TITLE.occur_in(name)));
         let is_wordless = self.profile(Role::Title).is_some_and(|it| it.holds != Holds::Words);

@@ -118,8 +118,13 @@ impl<'t> Sheet<'t> {
             Some(Ok(Outcome::Record(former, _))) => *former,
             _ => return entry,
         };
-        let [old, new] = [&former.json, &entry.json].map(|it| (&it.kind, &it.amount, &it.due));
-        if old == new {
+        let (old, new) = (&former.json, &entry.json);
+        // A whole day was read as its midnight.
+        let is_same_day =
+            old.due.as_ref().zip(new.due.as_ref()).is_some_and(|(old, new)| old.starts_with(new));
+        if (&old.kind, &old.amount) == (&new.kind, &new.amount)
+            && (old.due == new.due || is_same_day)
+        {
             Entry { identity: former.identity.or(Some(former.json)), ..entry }
         } else {
             entry

@@ -98,6 +98,9 @@ impl Table {
             self.money(row, stated, &mut json)?.or(stated).unwrap_or_else(|| self.usual_kind());
         json.kind = kind.as_str().to_owned();
         json.content = self.content(row, &mut tags);
+        if json.content.is_empty() && !self.header.is_ours {
+            return Err("content is empty; add --column content=HEADER, or fill it in".to_owned());
+        }
         json.status = self.status(row, kind, &mut tags)?.map(|status| status.as_str().to_owned());
         json.tags = Some(tags).filter(|tags| !tags.is_empty());
 

@@ -13,6 +13,13 @@ const EARNINGS: Words = Words(
     "salary|payroll|paycheck|wages|income|薪水|薪資|薪资|工资|薪轉|年終獎金|收入|給与|給料|賞与|ボーナス|収入",
 );
 
+/// Names of a column of amounts that only one country's statements have.
+const IMPLIED: [(Words, &str); 3] = [
+    (Words("臺幣|台幣"), "TWD"),
+    (Words("ご利用|ご請求|お引|お預|お支払|お取引"), "JPY"),
+    (Words("金额(元)"), "CNY"),
+];
+
 impl Table {
     /// Fills in the amount, and returns the kind of a row that has one.
     pub(super) fn money(
@@ -63,7 +70,9 @@ impl Table {
         }
         let is_refund = self.header.cell(row, Role::Kind) == Some("refund")
             || (self.header.is_card && *role == Role::Earned)
-            || (self.header.is_ledger && self.section.is_some());
+            || (self.header.is_ledger && self.section.is_some())
+            // Where purchases are positive, a negative credit takes one back.
+            || (self.header.is_ledger && amount.is_negative && self.header.raw_cell(row, Role::Kind).is_some_and(|it| Words("credit").has(it)));
         let (kind, is_negative) = match (role, stated, self.survey.negative) {
             _ if is_refund => (RecordKind::Expense, true),
             (Role::Earned, ..) => (RecordKind::Income, amount.is_negative),
@@ -99,10 +108,11 @@ impl Table {
     /// "Amount (USD)", 「金額（円）」, 「臺幣金額」.
     fn currency_of(&self, role: Role) -> Option<Currency> {
         let name = self.header.name(role);
-        let is_taiwanese = self.header.goes_by_values && Words("臺幣|台幣").occur_in(name);
         let unit =
             name.split(['(', ')', '（', '）']).nth(1).and_then(|it| Currency::parse(it).ok());
-        let code = self.header.layout.and_then(|it| it.currency).or(is_taiwanese.then_some("TWD"));
+        let implied =
+            IMPLIED.iter().find(|(words, _)| self.header.goes_by_values && words.occur_in(name));
+        let code = self.header.layout.and_then(|it| it.currency).or(implied.map(|(_, code)| *code));
         unit.or_else(|| Currency::parse(code?).ok())
     }
 
