@@ -20,12 +20,12 @@ use crate::{
 
 /// The columns that a person would want to check.
 const FIELDS_SHOWN: [(&str, &str); 6] = [
-    ("content", "import.field.content"),
-    ("date", "import.field.date"),
-    ("amount", "import.field.amount"),
-    ("expense", "import.field.expense"),
-    ("income", "import.field.income"),
-    ("type", "import.field.type"),
+    ("content", "import.field_content"),
+    ("date", "import.field_date"),
+    ("amount", "import.field_amount"),
+    ("expense", "import.field_expense"),
+    ("income", "import.field_income"),
+    ("type", "import.field_type"),
 ];
 
 pub fn preview(preview: &Preview, event: &EventId, calendar: Calendar) -> Outgoing {
