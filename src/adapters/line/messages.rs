@@ -15,6 +15,7 @@ pub const LIMITS: SendLimits = SendLimits { text_units: 5000, bubbles: 5 };
 const QUICK_REPLIES: usize = 13;
 const LABEL_UNITS: usize = 20;
 const ACTION_UNITS: usize = 300;
+const URI_UNITS: usize = 1000;
 
 /// A message with pinned buttons becomes a Flex message.
 pub fn render(messages: &[Outgoing]) -> Vec<Value> {
@@ -53,7 +54,9 @@ pub fn action(button: &Button) -> Option<Value> {
     | ButtonAction::Press(payload)
     | ButtonAction::Open(payload)
     | ButtonAction::PickTime { data: payload, .. }) = &button.action;
-    if label.is_empty() || payload.trim().is_empty() || text::utf16_len(payload) > ACTION_UNITS {
+    let room =
+        if matches!(button.action, ButtonAction::Open(_)) { URI_UNITS } else { ACTION_UNITS };
+    if label.is_empty() || payload.trim().is_empty() || text::utf16_len(payload) > room {
         return None;
     }
     Some(match &button.action {
@@ -85,6 +88,15 @@ mod tests {
 
     fn rendered(buttons: Vec<Button>) -> Value {
         text_message(&Outgoing { text: "Saved".to_owned(), buttons, ..Outgoing::default() })
+    }
+
+    #[test]
+    fn a_link_may_be_longer_than_a_buttons_data() {
+        let link = |length| {
+            let url = format!("https://example.com/{}", "a".repeat(length));
+            action(&Button { label: "Open".to_owned(), action: ButtonAction::Open(url) })
+        };
+        assert!(link(900).is_some() && link(1000).is_none());
     }
 
     #[test]
