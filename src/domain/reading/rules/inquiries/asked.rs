@@ -72,8 +72,9 @@ impl Asked {
         cues.extend(words.entries(Class::Ask).map(Entry::value).filter(|it| *it == "average"));
         let words = words.blanked(words.entries(Class::AskLikeTime).map(|it| it.range.clone()));
         let words = without_threshold(words, &mut query, calendar);
-        let gap = words.read_as(Form::Lasting).and_then(|found| found.range(Slot::Length));
-        let gap = gap.filter(|_| words.entries(Class::Ask).any(|it| it.value() == "free"));
+        // Looking for a length at every place costs more than all the rest of the reading.
+        let seeks_gap = words.entries(Class::Ask).any(|it| it.value() == "free");
+        let gap = seeks_gap.then(|| words.read_as(Form::Lasting)?.range(Slot::Length)).flatten();
         let minutes = match gap.clone().and_then(|place| words.slice(place).as_length()) {
             Some(Lead::Minutes(minutes)) => Some(minutes),
             _ => None,
