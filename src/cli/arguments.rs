@@ -53,7 +53,7 @@ pub enum Command {
     Report(Span),
     /// Print the time found in a sentence
     When(When),
-    /// Add the records of a CSV or JSON Lines file; the same file again adds nothing
+    /// Add the records of a CSV, JSON or iCalendar file; the same file again adds nothing
     Import(ImportArguments),
     /// Copy the whole store to a SQLite file, also while the server runs
     Backup {

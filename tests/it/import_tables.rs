@@ -159,3 +159,22 @@ async fn one_typed_entry_stands_for_one_row() {
         "0 added, 2 already there\n"
     );
 }
+
+#[tokio::test]
+async fn a_transfer_is_left_out_only_where_it_is_between_ones_own_accounts() {
+    let fields = ["type", "amount"];
+    let bank = "交易日期,交易類別,支出金額,存入金額,餘額,摘要\n2027/01/05,轉帳,0,41000,42000,薪資\n2027/01/09,代繳,700,0,41300,瓦斯\n支出總金額,,700,,,\n";
+    check(bank, &fields, json!([["income", 41000], ["expense", 700]])).await;
+    let pass = "交易時間,交易類別,交易場所,交易金額,餘額\n2027-01-05 08:00,加值,車站,300,400\n2027-01-05 09:00,扣款,公車,15,385\n";
+    check(pass, &["content", "amount"], json!([["公車", 15]])).await;
+    let card = "Date,Description,Debit,Credit\n2027-01-05,Coat,80,\n2027-01-06,\"PAYMENT, THANK YOU\",,-400\n2027-01-07,Coat,,-30\n";
+    check(card, &fields, json!([["expense", 80], ["expense", -30]])).await;
+    let app = "Date,Description,Expense amount,Income amount\n2027-01-05,Tea,4,0\n2027-01-06,Pay,0,900\n2027-01-07,Transfer to savings,50,0\n";
+    check(app, &fields, json!([["expense", 4], ["income", 900]])).await;
+}
+
+#[tokio::test]
+async fn the_work_on_a_task_is_no_amount() {
+    let tasks = "Subject,Due Date,% Complete,Total Work,Status\nFix the bike,2027-03-01,0.000,0,Not Started\n";
+    check(tasks, &["type", "content", "tags"], json!([["task", "Fix the bike", null]])).await;
+}

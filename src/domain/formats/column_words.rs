@@ -95,10 +95,11 @@ pub const INCOME: Words = Words("income|revenue|inflow|收入|収入|入金");
 pub const TRANSFER: Words = Words("transfer|轉帳|转账|轉賬|振替");
 /// The values of a column that gives each amount its direction.
 pub const GOING_OUT: Words = Words(
-    "expense|expenses|exp|spending|outflow|debit|dr|付款|withdrawal|out|sale|purchase|支出|支|出|出費|出金|支払|支払い|消費|消费|提款|提出",
+    "expense|expenses|exp|spending|outflow|debit|dr|付款|withdrawal|out|sale|purchase|支出|支|出|出費|出金|支払|支払い|消費|消费|提款|提出|扣款|購入|af",
 );
-pub const COMING_IN: Words =
-    Words("income|revenue|inflow|credit|cr|deposit|in|收入|収入|收|収|入|入金|存入|存款|受取");
+pub const COMING_IN: Words = Words(
+    "income|revenue|inflow|credit|cr|deposit|in|收入|収入|收|収|入|入金|存入|存款|受取|売上金|bij",
+);
 pub const REFUND: Words = Words("refund|return|returned|退款|退貨|退货|退刷|返品|返金");
 pub const NEITHER: Words = Words(
     "transfer|transfer out|transfer in|outgoing transfer|incoming transfer|top up|轉帳|转账|轉賬|振替|儲值|加值|充值|提现|チャージ|不计收支|不計收支",

@@ -29,6 +29,9 @@ fn is_array(text: &str) -> bool {
 }
 
 pub fn entries(text: &str) -> Result<Box<dyn Iterator<Item = Numbered> + '_>, String> {
+    if text.trim_start().lines().next().map(str::trim) == Some("{") {
+        return Err("line 1: expected one JSON object a line, or an array, but this object runs over many lines".to_owned());
+    }
     if !is_array(text) {
         let ending = if text.contains('\n') { '\n' } else { '\r' };
         let lines = text.split(ending).map(|line| line.trim_start_matches('\u{feff}'));

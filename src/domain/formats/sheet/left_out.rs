@@ -18,11 +18,15 @@ const CARRIED_OVER: Words = Words(
 );
 /// Within a title, these show that a card's bill was paid.
 const CARD_PAYMENT: Words = Words(
-    "payment thank you|payment   thank you|payment received|autopay payment|autopay pymt|mobile pymt|credit card payment|轉帳繳款|自動扣繳信用卡|本行自動扣繳|感謝您的繳款|感謝您繳款",
+    "payment thank you|payment received|autopay payment|autopay pymt|mobile pymt|credit card payment|轉帳繳款|自動扣繳信用卡|本行自動扣繳|感謝您的繳款|感謝您繳款|カード返済",
+);
+/// Within a title, these name another of one's own accounts.
+const OWN_ACCOUNT: Words = Words(
+    "transfer to sav|transfer to saving|transfer from sav|transfer from saving|transfer to chk|transfer to checking|transfer from chk|transfer from checking",
 );
 /// In any cell, these can only be money between one's own accounts.
 const OWN_TRANSFER: Words = Words(
-    "pot transfer|internal transfer|outgoing transfer|incoming transfer|credit card payment|零钱提现|零钱充值|信用卡还款",
+    "pot transfer|standard transfer|instant transfer|internal transfer|outgoing transfer|incoming transfer|credit card payment|零钱提现|零钱充值|信用卡还款",
 );
 /// The state of a payment that did not take place.
 const VOID: Words = Words(
@@ -41,7 +45,7 @@ pub fn reason(header: &Header, row: &Row) -> Option<&'static str> {
         "left out, as a setting of Todoist"
     } else if header.names.len() > 1 && is_header {
         "left out, as a repeat of the header"
-    } else if (TRANSFER.has(kind) && !header.is_full_export())
+    } else if (is_own_transfer(header, kind) && !header.is_full_export())
         || header.cells(row, Role::Transfer).any(is_set)
         || cell(Role::FromAccount).and(cell(Role::ToAccount)).is_some()
     {
@@ -80,10 +84,11 @@ pub fn in_ledger(header: &Header, row: &Row) -> Option<&'static str> {
         "left out, as neither spending nor income in this layout"
     } else if row.filled().any(|(column, cell)| is_state(column) && VOID.has(cell)) {
         "left out, as voided"
-    } else if titles().any(|title| CARRIED_OVER.has(title)) {
+    } else if titles().any(|title| CARRIED_OVER.has(title.split(" as of ").next().unwrap_or(title)))
+    {
         "left out, as a balance"
     } else if titles().chain(header.cells(row, Role::Tags)).any(is_transfer)
-        || header.category(row).is_some_and(|it| TRANSFER.has(it))
+        || header.category(row).is_some_and(|it| is_own_transfer(header, it))
         || row.filled().any(|(_, cell)| OWN_TRANSFER.has(cell))
     {
         "left out, as a transfer between accounts"
@@ -100,11 +105,20 @@ pub fn in_ledger(header: &Header, row: &Row) -> Option<&'static str> {
     })
 }
 
+/// On a bank's statement, "transfer" only says how a salary or the rent was paid.
+fn is_own_transfer(header: &Header, label: &str) -> bool {
+    let is_statement = [Role::Spent, Role::Earned, Role::Balance].iter().all(|it| header.has(*it));
+    TRANSFER.has(label) && !is_statement
+}
+
 /// YNAB writes "Transfer : Savings", and Monefy "To 'Cash'".
 fn is_transfer(title: &str) -> bool {
     let title = fold(title);
+    let words =
+        Vec::from_iter(title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()));
     ["transfer : ", "to '", "from '"].iter().any(|it| title.starts_with(it))
-        || CARD_PAYMENT.occur_in(&title)
+        || OWN_ACCOUNT.occur_in(&title)
+        || CARD_PAYMENT.occur_in(&words.join(" "))
 }
 
 fn is_total(header: &Header, row: &Row) -> bool {
@@ -116,8 +130,20 @@ fn is_total(header: &Header, row: &Row) -> bool {
         .all(|role| cell(role).is_none_or(|own| own == first));
     // 「1月小計」, "March total"
     let is_qualified = header.has(Role::Date)
-        && ["合計", "合计", "總計", "総計", "小計", "小计", " total", " subtotal"]
-            .iter()
-            .any(|end| fold(first).ends_with(end));
+        && [
+            "合計",
+            "合计",
+            "總計",
+            "総計",
+            "小計",
+            "小计",
+            "總額",
+            "総額",
+            "總金額",
+            " total",
+            " subtotal",
+        ]
+        .iter()
+        .any(|end| fold(first).ends_with(end));
     has_sum && is_bare && (TOTAL.has(first) || is_qualified)
 }

@@ -18,10 +18,10 @@ const SAMPLE: usize = 500;
 
 // Each of these is looked for within a column's name.
 const OUT: Words = Words(
-    "debit|withdrawal|paid out|money out|outflow|支出|支払|出金|引出|引き出|払戻|払出|提款|提出|支領|轉出|转出",
+    "debit|expense|withdrawal|paid out|money out|outflow|支出|支払|出金|引出|引き出|払戻|払出|提款|提出|支領|轉出|转出",
 );
 const IN: Words = Words(
-    "credit|deposit|paid in|money in|inflow|收入|収入|入金|預入|預け入|預かり|預り|受入|存入|存款|轉入|转入",
+    "credit|income|deposit|paid in|money in|inflow|收入|収入|入金|預入|預け入|預かり|預り|受入|存入|存款|轉入|转入",
 );
 const BALANCE: Words = Words("balance|bal|saldo|餘額|余额|結餘|結存|残高");
 /// What is left to pay of one purchase.
@@ -30,13 +30,15 @@ const AMOUNT: Words = Words("amount|amt|betrag|montant|importe|charge|金額|金
 /// What was paid in the end, beside a price before discounts or in another currency.
 const PAID: Words =
     Words("amount paid|billed amount|billing amount|實付|实付|繳款金額|入帳金額|臺幣|台幣");
+/// The totals of a list of tasks.
+const EFFORT: Words = Words("work|effort|工時|工数");
 const FOREIGN: Words = Words("foreign|original|外幣|外币|原幣|現地|海外|外貨");
 /// When a bank got round to it, and not when it was bought.
 const POSTED: Words = Words(
     "post|posted|posting|value|clearing|settlement|billing|入帳|入账|帳務|起息|折算|繳款|支払日|引落|引き落|換算|確定",
 );
 const TITLE: Words = Words(
-    "description|narrative|detail|particulars|payee|merchant|counterparty|counter party|product name|詳細|明細|箇所|說明|说明|摘要|店名|商店|商家|商品|品名|對方|对方|内容|內容|取引先|利用先|利用場所",
+    "description|narrative|detail|particulars|payee|merchant|counterparty|counter party|product name|詳細|明細|箇所|說明|说明|摘要|店名|商店|商家|商品|品名|對方|对方|内容|內容|取引先|利用先|場所",
 );
 const ALL_DAY: Words =
     Words("all day|all day event|is all day|終日|終日イベント|全天|整天|全天事件");
@@ -79,7 +81,10 @@ pub fn complete(text: &str, mut header: Header, options: &Options) -> Result<Hea
         && !header.has(Role::Done)
         && (header.layout.is_some()
             || rows.iter().filter(has_amount).count() * 5 >= rows.len() * 3);
-    header.is_card = header.named(Words("card no|card number|card member")).is_some()
+    // Some cards' statements show themselves only by writing every credit with a minus.
+    let mut credits = rows.iter().filter_map(|row| header.cell(row, Role::Earned));
+    header.is_card = (header.named(Words("card no|card number|card member")).is_some()
+        || credits.all(|cell| cell.starts_with('-')))
         && Words("credit").occur_in(header.name(Role::Earned))
         && !header.has(Role::Balance);
     header.month = options.year.map(|year| (year, 12)).or(header.month);
@@ -188,6 +193,9 @@ impl Mapping<'_> {
         self.give(balance.filter(|_| !self.header.has(Role::Balance)), Role::Balance);
         if Role::MONEY.into_iter().any(|role| self.is_settled(role)) {
             return;
+        }
+        if EFFORT.occur_in(self.header.name(Role::Amount)) {
+            self.header.recast(Role::Amount, Role::Ignored);
         }
         let side = |own: Words, other: Words, in_short: Words| {
             let is_named =
@@ -309,6 +317,9 @@ impl Mapping<'_> {
                 |name: &str| Words("name|title|summary|名稱|標題|件名|タイトル").occur_in(name);
             let title = self.free(|name, it| is_title(name) && it.holds == Holds::Words).next();
             self.give(title, Role::Title);
+        }
+        if self.header.has(Role::Status) && self.header.name(Role::Done).contains('%') {
+            self.header.recast(Role::Done, Role::Ignored);
         }
         if !self.header.has(Role::Status) && !self.header.has(Role::Done) {
             let is_yes_or_no = |cell: &&str| Words("true|false|yes|no").has(cell);

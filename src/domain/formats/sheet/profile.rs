@@ -68,7 +68,9 @@ impl<'r> Profile<'r> {
     /// Most values say which way money went, and not all say that it was spent.
     pub fn gives_directions(&self) -> bool {
         let other = self.count(|it| COMING_IN.has(it) || REFUND.has(it) || NEITHER.has(it));
-        other > 0 && (other + self.count(|it| GOING_OUT.has(it))) * 2 >= self.values.len()
+        let all = other + self.count(|it| GOING_OUT.has(it));
+        // Transfers alone are found among categories too.
+        other > 0 && all * 2 >= self.values.len() && all > self.count(|it| NEITHER.has(it))
     }
 
     pub fn has_both_directions(&self) -> bool {

@@ -88,7 +88,11 @@ impl Table {
                 && self.header.has(Role::Earned);
             if !is_signed && !has_sides && self.survey.kind.is_none() {
                 let fault = RecordError::UnknownKind(one_line(name, 20));
-                return Err(format!("{fault}; or add --type, which keeps it as a tag"));
+                let option = match self.survey.has_negatives {
+                    true => "--negative expense, which goes by the signs",
+                    false => "--type, which keeps it as a tag",
+                };
+                return Err(format!("{fault}; or add {option}"));
             }
             tags.push(name.to_owned());
             remark = Some("the type is none of mishu's, and is kept as a tag");

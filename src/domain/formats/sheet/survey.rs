@@ -32,7 +32,7 @@ pub struct Survey {
     pub decimal: Option<DecimalMark>,
     /// `None` if the amounts leave it open.
     pub negative: Option<Negative>,
-    has_negatives: bool,
+    pub has_negatives: bool,
     unused: BTreeSet<usize>,
 }
 
