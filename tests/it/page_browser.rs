@@ -10,6 +10,7 @@ use crate::{
         browser::{Browser, ENTER},
         line_events::OWNER,
         process::Mishu,
+        wait::until_some,
     },
 };
 
@@ -102,4 +103,30 @@ async fn the_token_opens_a_checklist_whose_code_pairs_in_any_language_and_size()
     let code = browser.eval("document.getElementById('code').innerText").await;
     app.send(OWNER, code.as_str().unwrap()).await;
     browser.until_shown("#check-pairing", "ペアリング済み").await;
+}
+
+#[tokio::test]
+#[ignore = "needs chromium and chromedriver"]
+async fn a_dropped_table_is_imported_after_a_tap_and_comes_back_as_a_download() {
+    let mishu = Mishu::new();
+    let (server, browser) = (mishu.serve().await, Browser::start("en").await);
+    browser.open(&printed_link(&server).await).await;
+    browser.until_shown("main", "lunch $12").await;
+    let drop = r"{
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(['date,item,amount\n2027-01-05,oolong,120\n'], 'card.csv'));
+        dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    }";
+    browser.eval(&format!("(() => {drop})()")).await;
+    browser.until_shown("#log", "120").await;
+    assert!(mishu.records().await.is_empty());
+    browser.eval("document.querySelector('#quick button').click()").await;
+    until_some("the record", async || mishu.records().await.pop()).await;
+
+    let download = "new Promise((done) => {
+        URL.createObjectURL = (content) => (done(content.text()), '#');
+        document.getElementById('export').click();
+    })";
+    let export = browser.eval(download).await;
+    assert!(export.as_str().unwrap().contains("oolong"), "{export}");
 }
