@@ -108,6 +108,29 @@ async fn a_group_is_enabled_by_a_mention() {
 }
 
 #[tokio::test]
+async fn an_answer_stays_in_its_forum_topic_whose_opening_is_no_quote() {
+    let (mishu, telegram) = start().await;
+    let server = mishu.serve().await;
+    let opening =
+        json!({"message_id": 7, "chat": {"id": -100}, "forum_topic_created": {"name": "Trip"}});
+    for text in ["@mishu_bot enable", "@mishu_bot lunch $12", "@mishu_bot delete that"] {
+        let fields = json!({
+            "text": text,
+            "entities": [{"type": "mention", "offset": 0, "length": 10}],
+            "chat": {"id": -100, "type": "supergroup", "is_forum": true},
+            "is_topic_message": true,
+            "message_thread_id": 7,
+            "reply_to_message": opening,
+        });
+        post(&server, SECRET, &telegram.message(USER, fields)).await;
+    }
+
+    until("three answers", || telegram.texts().len() == 3).await;
+    assert!(telegram.calls("sendMessage").iter().all(|sent| sent["message_thread_id"] == 7));
+    assert!(telegram.texts()[2].contains("lunch"), "{:?}", telegram.texts());
+}
+
+#[tokio::test]
 async fn setup_sets_the_webhook_that_doctor_misses() {
     let (mut mishu, telegram) = start().await;
     mishu.set("MISHU_PUBLIC_URL", "https://mishu.example");

@@ -22,12 +22,20 @@ use crate::{
 
 impl Telegram {
     /// Without a `parse_mode`, so that text stays text.
-    async fn send(&self, chat: &str, messages: &[Outgoing]) -> Result<SentIds, SendError> {
+    async fn send(
+        &self,
+        chat: &str,
+        topic: Option<i64>,
+        messages: &[Outgoing],
+    ) -> Result<SentIds, SendError> {
         let mut ids = SentIds::new();
         for message in messages {
             let mut body = json!({"chat_id": number(chat), "text": message.text});
             if let (Some(fields), Some(rows)) = (body.as_object_mut(), keyboard::render(message)) {
                 fields.insert("reply_markup".to_owned(), json!({"inline_keyboard": rows}));
+            }
+            if let (Some(fields), Some(topic)) = (body.as_object_mut(), topic) {
+                fields.insert("message_thread_id".to_owned(), topic.into());
             }
             ids.push(update::message_id(self.bot_id(), &self.call("sendMessage", body).await?));
         }
@@ -47,7 +55,8 @@ impl ChannelPort for Telegram {
     }
 
     async fn reply(&self, token: &ReplyToken, messages: &[Outgoing]) -> Result<SentIds, SendError> {
-        self.send(update::chat_of(token), messages).await
+        let (chat, topic) = update::place_of(token);
+        self.send(chat, topic, messages).await
     }
 
     async fn push(
@@ -56,7 +65,7 @@ impl ChannelPort for Telegram {
         _: Uuid,
         messages: &[Outgoing],
     ) -> Result<SentIds, SendError> {
-        self.send(&chat.id, messages).await
+        self.send(&chat.id, None, messages).await
     }
 
     fn knows_repeats(&self) -> bool {

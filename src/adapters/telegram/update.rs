@@ -61,8 +61,9 @@ pub fn read(update: &Value, bot: &Bot<'_>, now: DateTime<Utc>) -> Option<Inbound
         name: sender.and_then(|sender| text(sender, "/first_name")).map(without_nul),
         is_mention,
     });
+    let place = topic(about).map_or(chat.to_string(), |topic| format!("{chat}/{topic}"));
     Some(InboundEvent {
-        reply_token: (!body.is_silent()).then(|| ReplyToken::new(format!("{chat} {id}"))),
+        reply_token: (!body.is_silent()).then(|| ReplyToken::new(format!("{place} {id}"))),
         id: EventId::new(id),
         chat: Chat { channel: ChannelName::Telegram, id: chat.to_string() },
         member,
@@ -73,9 +74,21 @@ pub fn read(update: &Value, bot: &Bot<'_>, now: DateTime<Utc>) -> Option<Inbound
     })
 }
 
-/// Telegram has no reply tokens. Ours names the chat, and differs for each event.
-pub fn chat_of(token: &ReplyToken) -> &str {
-    token.expose().split(' ').next().unwrap_or_default()
+/// Telegram has no reply tokens. Ours names the chat and any forum topic, and differs for each event.
+pub fn place_of(token: &ReplyToken) -> (&str, Option<i64>) {
+    let place = token.expose().split(' ').next().unwrap_or_default();
+    place.split_once('/').map_or((place, None), |(chat, topic)| (chat, topic.parse().ok()))
+}
+
+/// Outside a forum, a thread is only a chain of replies, and cannot be sent to.
+fn topic(message: &Value) -> Option<i64> {
+    let is_in_topic = message.get("is_topic_message").and_then(Value::as_bool)?;
+    number(message, "/message_thread_id").filter(|_| is_in_topic)
+}
+
+/// In a topic, a message that answers nothing is given as a reply to the topic's opening notice.
+fn quoted(message: &Value) -> Option<&Value> {
+    message.get("reply_to_message").filter(|quoted| quoted.get("forum_topic_created").is_none())
 }
 
 /// Telegram's own number is unique only within one bot's chat.
@@ -107,8 +120,9 @@ fn words(message: &Value, bot: &Bot<'_>) -> (String, bool) {
         is_own.then_some((start as u64, name.len() as u64))
     };
     let spans: Vec<_> = entities.into_iter().flatten().filter_map(own).collect();
-    let answers_us =
-        number(message, "/reply_to_message/from/id").is_some_and(|id| id.to_string() == bot.id);
+    let answers_us = quoted(message)
+        .and_then(|quoted| number(quoted, "/from/id"))
+        .is_some_and(|id| id.to_string() == bot.id);
     (without_nul(&without_spans(words, &spans)), answers_us || !spans.is_empty())
 }
 
@@ -122,8 +136,7 @@ fn body(message: &Value, bot: &Bot<'_>, id: String, words: String) -> Option<Bod
             }
             _ => words,
         };
-        let quoted_message_id =
-            message.get("reply_to_message").and_then(|quoted| message_id(bot.id, quoted));
+        let quoted_message_id = quoted(message).and_then(|quoted| message_id(bot.id, quoted));
         return Some(Body::Text { text, message_id: Some(id), quoted_message_id });
     }
     if message.get("sticker").or(message.get("animation")).is_some() {
