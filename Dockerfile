@@ -1,10 +1,10 @@
-FROM rust:1.95-slim-bookworm AS build
+FROM rust:1.95-slim-trixie AS build
 WORKDIR /source
 COPY . .
 RUN cargo build --release --locked && mkdir /data
 
 # No shell and no package manager. Time zones and root certificates are in the binary.
-FROM gcr.io/distroless/cc-debian12:nonroot
+FROM gcr.io/distroless/cc-debian13:nonroot
 COPY --from=build /source/target/release/mishu /usr/local/bin/mishu
 COPY --from=build --chown=65532:65532 /data /data
 # Set here rather than dropped to later, because Fly.io gives the volume to the image's user.

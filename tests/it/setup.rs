@@ -116,14 +116,15 @@ async fn the_menu_follows_the_language_and_needs_no_model() {
 
 #[tokio::test]
 async fn saved_values_read_back_exactly_and_local_ones_stay_off_fly() {
-    for token in ["a'b\"c$HOME\\", "a#b$c\"d", "plain+/="] {
+    for (token, quote) in [("a'b\"c$HOME\\", ""), ("a#b$c\"d", "\""), ("plain+/=", "")] {
         let mut mishu = Mishu::new();
         mishu.set("MISHU_ADMIN_TOKEN", token).set("GEMINI_API_KEY", "another-programs-key");
         assert_eq!(mishu.run(&["setup"]).await.code, Some(0));
         mishu.unset("MISHU_ADMIN_TOKEN");
 
-        let expected =
-            format!("MISHU_ADMIN_TOKEN={token}\nMISHU_QUICK=false\nMISHU_TIMEZONE=Asia/Taipei\n");
+        let expected = format!(
+            "MISHU_ADMIN_TOKEN={quote}{token}{quote}\nMISHU_QUICK=false\nMISHU_TIMEZONE=Asia/Taipei\n"
+        );
         assert_eq!(mishu.run(&["setup", "--fly-secrets"]).await.stdout, expected);
         assert!(!env_file(&mishu).contains("GEMINI"));
     }

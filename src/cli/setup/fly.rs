@@ -24,10 +24,20 @@ pub fn print() -> anyhow::Result<()> {
     }
     for (name, value) in draft.entries() {
         if !value.is_empty() && !is_local(name, value) && !is_stray_key(&draft, name) {
-            writeln!(io::stdout(), "{name}={}", value.replace('\n', " "))?;
+            writeln!(io::stdout(), "{name}={}", quoted(name, &value.replace('\n', " "))?)?;
         }
     }
     Ok(())
+}
+
+/// flyctl takes a `#` for the start of a comment unless a quote is open, and has no escapes.
+fn quoted(name: &str, value: &str) -> anyhow::Result<String> {
+    let Some((before, _)) = value.split_once('#') else { return Ok(value.to_owned()) };
+    ensure!(
+        !before.contains('"'),
+        "{name} has a quote before a #, which fly secrets import would cut; set it with fly secrets set"
+    );
+    Ok(format!("\"{value}\""))
 }
 
 /// Whether it would mean nothing, or do harm, on another machine.
