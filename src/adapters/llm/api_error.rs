@@ -55,6 +55,8 @@ const PHRASES: &[(&str, Class)] = &[
     ("thought_signature", Class::BadSignature),
     ("thought signature", Class::BadSignature),
     ("api key not valid", Class::BadKey),
+    // A key that is not scoped to a workspace, which no retry will mend.
+    ("anthropic-workspace-id", Class::BadKey),
     ("not a valid model", Class::UnknownModel),
 ];
 

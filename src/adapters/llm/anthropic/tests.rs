@@ -144,6 +144,7 @@ fn an_error_has_the_same_class_with_its_status_and_inside_a_200() {
         (400, invalid("tools.0.name cannot be modified"), Class::BadRequest),
         (401, error("authentication_error", ""), Class::BadKey),
         (403, error("permission_error", ""), Class::BadKey),
+        (400, error("invalid_request_error", "anthropic-workspace-id is required"), Class::BadKey),
         (404, error("not_found_error", "model: x"), Class::UnknownModel),
         (529, error("overloaded_error", ""), Class::Unavailable),
     ] {
