@@ -13,6 +13,7 @@ use crate::ports::{BoxError, wake::WakeUpPort};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const BODY_LIMIT: usize = 64 * 1024;
+const OTHER_REGION: &str = "QStash answered 404, as it does for a token of another region; set QSTASH_URL to the address in Upstash's console";
 
 #[derive(Debug, Clone)]
 pub struct QStashSettings {
@@ -51,6 +52,7 @@ impl WakeUpPort for QStash {
         let response = request.send().await.map_err(web_client::describe)?;
         match response.status() {
             StatusCode::UNAUTHORIZED => return Err("QStash refused QSTASH_TOKEN".into()),
+            StatusCode::NOT_FOUND => return Err(OTHER_REGION.into()),
             status if !status.is_success() => {
                 return Err(format!("QStash answered {status}").into());
             }

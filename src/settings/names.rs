@@ -61,6 +61,7 @@ const ALL: &[&str] = &[
     "OPENAI_API_KEY",
     "PORT",
     "QSTASH_TOKEN",
+    "QSTASH_URL",
     "TELEGRAM_BOT_TOKEN",
 ];
 

@@ -15,7 +15,9 @@ pub fn sleep(values: &Values) -> anyhow::Result<SleepSettings> {
 }
 
 pub fn qstash(values: &Values) -> anyhow::Result<Option<QStashSettings>> {
-    let base_url = values.base_url("MISHU_QSTASH__BASE_URL", "https://qstash.upstash.io")?;
+    // QSTASH_URL is the name under which Upstash's console gives the address of one's region.
+    let regional = values.base_url("QSTASH_URL", "https://qstash.upstash.io")?;
+    let base_url = values.base_url("MISHU_QSTASH__BASE_URL", &regional)?;
     let public_url = values.base_url("MISHU_PUBLIC_URL", "")?;
     let Some(token) = values.secret("QSTASH_TOKEN")? else { return Ok(None) };
     ensure!(
