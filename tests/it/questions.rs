@@ -149,6 +149,20 @@ async fn a_question_that_is_not_understood_is_told_so_and_never_filed() {
 }
 
 #[tokio::test]
+async fn a_question_without_its_mark_files_nothing() {
+    let mishu = Mishu::new();
+    for question in [
+        "幫我加一下去年的電話費",
+        "不對啦 我是要問前一個禮拜",
+        "エアコンのフィルターを前に替えた日",
+        "smoke alarm is beeping where did i put the batteries",
+    ] {
+        let reply = mishu.say(question).await;
+        assert_eq!(mishu.records().await, [""; 0], "{reply}");
+    }
+}
+
+#[tokio::test]
 async fn a_question_is_not_kept_as_a_note_when_the_model_fails() {
     let (mishu, _model) = with_model([fails(400)]).await;
     let reply = mishu.say("so, why though?").await;
