@@ -66,7 +66,9 @@ fn telegram_updates() {
         if let Some(event) = &event {
             assert!(!event.body.words().contains('\0'), "PostgreSQL can store the words");
             assert!(event.chat.id.parse::<i64>().is_ok());
-            assert!(event.reply_token.iter().all(|token| update::chat_of(token) == event.chat.id));
+            assert!(
+                event.reply_token.iter().all(|token| update::place_of(token).0 == event.chat.id)
+            );
         }
         format!("{event:?}")
     };
