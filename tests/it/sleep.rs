@@ -212,6 +212,15 @@ async fn a_reminder_set_before_the_exit_arrives_on_time_through_qstash() {
 }
 
 #[tokio::test]
+async fn a_token_of_another_region_is_named_as_the_cause() {
+    let qstash = FakeQStash::start().await;
+    let mut app = stopped(vec![], |mishu| qstash.connect_to_other_region(mishu)).await;
+    remind_in(&app, 86_400).await;
+    start(&mut app).await;
+    until_logged(&app, "another region; set QSTASH_URL").await;
+}
+
+#[tokio::test]
 async fn without_idle_exit_a_call_is_booked_at_once_and_on_sigterm() {
     let qstash = FakeQStash::start().await;
     let mut app = stopped(vec![], |mishu| qstash.connect(mishu.unset(IDLE))).await;

@@ -25,6 +25,7 @@ pub struct FakeQStash {
 struct State {
     calls: Vec<Call>,
     is_down: bool,
+    is_in_other_region: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -51,6 +52,13 @@ impl FakeQStash {
         self.state.lock().unwrap().calls.clone()
     }
 
+    /// Under the name that Upstash's console gives, and with a token of another region.
+    pub fn connect_to_other_region(&self, mishu: &mut Mishu) {
+        self.state.lock().unwrap().is_in_other_region = true;
+        self.connect(mishu);
+        mishu.unset("MISHU_QSTASH__BASE_URL").set("QSTASH_URL", &self.server.url);
+    }
+
     pub fn set_down(&self, is_down: bool) {
         self.state.lock().unwrap().is_down = is_down;
     }
@@ -61,6 +69,9 @@ impl State {
         let refuse = |status, error| Response::json(status, json!({ "error": error }));
         if self.is_down {
             return refuse(500, "internal error");
+        }
+        if self.is_in_other_region {
+            return refuse(404, "user not found in this region");
         }
         if request.header("authorization") != Some(&format!("Bearer {TOKEN}")) {
             return refuse(401, "invalid token");
