@@ -16,7 +16,7 @@ pub fn calendar(events: &[&str]) -> String {
 
 async fn starts(mishu: &Mishu, from: &str, to: &str) -> Vec<String> {
     let rows = mishu.json_lines(&["agenda", "--json", "--from", from, "--to", to]).await;
-    rows.iter().map(|row| row["start"].as_str().unwrap()[5..16].to_owned()).collect()
+    rows.iter().map(|row| row["start"].as_str().unwrap().get(5..16).unwrap().to_owned()).collect()
 }
 
 #[tokio::test]
