@@ -20,6 +20,7 @@ use crate::{
         },
         ledger::money::Currency,
         record::base32,
+        text::without_nul,
     },
     ports::{
         StoreError,
@@ -76,7 +77,7 @@ pub async fn fetch(
         return Err(format!("HTTP {}", response.status().as_u16()));
     }
     let bytes = web_client::read_body(response, MAX_BYTES).await.map_err(|it| it.to_string())?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace('\0', "");
+    let text = without_nul(&encoding_rs::UTF_8.decode(&bytes).0);
     let held = parse(text.clone(), zone, now).await.ok_or("it is no whole iCalendar file")?;
     Ok((text, held))
 }

@@ -17,7 +17,10 @@ use super::{
 };
 use crate::{
     adapters::http::Routes,
-    domain::{chat::media::MAX_FILE_BYTES, text::one_line},
+    domain::{
+        chat::media::MAX_FILE_BYTES,
+        text::{one_line, without_nul},
+    },
 };
 
 #[derive(Deserialize)]
@@ -43,8 +46,7 @@ pub async fn upload(
         Ok(Err(_)) => return refuse(StatusCode::BAD_REQUEST, "the file did not arrive whole"),
         Err(_) => return refuse(StatusCode::PAYLOAD_TOO_LARGE, "a file may have 20 MiB"),
     };
-    let (answer, name) =
-        (json!({ "id": id.as_str() }), one_line(&upload.name.replace('\0', ""), 255));
+    let (answer, name) = (json!({ "id": id.as_str() }), one_line(&without_nul(&upload.name), 255));
     match finish(&runtime, async move { Ok(routes.page.chat.send_file(id, name, bytes).await?) })
         .await
     {
