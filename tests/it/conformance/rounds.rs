@@ -31,7 +31,7 @@ async fn an_action_costs_one_call_and_a_question_two_with_the_same_prefix(wire: 
     let shared = first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).count();
     assert!(shared >= seen[0].prefix.len(), "the prefix does not lead the request");
     // A question takes two of these and a result, within 25 KB.
-    assert!(first.len() <= 10_500, "{} bytes", first.len());
+    assert!(first.len() <= 9_000, "{} bytes", first.len());
     assert!(seen[2].results[0].contains("oat milk"));
     assert_eq!(mishu.turns().await[1]["tokens"], json!({"input": 80, "cached": 120, "output": 20}));
 }
