@@ -1,6 +1,6 @@
 //! Reads an update, field by field, so that a surprise in one costs no more than it must.
 
-use chrono::{DateTime, Datelike, Utc};
+use chrono::{DateTime, Datelike, TimeDelta, Utc};
 use serde_json::Value;
 
 use super::keyboard;
@@ -96,11 +96,12 @@ pub fn message_id(bot: &str, message: &Value) -> Option<String> {
     Some(format!("tg-{bot}-{}-{}", number(message, "/chat/id")?, number(message, "/message_id")?))
 }
 
-/// Dates are in whole seconds. Within that second our clock is the finer one, and keeps a message
-/// behind the button press or the reminder that came just before it.
+/// Dates are in whole seconds. The moment of that second which is nearest to our clock keeps
+/// messages in order, and behind the button press or the reminder that came just before them.
 fn sent_at(about: &Value, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
-    let seconds = number(about, "/date").filter(|seconds| *seconds != now.timestamp())?;
-    DateTime::from_timestamp(seconds, 0).filter(|time| (1900..=2100).contains(&time.year()))
+    let second = DateTime::from_timestamp(number(about, "/date")?, 0)
+        .filter(|time| (1900..=2100).contains(&time.year()))?;
+    Some(now.clamp(second, second + TimeDelta::milliseconds(999)))
 }
 
 /// The text or caption without the bot's name, and whether it names or answers the bot.
@@ -183,4 +184,18 @@ fn text<'a>(value: &'a Value, pointer: &str) -> Option<&'a str> {
 
 fn number(value: &Value, pointer: &str) -> Option<i64> {
     value.pointer(pointer)?.as_i64()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_of_one_second_stay_in_order_when_the_last_arrives_in_the_next() {
+        let message = serde_json::json!({"date": 1_800_000_000});
+        let arriving = |millis| sent_at(&message, DateTime::from_timestamp_millis(millis).unwrap());
+
+        assert!(arriving(1_800_000_000_990) <= arriving(1_800_000_001_010));
+        assert_eq!(arriving(1_800_000_060_000).unwrap().timestamp(), 1_800_000_000);
+    }
 }
