@@ -19,3 +19,7 @@ CREATE INDEX records_by_writing ON records (captured_at);
 CREATE INDEX records_standing ON records (notebook) WHERE standing = 1;
 CREATE INDEX records_on_lists ON records (notebook) WHERE list IS NOT NULL;
 CREATE INDEX records_by_category ON records (category) WHERE category IS NOT NULL;
+-- Holds every column that their total needs, so that no row is read.
+CREATE INDEX records_uncategorised
+    ON records (notebook, whole_day, filed_at, filed_until, kind, currency, amount, category, deleted)
+    WHERE category IS NULL AND kind = 'expense' AND deleted = 0;

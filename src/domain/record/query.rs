@@ -29,6 +29,8 @@ pub struct RecordQuery {
     /// A whole tag, regardless of case and width.
     pub tag: Option<String>,
     pub category: Option<Category>,
+    /// Only the expenses that have no category.
+    pub uncategorised: bool,
     /// Leaves out the records of these categories.
     pub other_than: Vec<Category>,
     /// Only the records that name a payer, a borrower or shares.

@@ -106,6 +106,7 @@ prop_compose! {
             tag: tag.map(str::to_owned),
             category: category.and_then(Category::parse).filter(|_| offset > 0),
             other_than: Vec::from_iter(category.and_then(Category::parse).filter(|_| offset == 0)),
+            uncategorised: category.is_none() && offset == 1 && excluding.is_some(),
             person: person.and_then(Person::parse),
             list: list.and_then(ListName::parse),
             kinds: kinds.iter().map(|kind| RecordKind::parse(kind).unwrap()).collect(),
@@ -137,6 +138,8 @@ fn matches(record: &Record, query: &RecordQuery) -> bool {
         && query.tag.iter().all(|tag| record.tags.as_slice().contains(tag))
         && (query.category.is_none() || query.category == record.category)
         && record.category.iter().all(|it| !query.other_than.contains(it))
+        && (!query.uncategorised
+            || (record.category.is_none() && record.kind == RecordKind::Expense))
         && (query.person.is_none() || query.person == record.people.person)
         && (query.list.is_none() || query.list == record.list)
         && (query.kinds.is_empty() || query.kinds.contains(&record.kind))

@@ -237,10 +237,12 @@ impl Executor {
         let rest = RecordQuery {
             period: query.period,
             excluding,
-            ..RecordQuery::of_kinds(&[RecordKind::Expense])
+            uncategorised: true,
+            ..Default::default()
         };
-        let groups = self.groups(&rest, Grouping::Category).await?;
-        Ok(groups.into_iter().find(|it| it.label == Label::Category(None)))
+        let Found { count, totals, .. } = self.find(&rest).await?;
+        let sums = totals.iter().map(|total| total.sum).collect();
+        Ok((count > 0).then_some(Group { label: Label::Category(None), count, sums }))
     }
 
     /// The names of records with some of the words, where none has them all.

@@ -15,7 +15,7 @@ use crate::{
         notebook::NotebookId,
         record::{
             Status,
-            query::{Amounts, Date, RecordQuery},
+            query::{Amounts, Date, Order, RecordQuery},
         },
         search::{self, Search},
         time::Period,
@@ -24,6 +24,9 @@ use crate::{
 
 /// The condition of the index `records_of_setup`, which a statement must repeat to use it.
 pub const OF_SETUP: &str = "kind IN ('recurring_expense', 'recurring_income', 'budget', 'rule')";
+
+/// Likewise of `records_uncategorised`.
+const UNCATEGORISED: &str = "category IS NULL AND kind = 'expense' AND deleted = 0";
 
 const SHORT_PERIOD: TimeDelta = TimeDelta::days(366);
 
@@ -44,6 +47,8 @@ pub struct Selection<'a> {
     values: Vec<Value>,
     /// An index leads to few rows.
     is_narrow: bool,
+    /// Only the last few rows are wanted, which are soonest reached from the matches.
+    is_sample: bool,
     /// The column that gives the rows in the order in which they were stored, with no sorting.
     pub filing_order: &'static str,
 }
@@ -57,6 +62,7 @@ impl<'a> Selection<'a> {
             conditions: Vec::new(),
             values: Vec::new(),
             is_narrow: query.period.is_some_and(|it| it.until - it.from <= SHORT_PERIOD),
+            is_sample: query.order == Order::LastStored,
             filing_order: "seq",
         };
         let notebook = format!("notebook = {}", this.text(notebook.as_str()));
@@ -86,12 +92,11 @@ impl<'a> Selection<'a> {
         // Written out, since a partial index is not used for a bound value.
         this.conditions
             .extend(query.status.map(|status| format!("status = '{}'", status.as_str())));
-        // Within a period the calendar leads to fewer rows, and the `||` keeps the store to that.
-        let category = if query.period.is_some() { "category || ''" } else { "category" };
-        this.filled(
-            "category",
-            query.category.as_ref().filter(|_| query.period.is_none()).map(|_| true),
-        );
+        // Within a short period the calendar leads to fewer rows, and the `||` keeps the store to that.
+        let goes_by_category = query.category.is_some() && !this.is_narrow;
+        let category = if goes_by_category { "category" } else { "category || ''" };
+        this.filled("category", goes_by_category.then_some(true));
+        this.conditions.extend(query.uncategorised.then(|| UNCATEGORISED.to_owned()));
         this.one_of(category, query.category.iter().map(|category| category.as_str()));
         for category in &query.other_than {
             let category = this.text(category.as_str());
@@ -113,7 +118,8 @@ impl<'a> Selection<'a> {
             _ if query.date == Date::Written && query.period.is_some() => {
                 Some("records_by_writing")
             }
-            _ if query.category.is_some() && query.period.is_none() => Some("records_by_category"),
+            _ if goes_by_category => Some("records_by_category"),
+            _ if query.uncategorised => Some("records_uncategorised"),
             _ => None,
         };
         if let Some(index) = index {
@@ -165,7 +171,7 @@ impl<'a> Selection<'a> {
         let matches = self.whole_matches(search);
         if !self.database.is_sqlite() {
             self.conditions.push(format!("seq IN ({matches})"));
-        } else if self.is_narrow && self.has_many(search).await? {
+        } else if self.is_narrow && !self.is_sample && self.has_many(search).await? {
             // The `+` keeps SQLite from looking each match up.
             self.conditions.push(format!("+seq IN ({matches})"));
         } else {
