@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::{
     Likeness,
     grammar::{Class, Entry, Words},
@@ -93,6 +95,13 @@ impl Question {
             SOMEWHAT.. if !self.is_precise() => Fit::Near,
             _ => Fit::Other,
         }
+    }
+
+    /// Whether none has more of the words than another, so that the newest should lead.
+    pub fn is_equally_near(&self, records: &[Record]) -> bool {
+        let said =
+            |record: &Record| words_of(record.content.as_str(), self.calendar).head(MAX_LETTERS);
+        records.iter().map(|record| Likeness::share(&self.thing, &said(record))).all_equal()
     }
 
     /// Of records that are newest first, drops the notes that a later one replaces.

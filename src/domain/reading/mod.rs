@@ -113,7 +113,13 @@ impl Reading {
 
     /// The message as the last question again, for another period or thing: 「上個月呢」.
     pub fn asking_again(&self, last: &Inquiry) -> Option<Intent> {
-        rules::asking_again(&self.words, last, self.calendar)
+        let opens_as_one = self.words.starting(grammar::Class::AndFor, 0).is_some();
+        let tells_nothing = self.rules.intent.as_ref().is_some_and(Intent::only_keeps_words)
+            && !self.words.has_digits()
+            && ![grammar::Form::Fact, grammar::Form::Past].into_iter().any(|it| self.words.is(it));
+        let unread =
+            (opens_as_one && tells_nothing).then_some(Operation::Unread { is_question: true });
+        rules::asking_again(&self.words, last, self.calendar).or(unread.map(Intent::guess))
     }
 
     /// For a message that has no meaning to the rules.

@@ -9,7 +9,7 @@ use crate::{
         record::{
             Record, RecordKind,
             inquiry::{Inquiry, Measure},
-            query::RecordQuery,
+            query::{Date, Order, RecordQuery},
         },
     },
     ports::StoreError,
@@ -59,7 +59,17 @@ impl Executor {
         let mut candidates = std::mem::take(&mut findings.found.records);
         // A year of lunches must not crowd out the note about lunch.
         if findings.found.count > candidates.len() as u64 && kinds.is_empty() {
-            let mut more = self.find(&notes).await?.records;
+            let newest_whole = RecordQuery {
+                whole_match: true,
+                date: Date::Written,
+                order: Order::Latest,
+                is_uncounted: true,
+                ..notes.clone()
+            };
+            let mut more = self.find(&newest_whole).await?.records;
+            if more.is_empty() {
+                more = self.find(&notes).await?.records;
+            }
             more.retain(|it| !candidates.contains(it));
             candidates.extend(more);
         }
@@ -69,7 +79,7 @@ impl Executor {
         let is_best = |(_, own): &(Record, Fit)| *own == fit && fit != Fit::Other;
         let mut records =
             Vec::from_iter(candidates.into_iter().zip(fits).filter(is_best).map(|(it, _)| it));
-        if fit == Fit::Whole {
+        if fit == Fit::Whole || question.is_equally_near(&records) {
             records.sort_by_key(|it| {
                 (it.kind.is_plan() || it.kind.moves_money(), Reverse(it.captured_at))
             });

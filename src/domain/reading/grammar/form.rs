@@ -80,6 +80,7 @@ pub enum Form {
     Top,
     Either,
     Wondering,
+    WantedFact,
     NotesAbout,
     Standing,
     UsualLead,

@@ -56,8 +56,10 @@ impl Message {
     /// 「明天問房東押金多少」 is an errand, and 「いくら丼 1800円」 a lunch.
     pub fn only_seems_to_ask(&self) -> bool {
         let words = &self.words;
-        let ends_in_amount =
-            || words.amounts().last().is_some_and(|it| it.range.end == words.len());
+        let ends_in_amount = || {
+            words.amounts().last().is_some_and(|it| it.range.end == words.len())
+                && !words.is(Form::Top)
+        };
         !self.is_marked_question
             && (words.is(Form::ToFindOut) || (!words.key().is_ascii() && ends_in_amount()))
     }

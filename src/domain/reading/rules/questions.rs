@@ -64,7 +64,10 @@ fn search(message: &Message) -> Option<Intent> {
     let text = found.words(Slot::Text);
     // 「找房東簽約」 with a time is an errand.
     let is_other = || text.is(Form::Question) || message.timed(Leaning::Future).when.is_some();
-    let query = Operation::Query(Query::Search(text.unquoted().typed()));
+    // Anybody's telephone number would be a match for 「查一下房東的電話」.
+    let wants_fact = !found.is_sure && text.has(Class::Attribute);
+    let query = if wants_fact { Query::Question } else { Query::Search };
+    let query = Operation::Query(query(text.unquoted().typed()));
     (found.is_sure || !is_other()).then(|| Intent::sure_if(found.is_sure, query))
 }
 

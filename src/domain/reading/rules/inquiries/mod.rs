@@ -114,11 +114,12 @@ fn fact(message: &Message, asked: &Asked) -> Option<String> {
         || !asked.periods.is_empty();
     let is_wanted = words.entries(Class::Attribute).any(|it| !words.is_inside_name(it.range.end))
         && (message.asks() || is_terse);
-    let pieces = asked::apart_from(
-        &asked.rest,
-        &[Class::QuestionWord, Class::Asking, Class::Show, Class::AskTie],
-    );
-    joined(&pieces).filter(|_| is_wanted && !is_measured)
+    wanted_fact(asked).filter(|_| is_wanted && !is_measured)
+}
+
+fn wanted_fact(asked: &Asked) -> Option<String> {
+    let asking = [Class::QuestionWord, Class::Asking, Class::Show, Class::AskTie];
+    joined(&asked::apart_from(&asked.rest, &asking))
 }
 
 fn inquiry(message: &Message, asked: &Asked, is_asked: bool) -> Option<Inquiry> {

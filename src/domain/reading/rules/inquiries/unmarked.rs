@@ -2,13 +2,13 @@
 
 use chrono::TimeDelta;
 
-use super::{MAX_FACT_WEIGHT, MAX_TERSE_WEIGHT, inquiry, operation, take_apart};
+use super::{MAX_FACT_WEIGHT, MAX_TERSE_WEIGHT, inquiry, operation, take_apart, wanted_fact};
 use crate::domain::{
     reading::{
         grammar::{Class, Entry, Form, Words},
         rules::{FirstTry, Intent, message::Message, requests},
     },
-    record::operation::{Draft, Operation},
+    record::operation::{Draft, Operation, Query},
     text::{language::Language, links},
     time::{Period, phrase::Leaning},
 };
@@ -51,6 +51,10 @@ pub fn instead_of_filing(message: &Message, intent: &Intent) -> Option<Intent> {
     if intent.is_sure() || drafts.is_empty() || has_amount || message.words.is(Form::Intention) {
         return None;
     }
+    if intent.only_keeps_words() && lacks_its_value(&message.words) {
+        let asked = take_apart(message)?;
+        return Some(Intent::guess(Operation::Query(Query::Question(wanted_fact(&asked)?))));
+    }
     let asked = take_apart(message).filter(|it| !it.rest.has_digits())?;
     let is_long = |it: &Period| it.until_day - it.first_day >= TimeDelta::weeks(1);
     let has_begun = asked.periods.iter().any(|it| it.from <= message.calendar.now && is_long(it));
@@ -60,6 +64,16 @@ pub fn instead_of_filing(message: &Message, intent: &Intent) -> Option<Intent> {
         ]);
     let inquiry = inquiry(message, &asked, true).filter(|_| has_begun && is_measured)?;
     Some(Intent::guess(operation(inquiry)))
+}
+
+/// "Code for the gate" and 「大門最新的密碼」 name a fact and do not give it.
+fn lacks_its_value(words: &Words) -> bool {
+    let ends_in_it =
+        words.ending(Class::Attribute, words.len()).is_some_and(|it| it.value() != "phone");
+    let tells = [Form::Errand, Form::Past, Form::Command].into_iter().any(|form| words.is(form));
+    !words.has_digits()
+        && !tells
+        && (words.is(Form::WantedFact) || ends_in_it && words.weight() <= MAX_FACT_WEIGHT)
 }
 
 /// Whether a question about past records stands somewhere in a message that would be filed as a
