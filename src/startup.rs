@@ -3,6 +3,7 @@
 mod checklist;
 mod extras;
 mod page;
+mod registration;
 
 pub use checklist::wake_outlook;
 

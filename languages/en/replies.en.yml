@@ -21,7 +21,7 @@ receipt:
   preferences_restored: "↩️ The settings are as they were (%{zone})."
   language: "🌐 I will answer in English."
   currency: "💱 Amounts without a currency are in %{currency}."
-  repeats_moved: "🔁 Repeating records that keep their time of day: %{count}"
+  times_kept: "🕒 Records that keep their time of day: %{count}"
   in_hours: "That is in about %{hours} h."
   in_hours_and_a_half: "That is in about %{hours}.5 h."
   today_is: "It is already %{day}."
@@ -88,6 +88,7 @@ push:
 notice:
   bad_key: "⚠️ The API key for %{engine} was refused. Please put a working key in the settings."
   no_credit: "⚠️ The account behind %{engine} is out of credit. Please top it up."
+  refusing: "⚠️ %{engine} keeps refusing requests. Run mishu doctor to see why."
 
 button:
   keep: "Save as note"
@@ -95,6 +96,9 @@ button:
   itemize: "List"
   other_day: "Move to %{day}"
   reschedule: "Change time"
+  camera: "Snap a receipt"
+  edit_words: "change it to "
+  edit: "Edit"
   done: "Done"
   not_spending: "Not spending"
   "yes": "Yes"
@@ -240,6 +244,19 @@ owed:
   nobody: "Nobody owes you, and you owe nobody."
   all_settled: "Everybody is even."
   shared_by: "What names no people is shared by %{members}. Whoever paid bears the odd units."
+
+on_card:
+  spent: "Spent (%{period})"
+  before: "Same days last month: %{sums}"
+  uncategorised: "No category"
+  settle: "To settle up"
+
+command:
+  today: "Today's plans and tasks"
+  tasks: "Open tasks"
+  report: "This month's spending"
+  undo: "Undo the last change"
+  help: "What you can say"
 
 report:
   spent: "Spent (%{period}): %{sums}"
@@ -569,19 +586,24 @@ page:
   model: "Model"
   model_ok: "{detail} (mishu doctor tries it out)"
   model_off: "Common phrases only. Set MISHU_MODEL to speak freely."
+  model_failing: "{detail} refused its last request. Run mishu doctor."
   line: "LINE"
   line_ok: "Connected as {detail}"
   line_off: "Run mishu setup to connect your bot."
+  line_slow: "LINE did not answer in time. Check again in a moment."
+  line_wrong_secret: "The signature of the last webhook did not match. Check LINE_CHANNEL_SECRET."
   line_failing: "Cannot connect ({detail}). Run mishu doctor."
   pairing: "Pairing"
   pairing_ok: "Paired. It answers only you."
   pairing_off: "The code and the QR code appear once LINE is connected."
-  pairing_open: "Add the bot as a friend, then send it this code within an hour."
+  pairing_open: "Add the bot on {detail}, then send it this code."
   add_friend: "Add friend"
+  new_code: "Show a new code"
   qr: "QR code to add the bot"
   notion: "Notion"
   notion_ok: "Connected. Waiting to sync: {detail}."
   notion_off: "Run mishu setup to keep your records in Notion too."
+  notion_slow: "Notion has not answered yet. Check again in a moment."
   notion_connecting: "Not connected yet. If this lasts, run mishu doctor."
   notion_failing: "Sync is failing, and your records are safe here. Run mishu doctor."
   notion_parked: "Refused by Notion: {detail}. Run mishu sync."

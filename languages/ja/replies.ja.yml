@@ -21,7 +21,7 @@ receipt:
   preferences_restored: "↩️ 設定を元に戻しました（%{zone}）。"
   language: "🌐 これからは日本語でお答えします。"
   currency: "💱 通貨の指定がない金額は %{currency} で記録します。"
-  repeats_moved: "🔁 繰り返しの予定 %{count} 件は同じ時刻のままです。"
+  times_kept: "🕒 予定 %{count} 件は同じ時刻のままです。"
   in_hours: "約%{hours}時間後です"
   in_hours_and_a_half: "約%{hours}時間半後です"
   today_is: "いまはもう %{day} です"
@@ -88,6 +88,7 @@ push:
 notice:
   bad_key: "⚠️ %{engine} の API キーが拒否されました。設定で有効なキーに差し替えてください。"
   no_credit: "⚠️ %{engine} の残高がありません。チャージしてください。"
+  refusing: "⚠️ %{engine} がリクエストを拒否し続けています。mishu doctor で原因を確認してください。"
 
 button:
   keep: "メモに保存"
@@ -95,6 +96,9 @@ button:
   itemize: "内訳"
   other_day: "%{day}に変更"
   reschedule: "時間を変更"
+  camera: "レシートを撮る"
+  edit_words: "訂正 "
+  edit: "修正"
   done: "完了"
   not_spending: "支出ではない"
   "yes": "はい"
@@ -240,6 +244,19 @@ owed:
   nobody: "貸し借りはありません。"
   all_settled: "全員精算済みです。"
   shared_by: "名前の指定がない支出は %{members} で等分し、端数は払った人の負担です。"
+
+on_card:
+  spent: "%{period}の支出"
+  before: "前月同期間 %{sums}"
+  uncategorised: "未分類"
+  settle: "精算のしかた"
+
+command:
+  today: "今日の予定とタスク"
+  tasks: "残っているタスク"
+  report: "今月の収支"
+  undo: "直前の操作を取り消す"
+  help: "使い方の例"
 
 report:
   spent: "%{period}の支出 %{sums}"
@@ -569,19 +586,24 @@ page:
   model: "モデル"
   model_ok: "{detail}（mishu doctor で動作を確認できます）"
   model_off: "今はよくある言い方だけに対応します。MISHU_MODEL を設定すると自由に話せます。"
+  model_failing: "{detail} に前回リクエストを拒否されました。mishu doctor を実行してください。"
   line: "LINE"
   line_ok: "{detail} に接続済み"
   line_off: "mishu setup で公式アカウントを接続します。"
+  line_slow: "LINE から応答がありません。少し待ってから再確認してください。"
+  line_wrong_secret: "直前の Webhook の署名が一致しません。LINE_CHANNEL_SECRET を確認してください。"
   line_failing: "接続できません（{detail}）。mishu doctor を実行してください。"
   pairing: "ペアリング"
   pairing_ok: "ペアリング済みです。使えるのはあなただけです。"
   pairing_off: "LINE を接続すると、コードと QR コードが表示されます。"
-  pairing_open: "友だちに追加して、1時間以内にこのコードを送ってください。"
+  pairing_open: "{detail} でボットを追加し、このコードを送ってください。"
   add_friend: "友だち追加"
+  new_code: "新しいコードを表示"
   qr: "友だち追加の QR コード"
   notion: "Notion"
   notion_ok: "接続済み。同期待ちは {detail} 件です。"
   notion_off: "mishu setup で記録を Notion に同期できます。"
+  notion_slow: "Notion からまだ応答がありません。少し待ってから再確認してください。"
   notion_connecting: "まだ接続していません。続く場合は mishu doctor を実行してください。"
   notion_failing: "同期に失敗しています。記録はここに残っています。mishu doctor を実行してください。"
   notion_parked: "Notion が {detail} 件を拒否しました。mishu sync を実行してください。"

@@ -21,7 +21,7 @@ receipt:
   preferences_restored: "↩️ 設定已復原（%{zone}）。"
   language: "🌐 之後都用中文回覆。"
   currency: "💱 沒寫幣別的金額都記成 %{currency}。"
-  repeats_moved: "🔁 %{count} 筆重複事項維持原本的幾點幾分。"
+  times_kept: "🕒 %{count} 筆事項維持原本的幾點幾分。"
   in_hours: "就是 %{hours} 個小時後"
   in_hours_and_a_half: "就是 %{hours} 個半小時後"
   today_is: "現在已經是 %{day} 了"
@@ -88,6 +88,7 @@ push:
 notice:
   bad_key: "⚠️ %{engine} 的 API 金鑰被拒絕了，請在設定裡換一把可用的金鑰。"
   no_credit: "⚠️ %{engine} 的額度用完了，請儲值。"
+  refusing: "⚠️ %{engine} 一直拒絕請求，請執行 mishu doctor 查原因。"
 
 button:
   keep: "存成筆記"
@@ -95,6 +96,9 @@ button:
   itemize: "明細"
   other_day: "改成 %{day}"
   reschedule: "改時間"
+  camera: "拍收據"
+  edit_words: "改成 "
+  edit: "修改"
   done: "完成"
   not_spending: "不是花費"
   "yes": "對"
@@ -240,6 +244,19 @@ owed:
   nobody: "目前沒有人欠你，你也沒有欠人。"
   all_settled: "大家都結清了。"
   shared_by: "沒指名的花費由 %{members} 平分，零頭算付款的人的。"
+
+on_card:
+  spent: "%{period} 支出"
+  before: "上月同期 %{sums}"
+  uncategorised: "未分類"
+  settle: "這樣就結清"
+
+command:
+  today: "今天的行程和待辦"
+  tasks: "還沒做完的事"
+  report: "本月收支"
+  undo: "復原上一步"
+  help: "可以怎麼說"
 
 report:
   spent: "%{period} 支出 %{sums}"
@@ -569,19 +586,24 @@ page:
   model: "模型"
   model_ok: "{detail}（可用 mishu doctor 實測）"
   model_off: "目前只懂常用句型。設定 MISHU_MODEL 就能隨意說。"
+  model_failing: "{detail} 上次拒絕了請求，請執行 mishu doctor。"
   line: "LINE"
   line_ok: "已連上 {detail}"
   line_off: "執行 mishu setup 連接你的官方帳號。"
+  line_slow: "LINE 沒有及時回應，請稍後再檢查一次。"
+  line_wrong_secret: "上一個 webhook 的簽章不符，請檢查 LINE_CHANNEL_SECRET。"
   line_failing: "連線失敗（{detail}）。請執行 mishu doctor。"
   pairing: "配對"
   pairing_ok: "已配對，只有你能使用。"
   pairing_off: "連上 LINE 後，這裡會出現配對碼和 QR code。"
-  pairing_open: "加入好友，再於一小時內把這組配對碼傳給它。"
+  pairing_open: "在 {detail} 把機器人加為好友，再把這組配對碼傳給它。"
   add_friend: "加入好友"
+  new_code: "顯示新的配對碼"
   qr: "加入好友的 QR code"
   notion: "Notion"
   notion_ok: "已連線，{detail} 筆待同步。"
   notion_off: "執行 mishu setup，把紀錄同步到 Notion。"
+  notion_slow: "Notion 還沒回應，請稍後再檢查一次。"
   notion_connecting: "還沒連上。若一直如此，請執行 mishu doctor。"
   notion_failing: "同步失敗，紀錄仍保存在這裡。請執行 mishu doctor。"
   notion_parked: "Notion 拒收 {detail} 筆。請執行 mishu sync。"

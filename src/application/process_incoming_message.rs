@@ -14,6 +14,11 @@ use super::{
     turn::Turn,
 };
 use crate::{
+    application::operations::{Outcome, Refusal},
+    domain::{
+        chat::event::EventId,
+        record::{journal::Progress, operation::Operation},
+    },
     domain::{
         chat::{outgoing::Outgoing, turn::TurnRecord},
         record::journal::JournalEntry,
@@ -54,7 +59,10 @@ impl ProcessIncomingMessageUseCase {
         executor.book_due().await?;
         let mut report = match self.resume(&turn, &before.journal).await? {
             Some(resumed) => resumed,
-            None => self.answer(&turn, &mut executor).await?,
+            None => match before.replaced.clone() {
+                Some(replaced) => self.answer_instead(replaced, &turn, &mut executor).await?,
+                None => self.answer(&turn, &mut executor).await?,
+            },
         };
         report.admit_gaps(&executor).await?;
         if let Attachments::Kept(_) = turn.attachments {
@@ -78,6 +86,25 @@ impl ProcessIncomingMessageUseCase {
             }
             Route::Table => ending::of_table(turn, executor).await,
             Route::Scheduled => Ok(ending::of_scheduled(turn, self.consult(turn, executor).await?)),
+        }
+    }
+
+    /// An edited message takes back what it had done, and is answered anew.
+    async fn answer_instead(
+        &self,
+        replaced: EventId,
+        turn: &Turn<'_>,
+        executor: &mut Executor,
+    ) -> Result<Report, StoreError> {
+        match executor.execute(Operation::Undo(Some(replaced)), Progress::MoreToCome).await? {
+            undone @ Outcome::Changed(_) => {
+                let mut report = self.answer(turn, executor).await?;
+                report.open_with(undone);
+                Ok(report)
+            }
+            // The old record stays, so the new words would double it.
+            kept @ Outcome::Refused(Refusal::ChangedSince) => Ok(Report::of(kept)),
+            _ => self.answer(turn, executor).await,
         }
     }
 

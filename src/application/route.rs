@@ -15,17 +15,21 @@ use crate::domain::{
         conversation::{Quote, STILL_IN_MIND},
         event::{Body, EventId},
         turn::{ExitReason, TurnRecord},
-        turn_state::{CategoryChoice, Pending, Role},
+        turn_state::{Bars, CategoryChoice, Pending, Role, Tick},
         wording::Calendar,
     },
     ledger::category::Category,
     notebook::Preferences,
     reading::{ReminderAnswer, Typed},
     record::{
-        RecordKind,
+        RecordKind, Status,
+        edit::Edit,
+        inquiry::{Inquiry, Measure},
         operation::{
-            AccountsQuery, Action, Doubt, Draft, Operation, Query, ReminderReply, Target, Via,
+            AccountsQuery, Action, Continuation, Doubt, Draft, Operation, Query, ReminderReply,
+            Target, Via,
         },
+        query::RecordQuery,
     },
     time::{local_instant, rfc3339},
 };
@@ -54,8 +58,8 @@ pub fn of(turn: &Turn<'_>) -> Route {
         (Attachments::Kept(kept), _) if kept.may_be_imported => Route::Table,
         (Attachments::Kept(_), _) => Route::Files,
         (Attachments::Speech(_), _) => of_words(turn),
-        (_, Body::Text { .. }) if !turn.text().is_empty() => of_words(turn),
-        (_, Body::Text { .. } | Body::Followed) => say(Remark::Greeting),
+        (_, Body::Text { .. } | Body::Edited { .. }) if !turn.text().is_empty() => of_words(turn),
+        (_, Body::Text { .. } | Body::Edited { .. } | Body::Followed) => say(Remark::Greeting),
         (_, Body::Scheduled { .. }) => Route::Scheduled,
         (_, Body::Paired) => say(Remark::Paired),
         (_, Body::Unfollowed | Body::Unsent { .. }) => Route::Say(Part::Words(String::new())),
@@ -85,6 +89,8 @@ fn of_press(turn: &Turn<'_>, press: Press, time: Option<DateTime<Utc>>) -> Optio
         }
         TurnAction::Keep => keep(earlier?),
         TurnAction::Itemize => itemize(earlier?)?,
+        TurnAction::Bar(position) => rows_of_bar(earlier?, position)?,
+        TurnAction::Tick(position) => tick(earlier?, position)?,
         TurnAction::More => more(earlier?)?,
         TurnAction::Pick(position) => pick(turn, earlier?, position)?,
         TurnAction::OtherDay => {
@@ -341,7 +347,27 @@ fn keep(earlier: &TurnRecord) -> Operation {
 }
 
 fn more(earlier: &TurnRecord) -> Option<Operation> {
-    Some(Operation::Query(Query::More(Box::new(earlier.state.as_ref()?.more.clone()?))))
+    let rest =
+        Continuation { seen: earlier.listed.clone(), ..earlier.state.as_ref()?.more.clone()? };
+    Some(Operation::Query(Query::More(Box::new(rest))))
+}
+
+fn tick(earlier: &TurnRecord, position: usize) -> Option<Operation> {
+    let Tick { record, occurrence, .. } =
+        earlier.state.as_ref()?.ticks.iter().find(|tick| tick.position == position)?.clone();
+    let edit = Edit { status: Some(Status::Done), occurrence, ..Edit::default() };
+    Some(match occurrence {
+        Some(_) => Operation::Edit(record, Box::new(edit)),
+        None => Operation::Change(Target::Ids(vec![record]), Action::Finish),
+    })
+}
+
+fn rows_of_bar(earlier: &TurnRecord, position: usize) -> Option<Operation> {
+    let Bars { period, categories } = earlier.state.as_ref()?.bars.as_ref()?;
+    let category = categories.get(position.checked_sub(1)?)?.clone();
+    let spending = RecordQuery::of_kinds(&[RecordKind::Expense]).within(*period);
+    let query = RecordQuery { uncategorised: category.is_none(), category, ..spending };
+    Some(Operation::Query(Query::Inquire(Box::new(Inquiry::new(Measure::Sum, query).rows()))))
 }
 
 fn itemize(earlier: &TurnRecord) -> Option<Operation> {

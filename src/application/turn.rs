@@ -170,7 +170,10 @@ impl<'a> Turn<'a> {
         let state = TurnState {
             role: if is_drafting { Role::Drafting } else { self.reading.role() },
             names_day: records.len() == 1 && self.reading.names_day(),
-            ..report.state(self.calendar.locale.zone)
+            assumes_zone: !self.knows_zone
+                && !records.is_empty()
+                && !self.reading.counts_from_now(),
+            ..report.state(self.calendar)
         };
         TurnRecord {
             event_id: self.message.origin.event_id.clone(),

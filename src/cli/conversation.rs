@@ -106,6 +106,7 @@ pub async fn answer(
 fn print(reply: &Outgoing) -> io::Result<()> {
     let shown = |button: &Button| match &button.action {
         ButtonAction::Open(url) => format!("  [{}: {url} ]", button.label),
+        aid if aid.is_writing_aid() => String::new(),
         _ => format!("  [{}]", button.label),
     };
     let buttons: String = reply.buttons.iter().map(shown).collect();

@@ -1,5 +1,6 @@
 //! `doctor`: every check, each failure with its fix, in a report that is safe to paste.
 
+use crate::cli::tongue::tell;
 use std::{
     io::{self, Write},
     time::Duration,
@@ -28,17 +29,20 @@ const RETRY_LIMIT: Duration = Duration::from_secs(90);
 
 pub async fn run(arguments: &Doctor, stop: &CancellationToken) -> anyhow::Result<()> {
     let (draft, mut faults) = Draft::read();
+    if !arguments.json {
+        super::tongue::choose(&draft);
+    }
     let client = web_client::build()?;
     faults.extend(draft.settings().err());
     let mut checks: Vec<Check> =
         faults.iter().map(|fault| Check::bad_setting("settings", fault)).collect();
     if checks.is_empty() {
-        checks.push(Check::ok("settings", "all are valid"));
+        checks.push(Check::ok("settings", tell!("doctor.settings_ok")));
     }
     if arguments.retry {
         let retried = async {
             retry(&draft, stop).await.unwrap_or_else(|error| {
-                Check::fail("retry", describe(&error), "Mend the other failures, and retry")
+                Check::fail("retry", describe(&error), tell!("doctor.retry_fix"))
             })
         };
         checks.push(within(RETRY_LIMIT, "retry", retried).await);
@@ -78,17 +82,18 @@ pub async fn run(arguments: &Doctor, stop: &CancellationToken) -> anyhow::Result
     }
 
     let failures = checks.iter().filter(|check| check.has_failed()).count();
-    let by_hand = if draft.get("LINE_CHANNEL_SECRET").is_some() { &line::BY_HAND[..] } else { &[] };
+    let by_hand =
+        if draft.get("LINE_CHANNEL_SECRET").is_some() { line::by_hand() } else { Vec::new() };
     let report = if arguments.json {
         json!({ "ok": failures == 0, "checks": checks, "check_by_hand": by_hand }).to_string()
     } else {
         let mut lines: Vec<String> = checks.iter().map(Check::to_string).collect();
-        lines.extend(by_hand.first().map(|_| "\nLINE's API cannot tell, so see that:".to_owned()));
+        lines.extend(by_hand.first().map(|_| format!("\n{}", tell!("doctor.by_hand"))));
         lines.extend(by_hand.iter().map(|switch| format!("  - {switch}")));
         printable(&lines.join("\n"))
     };
     let written = writeln!(io::stdout(), "{report}");
-    ensure!(failures == 0, "{failures} of {} checks failed", checks.len());
+    ensure!(failures == 0, tell!("doctor.failed", failures = failures, all = checks.len()));
     Ok(written?)
 }
 
@@ -104,6 +109,6 @@ async fn retry(draft: &Draft, stop: &CancellationToken) -> anyhow::Result<Check>
             anyhow::bail!("the sync did not finish: {failure}");
         }
     }
-    let detail = format!("messages handed back to the server: {events}; Notion rows tried: {rows}");
+    let detail = tell!("doctor.retried", events = events, rows = rows);
     Ok(Check::ok("retry", detail))
 }

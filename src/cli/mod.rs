@@ -17,6 +17,7 @@ mod serve;
 mod setup;
 mod sync;
 mod token;
+mod tongue;
 mod transfer;
 mod turns;
 mod when;

@@ -3,7 +3,7 @@
 use std::{
     io::{self, IsTerminal, Write},
     net::{Ipv4Addr, SocketAddr, TcpListener},
-    sync::Arc,
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -42,7 +42,8 @@ pub async fn run(
     let _only_server = secretary.database.become_server().await?;
     let Workers { gatekeeper, inbox_worker, outbox_sender, scheduler, idle_exit } =
         secretary.workers().await?;
-    let page = secretary.page(&gatekeeper);
+    let refuses_signature = Arc::new(AtomicBool::new(false));
+    let page = secretary.page(&gatekeeper, refuses_signature.clone());
     let welcome = welcome(secretary, &gatekeeper, &page, listener.local_addr()?).await?;
     let line_secret = settings.line.as_ref().map(|line| line.channel_secret.clone());
     let routes = Arc::new(Routes {
@@ -50,6 +51,7 @@ pub async fn run(
         ticks: idle_exit.clone(),
         feed: secretary.notebooks.owner_calendar.clone(),
         line_secret,
+        refuses_signature,
         telegram: secretary.telegram.clone(),
         notion: (secretary.notion.clone())
             .map(|notion| NotionHook::new(settings.notion_webhook_token.clone(), notion)),
@@ -66,6 +68,7 @@ pub async fn run(
     senders.spawn(scheduler.run(stop.clone()));
     let bookkeeper = bookkeeper::run(secretary.notebooks.clone(), secretary.clock.clone());
     senders.spawn(stop.clone().run_until_cancelled_owned(bookkeeper));
+    senders.spawn(stop.clone().run_until_cancelled_owned(secretary.register_webhook()));
     senders.spawn(outbox_sender.run(stop_sending.clone()));
     if let Some(polled) = secretary.telegram.clone().filter(|bot| bot.webhook_secret().is_none()) {
         senders.spawn(stop.clone().run_until_cancelled_owned(polled.poll(gatekeeper.clone())));

@@ -81,4 +81,6 @@ pub enum EngineHealth {
     Working,
     BadKey,
     NoCredit,
+    /// It will turn every request down: the model is unknown, say, or takes no tools.
+    Refusing,
 }

@@ -9,6 +9,7 @@ use crate::domain::{
     chat::{
         delivery::Purpose,
         event::{Chat, EventId},
+        group::Mention,
         outgoing::Outgoing,
         turn::TurnRecord,
     },
@@ -51,6 +52,9 @@ pub trait ReminderPort: Send + Sync {
 
     /// The notebooks that have watches.
     async fn notebooks(&self) -> Result<Vec<NotebookId>, StoreError>;
+
+    /// Those who have written to the secretary in a group, or have been mentioned to it.
+    async fn members(&self, group: &NotebookId) -> Result<Vec<Mention>, StoreError>;
 
     /// Has the times that were worked out in another zone worked out again.
     async fn rezone(&self, notebook: &NotebookId, zone: Tz) -> Result<(), StoreError>;

@@ -11,6 +11,7 @@ pub fn sleep(values: &Values) -> anyhow::Result<SleepSettings> {
     Ok(SleepSettings {
         idle_exit: span("MISHU_IDLE_EXIT_SECONDS")?,
         heartbeat: span("MISHU_WAKE__HEARTBEAT_SECONDS")?,
+        has_notion_webhook: values.secret("MISHU_NOTION__WEBHOOK_TOKEN")?.is_some(),
     })
 }
 

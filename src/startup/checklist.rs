@@ -1,19 +1,29 @@
 //! Tells the page what is set up.
 
-use std::sync::Arc;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
-use tokio::sync::OnceCell;
+use tokio::{sync::Mutex, time::timeout};
 
 use crate::{
     adapters::{
         line::LineChannel,
+        notion::NotionMemoryAdapter,
         sql::{Database, DatabaseLocation, NotionLedger},
     },
-    application::access::{Gatekeeper, issue_code},
+    application::{
+        access::{Gatekeeper, issue_code},
+        model::engine_notices,
+    },
     domain::{
-        chat::pairing::PairingCode,
+        chat::{event::ChannelName, pairing::PairingCode},
         notebook::NotebookId,
         sleep::outlook::{Arrangement, Outlook},
     },
@@ -25,7 +35,7 @@ use crate::{
             CheckState::{self, Optional, Ready, Todo},
             Checklist, ChecklistPort,
         },
-        wake::WakeLogPort,
+        wake::{MirrorPort, WakeLogPort},
     },
     settings::Settings,
 };
@@ -36,9 +46,15 @@ pub struct Installation {
     pub memory: Arc<dyn MemoryPort>,
     pub gatekeeper: Arc<Gatekeeper>,
     pub line: Option<LineChannel>,
-    /// Asked for when the page is first opened.
-    pub basic_id: OnceCell<String>,
+    pub notion: Option<Arc<NotionMemoryAdapter>>,
+    /// The last signed webhook from LINE was refused.
+    pub refuses_signature: Arc<AtomicBool>,
+    /// As LINE last gave it.
+    pub basic_id: Mutex<Option<String>>,
 }
+
+/// How long a row waits for its service. The others do not wait for it any longer.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 /// A state, the name of its text, and the detail that the text shows.
 type Finding = (CheckState, &'static str, String);
@@ -50,13 +66,14 @@ fn plainly(state: CheckState, finding: &'static str) -> Finding {
 #[async_trait]
 impl ChecklistPort for Installation {
     async fn checklist(&self) -> Result<Checklist, StoreError> {
+        let (line, notion) = tokio::join!(self.line(), self.notion());
         let findings = [
             ("store", self.store()),
             ("zone", self.zone().await?),
-            ("model", self.model()),
-            ("line", self.line().await),
+            ("model", self.model().await?),
+            ("line", line),
             ("pairing", self.pairing().await?),
-            ("notion", self.notion().await?),
+            ("notion", notion?),
             ("waking", self.waking().await?),
         ];
         let checks = findings.map(|(subject, (state, finding, detail))| Check {
@@ -65,7 +82,7 @@ impl ChecklistPort for Installation {
             finding,
             detail,
         });
-        let add_friend_link = self.basic_id.get().map(|id| {
+        let add_friend_link = self.basic_id.lock().await.as_ref().map(|id| {
             let id: String = url::form_urlencoded::byte_serialize(id.as_bytes()).collect();
             format!("https://line.me/R/ti/p/{id}")
         });
@@ -93,43 +110,64 @@ impl Installation {
         Ok(if is_known { (Ready, "ok", zone) } else { (Todo, "assumed", zone) })
     }
 
-    fn model(&self) -> Finding {
-        let engines = self.settings.engines.iter();
-        let names: Vec<_> = engines.map(ToString::to_string).collect();
-        if names.is_empty() { plainly(Optional, "off") } else { (Ready, "ok", names.join(", ")) }
+    /// Goes by the last turn that tried each engine, since a trial costs money.
+    async fn model(&self) -> Result<Finding, StoreError> {
+        let names = Vec::from_iter(self.settings.engines.iter().map(ToString::to_string));
+        for name in &names {
+            if engine_notices::is_failing(&self.database, name).await? {
+                return Ok((Todo, "failing", name.clone()));
+            }
+        }
+        Ok(if names.is_empty() {
+            plainly(Optional, "off")
+        } else {
+            (Ready, "ok", names.join(", "))
+        })
     }
 
     async fn line(&self) -> Finding {
         let Some(line) = &self.line else { return plainly(Optional, "off") };
-        match self.basic_id.get_or_try_init(|| line.basic_id()).await {
-            Ok(id) => (Ready, "ok", id.clone()),
-            Err(error) => (Todo, "failing", error.to_string()),
+        match timeout(PATIENCE, line.basic_id()).await {
+            Ok(Ok(id)) => {
+                *self.basic_id.lock().await = Some(id.clone());
+                match self.refuses_signature.load(Ordering::Relaxed) {
+                    true => plainly(Todo, "wrong_secret"),
+                    false => (Ready, "ok", id),
+                }
+            }
+            Ok(Err(error)) => (Todo, "failing", error.to_string()),
+            Err(_) => plainly(Todo, "slow"),
         }
     }
 
     async fn pairing(&self) -> Result<Finding, StoreError> {
-        for channel in self.gatekeeper.channels.keys() {
-            if self.gatekeeper.owner(*channel).await?.is_none() {
-                return Ok(plainly(Todo, "open"));
+        let mut unpaired = Vec::new();
+        for (channel, name) in [(ChannelName::Line, "LINE"), (ChannelName::Telegram, "Telegram")] {
+            let is_on = self.gatekeeper.channels.contains_key(&channel);
+            if is_on && self.gatekeeper.owner(channel).await?.is_none() {
+                unpaired.push(name);
             }
         }
-        Ok(if self.gatekeeper.channels.is_empty() {
-            plainly(Optional, "off")
-        } else {
-            plainly(Ready, "ok")
+        Ok(match unpaired.is_empty() {
+            false => (Todo, "open", unpaired.join(" / ")),
+            true if self.gatekeeper.channels.is_empty() => plainly(Optional, "off"),
+            true => plainly(Ready, "ok"),
         })
     }
 
+    /// Has the sync try now, so that the row is not of its last attempt.
     async fn notion(&self) -> Result<Finding, StoreError> {
-        if self.settings.notion.is_none() {
-            return Ok(plainly(Optional, "off"));
-        }
+        let Some(notion) = &self.notion else { return Ok(plainly(Optional, "off")) };
+        notion.pull_soon();
+        let has_answered = timeout(PATIENCE, notion.pulled()).await.is_ok();
         let ledger = NotionLedger::new(self.database.clone());
         let parked = ledger.parked().await?.len();
         Ok(if ledger.failing_since().await?.is_some() {
             plainly(Todo, "failing")
         } else if ledger.last_layout().await?.is_none() {
             plainly(Todo, "connecting")
+        } else if !has_answered {
+            plainly(Todo, "slow")
         } else if parked > 0 {
             (Todo, "parked", parked.to_string())
         } else {

@@ -1,9 +1,11 @@
 //! Wires the page.
 
-use std::{fs::File, sync::Arc};
+use std::{
+    fs::File,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use async_trait::async_trait;
-use tokio::sync::OnceCell;
 
 use super::{Secretary, checklist::Installation};
 use crate::{
@@ -18,7 +20,7 @@ use crate::{
 };
 
 impl Secretary {
-    pub fn page(&self, gatekeeper: &Arc<Gatekeeper>) -> Page {
+    pub fn page(&self, gatekeeper: &Arc<Gatekeeper>, refuses_signature: Arc<AtomicBool>) -> Page {
         let chat = PageChat {
             inbox: gatekeeper.inbox.clone(),
             store: Arc::new(self.database.clone()),
@@ -33,7 +35,9 @@ impl Secretary {
             gatekeeper: gatekeeper.clone(),
             line: (self.settings.line.as_ref())
                 .map(|line| LineChannel::new(self.client.clone(), line)),
-            basic_id: OnceCell::new(),
+            notion: self.notion.clone(),
+            refuses_signature,
+            basic_id: Default::default(),
         };
         let downloads = Downloads {
             notebooks: self.notebooks.clone(),

@@ -146,7 +146,8 @@ async fn words_that_no_model_and_no_rule_can_take_are_kept_as_a_note() {
 
     assert_eq!(
         mishu.say("宥辰不吃香菜").await,
-        "📝 宥辰不吃香菜\n這則訊息沒辦法處理（模型暫時無法使用），先幫你存成筆記。"
+        "📝 宥辰不吃香菜\n這則訊息沒辦法處理（模型暫時無法使用），先幫你存成筆記。\n\
+         ⚠️ openai/gpt-6-luna 一直拒絕請求，請執行 mishu doctor 查原因。"
     );
     assert_eq!(
         mishu.say("提醒我繳電費").await,

@@ -196,3 +196,41 @@ async fn no_standing_fact_reaches_a_group_or_is_set_in_one() {
     answer(&app, app.line.mention(OWNER, "any idea for dinner?")).await;
     assert!(!app.model.requests()[0].to_string().contains("zebrafinch"));
 }
+
+#[tokio::test]
+async fn an_answer_quotes_its_message_and_an_edit_replaces_what_that_filed() {
+    let app = enabled().await;
+    let lunch = app.line.mention(STRANGER, "lunch $12");
+    answer(&app, lunch.clone()).await;
+    let sent = app.line.requests(REPLY).pop().unwrap().json();
+    assert_eq!(sent["messages"][0]["quoteToken"], lunch["message"]["quoteToken"]);
+
+    for text in ["lunch $15", "lunch $18"] {
+        let mut edit = app.line.mention(STRANGER, text);
+        (edit["type"], edit["message"]["id"]) =
+            (json!("messageEdited"), lunch["message"]["id"].clone());
+        assert!(answer(&app, edit.clone()).await.contains(text));
+        assert_eq!(answer(&app, redelivered(&edit)).await, "");
+    }
+
+    let total = answer(&app, app.line.mention(OWNER, "spent this month?")).await;
+    assert!(total.contains("$18 (1 item)"), "{total}");
+}
+
+#[tokio::test]
+async fn a_reminder_mentions_whoever_asked_for_it() {
+    let app = enabled().await;
+    let mut request = app.line.mention(STRANGER, "remind me to buy {milk} in 10 minutes");
+    request["timestamp"] = json!((Utc::now() - TimeDelta::minutes(10)).timestamp_millis());
+    app.deliver(&[&request]).await;
+
+    let messages = || {
+        let sends = [app.line.requests(PUSH), app.line.requests(REPLY)].concat();
+        Vec::from_iter(
+            sends.iter().flat_map(|it| it.json()["messages"].as_array().unwrap().clone()),
+        )
+    };
+    until("the mention", || messages().iter().any(|it| it["type"] == "textV2")).await;
+    let mention = messages().into_iter().find(|it| it["type"] == "textV2").unwrap();
+    assert_eq!(mention["substitution"]["m0"]["mentionee"]["userId"], STRANGER);
+}

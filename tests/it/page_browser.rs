@@ -130,3 +130,31 @@ async fn a_dropped_table_is_imported_after_a_tap_and_comes_back_as_a_download() 
     let export = browser.eval(download).await;
     assert!(export.as_str().unwrap().contains("oolong"), "{export}");
 }
+
+#[tokio::test]
+#[ignore = "needs chromium and chromedriver"]
+async fn a_reload_keeps_unsent_words_and_a_reminder_shows_on_another_tab() {
+    let mishu = Mishu::new();
+    let (server, browser) = (mishu.serve().await, Browser::start("en").await);
+    browser.open(&printed_link(&server).await).await;
+    browser.until_shown("#welcome", "lunch").await;
+    browser.eval("void (window.fetch = () => Promise.reject(new Error('offline')))").await;
+    browser.type_in(&format!("note: https://example.com/a?b=1.{ENTER}half a tho")).await;
+    browser.until_shown("#pending", "Not sent").await;
+
+    browser.open(&server.url).await;
+    browser.click("Not sent. Send again").await;
+    browser.until_shown("#log .answer a", "https://example.com/a?b=1").await;
+    assert_eq!(browser.eval("document.getElementById('text').value").await, "half a tho");
+
+    browser.resize(360, 720).await;
+    browser.click("Set-up").await;
+    let earlier = (Utc::now() - TimeDelta::minutes(10)).to_rfc3339();
+    mishu.ask_at(&earlier, "remind me to water the plants in 10 minutes").await;
+    until_some("the sign", async || {
+        (browser.eval("document.title").await == "⏰ mishu").then_some(())
+    })
+    .await;
+    browser.click("Chat").await;
+    assert_eq!(browser.eval("document.title").await, "mishu");
+}

@@ -123,10 +123,8 @@ fn replies(language: &str) -> BTreeMap<String, BTreeSet<String>> {
             _ => Vec::new(),
         }
     }
-    let (_, file) = files(format!("languages/{language}"))
-        .into_iter()
-        .find(|(path, _)| path.ends_with(&format!("/replies.{language}.yml")))
-        .unwrap();
+    let mut texts = files(format!("languages/{language}"));
+    texts.retain(|(path, _)| path.ends_with(".yml"));
     let placeholder = Regex::new(r"\{\w+\}").unwrap();
     // Each language picks its own parts of a date.
     let is_date = Regex::new(r"^(calendar\.|repeat\.(in_month|on_nth|date|nth_weekday)$)").unwrap();
@@ -135,10 +133,10 @@ fn replies(language: &str) -> BTreeMap<String, BTreeSet<String>> {
         let names = names.map(|name| name.as_str().to_owned()).collect();
         (key, names)
     };
-    flatten(String::new(), &YamlLoader::load_from_str(&file).unwrap()[0])
-        .into_iter()
-        .map(entry)
-        .collect()
+    let read = |(_, file): &(String, String)| {
+        flatten(String::new(), &YamlLoader::load_from_str(file).unwrap()[0])
+    };
+    texts.iter().flat_map(read).map(entry).collect()
 }
 
 #[test]

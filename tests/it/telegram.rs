@@ -127,6 +127,7 @@ async fn an_answer_stays_in_its_forum_topic_whose_opening_is_no_quote() {
 
     until("three answers", || telegram.texts().len() == 3).await;
     assert!(telegram.calls("sendMessage").iter().all(|sent| sent["message_thread_id"] == 7));
+    assert!(telegram.calls("sendMessage")[1]["reply_parameters"]["message_id"].is_i64());
     assert!(telegram.texts()[2].contains("lunch"), "{:?}", telegram.texts());
 }
 
@@ -140,4 +141,26 @@ async fn setup_sets_the_webhook_that_doctor_misses() {
 
     assert_eq!(telegram.calls("setWebhook")[0]["secret_token"], SECRET);
     assert_eq!(mishu.run(&["doctor"]).await.code, Some(0));
+}
+
+#[tokio::test]
+async fn each_command_of_the_menu_is_understood_and_a_list_has_done_buttons() {
+    let (mut mishu, telegram) = start().await;
+    mishu.set("MISHU_PUBLIC_URL", "https://mishu.example").run(&["setup", "--yes"]).await;
+    mishu.ask("todo: send the quote").await;
+    let server = mishu.serve().await;
+
+    let menu = telegram.calls("setMyCommands")[0]["commands"].as_array().unwrap().clone();
+    for entry in &menu {
+        let command = format!("/{}", entry["command"].as_str().unwrap());
+        post(&server, SECRET, &telegram.text(USER, &command)).await;
+    }
+
+    until("the answers", || telegram.texts().len() == menu.len()).await;
+    assert!(
+        mishu.turns().await.iter().all(|turn| turn["tools"] != json!(["create_record"])
+            || turn["text"] == "todo: send the quote")
+    );
+    assert!(telegram.calls("sendMessage")[1]["reply_markup"].to_string().contains("tick.1:"));
+    assert!(telegram.texts()[2].contains('0'), "{:?}", telegram.texts());
 }

@@ -1,5 +1,7 @@
 //! `POST /webhook/line`: verify, parse, store, and only then answer 200.
 
+use std::sync::atomic::Ordering;
+
 use actix_web::{
     HttpRequest, HttpResponse,
     http::{StatusCode, header::HeaderValue},
@@ -15,7 +17,7 @@ use super::{
     refusal::{Refusal, not_stored},
 };
 use crate::{
-    adapters::line::webhook::{self, SIGNATURE_HEADER},
+    adapters::line::webhook::{self, SIGNATURE_HEADER, WebhookError},
     domain::chat::ration::Ration,
 };
 
@@ -31,7 +33,11 @@ pub async fn receive(
     let body = read_body(payload).await?;
     let secret = routes.line_secret.as_ref().ok_or(Refusal::NotConfigured)?;
     let signature = request.headers().get(SIGNATURE_HEADER).map(HeaderValue::as_bytes);
-    let events = webhook::read(secret, signature, &body, Utc::now()).inspect_err(|error| {
+    let events = webhook::read(secret, signature, &body, Utc::now());
+    if signature.is_some() {
+        routes.refuses_signature.store(events == Err(WebhookError::Signature), Ordering::Relaxed);
+    }
+    let events = events.inspect_err(|error| {
         if WARNINGS.take(Utc::now()) {
             tracing::warn!(%error, "refused a LINE webhook");
         }

@@ -10,7 +10,12 @@ mod refusal;
 mod telegram_webhook;
 mod tick;
 
-use std::{io, net::TcpListener, sync::Arc, time::Duration};
+use std::{
+    io,
+    net::TcpListener,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use actix_web::{
     App, HttpResponse, HttpServer,
@@ -37,7 +42,9 @@ pub struct Routes {
     pub ticks: Arc<dyn TickPort>,
     /// `None` while LINE is not set up.
     pub line_secret: Option<SecretString>,
-    /// Likewise.
+    /// Set while the last signed webhook from LINE was refused, for the page to show.
+    pub refuses_signature: Arc<AtomicBool>,
+    /// `None` while Telegram is not set up.
     pub telegram: Option<Arc<Telegram>>,
     /// `None` while Notion is not set up.
     pub notion: Option<NotionHook>,

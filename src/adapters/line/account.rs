@@ -24,6 +24,8 @@ pub enum AccountError {
     Credentials,
     #[error("LINE refused the request (HTTP {0})")]
     Refused(u16),
+    #[error("LINE refused the address, as it does while the host has no DNS record")]
+    UnknownHost,
     #[error("LINE gave no usable answer ({0})")]
     Unavailable(String),
 }
@@ -33,6 +35,8 @@ pub enum AccountError {
 pub struct Bot {
     pub display_name: String,
     pub basic_id: String,
+    /// `chat` while people may answer by hand in the Official Account Manager, and otherwise `bot`.
+    pub chat_mode: String,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +54,8 @@ pub struct WebhookTest {
     pub status_code: i64,
     #[serde(default)]
     pub reason: String,
+    #[serde(default)]
+    pub detail: String,
 }
 
 #[derive(Deserialize)]
@@ -83,7 +89,10 @@ impl LineAccount {
 
     pub async fn set_webhook(&self, endpoint: &str) -> Result<(), AccountError> {
         let body = json!({ "endpoint": endpoint });
-        self.order(|| self.request(Method::PUT, WEBHOOK).json(&body)).await
+        match self.order(|| self.request(Method::PUT, WEBHOOK).json(&body)).await {
+            Err(AccountError::Refused(400)) => Err(AccountError::UnknownHost),
+            outcome => outcome,
+        }
     }
 
     /// Has LINE send a signed webhook that holds no events.

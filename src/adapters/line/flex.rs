@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::messages::action;
+use super::{card, messages::action};
 use crate::domain::{
     chat::outgoing::{Button, Outgoing},
     text,
@@ -11,15 +11,22 @@ use crate::domain::{
 const ALT_TEXT_UNITS: usize = 1_500;
 const BUBBLE_BYTES: usize = 30_000;
 
-/// `None` if there is no button to pin, or the bubble would be too large.
+/// `None` if there is no card and no button to pin, or the bubble would be too large.
 pub fn message(message: &Outgoing) -> Option<Value> {
-    if message.pinned.is_empty() {
-        return None;
-    }
     let mut contents = Vec::new();
-    for (words, rows) in message.sections() {
-        contents.push(json!({ "type": "text", "text": words, "wrap": true }));
-        contents.extend(rows.iter().filter_map(|buttons| row(buttons)));
+    if let Some((before, card, after)) = message.around_card() {
+        let words = |words: &str| (!words.is_empty()).then(|| wrapped(words));
+        contents.extend(words(before));
+        contents.extend(card.rows.iter().map(card::row));
+        contents.extend(words(after));
+        contents.extend(row(&card.footer));
+    } else if message.pinned.is_empty() {
+        return None;
+    } else {
+        for (words, rows) in message.sections() {
+            contents.push(wrapped(words));
+            contents.extend(rows.iter().filter_map(|buttons| row(buttons)));
+        }
     }
     let body =
         json!({ "type": "box", "layout": "vertical", "spacing": "md", "contents": contents });
@@ -27,6 +34,10 @@ pub fn message(message: &Outgoing) -> Option<Value> {
     let alt_text = text::shorten(&message.text, ALT_TEXT_UNITS);
     (bubble.to_string().len() <= BUBBLE_BYTES)
         .then(|| json!({ "type": "flex", "altText": alt_text, "contents": bubble }))
+}
+
+fn wrapped(words: &str) -> Value {
+    json!({ "type": "text", "text": words, "wrap": true })
 }
 
 fn row(buttons: &[Button]) -> Option<Value> {

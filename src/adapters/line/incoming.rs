@@ -6,6 +6,7 @@ use super::fields::{Malformed, id, string};
 use crate::domain::{
     chat::{
         event::Body,
+        group::Mention,
         media::{Media, PlaceInSet, SentAs},
     },
     text::{without_nul, without_spans},
@@ -58,6 +59,20 @@ pub fn own_mentions(event: &Value) -> Vec<(u64, u64)> {
     let own =
         mentions.into_iter().flatten().filter(|it| it.get("isSelf") == Some(&Value::Bool(true)));
     own.filter_map(span).collect()
+}
+
+/// The people whom the text names, as far as LINE says who they are.
+pub fn other_mentions(event: &Value) -> Vec<Mention> {
+    let units = Vec::from_iter(string(event, "/message/text").unwrap_or_default().encode_utf16());
+    let person = |mention: &Value| {
+        let (start, length) =
+            span(mention).filter(|_| mention.get("isSelf") != Some(&true.into()))?;
+        let typed = units.get(start.try_into().ok()?..)?.get(..length.try_into().ok()?)?;
+        let name = without_nul(String::from_utf16_lossy(typed).strip_prefix('@')?);
+        Some(Mention { id: id(mention, "/userId").ok()?, name }).filter(|it| !it.name.is_empty())
+    };
+    let mentions = event.pointer("/message/mention/mentionees").and_then(Value::as_array);
+    mentions.into_iter().flatten().filter_map(person).collect()
 }
 
 /// Where the text has LINE's own emoji, which it spells as a name such as `(love)`.

@@ -3,7 +3,9 @@
 //! One oversized button makes LINE refuse the whole request, so every limit is applied here.
 //! LINE counts some fields in graphemes; counting UTF-16 units never comes out lower.
 
-use serde_json::{Value, json};
+use itertools::Itertools;
+use serde_json::{Map, Value, json};
+use url::Url;
 
 use super::flex;
 use crate::domain::{
@@ -16,19 +18,43 @@ const QUICK_REPLIES: usize = 13;
 const LABEL_UNITS: usize = 20;
 const ACTION_UNITS: usize = 300;
 const URI_UNITS: usize = 1000;
+const MENTIONS: usize = 20;
+/// The data of a button that only fills the input box. LINE tells of its press all the same.
+pub const ONLY_FILLS: &str = "fill";
 
-/// A message with pinned buttons becomes a Flex message.
+/// A message with a card or with pinned buttons becomes a Flex message.
 pub fn render(messages: &[Outgoing]) -> Vec<Value> {
     let render = |message: &Outgoing| match flex::message(message) {
-        Some(flex) => with_quick_replies(flex, message.buttons.iter()),
-        None => text_message(message),
+        Some(flex) => with_quick_replies(flex, message.buttons_beside_card()),
+        None => with_field(text_message(message), "quoteToken", message.quotes.as_deref()),
     };
-    messages.iter().map(render).collect()
+    let mut rendered = Vec::from_iter(messages.iter().map(render));
+    if let Some(call) = mention_message(messages).filter(|_| rendered.len() < LIMITS.bubbles) {
+        // Only the last message's quick replies show.
+        let last = rendered.last_mut().and_then(Value::as_object_mut);
+        let quick_replies = last.and_then(|last| last.shift_remove("quickReply"));
+        rendered.push(with_field(call, "quickReply", quick_replies));
+    }
+    rendered
 }
 
-/// Without Flex: pinned buttons become quick replies.
+/// Without Flex, quotes and mentions: pinned buttons become quick replies.
 pub fn render_plain(messages: &[Outgoing]) -> Vec<Value> {
     messages.iter().map(text_message).collect()
+}
+
+/// A Flex message cannot mention anybody, so a bubble under it does. It holds none of the user's words.
+fn mention_message(messages: &[Outgoing]) -> Option<Value> {
+    let people =
+        messages.iter().flat_map(|it| &it.mentions).map(|it| &it.id).unique().take(MENTIONS);
+    let mention = |(number, id)| {
+        let mentionee = json!({ "type": "user", "userId": id });
+        (format!("m{number}"), json!({ "type": "mention", "mentionee": mentionee }))
+    };
+    let substitution = Map::from_iter(people.enumerate().map(mention));
+    let text = substitution.keys().map(|key| format!("{{{key}}} ")).join("") + "⏰";
+    (!substitution.is_empty())
+        .then(|| json!({ "type": "textV2", "text": text, "substitution": substitution }))
 }
 
 fn text_message(message: &Outgoing) -> Value {
@@ -38,44 +64,62 @@ fn text_message(message: &Outgoing) -> Value {
     with_quick_replies(text, message.buttons.iter().chain(pinned))
 }
 
-fn with_quick_replies<'a>(mut message: Value, buttons: impl Iterator<Item = &'a Button>) -> Value {
+fn with_quick_replies<'a>(message: Value, buttons: impl Iterator<Item = &'a Button>) -> Value {
     let item = |action| json!({ "type": "action", "action": action });
     let items: Vec<Value> = buttons.filter_map(action).map(item).take(QUICK_REPLIES).collect();
-    if let Some(fields) = message.as_object_mut().filter(|_| !items.is_empty()) {
-        fields.insert("quickReply".to_owned(), json!({ "items": items }));
+    with_field(message, "quickReply", (!items.is_empty()).then(|| json!({ "items": items })))
+}
+
+pub fn with_field(mut object: Value, name: &str, value: Option<impl Into<Value>>) -> Value {
+    if let Some((fields, value)) = object.as_object_mut().zip(value) {
+        fields.insert(name.to_owned(), value.into());
     }
-    message
+    object
 }
 
 /// A label may be shortened, but cut data would mean something else, so that button is left out.
 pub fn action(button: &Button) -> Option<Value> {
-    let label = text::one_line(&button.label, LABEL_UNITS);
-    let (ButtonAction::Say(payload)
-    | ButtonAction::Press(payload)
-    | ButtonAction::Open(payload)
-    | ButtonAction::PickTime { data: payload, .. }) = &button.action;
-    let room =
-        if matches!(button.action, ButtonAction::Open(_)) { URI_UNITS } else { ACTION_UNITS };
-    if label.is_empty() || payload.trim().is_empty() || text::utf16_len(payload) > room {
-        return None;
-    }
+    let label = Some(text::one_line(&button.label, LABEL_UNITS)).filter(|it| !it.is_empty())?;
+    let within = |room: usize, payload: &str| {
+        (!payload.trim().is_empty() && text::utf16_len(payload) <= room).then(|| payload.to_owned())
+    };
+    let short = |payload: &str| within(ACTION_UNITS, payload);
     Some(match &button.action {
-        ButtonAction::Say(words) => json!({ "type": "message", "label": label, "text": words }),
-        ButtonAction::Open(url) => json!({ "type": "uri", "label": label, "uri": url }),
+        ButtonAction::Say(words) => {
+            json!({ "type": "message", "label": label, "text": short(words)? })
+        }
+        ButtonAction::Open(url) => {
+            json!({ "type": "uri", "label": label, "uri": within(URI_UNITS, &in_outside_browser(url)?)? })
+        }
         ButtonAction::PickTime { data, initial } => json!({
             "type": "datetimepicker",
             "label": label,
-            "data": data,
+            "data": short(data)?,
             "mode": "datetime",
             "initial": initial.format("%Y-%m-%dT%H:%M").to_string(),
         }),
         ButtonAction::Press(data) => json!({
             "type": "postback",
             "label": label,
-            "data": data,
+            "data": short(data)?,
             "displayText": text::one_line(&button.label, ACTION_UNITS),
         }),
+        ButtonAction::Fill(words) => json!({
+            "type": "postback",
+            "label": label,
+            "data": ONLY_FILLS,
+            "inputOption": "openKeyboard",
+            "fillInText": short(words)?,
+        }),
+        ButtonAction::Camera {} => json!({ "type": "camera", "label": label }),
     })
+}
+
+/// Nobody is signed in to Notion or Google in LINE's own browser.
+fn in_outside_browser(url: &str) -> Option<String> {
+    let mut url = Url::parse(url).ok()?;
+    url.query_pairs_mut().append_pair("openExternalBrowser", "1");
+    Some(url.into())
 }
 
 #[cfg(test)]

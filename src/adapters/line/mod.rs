@@ -1,6 +1,7 @@
 //! LINE's Messaging API: webhooks in, replies and pushes out.
 
 mod account;
+mod card;
 mod channel;
 mod content;
 mod failure;

@@ -11,7 +11,8 @@ use serde_json::{Value, value::RawValue};
 
 use super::{
     fields::{Malformed, id, string},
-    incoming::{message, own_mentions},
+    incoming::{message, other_mentions, own_mentions},
+    messages::ONLY_FILLS,
     signature,
 };
 use crate::{
@@ -83,6 +84,13 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
     }
     let body = match string(&event, "/type")? {
         "message" => message(&event)?,
+        "messageEdited" => match message(&event)? {
+            Body::Text { text, message_id: Some(message_id), .. } => {
+                Body::Edited { text, message_id }
+            }
+            _ => return Ok(None),
+        },
+        "postback" if string(&event, "/postback/data")? == ONLY_FILLS => return Ok(None),
         "postback" => Body::Button {
             data: text::without_nul(string(&event, "/postback/data")?),
             picked: string(&event, "/postback/params/datetime").ok().and_then(|time| {
@@ -98,6 +106,8 @@ fn event(raw: &RawValue, now: DateTime<Utc>) -> Result<Option<InboundEvent>, Mal
         id: id(&event, "/source/userId").ok(),
         name: None,
         is_mention: !own_mentions(&event).is_empty(),
+        quote_handle: id(&event, "/message/quoteToken").ok(),
+        mentioned: other_mentions(&event),
     };
     let (chat, member) = match string(&event, "/source/type")? {
         "user" => (id(&event, "/source/userId")?, None),

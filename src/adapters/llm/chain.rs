@@ -1,7 +1,10 @@
 //! Engines in fallback order.
 
 use std::{
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU32, Ordering},
+    },
     time::Duration,
 };
 
@@ -21,6 +24,8 @@ use crate::{
     },
 };
 
+/// One rejected request may be that message's fault. So many in a row are not.
+const MANY_REJECTIONS: u32 = 3;
 const COOL_DOWN: Duration = Duration::from_secs(60);
 const LONGEST_COOL_DOWN: Duration = Duration::from_secs(60 * 60);
 
@@ -39,6 +44,8 @@ struct Link {
     name: String,
     engine: Box<dyn Engine>,
     cooling_until: Mutex<Option<Instant>>,
+    /// How many turns it has rejected since it last worked.
+    rejections: AtomicU32,
 }
 
 #[async_trait]
@@ -52,7 +59,12 @@ impl LlmPort for Chain {
 
 impl Chain {
     pub fn new(engines: impl IntoIterator<Item = (String, Box<dyn Engine>)>) -> Self {
-        let link = |(name, engine)| Link { name, engine, cooling_until: Mutex::default() };
+        let link = |(name, engine)| Link {
+            name,
+            engine,
+            cooling_until: Mutex::default(),
+            rejections: AtomicU32::default(),
+        };
         Self { links: engines.into_iter().map(link).collect() }
     }
 
@@ -66,6 +78,7 @@ impl Chain {
             match link.engine.run(turn).instrument(info_span!("engine", name = link.name)).await {
                 Ok(ending) => {
                     *link.cooling_until() = None;
+                    link.rejections.store(0, Ordering::Relaxed);
                     turn.engines.push(link.report(EngineHealth::Working));
                     return ending;
                 }
@@ -76,7 +89,8 @@ impl Chain {
                 Err(Halt::Failed(failure)) => {
                     tracing::error!(engine = link.name, %failure, "the engine failed");
                     link.cool_down(&failure);
-                    turn.engines.extend(failure.class.health().map(|health| link.report(health)));
+                    turn.engines
+                        .extend(link.health_after(&failure).map(|health| link.report(health)));
                     turn.retries += u32::from(turn.has_fallback);
                     exit = failure.class.exit();
                 }
@@ -90,6 +104,12 @@ impl Chain {
 impl Link {
     fn report(&self, health: EngineHealth) -> EngineReport {
         EngineReport { engine: self.name.clone(), health }
+    }
+
+    fn health_after(&self, failure: &Failure) -> Option<EngineHealth> {
+        let keeps_rejecting = failure.class == Class::BadRequest
+            && self.rejections.fetch_add(1, Ordering::Relaxed) + 1 >= MANY_REJECTIONS;
+        failure.class.health().or(keeps_rejecting.then_some(EngineHealth::Refusing))
     }
 
     fn is_cooling(&self) -> bool {

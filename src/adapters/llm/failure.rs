@@ -101,6 +101,9 @@ impl Class {
         match self {
             Self::BadKey => Some(EngineHealth::BadKey),
             Self::NoCredit => Some(EngineHealth::NoCredit),
+            Self::UnknownModel | Self::NoToolSupport | Self::Unusable => {
+                Some(EngineHealth::Refusing)
+            }
             _ => None,
         }
     }

@@ -11,6 +11,7 @@ use tokio::sync::OnceCell;
 use super::TelegramSettings;
 use crate::{
     adapters::web_client,
+    domain::{chat::wording::say, text::language::Language},
     ports::channel::{DownloadError, SendError},
 };
 
@@ -20,6 +21,14 @@ const MAX_ANSWER_BYTES: usize = 8 << 20;
 const LONGEST_WAIT_SECONDS: u64 = 3600;
 /// An edit is left out: taken as a message, it would make a second record.
 pub(super) const UPDATE_KINDS: [&str; 3] = ["message", "callback_query", "my_chat_member"];
+
+const COMMANDS: [(&str, &str); 5] = [
+    ("today", "command.today"),
+    ("tasks", "command.tasks"),
+    ("report", "command.report"),
+    ("undo", "command.undo"),
+    ("help", "command.help"),
+];
 
 pub struct Telegram {
     client: Client,
@@ -62,6 +71,20 @@ impl Telegram {
             None => self.call("deleteWebhook", json!({})),
         };
         request.await.map(drop)
+    }
+
+    /// Fills the menu beside the input box. Telegram picks the language by the user's own setting.
+    pub async fn set_commands(&self) -> Result<(), SendError> {
+        for (language, code) in
+            [(Language::English, ""), (Language::Chinese, "zh"), (Language::Japanese, "ja")]
+        {
+            let command =
+                |(name, key)| json!({"command": name, "description": say!(language, key)});
+            let commands = COMMANDS.map(command);
+            self.call("setMyCommands", json!({"commands": commands, "language_code": code}))
+                .await?;
+        }
+        Ok(())
     }
 
     pub(super) async fn call(&self, method: &str, body: Value) -> Result<Value, SendError> {

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Telegram, keyboard, update};
+use super::{Telegram, message, update};
 use crate::{
     domain::chat::{
         delivery::Quota,
@@ -21,7 +21,6 @@ use crate::{
 };
 
 impl Telegram {
-    /// Without a `parse_mode`, so that text stays text.
     async fn send(
         &self,
         chat: &str,
@@ -30,13 +29,7 @@ impl Telegram {
     ) -> Result<SentIds, SendError> {
         let mut ids = SentIds::new();
         for message in messages {
-            let mut body = json!({"chat_id": number(chat), "text": message.text});
-            if let (Some(fields), Some(rows)) = (body.as_object_mut(), keyboard::render(message)) {
-                fields.insert("reply_markup".to_owned(), json!({"inline_keyboard": rows}));
-            }
-            if let (Some(fields), Some(topic)) = (body.as_object_mut(), topic) {
-                fields.insert("message_thread_id".to_owned(), topic.into());
-            }
+            let body = message::body(number(chat), topic, message);
             ids.push(update::message_id(self.bot_id(), &self.call("sendMessage", body).await?));
         }
         Ok(ids)
@@ -51,7 +44,7 @@ fn number(chat: &str) -> Value {
 impl ChannelPort for Telegram {
     /// One message a send, since a send must be all or nothing.
     fn limits(&self) -> SendLimits {
-        SendLimits { text_units: 4_096, bubbles: 1 }
+        SendLimits { text_units: message::TEXT_UNITS, bubbles: 1 }
     }
 
     async fn reply(&self, token: &ReplyToken, messages: &[Outgoing]) -> Result<SentIds, SendError> {

@@ -17,8 +17,13 @@ const BUTTONS_IN_A_ROW: usize = 3;
 const SAY: char = '>';
 
 pub fn render(message: &Outgoing) -> Option<Vec<Vec<Value>>> {
-    let rows =
-        message.pinned.iter().map(Vec::as_slice).chain(message.buttons.chunks(BUTTONS_IN_A_ROW));
+    let of_card = message.around_card().into_iter().flat_map(|(_, card, _)| card.row_buttons());
+    let of_card = Vec::from_iter(of_card.cloned());
+    let passing =
+        Vec::from_iter(message.buttons.iter().filter(|it| !it.action.is_writing_aid()).cloned());
+    let rows = (message.pinned.iter().map(Vec::as_slice))
+        .chain(of_card.chunks(BUTTONS_IN_A_ROW))
+        .chain(passing.chunks(BUTTONS_IN_A_ROW));
     let mut room = MAX_BUTTONS;
     let rows: Vec<Vec<Value>> = rows
         .map(|row| {
@@ -35,6 +40,7 @@ pub fn render(message: &Outgoing) -> Option<Vec<Vec<Value>>> {
 fn button(Button { label, action }: &Button) -> Option<Value> {
     let data = match action {
         ButtonAction::Open(url) => return Some(json!({"text": label, "url": url})),
+        ButtonAction::Fill(_) | ButtonAction::Camera {} => return None,
         ButtonAction::Press(data) => data.clone(),
         ButtonAction::Say(words) => format!("{SAY}{words}"),
         // There is no picker, and the button's own word is answered with how to type a time.

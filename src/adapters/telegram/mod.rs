@@ -3,6 +3,7 @@
 mod api;
 mod channel;
 mod keyboard;
+mod message;
 mod receive;
 pub mod update;
 

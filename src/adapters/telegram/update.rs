@@ -60,6 +60,8 @@ pub fn read(update: &Value, bot: &Bot<'_>, now: DateTime<Utc>) -> Option<Inbound
         id: sender.and_then(|sender| number(sender, "/id")).map(|id| id.to_string()),
         name: sender.and_then(|sender| text(sender, "/first_name")).map(without_nul),
         is_mention,
+        quote_handle: number(update, "/message/message_id").map(|id| id.to_string()),
+        mentioned: Vec::new(),
     });
     let place = topic(about).map_or(chat.to_string(), |topic| format!("{chat}/{topic}"));
     Some(InboundEvent {
@@ -132,9 +134,11 @@ fn body(message: &Value, bot: &Bot<'_>, id: String, words: String) -> Option<Bod
         let text = match words.split_once(' ').unwrap_or((&words, "")) {
             ("/start", "") => return Some(Body::Followed),
             ("/start", code) => code.to_owned(),
-            (command @ ("/help" | "/today" | "/undo" | "/enable" | "/disable"), "") => {
-                command.replace('/', "")
-            }
+            (
+                command @ ("/help" | "/today" | "/tasks" | "/report" | "/undo" | "/enable"
+                | "/disable"),
+                "",
+            ) => command.replace('/', ""),
             _ => words,
         };
         let quoted_message_id = quoted(message).and_then(|quoted| message_id(bot.id, quoted));

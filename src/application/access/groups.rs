@@ -37,7 +37,7 @@ impl Gatekeeper {
         let is_for_us = match (&event.body, event.body.quoted_message_id()) {
             _ if member.is_mention || switch.is_some() => true,
             (Body::Button { .. }, _) => true,
-            (Body::Unsent { message_id }, _) => {
+            (Body::Unsent { message_id } | Body::Edited { message_id, .. }, _) => {
                 !self.quotes.events_of(&notebook, message_id).await?.is_empty()
             }
             (_, Some(quoted)) => self.quotes.is_ours(&notebook, quoted).await?,

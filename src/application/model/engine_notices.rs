@@ -15,7 +15,7 @@ pub async fn news(
 ) -> Result<Vec<Remark>, StoreError> {
     let mut news = Vec::new();
     for EngineReport { engine, health } in reports {
-        let subject = format!("engine:{engine}");
+        let subject = subject(engine);
         let (state, remark) = match health {
             EngineHealth::Working => {
                 notices.forget(&subject).await?;
@@ -23,10 +23,20 @@ pub async fn news(
             }
             EngineHealth::BadKey => ("notice.bad_key", Remark::BadKey(engine.clone())),
             EngineHealth::NoCredit => ("notice.no_credit", Remark::NoCredit(engine.clone())),
+            EngineHealth::Refusing => ("notice.refusing", Remark::Refusing(engine.clone())),
         };
         if notices.is_news(&subject, state).await? {
             news.push(remark);
         }
     }
     Ok(news)
+}
+
+/// Whether the engine needed its owner when it was last tried.
+pub async fn is_failing(notices: &dyn NoticePort, engine: &str) -> Result<bool, StoreError> {
+    Ok(notices.state(&subject(engine)).await?.is_some())
+}
+
+fn subject(engine: &str) -> String {
+    format!("engine:{engine}")
 }

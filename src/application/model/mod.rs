@@ -3,7 +3,7 @@
 mod budget;
 mod catalogue;
 pub(super) mod ending;
-mod engine_notices;
+pub mod engine_notices;
 mod extras;
 mod guards;
 mod phrases;

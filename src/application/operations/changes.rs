@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
+use itertools::Itertools;
 
 use super::{
     executor::Executor,
@@ -22,6 +23,9 @@ use crate::{
     },
     ports::StoreError,
 };
+
+/// How far back the first choice of a zone looks for times to take along.
+const TURNS_BEFORE_ZONE: u32 = 500;
 
 impl Executor {
     pub(super) async fn add(
@@ -210,8 +214,19 @@ impl Executor {
         }))
     }
 
+    /// The plans whose time was typed while the zone was only assumed.
+    async fn timed_under_assumed_zone(&self) -> Result<Vec<Record>, StoreError> {
+        let turns = self.history.recent(&self.notebook, TURNS_BEFORE_ZONE).await?;
+        let assuming =
+            turns.iter().filter(|it| it.state.as_ref().is_some_and(|it| it.assumes_zone));
+        let ids = Vec::from_iter(assuming.flat_map(|turn| turn.records.iter().cloned()).unique());
+        let mut plans = self.records(&ids).await?;
+        plans.retain(|it| it.kind.is_plan() && it.repeat.is_none() && it.done_at.is_none());
+        Ok(plans)
+    }
+
     /// Sets the choices that are given. A new zone takes repeating times along, and leaves fixed
-    /// appointments at their instants.
+    /// appointments at their instants, unless it is the first zone that anybody has chosen.
     pub(super) async fn prefer(
         &mut self,
         choices: Preferences,
@@ -234,7 +249,10 @@ impl Executor {
         if let Some(zone) = new_zone {
             let repeating =
                 RecordQuery { repeating: Some(true), limit: u32::MAX, ..RecordQuery::default() };
-            let records = self.find(&repeating).await?.records;
+            let mut records = self.find(&repeating).await?.records;
+            if !self.defaults.knows_zone(before) {
+                records.extend(self.timed_under_assumed_zone().await?);
+            }
             changes.extend(
                 records.iter().filter_map(|record| follow_wall_clock(record, locale.zone, zone)),
             );

@@ -16,8 +16,8 @@ use crate::{
         text::language::Language,
     },
     ports::{
-        StoreError, memory::MemoryPort, originals::OriginalsPort, reminders::ReminderPort,
-        subscriptions::SubscriptionsPort,
+        StoreError, history::HistoryPort, memory::MemoryPort, originals::OriginalsPort,
+        reminders::ReminderPort, subscriptions::SubscriptionsPort,
     },
 };
 
@@ -25,6 +25,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Executor {
     pub(super) memory: Arc<dyn MemoryPort>,
+    pub(super) history: Arc<dyn HistoryPort>,
     pub(super) reminders: Arc<dyn ReminderPort>,
     pub(super) owner_calendar: Arc<OwnerCalendar>,
     pub(super) originals: Arc<dyn OriginalsPort>,

@@ -11,7 +11,7 @@ use crate::{
         chat::{
             command::Press,
             conversation::{Conversation, Quote},
-            event::Body,
+            event::{Body, EventId},
             turn::TurnRecord,
             wording::Calendar,
         },
@@ -49,6 +49,8 @@ pub struct Recollection {
     pub conversation: Arc<Conversation>,
     /// The turn whose button the message is a press of.
     pub pressed: Option<TurnRecord>,
+    /// The last version of the message, if this one is an edit of it.
+    pub replaced: Option<EventId>,
     /// What an earlier attempt at this message has written.
     pub journal: Vec<JournalEntry>,
     last_language: Option<Language>,
@@ -57,12 +59,13 @@ pub struct Recollection {
 impl Notebooks {
     pub async fn recall(&self, message: &IncomingMessage) -> Result<Recollection, StoreError> {
         let (notebook, origin) = (&message.notebook, &message.origin);
-        let (chosen, mut recent, journal, quote, mut pressed) = tokio::try_join!(
+        let (chosen, mut recent, journal, quote, mut pressed, replaced) = tokio::try_join!(
             self.memory.preferences(notebook),
             self.history.recent(notebook, RECENT_TURNS),
             self.memory.journal(notebook, &origin.event_id),
             self.quote(message),
             self.pressed(message),
+            self.replaced(message),
         )?;
         let last_language = last_language(&recent);
         // In a group, "that" never means what somebody else has just filed.
@@ -76,7 +79,7 @@ impl Notebooks {
             }
         }
         let conversation = Conversation { recent, quote, received_at: message.received_at }.into();
-        Ok(Recollection { chosen, conversation, pressed, journal, last_language })
+        Ok(Recollection { chosen, conversation, pressed, replaced, journal, last_language })
     }
 
     pub async fn recall_what_is_readable(&self, message: &IncomingMessage) -> Recollection {
@@ -152,6 +155,7 @@ impl Notebooks {
     fn executor(&self, notebook: &NotebookId, origin: Origin, calendar: Calendar) -> Executor {
         Executor {
             memory: self.memory.clone(),
+            history: self.history.clone(),
             reminders: self.reminders.clone(),
             owner_calendar: self.owner_calendar.clone(),
             originals: self.originals.clone(),
@@ -173,6 +177,12 @@ impl Notebooks {
             turns.extend(self.history.of_event(&message.notebook, &event).await?);
         }
         Ok(if turns.is_empty() { Quote::Unknown } else { Quote::Known(turns) })
+    }
+
+    async fn replaced(&self, message: &IncomingMessage) -> Result<Option<EventId>, StoreError> {
+        let Body::Edited { message_id, .. } = &message.body else { return Ok(None) };
+        let versions = self.quotes.events_of(&message.notebook, message_id).await?;
+        Ok(versions.into_iter().take_while(|event| *event != message.origin.event_id).last())
     }
 
     async fn pressed(&self, message: &IncomingMessage) -> Result<Option<TurnRecord>, StoreError> {

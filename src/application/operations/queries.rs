@@ -35,9 +35,9 @@ const TOTAL_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Executor {
     pub(super) async fn query(&self, query: Query) -> Result<Outcome, StoreError> {
-        let Continuation { query, shown } = match query {
+        let Continuation { query, shown, seen } = match query {
             Query::More(continuation) => *continuation,
-            query => Continuation { query, shown: 0 },
+            query => Continuation { query, shown: 0, seen: Vec::new() },
         };
         // The lines that were shown are found again, so that their numbers still hold.
         let limit = shown.saturating_add(LIST_LENGTH);
@@ -74,15 +74,21 @@ impl Executor {
                 self.plainly(RecordQuery { kinds: vec![kind], period, ..list }).await?,
             ),
         };
-        let length = findings.found.records.len();
+        let records = &mut findings.found.records;
+        let gone = seen.iter().filter(|id| records.iter().all(|it| it.id != **id)).count();
+        records.truncate((limit as usize).saturating_sub(gone));
+        let length = records.len();
         let query = if let Layout::List(name) = &layout {
             Query::List(ListRef::Named(name.clone()))
         } else {
             query
         };
-        findings.shown_before = shown as usize;
-        findings.more = ((length as u64) < findings.found.count)
-            .then_some(Continuation { query, shown: length as u32 });
+        findings.shown_before = (shown as usize).saturating_sub(gone);
+        findings.more = ((length as u64) < findings.found.count).then_some(Continuation {
+            query,
+            shown: length as u32,
+            seen: Vec::new(),
+        });
         Ok(Outcome::Listed(layout, Box::new(findings)))
     }
 

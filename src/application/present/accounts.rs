@@ -39,26 +39,12 @@ pub fn describe(accounts: &Accounts, calendar: Calendar) -> String {
     lines.join("\n")
 }
 
-pub fn report(
-    Report { period, statement, earlier, budgets, owed }: &Report,
-    calendar: Calendar,
-) -> String {
+pub fn report(report: &Report, calendar: Calendar) -> String {
+    let Report { period, statement, budgets, owed, .. } = report;
     let (language, home) = (calendar.locale.language, calendar.locale.currency);
     let (spent, subject) = (statement.spent.display(home), calendar.period(*period));
     let mut lines = vec![say!(language, "report.spent", period = subject, sums = spent)];
-    if let Some((_, before)) = earlier.as_ref().filter(|(_, before)| !before.is_zero()) {
-        let against = |difference: Money| {
-            let key = if difference.is_negative() { "report.less" } else { "report.more" };
-            say!(language, key, amount = difference.size().display(home))
-        };
-        let differences = statement.spent.less(before);
-        lines.extend(differences.iter().map(against));
-        lines.extend(differences.is_zero().then(|| say!(language, "report.same")));
-    }
-    if !statement.income.is_zero() {
-        let (income, net) = (statement.income.display(home), statement.net().display(home));
-        lines.push(say!(language, "report.income", income = income, net = net));
-    }
+    lines.extend(comparisons(report, calendar));
     for (category, sums, percent) in statement.ranked(home) {
         // Beside two currencies, a share of one would seem to be of both.
         let percent = percent.filter(|_| sums.iter().count() == 1);
@@ -77,6 +63,26 @@ pub fn report(
     lines.extend(budgets.iter().map(|it| budget(it, calendar)));
     lines.extend(owed.iter().map(|(person, sums)| balance(person, sums, calendar)));
     lines.join("\n")
+}
+
+/// The spending against the month before, and against the income.
+pub fn comparisons(Report { statement, earlier, .. }: &Report, calendar: Calendar) -> Vec<String> {
+    let (language, home) = (calendar.locale.language, calendar.locale.currency);
+    let mut lines = Vec::new();
+    if let Some((_, before)) = earlier.as_ref().filter(|(_, before)| !before.is_zero()) {
+        let against = |difference: Money| {
+            let key = if difference.is_negative() { "report.less" } else { "report.more" };
+            say!(language, key, amount = difference.size().display(home))
+        };
+        let differences = statement.spent.less(before);
+        lines.extend(differences.iter().map(against));
+        lines.extend(differences.is_zero().then(|| say!(language, "report.same")));
+    }
+    if !statement.income.is_zero() {
+        let (income, net) = (statement.income.display(home), statement.net().display(home));
+        lines.push(say!(language, "report.income", income = income, net = net));
+    }
+    lines
 }
 
 /// What is left, and the daily pace that it allows.
@@ -142,8 +148,13 @@ fn settling(balances: &Balances, calendar: Calendar) -> Vec<String> {
     if lines.is_empty() {
         lines.push(say!(language, "owed.all_settled"));
     }
+    lines.extend(sharing(balances, calendar));
+    lines
+}
+
+/// Who shares a group's spending.
+pub fn sharing(balances: &Balances, calendar: Calendar) -> Option<String> {
     let members = listed(balances.people().map(Person::to_string), calendar);
-    lines
-        .extend((!members.is_empty()).then(|| say!(language, "owed.shared_by", members = members)));
-    lines
+    (!members.is_empty())
+        .then(|| say!(calendar.locale.language, "owed.shared_by", members = members))
 }

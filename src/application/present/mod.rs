@@ -3,6 +3,7 @@
 
 mod accounts;
 pub mod answers;
+mod cards;
 mod entries;
 pub mod imports;
 mod lists;

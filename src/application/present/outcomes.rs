@@ -1,6 +1,6 @@
 //! The words for each kind of outcome.
 
-use super::{accounts, answers, entries, imports, lists, questions, receipts::receipt};
+use super::{accounts, answers, cards, entries, imports, lists, questions, receipts::receipt};
 use crate::{
     application::{
         calendar::Link,
@@ -10,7 +10,7 @@ use crate::{
         chat::{
             command::TurnAction,
             event::EventId,
-            outgoing::Outgoing,
+            outgoing::{Button, ButtonAction, Outgoing},
             wording::{CONTENT_UNITS, Calendar, say},
         },
         record::MAX_CONTENT_UNITS,
@@ -39,6 +39,9 @@ pub fn describe(
             reply
                 .buttons
                 .extend(matches!(layout, Layout::Facts { passed_over: 1.., .. }).then(itemize));
+            if cards::suits(layout, findings) {
+                reply.card = Some(cards::of_list(&reply, findings, event, calendar).into());
+            }
             reply
         }
         Outcome::Asked(Question::Scope(next, scope)) => {
@@ -59,9 +62,19 @@ pub fn describe(
             buttons: entries::category_buttons(choice, event, calendar),
             ..Outgoing::text(say!(language, "ledger.which_category"))
         },
-        Outcome::Accounted(it) => Outgoing::text(accounts::describe(it, calendar)),
+        Outcome::Accounted(it) => {
+            let text = accounts::describe(it, calendar);
+            let card = cards::of_accounts(it, &text, event, calendar).map(Box::new);
+            Outgoing { card, ..Outgoing::text(text) }
+        }
         Outcome::Refused(refusal) => Outgoing::text(refused(refusal, calendar)),
-        Outcome::Shown(Shown::Help) => Outgoing::text(say!(language, "reply.help")),
+        Outcome::Shown(Shown::Help) => Outgoing {
+            buttons: vec![Button {
+                label: say!(language, "button.camera"),
+                action: ButtonAction::Camera {},
+            }],
+            ..Outgoing::text(say!(language, "reply.help"))
+        },
         Outcome::Shown(Shown::SmallTalk) => Outgoing::text(say!(language, "reply.small_talk")),
         Outcome::Shown(Shown::Chatter) => Outgoing::text(say!(language, "reply.chatter")),
         Outcome::Shown(Shown::Record(record)) => {

@@ -13,7 +13,10 @@ use crate::{
         formats::ics::google_link,
         notebook::Preferences,
         record::{Record, RecordError, RecordKind, Status, journal::Change},
-        series::{alteration::Parting, reminder::Brief},
+        series::{
+            alteration::Parting,
+            reminder::{Brief, MORNING},
+        },
         text::one_line,
         time::{Moment, phrase::Unread},
     },
@@ -59,13 +62,12 @@ pub fn change_lines(changes: &[Change], calendar: Calendar) -> Vec<String> {
     if let Some(line) = Parting::of(changes).and_then(|it| routines::parting(&it, calendar)) {
         return vec![line];
     }
-    // Repeats that merely followed a change of zone are counted, not listed.
+    // Times that merely followed a change of zone are counted, not listed.
     let mut choices = changes.iter().filter_map(Change::preferences);
     let changes_zone = choices.any(|(before, after)| before.zone != after.zone);
-    let (followers, mut shown): (Vec<&Change>, Vec<_>) = changes.iter().partition(|change| {
-        changes_zone
-            && matches!(change.records(), (Some(before), Some(_)) if before.repeat.is_some())
-    });
+    let (followers, mut shown): (Vec<&Change>, Vec<_>) = changes
+        .iter()
+        .partition(|change| changes_zone && matches!(change.records(), (Some(_), Some(_))));
 
     // So are many entries that only took a category.
     let is_recategorised = |change: &&Change| match change.records() {
@@ -94,7 +96,7 @@ pub fn change_lines(changes: &[Change], calendar: Calendar) -> Vec<String> {
     }
     lines.extend((left_out > 0).then(|| say!(language, "list.more", count = left_out)));
     if !followers.is_empty() {
-        lines.push(say!(language, "receipt.repeats_moved", count = followers.len()));
+        lines.push(say!(language, "receipt.times_kept", count = followers.len()));
     }
     lines
 }
@@ -108,17 +110,26 @@ fn buttons(changed: &Changed, event: &EventId, calendar: Calendar) -> Vec<Button
         let label = say!(language, "button.other_day", day = calendar.day(other.day(zone)));
         buttons.push(TurnAction::OtherDay.button(event, label));
     }
-    if let [Change::Created(record)] = changed.changes.as_slice()
-        && let Some(due @ Moment::Instant(_)) = record.due.filter(|_| record.kind.is_plan())
-    {
+    let lone = match changed.changes.as_slice() {
+        [Change::Created(record) | Change::Updated { after: record, .. }] => Some(record),
+        _ => None,
+    };
+    let open = lone.filter(|record| record.status != Some(Status::Done));
+    if let Some(due) = open.filter(|record| record.kind.is_plan()).and_then(|record| record.due) {
+        let initial = match due {
+            Moment::Day(day) => day.and_time(MORNING),
+            Moment::Instant(_) => due.wall(zone),
+        };
         let label = say!(language, "button.reschedule");
-        buttons.push(TurnAction::Reschedule.picker(event, label, due.wall(zone)));
+        buttons.push(TurnAction::Reschedule.picker(event, label, initial));
     }
     buttons.extend(undo_button(changed, event, calendar));
-    if let [Change::Created(record) | Change::Updated { after: record, .. }] =
-        changed.changes.as_slice()
+    if open.is_some_and(|record| record.kind.is_plan() || record.kind.moves_money()) {
+        let action = ButtonAction::Fill(say!(language, "button.edit_words"));
+        buttons.push(Button { label: say!(language, "button.edit"), action });
+    }
+    if let Some(record) = open
         && record.kind == RecordKind::Event
-        && record.status != Some(Status::Done)
         && !record.is_scheduled_prompt()
         && let Some(link) = google_link(record, zone)
     {

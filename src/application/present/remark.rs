@@ -56,6 +56,7 @@ pub enum Remark {
     NotRepeating,
     /// Each names the engine.
     BadKey(String),
+    Refusing(String),
     NoCredit(String),
 
     /// The words of a voice note, by which the user can tell whether they were heard right.
@@ -164,6 +165,7 @@ impl Remark {
             }
             Self::AmountLeftOut => plain(&["reply.amount_left_out"]),
             Self::NotRepeating => plain(&["reply.not_repeating"]),
+            Self::Refusing(engine) => vec![say!(language, "notice.refusing", engine = engine)],
             Self::BadKey(engine) => vec![say!(language, "notice.bad_key", engine = engine)],
             Self::NoCredit(engine) => vec![say!(language, "notice.no_credit", engine = engine)],
             Self::Heard(words) => vec![format!("🎙️ {}", one_line(words, TRANSCRIPT_UNITS))],

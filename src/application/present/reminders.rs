@@ -2,13 +2,14 @@
 
 use chrono::TimeDelta;
 
-use super::lists;
+use super::{cards, lists};
 use crate::application::operations::Findings;
 use crate::domain::{
     chat::{
         command::{ReminderAction, TurnAction},
         event::EventId,
         outgoing::{Button, Outgoing},
+        turn_state::TurnState,
         wording::{CONTENT_UNITS, Calendar, say},
     },
     record::{Record, RecordKind},
@@ -68,9 +69,17 @@ pub fn reminder(owed: &[(Record, Alarm)], event: &EventId, calendar: Calendar) -
     bubbles
 }
 
-pub fn brief(today: Period, agenda: &Findings, calendar: Calendar) -> Outgoing {
-    let agenda = lists::agenda(today, agenda, calendar).text;
-    Outgoing::text(say!(calendar.locale.language, "reminder.brief", agenda = agenda))
+/// With what its buttons need.
+pub fn brief(
+    today: Period,
+    agenda: &Findings,
+    event: &EventId,
+    calendar: Calendar,
+) -> (Outgoing, TurnState) {
+    let list = lists::agenda(today, agenda, calendar).text;
+    let mut brief = Outgoing::text(say!(calendar.locale.language, "reminder.brief", agenda = list));
+    brief.card = Some(cards::of_list(&brief, agenda, event, calendar).into());
+    (brief, TurnState { ticks: cards::ticks(agenda), ..TurnState::default() })
 }
 
 /// `15:00 call with Ann`, `pay the bill (due today)`.

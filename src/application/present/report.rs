@@ -1,14 +1,18 @@
 //! Everything that a reply has to say, before it is put into words.
 
-use chrono_tz::Tz;
-
-use super::remark::{Remark, Trouble};
+use super::{
+    cards,
+    remark::{Remark, Trouble},
+};
 use crate::{
-    application::operations::{Executor, Figure, Layout, Outcome, Question, Refusal, Shown},
+    application::operations::{
+        Accounts, Executor, Figure, Layout, Outcome, Question, Refusal, Shown,
+    },
     domain::{
         chat::{
             turn::{ExitReason, Usage},
             turn_state::{Pending, TurnState},
+            wording::Calendar,
         },
         record::{
             Record, RecordId,
@@ -193,7 +197,7 @@ impl Report {
     }
 
     /// What the reply asks and offers, for the next message or a button to go on from.
-    pub fn state(&self, zone: Tz) -> TurnState {
+    pub fn state(&self, calendar: Calendar) -> TurnState {
         let mut state = TurnState { asks_for_zone: self.asks_for_zone, ..TurnState::default() };
         for part in &self.parts {
             match part {
@@ -203,7 +207,15 @@ impl Report {
                 Part::Outcome(Outcome::Asked(Question::Scope(_, scope))) => {
                     state.question = Some(Pending::Scope(scope.clone()));
                 }
-                Part::Outcome(Outcome::Listed(_, findings)) => {
+                Part::Outcome(Outcome::Accounted(Accounts::Report(report)))
+                    if state.bars.is_none() =>
+                {
+                    state.bars = Some(cards::bars(report, calendar));
+                }
+                Part::Outcome(Outcome::Listed(layout, findings)) => {
+                    if state.ticks.is_empty() && cards::suits(layout, findings) {
+                        state.ticks = cards::ticks(findings);
+                    }
                     state.more.clone_from(&findings.more);
                     state.inquiry.clone_from(&findings.inquiry);
                 }
@@ -226,7 +238,8 @@ impl Report {
                     state.doubt = changed.lone_doubt();
                     state.category_choice = changed.category_choice().cloned();
                     state.taught = changed.taught().cloned();
-                    state.other_day = changed.other_day.map(|(_, other)| other.to_iso(zone));
+                    state.other_day =
+                        changed.other_day.map(|(_, other)| other.to_iso(calendar.locale.zone));
                 }
                 _ => {}
             }

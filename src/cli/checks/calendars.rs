@@ -1,5 +1,6 @@
 //! Checks the subscribed calendars, which are named by their place in the setting and never by address.
 
+use crate::cli::tongue::tell;
 use chrono::Utc;
 use futures_util::future::join_all;
 
@@ -15,16 +16,14 @@ pub async fn all(draft: &Draft) -> Vec<Check> {
         match subscriptions::fetch(&client, address, settings.locale.system_zone, Utc::now()).await
         {
             Ok((_, held)) if held.unread == 0 => {
-                Check::ok(&name, format!("{} events", held.plans.len()))
+                Check::ok(&name, tell!("doctor.calendar_ok", count = held.plans.len()))
             }
             Ok((_, held)) => Check::warn(
                 &name,
-                format!("{} events cannot be read, and are left out", held.unread),
-                "Save the calendar, and `mishu import --dry-run` names each",
+                tell!("doctor.calendar_unread", count = held.unread),
+                tell!("doctor.calendar_unread_fix"),
             ),
-            Err(cause) => {
-                Check::fail(&name, cause, "Copy its secret iCal address into MISHU_CALENDARS again")
-            }
+            Err(cause) => Check::fail(&name, cause, tell!("doctor.calendar_fix")),
         }
     };
     join_all((1..).zip(&settings.calendars).map(check)).await

@@ -1,6 +1,7 @@
 //! LINE's token, webhook and quota.
 
 use super::{Check, LIMIT, within};
+use crate::cli::tongue::tell;
 use crate::{
     adapters::line::{AccountError, LineAccount},
     domain::chat::delivery::Quota,
@@ -10,25 +11,28 @@ use crate::{
 
 const TOKEN: &str = "line_token";
 pub const WEBHOOK: &str = "line_webhook";
+const CHAT_MODE: &str = "line_chat_mode";
 const QUOTA: &str = "line_quota";
 
-pub const USE_WEBHOOK: &str =
-    "Turn on \"Use webhook\": LINE Developers Console → your channel → Messaging API";
+pub fn use_webhook() -> String {
+    tell!("check_line.use_webhook")
+}
+
 /// The switches that LINE's API cannot read.
-pub const BY_HAND: [&str; 2] = [
-    "Webhook redelivery is on: LINE Developers Console → your channel → Messaging API",
-    "Auto-reply and greeting messages are off: LINE Official Account Manager → Settings → Response settings",
-];
+pub fn by_hand() -> Vec<String> {
+    vec![tell!("check_line.redelivery"), tell!("check_line.auto_reply")]
+}
 
 pub async fn all(draft: &Draft, client: &reqwest::Client) -> Vec<Check> {
     match token(draft, client).await {
         (token, None) => vec![token],
         (token, Some(account)) => {
-            let (webhook, quota) = tokio::join!(
+            let (webhook, quota, chat_mode) = tokio::join!(
                 within(LIMIT, WEBHOOK, webhook(&account, draft)),
                 within(LIMIT, QUOTA, quota(&account)),
+                within(LIMIT, CHAT_MODE, chat_mode(&account)),
             );
-            vec![token, webhook, quota]
+            vec![token, webhook, quota, chat_mode]
         }
     }
 }
@@ -43,24 +47,21 @@ pub async fn token(draft: &Draft, client: &reqwest::Client) -> (Check, Option<Li
                 .or(draft.get("LINE_CHANNEL_ACCESS_TOKEN"))
                 .is_some() =>
         {
-            let fix = "Copy LINE_CHANNEL_SECRET from the channel's Basic settings tab";
-            return (
-                Check::fail(TOKEN, "LINE is off, since the channel secret is missing", fix),
-                None,
-            );
+            let fix = tell!("check_line.no_secret_fix");
+            return (Check::fail(TOKEN, tell!("check_line.no_secret"), fix), None);
         }
-        Ok(None) => return (Check::skip(TOKEN, "LINE is not set up"), None),
+        Ok(None) => return (Check::skip(TOKEN, tell!("check_line.unset")), None),
         Err(error) => return (Check::bad_setting(TOKEN, &error), None),
     };
     let fix = match draft.get("LINE_CHANNEL_ACCESS_TOKEN") {
-        Some(_) => "Copy LINE_CHANNEL_ACCESS_TOKEN again from the channel's Messaging API tab",
-        None => "Copy LINE_CHANNEL_ID and LINE_CHANNEL_SECRET again from the Basic settings tab",
+        Some(_) => tell!("check_line.token_fix"),
+        None => tell!("check_line.id_fix"),
     };
     let ask = async {
         match account.bot().await {
             Ok(bot) => {
                 let link = format!("https://line.me/R/ti/p/{}", bot.basic_id.replace('@', "%40"));
-                Check::ok(TOKEN, format!("{}, to be added as a friend at {link}", bot.display_name))
+                Check::ok(TOKEN, tell!("check_line.bot", link = link, bot = bot.display_name))
             }
             Err(error) => failed(TOKEN, error, fix),
         }
@@ -70,62 +71,89 @@ pub async fn token(draft: &Draft, client: &reqwest::Client) -> (Check, Option<Li
     (check, account)
 }
 
-pub fn failed(name: &str, error: AccountError, fix: &str) -> Check {
+pub fn failed(name: &str, error: AccountError, fix: String) -> Check {
     match error {
+        AccountError::Credentials => Check::fail(name, tell!("check_line.refused"), fix),
         AccountError::Unavailable(_) => Check::outage(name, error),
         _ => Check::fail(name, error, fix),
     }
 }
 
 async fn webhook(account: &LineAccount, draft: &Draft) -> Check {
-    let set_it = "Set MISHU_PUBLIC_URL to this server's https:// address, and run `mishu setup`";
+    let set_it = tell!("check_line.address_fix");
     let webhook = match account.webhook().await {
         Ok(Some(webhook)) if !webhook.endpoint.is_empty() => webhook,
-        Ok(_) => return Check::fail(WEBHOOK, "LINE has no webhook address", set_it),
+        Ok(_) => return Check::fail(WEBHOOK, tell!("check_line.no_address"), set_it),
         Err(error) => return failed(WEBHOOK, error, set_it),
     };
     let address = &webhook.endpoint;
     let wanted = draft.webhook_address().ok().flatten();
     let is_ours = wanted.as_ref().map_or(address.ends_with("/webhook/line"), |it| it == address);
     if !is_ours {
-        let wanted = wanted.as_deref().unwrap_or("an address that ends in /webhook/line");
-        let fix = if webhook.active { set_it.into() } else { format!("{set_it}. {USE_WEBHOOK}") };
-        return Check::fail(WEBHOOK, format!("LINE sends to {address}, not to {wanted}"), fix);
+        let wanted = wanted.unwrap_or_else(|| tell!("check_line.any_address"));
+        let fix = if webhook.active { set_it } else { format!("{set_it}. {}", use_webhook()) };
+        return Check::fail(
+            WEBHOOK,
+            tell!("check_line.other_address", address = address, wanted = wanted),
+            fix,
+        );
     }
     if !webhook.active {
-        return Check::fail(WEBHOOK, format!("{address} is set, but switched off"), USE_WEBHOOK);
+        return Check::fail(
+            WEBHOOK,
+            tell!("check_line.switched_off", address = address),
+            use_webhook(),
+        );
     }
-    let verify = "Press Verify on the channel's Messaging API tab";
+    let verify = tell!("check_line.verify_fix");
     match account.test_webhook().await {
-        Ok(test) if test.success => Check::ok(WEBHOOK, format!("LINE reaches {address}")),
+        Ok(test) if test.success => {
+            Check::ok(WEBHOOK, tell!("check_line.reaches", address = address))
+        }
         Ok(test) if test.status_code == 401 => Check::fail(
             WEBHOOK,
-            format!("{address} refuses LINE's signature"),
-            "Give the server the LINE_CHANNEL_SECRET of this channel, and restart it",
+            tell!("check_line.signature", address = address),
+            tell!("check_line.signature_fix"),
         ),
         Ok(test) if test.reason == "REQUEST_TIMEOUT" => Check::fail(
             WEBHOOK,
-            format!("{address} did not answer LINE in time"),
-            "If the server was asleep, try again now, and keep webhook redelivery on",
+            tell!("check_line.timeout", address = address),
+            tell!("check_line.timeout_fix"),
+        ),
+        Ok(test) if test.detail.to_lowercase().contains("unknown host") => Check::fail(
+            WEBHOOK,
+            tell!("check_line.dns", address = address),
+            tell!("check_line.dns_fix"),
         ),
         Ok(test) => Check::fail(
             WEBHOOK,
-            format!("LINE cannot deliver to {address} (status {})", test.status_code),
-            "Start the server, and see that this address leads to it with a public certificate",
+            tell!("check_line.undelivered", address = address, status = test.status_code),
+            tell!("check_line.undelivered_fix"),
         ),
-        Err(error) => {
-            Check::warn(WEBHOOK, format!("{address} is on, but untried: {error}"), verify)
+        Err(error) => Check::warn(
+            WEBHOOK,
+            tell!("check_line.untried", address = address, error = error),
+            verify,
+        ),
+    }
+}
+
+async fn chat_mode(account: &LineAccount) -> Check {
+    match account.bot().await {
+        Ok(bot) if bot.chat_mode == "chat" => {
+            Check::warn(CHAT_MODE, tell!("check_line.chat_on"), tell!("check_line.chat_on_fix"))
         }
+        Ok(_) => Check::ok(CHAT_MODE, tell!("check_line.chat_off")),
+        Err(error) => Check::outage(CHAT_MODE, error),
     }
 }
 
 async fn quota(account: &LineAccount) -> Check {
-    let fix = "Wait for the 1st, or change the plan in the LINE Official Account Manager. \
-               What cannot be pushed comes with the next reply";
+    let fix = tell!("check_line.quota_fix");
     match account.channel.quota().await {
-        Ok(Quota::Unlimited) => Check::ok(QUOTA, "pushes are unlimited"),
+        Ok(Quota::Unlimited) => Check::ok(QUOTA, tell!("check_line.unlimited")),
         Ok(Quota::Limited { limit, used }) => {
-            let detail = format!("{used} of this month's {limit} pushes are used");
+            let detail = tell!("check_line.quota", used = used, limit = limit);
             match limit.saturating_sub(used) {
                 0 => Check::fail(QUOTA, detail, fix),
                 left if left <= limit / 10 => Check::warn(QUOTA, detail, fix),

@@ -6,6 +6,7 @@ pub mod services;
 pub mod store;
 pub mod telegram;
 
+use crate::cli::tongue::tell;
 use std::{fmt, time::Duration};
 
 use serde::Serialize;
@@ -56,12 +57,12 @@ impl Check {
     }
 
     pub fn outage(name: &str, detail: impl fmt::Display) -> Self {
-        let fix = "Check the network, the service's address and its status page, then try again";
+        let fix = tell!("doctor.outage_fix");
         Self { is_outage: true, ..Self::fail(name, detail, fix) }
     }
 
     pub fn bad_setting(name: &str, error: &anyhow::Error) -> Self {
-        Self::fail(name, describe(error), "Correct that setting; docs/settings.md lists them all")
+        Self::fail(name, describe(error), tell!("doctor.setting_fix"))
     }
 
     pub fn has_failed(&self) -> bool {
@@ -74,11 +75,12 @@ impl fmt::Display for Check {
         let Self { name, status, detail, fix, .. } = self;
         let status = status.to_string();
         write!(formatter, "{status:<5} {name}: {}", detail.replace('\n', "\n      "))?;
-        fix.iter().try_for_each(|fix| write!(formatter, "\n      Fix: {fix}"))
+        fix.iter()
+            .try_for_each(|fix| write!(formatter, "\n      {}", tell!("doctor.fix", fix = fix)))
     }
 }
 
 pub async fn within(limit: Duration, name: &str, check: impl Future<Output = Check>) -> Check {
-    let late = |_| Check::outage(name, format!("no answer within {} seconds", limit.as_secs()));
+    let late = |_| Check::outage(name, tell!("doctor.late", seconds = limit.as_secs()));
     tokio::time::timeout(limit, check).await.unwrap_or_else(late)
 }

@@ -1,5 +1,6 @@
 //! The engines and Notion.
 
+use crate::cli::tongue::tell;
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -23,7 +24,7 @@ pub async fn engines(draft: &Draft, client: &reqwest::Client) -> Vec<Check> {
     match draft.engines() {
         Err(error) => vec![Check::bad_setting("model", &error)],
         Ok((engines, _)) if engines.is_empty() => {
-            vec![Check::skip("model", "none is set up, so only the quick rules answer")]
+            vec![Check::skip("model", tell!("check_service.no_model"))]
         }
         Ok((engines, deadline)) => {
             let limit = deadline.min(ENGINE_LIMIT);
@@ -37,17 +38,15 @@ async fn engine(client: &reqwest::Client, settings: EngineSettings, limit: Durat
     let (key, url) = settings.kind.setting_names();
     let probe = async {
         let error = match llm::probe(client.clone(), settings, limit).await {
-            Ok(()) => return Check::ok(name, "it made a tool call"),
+            Ok(()) => return Check::ok(name, tell!("check_service.model_ok")),
             Err(error) => error,
         };
         let fix = match error {
-            ProbeError::Key(_) => format!("Set {key} to a valid key"),
-            ProbeError::Credit(_) => format!("Add credit or quota to the account of {key}"),
-            ProbeError::Outage(_) => format!(
-                "Check the network and {url}, then try again; a local model may still be loading"
-            ),
+            ProbeError::Key(_) => tell!("check_service.key_fix", key = key),
+            ProbeError::Credit(_) => tell!("check_service.credit_fix", key = key),
+            ProbeError::Outage(_) => tell!("check_service.outage_fix", url = url),
             ProbeError::Unfit(_) => {
-                format!("Set MISHU_MODEL to a model that can call tools, and check {url}")
+                tell!("check_service.unfit_fix", url = url)
             }
         };
         let is_outage = matches!(error, ProbeError::Outage(_) | ProbeError::Credit(_));
@@ -63,10 +62,10 @@ pub async fn notion(draft: &Draft, client: &reqwest::Client, store: Option<&Data
         Ok(None) if draft.get("NOTION_TOKEN").is_some() => {
             // A token that was not typed here may be some other program's.
             let check = if draft.is_answer("NOTION_TOKEN") { Check::fail } else { Check::warn };
-            let fix = "Set MISHU_NOTION__DATABASE to the link of a page or database";
-            return check(NOTION, "Notion is off, since there is a token but no link", fix);
+            let fix = tell!("check_service.no_link_fix");
+            return check(NOTION, tell!("check_service.no_link"), fix);
         }
-        Ok(None) => return Check::skip(NOTION, "Notion is not set up"),
+        Ok(None) => return Check::skip(NOTION, tell!("check_service.no_notion")),
         Err(error) => return Check::bad_setting(NOTION, &error),
     };
     let language = (draft.locale())
@@ -80,14 +79,18 @@ pub async fn notion(draft: &Draft, client: &reqwest::Client, store: Option<&Data
         match notion::survey(client.clone(), settings, language, earlier).await {
             Ok(found) if found.has_bare_page => Check::warn(
                 NOTION,
-                "the page is shared, and holds no database yet",
-                "`mishu setup` creates it, and so does the first record",
+                tell!("check_service.bare_page"),
+                tell!("check_service.bare_page_fix"),
             ),
             Ok(found) if found.missing_columns.is_empty() => Check::ok(NOTION, found.mapping),
             Ok(found) => Check::warn(
                 NOTION,
-                format!("{}\nmissing columns: {}", found.mapping, found.missing_columns.join(", ")),
-                "`mishu setup` adds them, and so does the next sync",
+                tell!(
+                    "check_service.columns",
+                    mapping = found.mapping,
+                    columns = found.missing_columns.join(", ")
+                ),
+                tell!("check_service.columns_fix"),
             ),
             Err(
                 error @ (NotionError::Busy(_)
@@ -98,8 +101,8 @@ pub async fn notion(draft: &Draft, client: &reqwest::Client, store: Option<&Data
             Err(error) => {
                 // These messages are a cause, and then a sentence that gives the fix.
                 let text = error.to_string();
-                let (cause, fix) =
-                    text.split_once(". ").unwrap_or((&text, "See docs/notion-trouble.md"));
+                let see_docs = tell!("check_service.notion_fix");
+                let (cause, fix) = text.split_once(". ").unwrap_or((&text, &see_docs));
                 Check::fail(NOTION, cause, fix)
             }
         }

@@ -1,5 +1,6 @@
 //! The store, and what can be told from it: the zone, the owner, parked work and waking.
 
+use crate::cli::tongue::tell;
 use chrono::Utc;
 
 use super::{Check, LIMIT, within};
@@ -28,15 +29,12 @@ pub async fn open(draft: &Draft) -> (Check, Option<Database>) {
         Err(error) => return (Check::bad_setting(STORE, &error), None),
     };
     let (place, fix) = match &location {
-        DatabaseLocation::Sqlite(path) => (
-            format!("SQLite at {}", path.display()),
-            "Point MISHU_DATABASE_URL at a file that this user can write, on a disk with room. \
-             If the file is damaged, put a backup in its place",
-        ),
-        DatabaseLocation::Postgres(_) => (
-            "PostgreSQL".to_owned(),
-            "See that PostgreSQL is up, and check the host, user and password in MISHU_DATABASE_URL",
-        ),
+        DatabaseLocation::Sqlite(path) => {
+            (tell!("check_store.sqlite", path = path.display()), tell!("check_store.sqlite_fix"))
+        }
+        DatabaseLocation::Postgres(_) => {
+            ("PostgreSQL".to_owned(), tell!("check_store.postgres_fix"))
+        }
     };
     let is_new = matches!(&location, DatabaseLocation::Sqlite(path) if !path.exists());
     let open = async {
@@ -46,12 +44,17 @@ pub async fn open(draft: &Draft) -> (Check, Option<Database>) {
     };
     match tokio::time::timeout(LIMIT, open).await {
         Ok(Ok(database)) if is_new => {
-            let fix = "If you expected records here, check MISHU_DATABASE_URL";
-            (Check::warn(STORE, format!("{place}, created just now"), fix), Some(database))
+            let fix = tell!("check_store.new_fix");
+            (Check::warn(STORE, tell!("check_store.new", place = place), fix), Some(database))
+        }
+        Ok(Ok(database)) if location.is_pooled() => {
+            let detail = tell!("check_store.pooled");
+            let fix = tell!("check_store.pooled_fix");
+            (Check::warn(STORE, detail, fix), Some(database))
         }
         Ok(Ok(database)) => (Check::ok(STORE, place), Some(database)),
         Ok(Err(error)) => (Check::fail(STORE, describe(&error), fix), None),
-        Err(_) => (Check::fail(STORE, format!("{place} did not answer in time"), fix), None),
+        Err(_) => (Check::fail(STORE, tell!("check_store.late", place = place), fix), None),
     }
 }
 
@@ -67,14 +70,14 @@ pub async fn zone(draft: &Draft, store: Option<&Database>) -> Check {
         };
         let zone = defaults.resolve(chosen, "", None).zone;
         let time = Utc::now().with_timezone(&zone).format("%H:%M");
-        let detail = format!("{zone}, where it is {time}");
+        let detail = tell!("check_store.zone", zone = zone, time = time);
         Ok(match (chosen.zone, defaults.configured.zone) {
-            (Some(_), _) => Check::ok(ZONE, format!("{detail}, as chosen in the chat")),
+            (Some(_), _) => Check::ok(ZONE, tell!("check_store.zone_chosen", detail = detail)),
             (None, Some(_)) => Check::ok(ZONE, detail),
             (None, None) => Check::warn(
                 ZONE,
-                format!("{detail}, is only this machine's zone"),
-                "Set MISHU_TIMEZONE to your own, such as Asia/Taipei",
+                tell!("check_store.zone_assumed", detail = detail),
+                tell!("check_store.zone_fix"),
             ),
         })
     };
@@ -84,11 +87,13 @@ pub async fn zone(draft: &Draft, store: Option<&Database>) -> Check {
 /// The checks that cannot do without the store.
 pub async fn contents(draft: &Draft, store: Option<&Database>) -> Vec<Check> {
     let Some(store) = store else {
-        return [PARKED, WAKE].map(|name| Check::skip(name, "it needs the store")).into();
+        return [PARKED, WAKE]
+            .map(|name| Check::skip(name, tell!("check_store.needs_store")))
+            .into();
     };
     let mut checks = vec![reading(PARKED, parked(draft, store)).await];
     let Ok(settings) = draft.settings() else {
-        checks.push(Check::skip(WAKE, "it needs valid settings"));
+        checks.push(Check::skip(WAKE, tell!("check_store.needs_settings")));
         return checks;
     };
     checks.push(reading(WAKE, wake(&settings, store)).await);
@@ -99,17 +104,17 @@ pub async fn contents(draft: &Draft, store: Option<&Database>) -> Vec<Check> {
 }
 
 async fn reading(name: &str, check: impl Future<Output = Result<Check, StoreError>>) -> Check {
-    let failed = |error| Check::fail(name, error, "Check the store in MISHU_DATABASE_URL");
+    let failed = |error| Check::fail(name, error, tell!("check_store.fix"));
     within(LIMIT, name, async { check.await.unwrap_or_else(failed) }).await
 }
 
 async fn owner(settings: &Settings, store: &Database) -> Result<Check, StoreError> {
     Ok(if settings.names_owner(ChannelName::Line) {
-        Check::ok(OWNER, "named in MISHU_LINE__OWNER")
+        Check::ok(OWNER, tell!("check_line.named"))
     } else if store.paired_owner(ChannelName::Line).await?.is_some() {
-        Check::ok(OWNER, "paired")
+        Check::ok(OWNER, tell!("check_line.paired"))
     } else {
-        Check::warn(OWNER, "nobody is paired", "Send the bot the code that `mishu pair` prints")
+        Check::warn(OWNER, tell!("check_line.unpaired"), tell!("check_line.unpaired_fix"))
     })
 }
 
@@ -120,42 +125,32 @@ async fn parked(draft: &Draft, store: &Database) -> Result<Check, StoreError> {
         _ => Vec::new(),
     };
     if events.is_empty() && rows.is_empty() {
-        return Ok(Check::ok(PARKED, "nothing is set aside"));
+        return Ok(Check::ok(PARKED, tell!("check_store.none_parked")));
     }
-    let mut lines = vec![format!("messages: {}; Notion rows: {}", events.len(), rows.len())];
-    lines.extend(events.iter().take(10).map(|at| format!("the message sent at {at}")));
-    lines.extend(rows.iter().take(10).map(|(record, why)| format!("record {}: {why}", record.id)));
-    let fix = "Mend the cause, then run `mishu doctor --retry`. If you have sent the messages again, \
-               run `mishu doctor --dismiss` instead";
+    let mut lines = vec![tell!("check_store.parked", events = events.len(), rows = rows.len())];
+    lines.extend(events.iter().take(10).map(|at| tell!("check_store.parked_message", at = at)));
+    lines.extend(
+        rows.iter()
+            .take(10)
+            .map(|(record, why)| tell!("check_store.parked_row", why = why, id = record.id)),
+    );
+    let fix = tell!("check_store.parked_fix");
     Ok(Check::fail(PARKED, lines.join("\n"), fix))
 }
 
 async fn wake(settings: &Settings, store: &Database) -> Result<Check, StoreError> {
-    let add_waker = "Set QSTASH_TOKEN, or have something call POST /tick and set \
-                     MISHU_WAKE__HEARTBEAT_SECONDS; see docs/sleep.md";
+    let add_waker = tell!("check_store.waker_fix");
     Ok(match wake_outlook(settings, store, Utc::now()).await? {
-        Outlook::CallBooked(at) => Check::ok(WAKE, format!("QStash has confirmed a call for {at}")),
-        Outlook::Beating => Check::ok(WAKE, "the heartbeat is arriving"),
-        Outlook::HeartbeatMissing => Check::fail(
-            WAKE,
-            "MISHU_WAKE__HEARTBEAT_SECONDS is set, but no heartbeat has come for two periods",
-            "Have your scheduler call POST /tick with the token that `mishu token` prints",
-        ),
-        Outlook::QstashUntried => Check::warn(
-            WAKE,
-            "QStash is set up, but no call is booked, so its token is untried",
-            "Set a reminder for tomorrow while the server runs, and check again",
-        ),
-        Outlook::StoppedWithoutWaker => {
-            Check::fail(WAKE, "Cloud Run stops the server, and nothing wakes it", add_waker)
+        Outlook::CallBooked(at) => Check::ok(WAKE, tell!("check_store.booked", at = at)),
+        Outlook::Beating => Check::ok(WAKE, tell!("check_store.beating")),
+        Outlook::HeartbeatMissing => {
+            Check::fail(WAKE, tell!("check_store.no_beat"), tell!("check_store.no_beat_fix"))
         }
-        Outlook::KeptAwake => Check::warn(
-            WAKE,
-            "nothing can wake the server, so it stays up while a reminder waits",
-            add_waker,
-        ),
-        Outlook::NeverSleeps => {
-            Check::ok(WAKE, "the server never sleeps by itself, so reminders fire while it runs")
+        Outlook::QstashUntried => {
+            Check::warn(WAKE, tell!("check_store.untried"), tell!("check_store.untried_fix"))
         }
+        Outlook::StoppedWithoutWaker => Check::fail(WAKE, tell!("check_store.stopped"), add_waker),
+        Outlook::KeptAwake => Check::warn(WAKE, tell!("check_store.kept_awake"), add_waker),
+        Outlook::NeverSleeps => Check::ok(WAKE, tell!("check_store.never_sleeps")),
     })
 }

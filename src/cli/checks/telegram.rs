@@ -1,6 +1,7 @@
 //! Telegram's token, and whether its updates come our way.
 
 use super::{Check, LIMIT, within};
+use crate::cli::tongue::tell;
 use crate::{adapters::telegram::Telegram, ports::channel::SendError, settings::Draft};
 
 const NAME: &str = "telegram";
@@ -21,25 +22,24 @@ pub async fn check(draft: &Draft, client: &reqwest::Client, wrong: WrongWebhook)
             Some(format!("{}/webhook/telegram", base.as_str().trim_end_matches('/')))
         }
         (Some(_), None) => {
-            let fix = "Set MISHU_PUBLIC_URL, or unset MISHU_TELEGRAM__WEBHOOK_SECRET to poll";
-            return Some(Check::warn(NAME, "the webhook's address is unknown", fix));
+            let fix = tell!("check_service.telegram_unknown_fix");
+            return Some(Check::warn(NAME, tell!("check_service.telegram_unknown"), fix));
         }
     };
     let look = async {
         let link = format!("https://t.me/{}", bot.username().await?);
         if wrong == WrongWebhook::Replace {
             bot.set_webhook(wanted.as_deref()).await?;
+            bot.set_commands().await?;
         } else if bot.webhook_address().await? != wanted.as_deref().unwrap_or_default() {
             return Ok(Check::fail(
                 NAME,
-                "its updates do not come here",
-                "Run `mishu setup --yes`",
+                tell!("check_service.telegram_elsewhere"),
+                tell!("check_service.telegram_elsewhere_fix"),
             ));
         }
         Ok(Check::ok(NAME, format!("{link}, {}", wanted.as_deref().unwrap_or("polled"))))
     };
-    let failed = |error: SendError| {
-        Check::fail(NAME, error, "Check TELEGRAM_BOT_TOKEN, MISHU_PUBLIC_URL and the network")
-    };
+    let failed = |error: SendError| Check::fail(NAME, error, tell!("check_service.telegram_fix"));
     Some(within(LIMIT, NAME, async { look.await.unwrap_or_else(failed) }).await)
 }

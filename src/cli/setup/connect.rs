@@ -1,11 +1,12 @@
 //! The second half of set-up: what it makes in Notion and at LINE, and the test reminder.
 
+use crate::cli::tongue::tell;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::{Guide, parts::Part};
 use crate::{
-    adapters::line::LineAccount,
+    adapters::line::{AccountError, LineAccount},
     application::access::{CODE_LIFE, issue_code},
     cli::{
         arguments::SyncArguments,
@@ -52,14 +53,9 @@ impl Guide {
                 if let Some(secretary) = &secretary {
                     self.send_test_reminder(secretary, &account, language).await?;
                 }
-                self.say(&format!(
-                    "Reminders fire while the server runs. Start it with `mishu`, check it with \
-                     `mishu doctor`, and send the bot: {example}"
-                ));
+                self.say(&tell!("guide.closing", example = example));
             }
-            None => self.say(&format!(
-                "A test reminder needs LINE. To try mishu without, run `mishu chat` and type: {example}"
-            )),
+            None => self.say(&tell!("guide.closing_without_line", example = example)),
         }
         Ok(())
     }
@@ -88,7 +84,7 @@ impl Guide {
         let check = match sync::run(secretary, arguments, stop.clone()).await {
             Ok(()) => services::notion(&self.draft, &self.client, Some(&secretary.database)).await,
             Err(error) => {
-                Check::fail(services::NOTION, describe(&error), "See docs/notion-trouble.md")
+                Check::fail(services::NOTION, describe(&error), tell!("check_service.notion_fix"))
             }
         };
         self.report(&check);
@@ -98,21 +94,26 @@ impl Guide {
         let address = self.draft.webhook_address().ok().flatten();
         let check = match address.filter(|_| self.working.contains(&Part::Address)) {
             Some(address) => match account.set_webhook(&address).await {
-                Ok(()) => Check::ok(line::WEBHOOK, format!("set to {address}")),
-                Err(error) => line::failed(line::WEBHOOK, error, "Check MISHU_PUBLIC_URL"),
+                Ok(()) => Check::ok(line::WEBHOOK, tell!("guide.webhook_set", address = address)),
+                Err(AccountError::UnknownHost) => Check::warn(
+                    line::WEBHOOK,
+                    tell!("guide.webhook_dns", address = address),
+                    tell!("guide.webhook_dns_fix"),
+                ),
+                Err(error) => line::failed(line::WEBHOOK, error, tell!("guide.webhook_fix")),
             },
-            None => Check::skip(line::WEBHOOK, "left as it is, for want of a public address"),
+            None => Check::skip(line::WEBHOOK, tell!("guide.webhook_left")),
         };
         self.report(&check);
-        if self.console.agrees("Show a menu in the chat (today, tasks, spending, help)?").await {
+        if self.console.agrees(&tell!("guide.ask_menu")).await {
             self.report(&match account.install_menu(language).await {
-                Ok(()) => Check::ok(MENU, format!("shown in {}", language.tag())),
-                Err(error) => line::failed(MENU, error, "Run `mishu setup` again in an hour"),
+                Ok(()) => Check::ok(MENU, tell!("guide.menu_shown", tag = language.tag())),
+                Err(error) => line::failed(MENU, error, tell!("guide.menu_fix")),
             });
         }
-        self.say("LINE's API cannot set its switches, so see to these:");
+        self.say(&tell!("guide.switches"));
         let is_on = account.webhook().await.ok().flatten().is_some_and(|webhook| webhook.active);
-        for switch in (!is_on).then_some(line::USE_WEBHOOK).into_iter().chain(line::BY_HAND) {
+        for switch in (!is_on).then(line::use_webhook).into_iter().chain(line::by_hand()) {
             self.say(&format!("  - {switch}"));
         }
     }
@@ -128,24 +129,20 @@ impl Guide {
         if gatekeeper.owner(ChannelName::Line).await?.is_none() {
             let code = issue_code(&secretary.database, secretary.clock.now()).await?;
             let minutes = CODE_LIFE.num_minutes();
-            self.say(&format!(
-                "Nobody is paired. Start `mishu` in another terminal, add the bot, and send it \
-                 this code within {minutes} minutes: {code}\nA server with a store of its own, \
-                 as on Fly.io, prints its own code."
-            ));
+            self.say(&tell!("guide.pair", minutes = minutes, code = code));
         }
-        if !self.console.agrees("Push a test reminder to the paired account now?").await {
+        if !self.console.agrees(&tell!("guide.ask_reminder")).await {
             return Ok(());
         }
         let Some(owner) = gatekeeper.owner(ChannelName::Line).await? else {
-            self.report(&Check::skip(REMINDER, "pair first, or set MISHU_LINE__OWNER to your user id, then run `mishu setup --yes`"));
+            self.report(&Check::skip(REMINDER, tell!("guide.pair_first")));
             return Ok(());
         };
         let example = say!(language, "setup.example");
         let text = Outgoing::text(say!(language, "setup.test_reminder", example = example));
         self.report(&match account.channel.push(&owner, Uuid::new_v4(), &[text]).await {
-            Ok(_) => Check::ok(REMINDER, "LINE accepted it; it shows if the bot is your friend"),
-            Err(error) => Check::fail(REMINDER, error, "Run `mishu doctor`"),
+            Ok(_) => Check::ok(REMINDER, tell!("guide.reminder_sent")),
+            Err(error) => Check::fail(REMINDER, error, tell!("guide.reminder_fix")),
         });
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Questions and answers, on a terminal or through a pipe.
 
+use crate::cli::tongue::tell;
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use crate::{cli::process::printable, settings::Draft};
@@ -18,13 +19,13 @@ impl Console {
         &mut self,
         draft: &mut Draft,
         name: &'static str,
-        question: &str,
+        question: String,
     ) -> Result<(), Skipped> {
         let is_secret = Draft::is_secret(name);
         // A refused answer may be a secret that was pasted at the wrong question.
         let is_doubtful = draft.is_answer(name) && name != "MISHU_TIMEZONE";
         let kept = match draft.get(name) {
-            Some(_) if is_secret || is_doubtful => " [Enter keeps it]".to_owned(),
+            Some(_) if is_secret || is_doubtful => format!(" [{}]", tell!("guide.keeps")),
             Some(value) => format!(" [{}]", draft.redact(value)),
             None => String::new(),
         };

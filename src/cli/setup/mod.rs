@@ -5,6 +5,7 @@ mod console;
 mod fly;
 mod parts;
 
+use crate::cli::tongue::tell;
 use std::io::{self, Write};
 
 use anyhow::ensure;
@@ -46,30 +47,26 @@ pub async fn run(arguments: &Setup, stop: &CancellationToken) -> anyhow::Result<
         working: Vec::new(),
         failures: Vec::new(),
     };
-    guide.console.direct(
-        "Every part is optional. Enter keeps what is set, or skips a part that is not; - skips \
-         any part.\nSecrets are not shown as you type.",
-    );
+    super::tongue::choose(&guide.draft);
+    guide.console.direct(&tell!("guide.opening"));
     for part in Part::VARIANTS {
         guide.settle(*part).await?;
     }
     guide.save(None)?;
-    guide.say(
-        "Saved to .env, which only you can read. A running server reads it at its next start.",
-    );
-    guide.say(&format!("To give Fly.io the same settings: {}", fly::COMMAND));
+    guide.say(&tell!("guide.saved"));
+    guide.say(&tell!("guide.fly", command = fly::COMMAND));
     for fault in Draft::read().1 {
         guide.report(&Check::bad_setting("settings", &fault));
     }
     guide.connect(stop).await?;
     let failures = guide.draft.redact(&guide.failures.join(", "));
-    ensure!(failures.is_empty(), "set-up is unfinished ({failures}); mend that and run it again");
+    ensure!(failures.is_empty(), tell!("guide.unfinished", failures = failures));
     Ok(())
 }
 
 impl Guide {
     async fn settle(&mut self, part: Part) -> anyhow::Result<()> {
-        self.console.direct(part.directions());
+        self.console.direct(&part.directions());
         let mut trial = self.draft.clone();
         for attempt in 1..=TRIES {
             if part.ask(&mut self.console, &mut trial).await.is_err() {
@@ -109,7 +106,7 @@ impl Guide {
             if Part::of(name) == part && is_valid && is_wanted && is_new {
                 file.set(name, value);
                 if std::env::var(name).is_ok_and(|outer| outer.trim() != value) {
-                    self.say(&format!("Unset {name} in the environment, which wins over .env."));
+                    self.say(&tell!("guide.unset", name = name));
                 }
             }
         }

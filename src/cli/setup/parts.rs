@@ -1,6 +1,7 @@
 //! What set-up asks for, part by part, and how each answer is checked.
 
 use super::console::{Console, Skipped};
+use crate::cli::tongue::tell;
 use crate::{
     adapters::llm::EngineKind,
     cli::checks::{Check, line, services, store},
@@ -30,28 +31,20 @@ impl Part {
         }
     }
 
-    pub fn directions(self) -> &'static str {
+    pub fn directions(self) -> String {
         match self {
-            Self::Zone => "1/5 Time zone. Reminders go by it.",
+            Self::Zone => tell!("guide.zone"),
             Self::Line => {
-                "2/5 LINE. At https://manager.line.biz create an Official Account, and enable\n\
-                 Settings → Messaging API. The channel's id and secret are then at\n\
-                 https://developers.line.biz/console → your channel → Basic settings."
+                tell!("guide.line")
             }
             Self::Address => {
-                "3/5 This server's address from outside, such as https://YOUR-APP.fly.dev or a\n\
-                 tunnel's. LINE will send your messages there."
+                tell!("guide.address")
             }
             Self::Model => {
-                "4/5 A model, for whatever the quick rules cannot read. Keys are made at\n  \
-                 anthropic  https://console.anthropic.com/settings/keys\n  \
-                 gemini     https://aistudio.google.com/apikey\n  \
-                 openai     https://platform.openai.com/api-keys"
+                tell!("guide.model")
             }
             Self::Notion => {
-                "5/5 Notion. At https://www.notion.so/profile/integrations make an internal connection\n\
-                 that may read, insert and update content. Then open the page or database for your\n\
-                 records, add it under ••• → Connections, and choose ••• → Copy link."
+                tell!("guide.notion")
             }
         }
     }
@@ -64,32 +57,38 @@ impl Part {
                 if draft.get("MISHU_TIMEZONE").is_none() && !system.contains("UTC") {
                     draft.set("MISHU_TIMEZONE", system);
                 }
-                console.ask_for(draft, "MISHU_TIMEZONE", "Time zone, such as Asia/Taipei").await
+                console.ask_for(draft, "MISHU_TIMEZONE", tell!("guide.ask_zone")).await
             }
             Self::Line => {
                 let (name, question) = match draft.get("LINE_CHANNEL_ACCESS_TOKEN") {
-                    Some(_) => ("LINE_CHANNEL_ACCESS_TOKEN", "Channel access token"),
-                    None => ("LINE_CHANNEL_ID", "Channel ID"),
+                    Some(_) => ("LINE_CHANNEL_ACCESS_TOKEN", tell!("guide.ask_access_token")),
+                    None => ("LINE_CHANNEL_ID", tell!("guide.ask_id")),
                 };
                 console.ask_for(draft, name, question).await?;
                 if draft.get(name).is_some() {
-                    console.ask_for(draft, "LINE_CHANNEL_SECRET", "Channel secret").await?;
+                    console
+                        .ask_for(draft, "LINE_CHANNEL_SECRET", tell!("guide.ask_secret"))
+                        .await?;
                 }
                 Ok(())
             }
-            Self::Address => console.ask_for(draft, "MISHU_PUBLIC_URL", "Public address").await,
+            Self::Address => {
+                console.ask_for(draft, "MISHU_PUBLIC_URL", tell!("guide.ask_address")).await
+            }
             Self::Model => {
-                let question = "Model: anthropic, gemini, openai or engine/model";
+                let question = tell!("guide.ask_model");
                 console.ask_for(draft, "MISHU_MODEL", question).await?;
                 for key in keys_in_use(draft) {
-                    console.ask_for(draft, key, key).await?;
+                    console.ask_for(draft, key, key.to_owned()).await?;
                 }
                 Ok(())
             }
             Self::Notion => {
-                console.ask_for(draft, "NOTION_TOKEN", "Notion token").await?;
+                console.ask_for(draft, "NOTION_TOKEN", tell!("guide.ask_notion")).await?;
                 if draft.get("NOTION_TOKEN").is_some() {
-                    console.ask_for(draft, "MISHU_NOTION__DATABASE", "Link").await?;
+                    console
+                        .ask_for(draft, "MISHU_NOTION__DATABASE", tell!("guide.ask_link"))
+                        .await?;
                 }
                 Ok(())
             }
@@ -111,13 +110,9 @@ fn address(draft: &Draft) -> Check {
     let name = "public_address";
     match draft.webhook_address() {
         Err(error) => Check::bad_setting(name, &error),
-        Ok(None) => Check::skip(name, "MISHU_PUBLIC_URL is not set"),
+        Ok(None) => Check::skip(name, tell!("guide.no_address")),
         Ok(Some(url)) if url.starts_with("http:") && draft.get("LINE_CHANNEL_SECRET").is_some() => {
-            Check::fail(
-                name,
-                "LINE sends only to https://",
-                "Set MISHU_PUBLIC_URL to such an address",
-            )
+            Check::fail(name, tell!("guide.not_https"), tell!("guide.not_https_fix"))
         }
         Ok(Some(url)) => Check::ok(name, url.trim_end_matches("/webhook/line")),
     }

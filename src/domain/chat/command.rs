@@ -23,6 +23,10 @@ pub enum TurnAction {
     Undo,
     /// List what a total added up.
     Itemize,
+    /// List the entries behind a report's bar at this position, from 1.
+    Bar(usize),
+    /// Finish the task at this position of a list, from 1.
+    Tick(usize),
     /// Go on with a list.
     More,
     /// Take the other reading of "tomorrow".
@@ -85,6 +89,8 @@ impl TurnAction {
             Self::Keep => "keep".to_owned(),
             Self::Undo => "undo".to_owned(),
             Self::Itemize => "itemize".to_owned(),
+            Self::Bar(position) => format!("bar.{position}"),
+            Self::Tick(position) => format!("tick.{position}"),
             Self::More => "more".to_owned(),
             Self::OtherDay => "other_day".to_owned(),
             Self::Pick(position) => position.to_string(),
@@ -125,6 +131,8 @@ impl Press {
             "cancel" => TurnAction::Decide(Decision::Cancel),
             other => match other.split_once('.') {
                 Some(("category", position)) => TurnAction::Category(position.parse().ok()?),
+                Some(("bar", position)) => TurnAction::Bar(position.parse().ok()?),
+                Some(("tick", position)) => TurnAction::Tick(position.parse().ok()?),
                 Some(("in", minutes)) => TurnAction::InMinutes(minutes.parse().ok()?),
                 Some((action, position)) => {
                     TurnAction::Reminder(action.parse().ok()?, position.parse().ok()?)

@@ -34,6 +34,11 @@ pub enum Body {
         message_id: Option<String>,
         quoted_message_id: Option<String>,
     },
+    /// The new text of a message that its sender has changed.
+    Edited {
+        text: String,
+        message_id: String,
+    },
     /// The data of a [`ButtonAction::Press`](crate::domain::chat::outgoing::ButtonAction::Press).
     Button {
         data: String,
@@ -93,7 +98,7 @@ impl Body {
     /// What the sender typed, if anything.
     pub fn words(&self) -> &str {
         match self {
-            Self::Text { text, .. } | Self::Scheduled { text } => text,
+            Self::Text { text, .. } | Self::Edited { text, .. } | Self::Scheduled { text } => text,
             Self::Media(media) => &media.caption,
             _ => "",
         }
@@ -105,6 +110,7 @@ impl Body {
             Self::Text { message_id, .. } | Self::Location { message_id, .. } => {
                 message_id.as_deref()
             }
+            Self::Edited { message_id, .. } => Some(message_id),
             Self::Media(media) => Some(&media.message_id),
             _ => None,
         }

@@ -21,9 +21,28 @@ pub struct Member {
     pub name: Option<String>,
     /// The event names the bot. The name has been taken out of its text.
     pub is_mention: bool,
+    /// The channel's own handle, by which an answer quotes the message.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote_handle: Option<String>,
+    /// The others whom the message mentions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentioned: Vec<Mention>,
+}
+
+/// Somebody in a group whom the channel can call by name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mention {
+    pub id: String,
+    pub name: String,
 }
 
 impl Member {
+    /// The sender and those whom they mention.
+    pub fn people(&self) -> Vec<Mention> {
+        let sender = self.id.clone().zip(self.shown_name()).map(|(id, name)| Mention { id, name });
+        sender.into_iter().chain(self.mentioned.iter().cloned()).collect()
+    }
+
     /// The end of the id stands in for a name that could not be had.
     pub fn shown_name(&self) -> Option<String> {
         let name = self.name.as_deref().map(|name| one_line(name, NAME_UNITS));
@@ -65,6 +84,16 @@ pub fn payer(record: &Record) -> Option<Person> {
 pub fn members(record: &Record) -> impl Iterator<Item = Person> {
     let name = |tag: &String| Person::parse(tag.strip_prefix(PAID).or(tag.strip_prefix(SAID))?);
     record.people.all().cloned().chain(old_signatures(record).filter_map(name))
+}
+
+/// Those whom the plan names with an `@`, or else whoever filed it.
+pub fn to_remind<'a>(plan: &Record, known: &'a [Mention]) -> Vec<&'a Mention> {
+    let is_named = |it: &&Mention| plan.content.as_str().contains(&format!("@{}", it.name));
+    let has_filed = |it: &&Mention| {
+        plan.people.said_by.is_some() && Person::parse(&it.name) == plan.people.said_by
+    };
+    let named = Vec::from_iter(known.iter().filter(is_named));
+    if named.is_empty() { known.iter().filter(has_filed).collect() } else { named }
 }
 
 /// A new record is the speaker's, who has also paid unless it says otherwise.

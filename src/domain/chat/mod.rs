@@ -1,6 +1,7 @@
 //! A chat, whatever its channel: who may speak, what arrives, what is said back and how it gets there.
 
 pub mod approval;
+pub mod card;
 pub mod claims;
 pub mod command;
 pub mod conversation;

@@ -3,6 +3,7 @@
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
+use super::{card::Card, group::Mention};
 use crate::domain::text;
 
 pub const JOINT: &str = "\n\n";
@@ -19,6 +20,14 @@ pub struct Outgoing {
     /// Where messages were joined, so that each one's pinned rows stay under its own words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub seams: Vec<Seam>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub card: Option<Box<Card>>,
+    /// In a group, the channel's own handle for the message that is answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quotes: Option<String>,
+    /// In a group, the people whom it is for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<Mention>,
 }
 
 /// How much of the text, in bytes, and how many pinned rows come before a join.
@@ -42,9 +51,22 @@ pub enum ButtonAction {
     /// Sends this data back as [`Body::Button`](crate::domain::chat::event::Body::Button).
     Press(String),
     /// Likewise, with a time that the user picks on their wall clock, starting from `initial`.
-    PickTime { data: String, initial: NaiveDateTime },
+    PickTime {
+        data: String,
+        initial: NaiveDateTime,
+    },
     /// Opens this address.
     Open(String),
+    /// Puts these words into the input box, for the user to finish.
+    Fill(String),
+    Camera {},
+}
+
+impl ButtonAction {
+    /// Whether it only helps to write the next message, and so is no loss where it cannot be had.
+    pub fn is_writing_aid(&self) -> bool {
+        matches!(self, Self::Fill(_) | Self::Camera {})
+    }
 }
 
 /// How much a channel takes at once.
@@ -73,6 +95,21 @@ impl Outgoing {
         self.add_line(&other.text);
         self.buttons.extend(other.buttons);
         self.pinned.extend(other.pinned);
+        self.card = self.card.take().or(other.card);
+    }
+
+    /// The card, with the text that goes before and after it. `None` if its words have been cut
+    /// into several bubbles, or joined to a message with buttons of its own.
+    pub fn around_card(&self) -> Option<(&str, &Card, &str)> {
+        let card = self.card.as_deref().filter(|_| self.pinned.is_empty())?;
+        let (before, after) = self.text.split_once(&card.words)?;
+        Some((before.trim(), card, after.trim()))
+    }
+
+    /// The passing buttons that the card does not hold as well.
+    pub fn buttons_beside_card(&self) -> impl Iterator<Item = &Button> {
+        let footer = self.around_card().map_or(&[][..], |(_, card, _)| &card.footer);
+        self.buttons.iter().filter(|button| !footer.contains(button))
     }
 
     /// Makes one bubble of two. Only the later one's passing buttons would have shown.
@@ -83,6 +120,8 @@ impl Outgoing {
         self.text.extend([JOINT, &later.text]);
         self.buttons.clone_from(&later.buttons);
         self.pinned.extend_from_slice(&later.pinned);
+        self.card = later.card.clone().or(self.card.take());
+        self.mentions.extend_from_slice(&later.mentions);
     }
 
     /// The text between seams, each piece with its pinned rows.
@@ -105,7 +144,7 @@ impl Outgoing {
             .map(Self::text)
             .collect();
         if let Some(last) = bubbles.last_mut() {
-            (last.buttons, last.pinned) = (self.buttons, self.pinned);
+            *last = Self { text: std::mem::take(&mut last.text), seams: Vec::new(), ..self };
         }
         bubbles
     }

@@ -9,6 +9,7 @@ use crate::domain::{
         inquiry::Inquiry,
         operation::{Action, Continuation, Doubt},
     },
+    time::{Moment, Period},
 };
 
 /// Stored as JSON with the turn, so names may be added but never changed.
@@ -21,6 +22,10 @@ pub struct TurnState {
     pub asks_for_zone: bool,
     /// What the reply answered, for listing its rows and for a follow-up.
     pub inquiry: Option<Inquiry>,
+    /// The tasks of the reply's list that have a Done button.
+    pub ticks: Vec<Tick>,
+    /// What the bars of the reply's report stand for.
+    pub bars: Option<Bars>,
     /// What the reply's list left out.
     pub more: Option<Continuation>,
     /// The other time that the message's "tomorrow" may have meant, in ISO 8601.
@@ -33,6 +38,24 @@ pub struct TurnState {
     pub role: Role,
     /// The message gave a day, so a bare day after it does not complete its record.
     pub names_day: bool,
+    /// The message gave a time on the clock while the time zone was only assumed.
+    pub assumes_zone: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tick {
+    /// In the list, from 1.
+    pub position: usize,
+    pub record: RecordId,
+    /// Of a series, so that a second press does not finish the next one.
+    pub occurrence: Option<Moment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bars {
+    pub period: Period,
+    /// `None` is the spending that has no category.
+    pub categories: Vec<Option<Category>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

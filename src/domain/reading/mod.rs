@@ -182,6 +182,20 @@ impl Reading {
         times.into_iter().flat_map(|time| time.reading).any(|timing| timing.names_day)
     }
 
+    /// Whether its time is one such as "in half an hour", which is the same instant in any zone.
+    pub fn counts_from_now(&self) -> bool {
+        let starts = |later| {
+            let calendar = Calendar { now: self.calendar.now + later, ..self.calendar };
+            let times = rules::times_in(&self.words, calendar.context(Leaning::Future));
+            times
+                .into_iter()
+                .flat_map(|time| time.reading)
+                .map(move |it| it.start.start(calendar.locale.zone))
+        };
+        let step = chrono::TimeDelta::minutes(1);
+        starts(chrono::TimeDelta::zero()).zip(starts(step)).any(|(now, later)| later - now == step)
+    }
+
     pub fn role(&self) -> Role {
         match (&self.typed, self.reminder_answer) {
             (

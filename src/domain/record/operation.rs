@@ -371,6 +371,9 @@ pub struct Continuation {
     pub query: Query,
     /// How many lines have been shown.
     pub shown: u32,
+    /// Their records, some of which may have been finished since. The turn keeps them.
+    #[serde(skip)]
+    pub seen: Vec<RecordId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -24,6 +24,7 @@ pub struct Situation {
     pub now: DateTime<Utc>,
     pub has_work: bool,
     pub next_reminder: Option<DateTime<Utc>>,
+    /// Notion is connected, and has no webhook by which an edit there would start the server.
     pub has_notion: bool,
     /// `None` unless one is set up and has been seen.
     pub heartbeat: Option<Heartbeat>,

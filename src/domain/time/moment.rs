@@ -12,7 +12,8 @@ use crate::domain::text::one_line;
 
 const YEARS: RangeInclusive<i32> = 1900..=2100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Moment {
     /// The same date in every time zone.
     Day(NaiveDate),

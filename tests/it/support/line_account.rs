@@ -15,6 +15,9 @@ pub struct Account {
     pub webhook: Option<String>,
     /// Only the console can turn it on.
     pub uses_webhook: bool,
+    /// Until then, LINE refuses the address.
+    pub lacks_dns: bool,
+    pub has_chat_on: bool,
     pub menus: BTreeMap<String, Value>,
     pub default_menu: Option<String>,
     with_image: HashSet<String>,
@@ -37,6 +40,9 @@ impl Account {
             ("PUT", ["channel", "webhook", "endpoint"]) => {
                 let is_valid = |url: &&str| url.starts_with("https://") && url.len() <= 500;
                 let endpoint = body["endpoint"].as_str().filter(is_valid).ok_or("endpoint")?;
+                if self.lacks_dns {
+                    return Ok(error(400, "Invalid webhook endpoint URL"));
+                }
                 self.webhook = Some(endpoint.to_owned());
                 json!({})
             }

@@ -90,7 +90,7 @@ impl State {
             )),
             ("GET", "/v2/bot/info", None) => Ok(Response::json(
                 200,
-                json!({ "userId": "U00000000000000000000000000000000", "basicId": "@123abcde", "displayName": "mishu", "chatMode": "bot", "markAsReadMode": "auto" }),
+                json!({ "userId": "U00000000000000000000000000000000", "basicId": "@123abcde", "displayName": "mishu", "chatMode": if self.account.has_chat_on { "chat" } else { "bot" }, "markAsReadMode": "auto" }),
             )),
             ("GET", CONSUMPTION, None) => {
                 Ok(Response::json(200, json!({ "totalUsage": self.pushes_used })))
@@ -150,6 +150,10 @@ impl State {
             .as_str()
             .filter(|to| *to == GROUP || line_rules::is_user_id(&body["to"]))
             .ok_or("to")?;
+        let mentions = body["messages"].as_array().unwrap().iter().any(|it| it["type"] == "textV2");
+        if mentions && user != GROUP {
+            return Err("mentionee".to_owned());
+        }
         let cost = if user == GROUP { MEMBERS } else { 1 };
         if let Some(key) = retry_key {
             key.parse::<uuid::fmt::Hyphenated>().map_err(|_| "X-Line-Retry-Key")?;

@@ -26,6 +26,7 @@ pub fn is_user_id(id: &Value) -> bool {
 fn check_message(message: &Value) -> Checked {
     match message["type"].as_str() {
         Some("text") => text(message, "text", 5000)?,
+        Some("textV2") => check_mentions(message)?,
         Some("flex") => check_flex(message)?,
         _ => return Err("type".to_owned()),
     }
@@ -40,7 +41,19 @@ fn check_message(message: &Value) -> Checked {
     Ok(())
 }
 
+fn check_mentions(message: &Value) -> Checked {
+    text(message, "text", 5000)?;
+    let mut rest = message["text"].as_str().unwrap().to_owned();
+    let substitution = message["substitution"].as_object().ok_or("substitution")?;
+    for (key, mention) in substitution {
+        require(is_user_id(&mention["mentionee"]["userId"]), "mentionee")?;
+        rest = rest.replace(&format!("{{{key}}}"), "");
+    }
+    require(substitution.len() <= 20 && !rest.contains(['{', '}']), "substitution")
+}
+
 fn check_flex(message: &Value) -> Checked {
+    only(message, &["type", "altText", "contents", "quickReply"])?;
     text(message, "altText", 1500)?;
     let bubble = &message["contents"];
     only(bubble, &["type", "body"])?;
@@ -55,15 +68,21 @@ fn check_component(component: &Value) -> Checked {
     };
     match component["type"].as_str() {
         Some("box") => {
-            only(component, &["type", "layout", "spacing", "contents"])?;
+            let sizes = ["width", "height", "flex", "cornerRadius", "justifyContent"];
+            let others = ["type", "layout", "spacing", "contents", "backgroundColor", "action"];
+            only(component, &[&sizes[..], &others].concat())?;
+            component.get("action").map_or(Ok(()), |action| check_flex_action(action))?;
             require(component["layout"].is_string(), "layout")?;
             one_of("layout", &["horizontal", "vertical"])?;
             one_of("spacing", &["none", "xs", "sm", "md", "lg", "xl", "xxl"])?;
-            let contents = list(&component["contents"], usize::MAX, "contents")?;
+            let contents = component["contents"].as_array().ok_or("contents")?;
             contents.iter().try_for_each(check_component)
         }
         Some("text") => {
-            only(component, &["type", "text", "wrap"])?;
+            only(
+                component,
+                &["type", "text", "wrap", "size", "weight", "color", "align", "gravity"],
+            )?;
             // Without it, all but the start of the first line is hidden.
             require(component["wrap"] == true, "wrap")?;
             text(component, "text", usize::MAX)
@@ -73,10 +92,15 @@ fn check_component(component: &Value) -> Checked {
             one_of("style", &["primary", "secondary", "link"])?;
             one_of("height", &["sm", "md"])?;
             one_of("adjustMode", &["shrink-to-fit"])?;
-            check_action(&component["action"], 40)
+            check_flex_action(&component["action"])
         }
         _ => Err("type".to_owned()),
     }
+}
+
+fn check_flex_action(action: &Value) -> Checked {
+    require(action["type"] != "camera", "action")?;
+    check_action(action, 40)
 }
 
 /// Flex refuses a property that it does not know.
@@ -95,6 +119,11 @@ fn check_action(action: &Value, label_units: usize) -> Checked {
         Some("uri") => {
             require(action["uri"].as_str().is_some_and(|uri| uri.starts_with("https://")), "uri")?;
             text(action, "uri", 1000)
+        }
+        Some("camera") => Ok(()),
+        Some("postback") if action.get("fillInText").is_some() => {
+            require(action["inputOption"] == "openKeyboard", "inputOption")?;
+            text(action, "fillInText", 300).and(text(action, "data", 300))
         }
         Some("postback") => text(action, "data", 300),
         Some("datetimepicker") => {

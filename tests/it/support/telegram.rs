@@ -159,7 +159,12 @@ impl State {
                 body["url"].as_str().unwrap_or_default().clone_into(&mut self.webhook);
                 json!(true)
             }
-            "sendChatAction" | "answerCallbackQuery" => json!(true),
+            "setMyCommands"
+                if !body["commands"].as_array().is_some_and(|it| it.iter().all(is_command)) =>
+            {
+                return error(400);
+            }
+            "setMyCommands" | "sendChatAction" | "answerCallbackQuery" => json!(true),
             _ => return error(404),
         };
         self.calls.push((method.to_owned(), body));
@@ -179,6 +184,14 @@ fn is_sendable(body: &Value) -> bool {
     };
     let units = body["text"].as_str().map_or(0, |text| text.encode_utf16().count());
     body["chat_id"].is_i64() && (1..=4096).contains(&units) && buttons(body).all(fits)
+}
+
+fn is_command(entry: &Value) -> bool {
+    let (name, about) =
+        (entry["command"].as_str().unwrap(), entry["description"].as_str().unwrap());
+    let is_plain =
+        name.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'_');
+    is_plain && (1..=32).contains(&name.len()) && (1..=256).contains(&about.chars().count())
 }
 
 fn error(status: u16) -> Response {

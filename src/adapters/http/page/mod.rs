@@ -28,12 +28,13 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 8] = [
+const FILES: [(&str, &str, &str); 9] = [
     ("files.js", SCRIPT, include_str!("assets/files.js")),
     ("page.css", "text/css; charset=utf-8", include_str!("assets/page.css")),
     ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
     ("main.js", SCRIPT, include_str!("assets/main.js")),
     ("common.js", SCRIPT, include_str!("assets/common.js")),
+    ("card.js", SCRIPT, include_str!("assets/card.js")),
     ("chat.js", SCRIPT, include_str!("assets/chat.js")),
     ("checklist.js", SCRIPT, include_str!("assets/checklist.js")),
     ("turns.js", SCRIPT, include_str!("assets/turns.js")),

@@ -25,7 +25,7 @@ const EXPIRE: [&str; 4] = [
      WHERE seq IN (SELECT seq FROM turns WHERE text_since < $1 LIMIT 500)",
     r#"UPDATE inbox SET has_text = 0, state = 'done',
          member = NULL,
-         body = CASE WHEN body LIKE '{"kind":"text"%' OR body LIKE '{"kind":"media"%'
+         body = CASE WHEN body LIKE '{"kind":"text"%' OR body LIKE '{"kind":"media"%' OR body LIKE '{"kind":"edited"%'
                        OR body LIKE '{"kind":"location"%' OR body LIKE '{"kind":"scheduled"%' THEN '{"kind":"text","text":""}' ELSE body END
      WHERE seq IN (SELECT seq FROM inbox WHERE has_text = 1 AND received_at < $1 AND state <> 'open' LIMIT 500)"#,
     "DELETE FROM outbox WHERE queued_at BETWEEN 1 AND $1 AND send_key IS NULL",

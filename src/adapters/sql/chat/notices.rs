@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 
 use crate::{
-    adapters::sql::connection::{Database, driver},
+    adapters::sql::connection::{Columns, Database, driver},
     ports::{StoreError, notices::NoticePort},
 };
 
@@ -17,11 +17,15 @@ impl NoticePort for Database {
         Ok(record.bind(subject).bind(state).execute(&self.writer).await?.rows_affected() > 0)
     }
 
+    async fn state(&self, subject: &str) -> Result<Option<String>, StoreError> {
+        let known = driver::query("SELECT state FROM notices WHERE subject = $1").bind(subject);
+        known.fetch_optional(&self.readers).await?.map(|row| row.text("state")).transpose()
+    }
+
     async fn forget(&self, subject: &str) -> Result<(), StoreError> {
         // Every successful turn calls this, so it reads first and takes the write lock only if it
         // must.
-        let known = driver::query("SELECT 1 FROM notices WHERE subject = $1").bind(subject);
-        if known.fetch_optional(&self.readers).await?.is_some() {
+        if self.state(subject).await?.is_some() {
             driver::query("DELETE FROM notices WHERE subject = $1")
                 .bind(subject)
                 .execute(&self.writer)

@@ -24,6 +24,16 @@ pub enum DatabaseLocation {
     Postgres(SecretString),
 }
 
+impl DatabaseLocation {
+    /// Whether it is Neon's or Supabase's transaction pooler, which passes on no `LISTEN` or `SET`.
+    pub fn is_pooled(&self) -> bool {
+        let Self::Postgres(url) = self else { return false };
+        url::Url::parse(url.expose_secret()).is_ok_and(|url| {
+            url.host_str().is_some_and(|host| host.contains("-pooler.")) || url.port() == Some(6543)
+        })
+    }
+}
+
 /// Implements the inbox, outbox, history and access ports. Clones share the connections.
 #[derive(Clone)]
 pub struct Database {

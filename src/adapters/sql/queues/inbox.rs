@@ -18,6 +18,7 @@ use crate::{
         chat::{
             delivery::Purpose,
             event::{Body, ChannelName, Chat, EventId, InboundEvent, ReplyToken},
+            group::Member,
             media::{Arrivals, Media},
             outgoing::Outgoing,
             turn::{ExitReason, TurnRecord},
@@ -144,7 +145,15 @@ impl InboxPort for Database {
             .await?;
         history::insert(&mut transaction, &job.notebook, turn).await?;
         erasure::follow_unsend(&mut transaction, &job.notebook, &job.event.body).await?;
-        let InboundEvent { chat, id, .. } = &job.event;
+        let InboundEvent { chat, id, member, .. } = &job.event;
+        for person in member.iter().flat_map(Member::people) {
+            let known = driver::query(
+                "INSERT INTO members (notebook, id, name) VALUES ($1, $2, $3)
+                 ON CONFLICT (notebook, id) DO UPDATE SET name = excluded.name",
+            );
+            let known = known.bind(job.notebook.as_str()).bind(person.id).bind(person.name);
+            known.execute(&mut transaction).await?;
+        }
         if chat.channel == ChannelName::Page {
             page::keep(&mut transaction, turn, reply).await?;
         } else {

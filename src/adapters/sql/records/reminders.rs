@@ -1,5 +1,6 @@
 //! Rows of `reminders`, which follow the records, and of `reminders_sent`.
 
+use crate::domain::chat::group::Mention;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::{Tz, UTC};
@@ -95,6 +96,15 @@ impl ReminderPort for Database {
             }
         }
         Ok(transaction.commit().await?)
+    }
+
+    async fn members(&self, group: &NotebookId) -> Result<Vec<Mention>, StoreError> {
+        let members =
+            driver::query("SELECT id, name FROM members WHERE notebook = $1 ORDER BY name");
+        let rows = members.bind(group.as_str()).fetch_all(&self.readers).await?;
+        rows.iter()
+            .map(|row| Ok(Mention { id: row.text("id")?, name: row.text("name")? }))
+            .collect()
     }
 
     async fn notebooks(&self) -> Result<Vec<NotebookId>, StoreError> {

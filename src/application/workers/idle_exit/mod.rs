@@ -36,6 +36,7 @@ pub struct SleepSettings {
     pub idle_exit: Option<TimeDelta>,
     /// How often something is said to send a tick.
     pub heartbeat: Option<TimeDelta>,
+    pub has_notion_webhook: bool,
 }
 
 pub struct IdleExit {
@@ -162,7 +163,7 @@ impl IdleExit {
             now: self.clock.now(),
             has_work,
             next_reminder,
-            has_notion: self.mirror.is_some(),
+            has_notion: self.mirror.is_some() && !self.settings.has_notion_webhook,
             heartbeat: heartbeat.map(|(period, seen_at)| Heartbeat { period, seen_at }),
             next_call: log.next_call,
         };

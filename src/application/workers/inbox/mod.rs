@@ -137,12 +137,13 @@ impl InboxWorker {
         if channel.is_none() && job.event.chat.channel != ChannelName::Page {
             return Err(StoreError::Unavailable("the event's channel is not set up".into()));
         }
-        let mut member = job.event.member.clone();
+        let mut job = job.clone();
         if let (Some(channel), Some(Member { id: Some(id), name: name @ None, .. })) =
-            (channel, &mut member)
+            (channel, &mut job.event.member)
         {
             *name = channel.member_name(&job.event.chat, id).await;
         }
+        let (job, member) = (&job, &job.event.member);
         let origin = Origin {
             event_id: job.event.id.clone(),
             at: job.event.occurred_at,
@@ -172,6 +173,11 @@ impl InboxWorker {
         };
         if let Err(error) = self.add_news(job, &mut reply).await {
             tracing::warn!(%error, "the news about Notion is left for a later reply");
+        }
+        if let Some(member) = member {
+            reply.quotes.clone_from(&member.quote_handle);
+            // What they help to write would not name the bot, and so would not be heard.
+            reply.buttons.retain(|button| !button.action.is_writing_aid());
         }
         let bubbles = match channel {
             Some(channel) => reply.into_bubbles(channel.limits()),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use chrono::{DateTime, Days, TimeDelta, Utc};
 use chrono_tz::Tz;
+use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
 use super::notion_notices::NotionNotices;
@@ -20,6 +21,7 @@ use crate::{
         chat::{
             delivery::{BRIEF_LIFE, Purpose},
             event::{Body, Chat, EventId, InboundEvent},
+            group,
             outgoing::Outgoing,
             turn::{ExitReason, TurnRecord},
             wording::Calendar,
@@ -215,8 +217,13 @@ impl Scheduler {
         executor: &Executor,
         owed: &[(Record, Alarm)],
     ) -> Result<Unprompted, StoreError> {
-        let bubbles =
+        let mut bubbles =
             present::reminders::reminder(owed, &executor.origin().event_id, executor.calendar());
+        if let Some(first) = bubbles.first_mut().filter(|_| executor.is_in_group()) {
+            let known = self.reminders.members(executor.notebook()).await?;
+            let people = owed.iter().flat_map(|(record, _)| group::to_remind(record, &known));
+            first.mentions = people.unique_by(|it| &it.id).cloned().collect();
+        }
         let shown = present::reminders::shown(owed).iter().map(|(record, _)| record.id.clone());
         let is_routine = owed.iter().all(|(record, _)| record.repeat.is_some());
         let purpose = if is_routine { Purpose::Routine } else { Purpose::Reminder };
@@ -235,12 +242,16 @@ impl Scheduler {
         let agenda = Operation::Query(Query::Agenda(today));
         match executor.execute(agenda, Progress::Complete).await? {
             Outcome::Listed(_, agenda) if !agenda.found.records.is_empty() => {
-                let mut brief = present::reminders::brief(today, &agenda, calendar);
+                let event = &executor.origin().event_id;
+                let (mut brief, state) = present::reminders::brief(today, &agenda, event, calendar);
                 for flaw in executor.calendar_flaws().await? {
                     brief.add_line(&present::imports::calendar_flaw(flaw, calendar));
                 }
                 let listed = agenda.found.records.into_iter().map(|record| record.id).collect();
-                self.address(&executor, Purpose::Brief, vec![brief], listed).await.map(Some)
+                let mut message =
+                    self.address(&executor, Purpose::Brief, vec![brief], listed).await?;
+                message.turn.state = Some(state);
+                Ok(Some(message))
             }
             _ => Ok(None),
         }

@@ -1,9 +1,10 @@
 // The chat: bubbles, buttons, and messages on their way.
 
-import { byId, call, clock, link, make, say } from "./common.js";
+import { cardView } from "./card.js";
+import { byId, call, clock, link, make, say, withLinks } from "./common.js";
 
 /**
- * @import { Button, Conversation, Turn } from "./common.js"
+ * @import { Button, Conversation, Reply, Turn } from "./common.js"
  * @typedef {{ text: string } | { button: string, picked?: string } | File} Content
  * @typedef {{ id: string, content: Content, label: string, hasFailed: boolean }} Draft
  */
@@ -11,7 +12,8 @@ import { byId, call, clock, link, make, say } from "./common.js";
 const MINUTE = "YYYY-MM-DDTHH:MM".length;
 const input = /** @type {HTMLTextAreaElement} */ (byId("text"));
 /** Sent from here and not yet seen on the server. @type {Draft[]} */
-let drafts = [];
+let drafts = JSON.parse(sessionStorage.getItem("drafts") ?? "[]");
+input.value = sessionStorage.getItem("typing") ?? "";
 /** @type {Conversation} */
 let seen = { turns: [], waiting: [], reminder_in_ms: null, zone: "UTC" };
 /** Posts go one at a time, so that they arrive in the order typed. */
@@ -47,7 +49,9 @@ export function showChat(conversation) {
   seen = conversation;
   const known = new Set([...seen.turns, ...seen.waiting].map(({ id }) => id));
   drafts = drafts.filter(({ id }) => !known.has(`page-${id}`));
-  const replies = new Map(seen.turns.map(({ id, reply }) => [id, reply.text]));
+  // The words of an old or unsent turn have been erased.
+  const turns = seen.turns.filter(({ text, reply }) => text || reply.text);
+  const replies = new Map(turns.map(({ id, reply }) => [id, reply.text]));
   const state = JSON.stringify([[...known], [...replies], seen.waiting.length, drafts, document.documentElement.lang]);
   if (state === drawn) return;
   drawn = state;
@@ -57,9 +61,9 @@ export function showChat(conversation) {
   if (log.lang !== document.documentElement.lang) log.replaceChildren();
   log.lang = document.documentElement.lang;
   for (const old of [...log.children]) {
-    if (old.querySelector(".answer p")?.textContent !== replies.get(old.id)) old.remove();
+    if (old.getAttribute("data-reply") !== replies.get(old.id)) old.remove();
   }
-  seen.turns.forEach((turn, place) => {
+  turns.forEach((turn, place) => {
     if (!document.getElementById(turn.id)) log.insertBefore(turnView(turn), log.children.item(place));
   });
   const isBusy = seen.waiting.length > 0 || drafts.some(({ hasFailed }) => !hasFailed);
@@ -68,10 +72,16 @@ export function showChat(conversation) {
     ...drafts.flatMap(draftView),
     ...(isBusy ? [bubble("…", "typing")] : []),
   );
-  const passing = isBusy ? [] : (seen.turns.at(-1)?.reply.buttons ?? []);
+  const passing = isBusy ? [] : passingButtons(seen.turns.at(-1)?.reply);
   byId("quick").replaceChildren(...passing.map(buttonView));
-  byId("welcome").replaceChildren(...(known.size + drafts.length ? [] : welcome()));
+  byId("welcome").replaceChildren(...(turns.length + seen.waiting.length + drafts.length ? [] : welcome()));
   if (wasAtEnd) scrollToEnd();
+}
+
+/** Those that the reply's card does not hold already. @param {Reply} [reply] */
+function passingButtons(reply) {
+  const onCard = reply?.card?.footer.map(({ label }) => label) ?? [];
+  return (reply?.buttons ?? []).filter(({ label }) => !onCard.includes(label));
 }
 
 export function scrollToEnd() {
@@ -86,17 +96,28 @@ function welcome() {
 
 /** @param {string} text @param {string} kind */
 function bubble(text, kind) {
-  return make("div", { className: `bubble ${kind}` }, make("p", { dir: "auto" }, text));
+  return make("div", { className: `bubble ${kind}` }, make("p", { dir: "auto" }, ...withLinks(text)));
 }
 
 /** @param {Turn} turn */
 function turnView({ id, at, text, reply }) {
-  const answer = bubble(reply.text, "answer");
-  for (const row of reply.pinned ?? []) {
-    answer.append(make("div", { className: "row" }, ...row.map(buttonView)));
+  const answer = answerView(reply);
+  for (const row of reply.pinned ?? [reply.card?.footer ?? []]) {
+    if (row.length) answer.append(make("div", { className: "row" }, ...row.map(buttonView)));
   }
   const said = text ? [bubble(text, "mine")] : [];
-  return make("div", { id, className: "turn" }, clock(at, seen.zone), ...said, answer);
+  const view = make("div", { id, className: "turn" }, clock(at, seen.zone), ...said, answer);
+  view.dataset.reply = reply.text;
+  return view;
+}
+
+/** @param {Reply} reply */
+function answerView({ text, card }) {
+  const start = card ? text.indexOf(card.words) : -1;
+  if (!card || start < 0) return bubble(text, "answer");
+  const [before, after] = [text.slice(0, start), text.slice(start + card.words.length)]
+    .map((words) => words.trim() && make("p", { dir: "auto" }, ...withLinks(words.trim())));
+  return make("div", { className: "bubble answer wide" }, before, cardView(card, buttonView), after);
 }
 
 /** @param {Draft} draft */
@@ -114,9 +135,17 @@ function buttonView({ label, action }) {
     if (event.detail === 0) input.focus();
     if ("say" in action) send({ text: action.say }, action.say);
     else if ("press" in action) send({ button: action.press }, label);
+    else if ("fill" in action) fill(action.fill);
+    else if ("camera" in action) byId("file").click();
     else pickTime(action.pick_time, label);
   };
   return make("button", { onclick }, label);
+}
+
+/** @param {string} words */
+function fill(words) {
+  input.value = words;
+  input.focus();
 }
 
 /** @param {{ data: string, initial: string }} picker @param {string} label */
@@ -137,6 +166,12 @@ function submit() {
   if (text) send({ text }, text);
 }
 
+// A reload cannot tell whether a message arrived. Its id stays, so sending it again does no harm.
+addEventListener("pagehide", () => {
+  const unsent = drafts.filter(({ content }) => !(content instanceof File));
+  sessionStorage.setItem("drafts", JSON.stringify(unsent.map((draft) => ({ ...draft, hasFailed: true }))));
+  sessionStorage.setItem("typing", input.value);
+});
 byId("composer").addEventListener("submit", (event) => {
   event.preventDefault();
   submit();

@@ -10,19 +10,35 @@ import { byId, call, link, make, say } from "./common.js";
 
 /** Half of a code's life, so that the one shown is never about to lapse. */
 const CODE_KEPT_MS = 30 * 60_000;
-let pairing = { code: "", since: 0 };
+/** Pairing voids every code, so one is kept only while the same channels are unpaired. */
+let pairing = { code: "", channels: "", since: 0 };
+let lapse = 0;
+let looks = 0;
 
 export async function showChecklist() {
+  const number = ++looks;
   /** @type {Checklist | null} */
   const list = await call("checklist");
-  if (!list) return;
-  const isUnpaired = list.checks.some(({ subject, state }) => subject === "pairing" && state === "todo");
-  if (isUnpaired && Date.now() - pairing.since > CODE_KEPT_MS) {
-    /** @type {{ code: string } | null} */
-    const issued = await call("pairing-code", {});
-    if (issued) pairing = { code: issued.code, since: Date.now() };
+  if (!list || number !== looks) return;
+  const open = list.checks.find(({ subject, state }) => subject === "pairing" && state === "todo");
+  if (open && (open.detail !== pairing.channels || Date.now() - pairing.since >= CODE_KEPT_MS)) {
+    await renewCode(open.detail);
   }
+  const hadFocus = byId("checks").contains(document.activeElement);
   byId("checks").replaceChildren(...list.checks.map((check) => checkView(check, list)));
+  if (hadFocus) byId("check-again").focus();
+}
+
+/** A page left alone must not wake the host, so an old code gives way to a button. @param {string} channels */
+async function renewCode(channels) {
+  /** @type {{ code: string } | null} */
+  const issued = await call("pairing-code", {});
+  pairing = { code: issued?.code ?? "", channels, since: issued ? Date.now() : 0 };
+  clearTimeout(lapse);
+  lapse = setTimeout(() => {
+    pairing.since = 0;
+    document.getElementById("code")?.replaceWith(make("button", { onclick: showChecklist }, say("new_code")));
+  }, CODE_KEPT_MS);
 }
 
 /** @param {Check} check @param {Checklist} list */

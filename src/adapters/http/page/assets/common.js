@@ -1,10 +1,16 @@
 // What every part of the page uses: its words, its elements and the server.
 
 /**
- * @typedef {{ say: string } | { press: string } | { open: string }
+ * @typedef {{ say: string } | { press: string } | { open: string } | { fill: string } | { camera: object }
  *   | { pick_time: { data: string, initial: string } }} Action
  * @typedef {{ label: string, action: Action }} Button
- * @typedef {{ text: string, buttons?: Button[], pinned?: Button[][] }} Reply
+ * @typedef {{ kind: "title" | "note", text: string }
+ *   | { kind: "headline", text: string, beside: string | null }
+ *   | { kind: "item", text: string, button: Button | null }
+ *   | { kind: "amount", label: string, amount: string, button: Button | null,
+ *       bar: { percent: number, is_over: boolean } | null }} Row
+ * @typedef {{ words: string, rows: Row[], footer: Button[] }} Card
+ * @typedef {{ text: string, buttons?: Button[], pinned?: Button[][], card?: Card }} Reply
  * @typedef {{ id: string, at: string, text: string, reply: Reply, unprompted: boolean,
  *   exit: string, tools: string[], rounds: number, retries: number, duration_ms: number,
  *   tokens: { input: number, cached: number, output: number } }} Turn
@@ -49,6 +55,12 @@ export function make(tag, properties, ...children) {
 export function link(href, label) {
   const isWeb = /^https?:\/\//.test(href);
   return make("a", isWeb ? { href, target: "_blank", rel: "noreferrer" } : {}, label);
+}
+
+/** The text, with each web address in it as a link. @param {string} text */
+export function withLinks(text) {
+  const pieces = text.split(/(https?:\/\/[!-~]*[\w/=#])/);
+  return pieces.map((piece, place) => (place % 2 ? link(piece, piece) : piece));
 }
 
 /** @param {string} at @param {string} timeZone */

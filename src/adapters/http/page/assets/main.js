@@ -12,14 +12,17 @@ import { showTurns } from "./turns.js";
 const ATTENTION_MS = 2 * 60_000;
 const POLL_MS = 3_000;
 const ANSWER_POLL_MS = 250;
+const LONGEST_RETRY_MS = 5 * 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const languages = /** @type {HTMLSelectElement} */ (byId("language"));
 let lastTouchAt = Date.now();
-let reminderAt = Infinity;
 let timer = 0;
 let looks = 0;
 let shown = "";
+let retryMs = POLL_MS;
+/** The newest turn that was there to be seen. @type {string | undefined} */
+let lastTurn;
 
 async function look() {
   clearTimeout(timer);
@@ -27,26 +30,40 @@ async function look() {
   /** @type {Conversation | null} */
   const conversation = await call("conversation");
   if (number !== looks) return;
-  if (conversation) {
-    reminderAt = Date.now() + Math.max(conversation.reminder_in_ms ?? Infinity, 0);
-    show(conversation);
-  }
-  const now = Date.now();
-  const untilReminder = reminderAt < now - ATTENTION_MS ? Infinity : Math.max(reminderAt - now, 1_000);
-  const isWatched = now - lastTouchAt < ATTENTION_MS;
-  const wait = conversation?.waiting.length ? ANSWER_POLL_MS : Math.min(isWatched ? POLL_MS : Infinity, untilReminder);
+  if (conversation) show(conversation);
+  retryMs = conversation ? POLL_MS : Math.min(retryMs * 2, LONGEST_RETRY_MS);
+  const untilNews = conversation ? Math.max(conversation.reminder_in_ms ?? Infinity, 1_000) : retryMs;
+  const isWatched = Date.now() - lastTouchAt < ATTENTION_MS;
+  const wait = conversation?.waiting.length ? ANSWER_POLL_MS : Math.min(isWatched ? POLL_MS : Infinity, untilNews);
   if (wait < Infinity) timer = setTimeout(look, Math.min(wait, LONGEST_TIMER_MS));
 }
 
 /** @param {Conversation} conversation */
 function show(conversation) {
   showChat(conversation);
+  const last = conversation.turns.at(-1);
+  if (shown && last?.unprompted && last.id !== lastTurn && !isChatInSight()) markUnread(true);
+  lastTurn = last?.id;
   const state = [conversation.turns.at(-1)?.id, conversation.zone, languages.value].join();
   if (state === shown) return;
   shown = state;
   showTurns(conversation);
   // Pairing and choosing a zone are turns too.
   showChecklist();
+}
+
+function isChatInSight() {
+  return !document.hidden && byId("chat").checkVisibility();
+}
+
+/** In the title, for another tab of the browser, and on the page's own tab. @param {boolean} isUnread */
+function markUnread(isUnread) {
+  document.title = isUnread ? "⏰ mishu" : "mishu";
+  document.body.classList.toggle("unread", isUnread);
+}
+
+function noteSight() {
+  if (isChatInSight()) markUnread(false);
 }
 
 function noteTouch() {
@@ -73,9 +90,11 @@ for (const tab of tabs) {
     document.body.dataset.view = tab.getAttribute("value") ?? "";
     for (const other of tabs) other.ariaPressed = String(other === tab);
     scrollToEnd();
+    noteSight();
   });
 }
 for (const touch of ["pointerdown", "keydown", "focus"]) addEventListener(touch, noteTouch);
+document.addEventListener("visibilitychange", noteSight);
 addEventListener("sent", look);
 byId("check-again").addEventListener("click", showChecklist);
 languages.addEventListener("change", () => {

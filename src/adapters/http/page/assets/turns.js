@@ -8,7 +8,7 @@ const ORDINARY_EXITS = ["answered", "ended_by_tool", "quick_rule"];
 
 /** @param {Conversation} conversation */
 export function showTurns({ turns, zone }) {
-  const items = turns.filter((turn) => !turn.unprompted).map((turn) => turnView(turn, zone));
+  const items = turns.filter((turn) => !turn.unprompted && (turn.text || turn.reply.text)).map((turn) => turnView(turn, zone));
   if (items.length === 0) items.push(make("li", {}, make("p", {}, say("no_turns"))));
   byId("turn-list").replaceChildren(...items.reverse());
 }
