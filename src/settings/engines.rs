@@ -21,6 +21,8 @@ const HOSTED_SECONDS: (u64, u64) = (20, 50);
 const LOCAL_SECONDS: (u64, u64) = (120, 300);
 const LONG_SECONDS: u64 = 120;
 const OPENAI_SPEECH_MODEL: &str = "gpt-transcribe";
+/// What compatible servers commonly answer to.
+const OTHER_SPEECH_MODEL: &str = "whisper-1";
 
 pub fn read(values: &Values) -> anyhow::Result<Vec<EngineSettings>> {
     let stall = values.seconds("MISHU_AGENT__STALL_SECONDS")?;
@@ -68,7 +70,9 @@ pub fn transcriber(
     if let Some(engine) =
         chosen.as_mut().filter(|engine| engine.kind == EngineKind::OpenAi && !names_model)
     {
-        OPENAI_SPEECH_MODEL.clone_into(&mut engine.model);
+        let is_openai = engine.base_url == EngineKind::OpenAi.default_base_url();
+        if is_openai { OPENAI_SPEECH_MODEL } else { OTHER_SPEECH_MODEL }
+            .clone_into(&mut engine.model);
     }
     Ok(chosen)
 }

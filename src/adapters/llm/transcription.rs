@@ -40,7 +40,7 @@ impl TranscriptionPort for Transcriber {
                 _ => self.upload(sound, likely).await,
             };
             let may_pass = |failure: &Failure| {
-                matches!(failure.class, Class::RateLimited | Class::Unavailable)
+                matches!(failure.class, Class::RateLimited | Class::Unavailable | Class::Adapted)
             };
             match pauses.next().filter(|_| outcome.as_ref().is_err_and(may_pass)) {
                 Some(pause) => tokio::time::sleep(pause).await,

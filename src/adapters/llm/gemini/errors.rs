@@ -37,6 +37,14 @@ const BAD_OUTPUT: [&str; 5] = [
     "MISSING_THOUGHT_SIGNATURE",
 ];
 
+pub fn blames_thinking(rejection: &Rejection) -> bool {
+    let message = rejection.error().field("message").as_str().unwrap_or_default().to_lowercase();
+    rejection.real_status() == 400
+        && ["thinking level", "thinking_level", "thinkinglevel"]
+            .iter()
+            .any(|it| message.contains(it))
+}
+
 pub fn classify(rejection: &Rejection) -> Failure {
     let (error, status) = (rejection.error(), rejection.real_status());
     let message =

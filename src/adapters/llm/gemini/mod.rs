@@ -16,6 +16,7 @@ pub use self::request::UNSIGNED;
 use super::{
     EngineSettings,
     failure::{Class, Failure},
+    learned::Learned,
     model::{Model, Response},
     transcript::Transcript,
     transport::{self, Fault},
@@ -24,11 +25,13 @@ use super::{
 pub struct Gemini {
     client: reqwest::Client,
     settings: EngineSettings,
+    takes_thinking_level: Learned<bool>,
 }
 
 impl Gemini {
     pub fn new(client: reqwest::Client, settings: EngineSettings) -> Self {
-        Self { client, settings }
+        let is_old = ["gemini-1", "gemini-2", "gemma"].iter().any(|it| settings.model.contains(it));
+        Self { client, settings, takes_thinking_level: Learned::new(!is_old) }
     }
 }
 
@@ -38,7 +41,8 @@ impl Model for Gemini {
         let EngineSettings { model, base_url, api_key, stall, .. } = &self.settings;
         let url = endpoint(base_url, model)
             .ok_or_else(|| Failure::new(Class::UnknownModel, "the base URL takes no path"))?;
-        let mut request = self.client.post(url).json(&request::body(transcript));
+        let thinks_little = self.takes_thinking_level.get();
+        let mut request = self.client.post(url).json(&request::body(transcript, thinks_little));
         // The key could also go in the URL, where every proxy would log it.
         if let Some(key) = api_key {
             let mut key = HeaderValue::from_str(key.expose_secret())
@@ -48,7 +52,12 @@ impl Model for Gemini {
         }
         let response =
             transport::exchange(request, transcript.stall(*stall), Candidate::default()).await;
-        response.map_err(failure)
+        response.map_err(|fault| match fault {
+            Fault::Rejected(rejection) if thinks_little && errors::blames_thinking(&rejection) => {
+                self.takes_thinking_level.correct(true, false, "thinkingLevel")
+            }
+            fault => failure(fault),
+        })
     }
 }
 

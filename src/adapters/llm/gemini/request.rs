@@ -15,8 +15,9 @@ use crate::{
 /// What Gemini accepts in place of a signature.
 pub const UNSIGNED: &str = "skip_thought_signature_validator";
 
-/// No level of thinking is asked for, because each model offers different ones.
-pub fn body(transcript: &Transcript<'_>) -> Value {
+/// Left to itself a model thinks at length, which costs seconds and counts against the output.
+/// `LOW` is the one level that all offer, from Gemini 3 on.
+pub fn body(transcript: &Transcript<'_>, thinks_little: bool) -> Value {
     let has_tools = !transcript.tools.is_empty();
     let mut body = Map::new();
     let mut set = |name: &str, value: Value| body.insert(name.to_owned(), value);
@@ -32,7 +33,14 @@ pub fn body(transcript: &Transcript<'_>) -> Value {
     if has_tools && transcript.tool_use == ToolUse::Forbidden {
         set("toolConfig", json!({"functionCallingConfig": {"mode": "NONE"}}));
     }
-    set("generationConfig", json!({"maxOutputTokens": transcript.output_tokens}));
+    let tokens = transcript.output_tokens;
+    set(
+        "generationConfig",
+        match thinks_little {
+            true => json!({"maxOutputTokens": tokens, "thinkingConfig": {"thinkingLevel": "LOW"}}),
+            false => json!({"maxOutputTokens": tokens}),
+        },
+    );
     body.into()
 }
 

@@ -15,6 +15,8 @@ pub struct Dialect {
     /// An OpenAI project may store every request unless it is told not to.
     pub sends_store: bool,
     pub sends_stream_options: bool,
+    /// From GPT-5.6 on, a prefix is cached only up to a breakpoint.
+    pub marks_cache: bool,
     /// Ollama does not, so it can only be kept from calling tools by being shown none.
     pub obeys_tool_choice: bool,
     /// Ollama may be behind any address but those known to refuse a prompt that is too long.
@@ -47,6 +49,7 @@ impl Dialect {
             reasoning: if gpt >= Some((5, 6)) { Reasoning::Off } else { Reasoning::Unstated },
             sends_store: gpt.is_some() || host == "api.openai.com",
             sends_stream_options: true,
+            marks_cache: gpt >= Some((5, 6)) && host == "api.openai.com",
             obeys_tool_choice: !ollama,
             may_cut_prompts: !["api.openai.com", "openrouter.ai"].contains(&host),
             pads_reasoning: false,
@@ -71,6 +74,9 @@ impl Dialect {
             && error.complains_of(&["must be passed back", "is missing"])
         {
             return Some(("reasoning_content", Self { pads_reasoning: true, ..self }));
+        }
+        if self.marks_cache && error.complains_of(&["prompt_cache_breakpoint"]) {
+            return Some(("prompt_cache_breakpoint", Self { marks_cache: false, ..self }));
         }
         if self.sends_store && error.blames("store") {
             return Some(("store", Self { sends_store: false, ..self }));

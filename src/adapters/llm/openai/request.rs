@@ -51,7 +51,14 @@ fn tool(ToolDefinition { name, description, parameters, .. }: &ToolDefinition) -
 }
 
 fn messages(dialect: Dialect, transcript: &Transcript<'_>) -> Vec<Value> {
-    let mut messages = vec![json!({"role": "system", "content": transcript.system})];
+    // OpenAI's own breakpoint follows the last message, so no other turn would find that prefix.
+    let system = match dialect.marks_cache {
+        true => {
+            json!([{"type": "text", "text": transcript.system, "prompt_cache_breakpoint": {"mode": "explicit"}}])
+        }
+        false => transcript.system.into(),
+    };
+    let mut messages = vec![json!({"role": "system", "content": system})];
     for group in transcript.groups() {
         if let [Entry::Round { raw, results }] = group {
             messages.push(assistant(raw, dialect, transcript));
@@ -88,6 +95,8 @@ fn file_part(file: &File) -> Value {
 /// The message as it came, unless the server has shown that it would refuse that.
 fn assistant(raw: &Value, dialect: Dialect, transcript: &Transcript<'_>) -> Value {
     let mut message = raw.as_object().cloned().unwrap_or_default();
+    // Groq writes this field, and refuses it.
+    message.shift_remove("channel");
     if dialect.pads_reasoning && message.get("reasoning_content").is_none_or(|it| it == "") {
         message.insert("reasoning_content".to_owned(), " ".into());
     }
