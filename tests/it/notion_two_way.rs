@@ -297,7 +297,7 @@ async fn an_idle_pull_costs_one_request() {
     until("four more", || queries() >= settled + 4).await;
 
     let requests = pair.notion.requests().split_off(before);
-    assert!(requests.iter().all(|line| line.ends_with("/query")), "{requests:?}");
+    assert!(requests.iter().all(|line| line.contains("/query?filter_properties")), "{requests:?}");
     assert!(requests.len() as u64 <= started.elapsed().as_secs() + 1, "{requests:?}");
 }
 

@@ -60,6 +60,23 @@ impl Client {
         Listing::read(self.post(&format!("data_sources/{data_source}/query"), body).await?)
     }
 
+    /// With only these columns, since Notion works out every formula and rollup that it returns.
+    /// Their ids are percent-encoded already.
+    pub async fn query_columns(
+        &self,
+        data_source: &str,
+        columns: &[&str],
+        body: &Value,
+    ) -> Result<Listing, NotionError> {
+        let wanted = Vec::from_iter(columns.iter().map(|id| format!("filter_properties[]={id}")));
+        let path = format!("data_sources/{data_source}/query?{}", wanted.join("&"));
+        match self.post(&path, body).await {
+            // One of them may have been deleted, which the rows then show.
+            Err(NotionError::Refused(_)) => self.query(data_source, body).await,
+            listing => Listing::read(listing?),
+        }
+    }
+
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
         (self.http.request(method, format!("{}/v1/{path}", self.base_url)))
             .bearer_auth(self.token.expose_secret())

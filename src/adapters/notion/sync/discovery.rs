@@ -16,8 +16,20 @@ use crate::{
 };
 
 /// Blocks that a database may have been dragged into. Sub-pages are not searched.
-const CONTAINERS: [&str; 7] =
-    ["column_list", "column", "toggle", "callout", "heading_1", "heading_2", "heading_3"];
+/// The panes of a `tab` are paragraphs.
+const CONTAINERS: [&str; 11] = [
+    "column_list",
+    "column",
+    "toggle",
+    "callout",
+    "heading_1",
+    "heading_2",
+    "heading_3",
+    "heading_4",
+    "synced_block",
+    "tab",
+    "paragraph",
+];
 
 pub struct Discovery<'a> {
     pub client: &'a Client,

@@ -77,8 +77,9 @@ impl Walk {
     }
 
     pub async fn read(&mut self, client: &Client, table: &Table) -> Result<RowBatch, NotionError> {
+        let columns = Vec::from_iter(table.columns.values().map(String::as_str));
         loop {
-            match client.query(&table.data_source, &self.request()).await {
+            match client.query_columns(&table.data_source, &columns, &self.request()).await {
                 Ok(listing) => return Ok(self.batch(listing)),
                 Err(NotionError::TooLarge) if self.page_size > 1 => self.shrink(),
                 Err(error) => {
