@@ -4,9 +4,9 @@ mod adapters;
 mod application;
 mod cli;
 mod domain;
-#[cfg(test)]
-mod fuzz;
 mod ports;
+#[cfg(test)]
+mod properties;
 mod settings;
 mod startup;
 
