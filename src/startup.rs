@@ -11,6 +11,7 @@ use std::{sync::Arc, time::Duration};
 
 use chrono::TimeDelta;
 use secrecy::SecretString;
+use strum::IntoEnumIterator;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -172,9 +173,11 @@ impl Secretary {
             stranger_language: self.owner_locale().await?.language,
             wakers: wakers.clone(),
             side_tasks: TaskTracker::new(),
+            runtime: tokio::runtime::Handle::current(),
             strangers: Default::default(),
         });
         let inbox_worker = InboxWorker {
+            mirror: self.notion.clone().map(|notion| notion as _),
             notion_notices: self.notion_notices(),
             inbox: database.clone(),
             use_case: self.use_case.clone(),
@@ -221,6 +224,22 @@ impl Secretary {
         })
     }
 
+    /// For LINE's webhooks, which have two seconds and so do not queue with the turns.
+    pub fn urgent_intake(&self, gatekeeper: &Gatekeeper) -> anyhow::Result<Arc<Gatekeeper>> {
+        let store = Arc::new(self.database.for_webhooks()?);
+        let (access, inbox, quotes) = (store.clone(), store.clone(), store);
+        Ok(Arc::new(Gatekeeper { access, inbox, quotes, ..gatekeeper.clone() }))
+    }
+
+    /// What `/health` reports.
+    pub fn ailment(&self, wakers: Arc<Wakers>) -> impl Fn() -> Option<String> + use<> {
+        let database = self.database.clone();
+        move || match database.is_replaced() {
+            true => Some("the database file has been replaced; see the log".to_owned()),
+            false => wakers.pulses.stalled().map(|worker| format!("no progress in {worker}")),
+        }
+    }
+
     /// Wakes the workers for what other processes write, and keeps the store up, until `stop`.
     pub fn watch_store(
         &self,
@@ -229,6 +248,7 @@ impl Secretary {
     ) -> impl Future<Output = ()> + use<> {
         let (database, notion) = (self.database.clone(), self.notion.clone());
         let clock = self.clock.clone();
+        let lease = TimeDelta::from_std(self.settings.lease).unwrap_or_default();
         async move {
             let written = tokio::sync::Notify::new();
             let wake = |topic| {
@@ -241,7 +261,9 @@ impl Secretary {
                 }
             };
             let upkeep = stop.run_until_cancelled(database.keep_up(&*clock, &written));
-            tokio::join!(database.watch(&wake, &stop), upkeep);
+            let wake_all = || Topic::iter().for_each(wake);
+            let marks = stop.run_until_cancelled(database.follow_clock(&*clock, lease, &wake_all));
+            tokio::join!(database.watch(&wake, &stop), upkeep, marks);
         }
     }
 

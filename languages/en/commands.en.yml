@@ -75,6 +75,10 @@ check_service:
   telegram_fix: "Check TELEGRAM_BOT_TOKEN, MISHU_PUBLIC_URL and the network"
 
 check_store:
+  damaged: "%{place} is damaged"
+  overdue: "a message or a reminder has been waiting for %{minutes} minutes"
+  overdue_fix: "Start the server. If it is running, its /health and its log say what has stalled"
+  none_overdue: "nothing is overdue"
   sqlite: "SQLite at %{path}"
   sqlite_fix: "Point MISHU_DATABASE_URL at a file that this user can write, on a disk with room. If the file is damaged, put a backup in its place"
   postgres_fix: "See that PostgreSQL is up, and check the host, user and password in MISHU_DATABASE_URL"

@@ -75,6 +75,10 @@ check_service:
   telegram_fix: "TELEGRAM_BOT_TOKEN、MISHU_PUBLIC_URL、ネットワークを確認してください"
 
 check_store:
+  damaged: "%{place} が壊れています"
+  overdue: "メッセージかリマインドが %{minutes} 分待たされています"
+  overdue_fix: "サーバーを起動してください。稼働中なら、止まっている箇所は /health とログで分かります"
+  none_overdue: "遅れているものはありません"
   sqlite: "SQLite（%{path}）"
   sqlite_fix: "MISHU_DATABASE_URL を、空きのあるディスク上の書き込めるファイルに向けてください。壊れている場合はバックアップと入れ替えてください"
   postgres_fix: "PostgreSQL が動いているか、MISHU_DATABASE_URL のホスト、ユーザー、パスワードが正しいか確認してください"

@@ -75,6 +75,10 @@ check_service:
   telegram_fix: "檢查 TELEGRAM_BOT_TOKEN、MISHU_PUBLIC_URL 和網路"
 
 check_store:
+  damaged: "%{place}，檔案已損壞"
+  overdue: "有訊息或提醒已經等了 %{minutes} 分鐘"
+  overdue_fix: "請啟動伺服器。如果它已經在執行，/health 和日誌會說明哪裡卡住了"
+  none_overdue: "沒有逾時的工作"
   sqlite: "SQLite，位於 %{path}"
   sqlite_fix: "把 MISHU_DATABASE_URL 指向這個使用者寫得進去的檔案，磁碟也要有空間。檔案壞了的話，請用備份換掉"
   postgres_fix: "確認 PostgreSQL 有在執行，並檢查 MISHU_DATABASE_URL 的主機、帳號和密碼"

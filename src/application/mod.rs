@@ -15,6 +15,7 @@ pub mod operations;
 pub mod page;
 pub mod present;
 pub mod process_incoming_message;
+mod pulse;
 mod route;
 mod turn;
 pub mod wakers;

@@ -56,6 +56,8 @@ pub async fn run(
         notion: (secretary.notion.clone())
             .map(|notion| NotionHook::new(settings.notion_webhook_token.clone(), notion)),
         intake: gatekeeper.clone(),
+        line_intake: secretary.urgent_intake(&gatekeeper)?,
+        ailment: Box::new(secretary.ailment(gatekeeper.wakers.clone())),
         page,
     });
     // A closed stdout is no reason to stop serving.

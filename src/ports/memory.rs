@@ -76,6 +76,9 @@ pub trait MemoryPort: Send + Sync {
     /// never waits for Notion, so that filing an entry does not.
     async fn setup(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError>;
 
+    /// Has the words of these deleted records erased everywhere once the turn is stored.
+    async fn erase(&self, notebook: &NotebookId, ids: &[RecordId]) -> Result<(), StoreError>;
+
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError>;
 
     /// The record's row in Notion, if it is known to have one. Never waits for Notion.

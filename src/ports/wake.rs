@@ -64,6 +64,9 @@ pub struct WakeLog {
 pub trait MirrorPort: Send + Sync {
     fn wake(&self);
 
+    /// The owner has written, so reads that have slowed down are due again.
+    fn note_owner(&self);
+
     /// Asks for a pull ahead of its time. Calls share their pulls.
     fn pull_soon(&self);
 

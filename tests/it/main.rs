@@ -6,6 +6,7 @@
 mod access;
 mod anthropic;
 mod backup;
+mod bad_day;
 mod buttons;
 mod calendar;
 mod cards;
@@ -17,6 +18,7 @@ mod commands;
 mod conformance;
 mod crashes;
 mod delivery;
+mod erasure;
 mod eval;
 mod extras;
 mod extras_shell;

@@ -344,3 +344,29 @@ async fn a_workspace_out_of_blocks_still_takes_edits_and_catches_up_later() {
     pair.sync().await;
     assert_eq!(pair.notion.titles(), ["edited", "typed", "b"]);
 }
+
+#[tokio::test]
+async fn deletions_are_counted_over_a_day() {
+    let names = ["a1", "a2", "a3", "a4", "a5", "a6", "a7", "a8"];
+    let pair = Pair::mirrored(&names).await;
+    for four in names.chunks(4) {
+        pair.notion.with(|space| four.iter().for_each(|name| space.trash(name)));
+        pair.mishu.run(&["sync"]).await;
+    }
+
+    assert_eq!(pair.contents().await, names[4..]);
+}
+
+#[tokio::test]
+async fn a_scan_that_was_cut_short_goes_on_where_it_stood() {
+    let mut pair = Pair::mirrored(&["kept", "gone"]).await;
+    pair.notion.with(|space| space.trash("gone"));
+    let listed = "INSERT INTO notion_scan_steps
+        SELECT 0, MAX(confirmed_at, (SELECT scanned_at FROM notion_mirror), (SELECT MAX(confirmed_at) FROM notion_rows)) + 1, '1@', page_id
+        FROM notion_rows WHERE record_id = 'kept'";
+    sqlx::raw_sql(listed).execute(&mut pair.mishu.database().await).await.unwrap();
+
+    let _server = pair.mishu.set("MISHU_NOTION__SCAN_SECONDS", "86400").serve().await;
+
+    pair.until_contents(&["kept"]).await;
+}

@@ -8,7 +8,6 @@ use actix_web::{
     web,
 };
 use chrono::Utc;
-use tokio::runtime::Handle;
 
 use super::{
     Routes,
@@ -28,7 +27,6 @@ pub async fn receive(
     request: HttpRequest,
     payload: web::Payload,
     routes: web::Data<Routes>,
-    runtime: web::Data<Handle>,
 ) -> Result<HttpResponse, Refusal> {
     let body = read_body(payload).await?;
     let secret = routes.line_secret.as_ref().ok_or(Refusal::NotConfigured)?;
@@ -43,10 +41,11 @@ pub async fn receive(
         }
     })?;
 
-    // As a task of the main runtime, this runs to its end even if the client hangs up, and the
-    // connections that it opens outlive this worker.
-    let intake = routes.intake.clone();
-    let accepting = runtime.spawn(async move { intake.accept(events).await.map_err(not_stored) });
+    // As a task it runs to its end even if the client hangs up. It stays on this thread, where no
+    // turn's computation can hold it up.
+    let intake = routes.line_intake.clone();
+    let accepting =
+        actix_web::rt::spawn(async move { intake.accept(events).await.map_err(not_stored) });
     accepting.await.map_err(not_stored)??;
     Ok(plain(StatusCode::OK, "ok"))
 }

@@ -3,6 +3,7 @@
 mod admin;
 mod body;
 mod calendar;
+mod crowd;
 mod line_webhook;
 mod notion_webhook;
 mod page;
@@ -19,10 +20,11 @@ use std::{
 
 use actix_web::{
     App, HttpResponse, HttpServer,
-    dev::Server,
+    dev::{Server, Service},
     http::{StatusCode, header::ContentType},
     web,
 };
+use futures_util::TryFutureExt;
 use secrecy::SecretString;
 use tokio::runtime::Handle;
 
@@ -50,6 +52,11 @@ pub struct Routes {
     pub notion: Option<NotionHook>,
     pub feed: Arc<dyn FeedPort>,
     pub intake: Arc<dyn IntakePort>,
+    /// Used on the server's own thread.
+    pub line_intake: Arc<dyn IntakePort>,
+    /// What is wrong, if anything. It must not use the store, or a host's checks would keep a
+    /// sleeping database awake.
+    pub ailment: Box<dyn Fn() -> Option<String> + Send + Sync>,
     pub page: Page,
 }
 
@@ -58,8 +65,15 @@ pub struct Routes {
 pub fn serve(listener: TcpListener, routes: Arc<Routes>) -> io::Result<Server> {
     let routes = web::Data::from(routes);
     let runtime = web::Data::new(Handle::try_current().map_err(io::Error::other)?);
+    let crowd = crowd::Crowd::within_file_limit();
+    let (counted, most) = (crowd.clone(), crowd.most);
     let app = move || {
+        let crowd = crowd.clone();
         App::new()
+            .wrap_fn(move |request, service| {
+                let (crowd, responding) = (crowd.clone(), service.call(request));
+                responding.map_ok(move |response| crowd.send_off(response))
+            })
             .app_data(routes.clone())
             .app_data(runtime.clone())
             .service(
@@ -74,6 +88,8 @@ pub fn serve(listener: TcpListener, routes: Arc<Routes>) -> io::Result<Server> {
     };
     Ok(HttpServer::new(app)
         .workers(1)
+        .max_connections(most)
+        .on_connect(move |_, extensions| drop(extensions.insert(counted.admit())))
         .disable_signals()
         .keep_alive(KEEP_ALIVE)
         .shutdown_timeout(SHUTDOWN_SECONDS)
@@ -82,9 +98,11 @@ pub fn serve(listener: TcpListener, routes: Arc<Routes>) -> io::Result<Server> {
         .run())
 }
 
-/// Leaves the store alone, so that a host's checks do not keep a sleeping database awake.
-async fn health() -> HttpResponse {
-    plain(StatusCode::OK, "ok")
+async fn health(routes: web::Data<Routes>) -> HttpResponse {
+    match (routes.ailment)() {
+        Some(ailment) => plain(StatusCode::SERVICE_UNAVAILABLE, &ailment),
+        None => plain(StatusCode::OK, "ok"),
+    }
 }
 
 fn plain(status: StatusCode, line: &str) -> HttpResponse {

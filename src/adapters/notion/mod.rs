@@ -80,8 +80,7 @@ impl NotionMemoryAdapter {
             local: local.clone(),
             ledger: NotionLedger::new(database.clone()),
             locale,
-            pull_every: settings.pull_every,
-            scan_every: settings.scan_every,
+            pace: sync::pace::Pace::new(settings.pull_every, settings.scan_every),
             started_at: clock.now(),
             clock,
             progress: LoadProgress::default(),
@@ -142,6 +141,10 @@ impl MirrorPort for NotionMemoryAdapter {
         self.worker.wake();
     }
 
+    fn note_owner(&self) {
+        self.worker.quicken();
+    }
+
     fn pull_soon(&self) {
         self.worker.read_soon(ReadKind::Pull);
     }
@@ -190,6 +193,10 @@ impl MemoryPort for NotionMemoryAdapter {
         progress: Progress,
     ) -> Result<Undoing, StoreError> {
         self.local.undo(notebook, origin, event, progress).await.inspect(|_| self.changed(notebook))
+    }
+
+    async fn erase(&self, notebook: &NotebookId, ids: &[RecordId]) -> Result<(), StoreError> {
+        self.local.erase(notebook, ids).await
     }
 
     async fn journal(

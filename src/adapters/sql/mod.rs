@@ -6,6 +6,7 @@
 mod access;
 mod chat;
 mod connection;
+mod future_marks;
 mod notion;
 mod queues;
 mod records;
@@ -18,8 +19,8 @@ use anyhow::Context;
 pub use self::{
     connection::{Database, DatabaseLocation, IfPresent, Topic},
     notion::{
-        Deletions, DueBody, DueFile, MergedRow, NewRow, NotionLedger, RowEdit, SyncAction,
-        SyncCounts, TrackedRecord, Written,
+        Deletions, DueBody, DueFile, MergedRow, NewRow, NotionLedger, RowEdit, ScanStep,
+        SyncAction, SyncCounts, TrackedRecord, Written,
     },
     records::{Import, SqlMemory},
 };

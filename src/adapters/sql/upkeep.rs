@@ -59,7 +59,7 @@ impl Database {
         expired_at: &mut DateTime<Utc>,
     ) -> Result<bool, StoreError> {
         self.scrub_unsent().await?;
-        if (clock.now() - *expired_at).to_std().is_ok_and(|since| since >= EXPIRE_EVERY) {
+        if (clock.now() - *expired_at).abs().to_std().is_ok_and(|since| since >= EXPIRE_EVERY) {
             self.expire(clock.now()).await?;
             *expired_at = clock.now();
         }

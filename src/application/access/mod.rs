@@ -8,6 +8,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 
+use tokio::runtime::Handle;
 use tokio_util::task::TaskTracker;
 
 use self::strangers::Strangers;
@@ -39,6 +40,7 @@ const REPLIES: Allowance = Allowance { purpose: "reply", times: 1, period: TimeD
 /// In order of preference.
 const REMINDED_ON: [ChannelName; 2] = [ChannelName::Line, ChannelName::Telegram];
 
+#[derive(Clone)]
 pub struct Gatekeeper {
     pub access: Arc<dyn AccessPort>,
     pub inbox: Arc<dyn InboxPort>,
@@ -51,7 +53,9 @@ pub struct Gatekeeper {
     pub stranger_language: Language,
     pub wakers: Arc<Wakers>,
     pub side_tasks: TaskTracker,
-    pub strangers: Strangers,
+    /// Where those run, whichever thread takes the event in.
+    pub runtime: Handle,
+    pub strangers: Arc<Strangers>,
 }
 
 #[async_trait]
@@ -156,12 +160,13 @@ impl Gatekeeper {
         }
         let (access, line) =
             (self.access.clone(), Outgoing::text(say!(self.stranger_language, "access.stranger")));
-        self.side_tasks.spawn(async move {
+        let answering = async move {
             if matches!(access.spend(&event.chat, REPLIES, now).await, Ok(true)) {
                 let is_sent = channel.reply(&token, &[line]).await.is_ok();
                 tracing::info!(event_id = %event.id, is_sent, "turned a stranger away");
             }
-        });
+        };
+        self.side_tasks.spawn_on(answering, &self.runtime);
     }
 }
 

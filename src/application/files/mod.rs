@@ -1,10 +1,14 @@
 //! Messages that are files. Each is downloaded, and then heard, or kept and shown to a model.
 
 mod download;
+mod shrink;
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::time::{Instant, timeout};
+use tokio::{
+    sync::{Semaphore, SemaphorePermit},
+    time::{Instant, timeout},
+};
 
 use super::{
     message::IncomingMessage,
@@ -12,7 +16,7 @@ use super::{
 };
 use crate::{
     domain::{
-        chat::media::{FREE_NOTION_BYTES, File, Sense},
+        chat::media::{FREE_NOTION_BYTES, File, MAX_FILE_BYTES, Sense},
         record::{RecordId, journal::Change},
         text::{language::Language, traditional, without_nul},
     },
@@ -23,6 +27,10 @@ use crate::{
 
 /// In base 64, this is just inside the smallest limit that a provider has on a request.
 const MOST_SHOWN_BYTES: usize = 14 << 20;
+/// The bytes of files that all turns may hold together: one being fetched, beside those to be shown.
+/// Each is copied a few times on its way to the store or a model.
+const MEMORY_BUDGET: usize = MAX_FILE_BYTES + MOST_SHOWN_BYTES;
+static ROOM: Semaphore = Semaphore::const_new(MEMORY_BUDGET);
 const DOWNLOAD_TIME: Duration = Duration::from_secs(25);
 const TIME_FOR_EACH: Duration = Duration::from_secs(5);
 
@@ -53,6 +61,8 @@ pub struct Kept {
     pub may_be_imported: bool,
     /// What could not be done.
     pub remarks: Vec<Remark>,
+    /// Its share of the memory budget, until the turn is over.
+    _room: Option<SemaphorePermit<'static>>,
 }
 
 impl Files {
@@ -67,6 +77,9 @@ impl Files {
             return Ok(Attachments::None);
         }
         message.slow.notify_one();
+        // Sizes are not known beforehand. Asking once for the most, no turn waits while it holds some.
+        let most = if all.len() == 1 { MAX_FILE_BYTES } else { MEMORY_BUDGET };
+        let room = ROOM.acquire_many(most as u32).await.ok();
         let deadline = Instant::now() + DOWNLOAD_TIME + TIME_FOR_EACH * all.len() as u32;
         let (mut kept, mut shown_bytes) = (Kept::default(), 0);
         for (position, media) in (1..).zip(all) {
@@ -91,13 +104,17 @@ impl Files {
             };
             let is_table =
                 file.format.holds_records() && all.len() == 1 && message.notebook.group().is_none();
+            let original = file.clone();
+            let shown = tokio::task::spawn_blocking(move || shrink::for_model(&original))
+                .await
+                .unwrap_or_else(|_| file.clone());
             let unread = match file.format.sense() {
                 Some(Sense::Sound) if all.len() == 1 => match self.hear(&file, language).await {
                     Ok(words) => return Ok(Attachments::Speech(words)),
                     Err(trouble) => Some(trouble),
                 },
                 Some(Sense::Sound) | None => Some(FileTrouble::Unreadable),
-                Some(_) if shown_bytes + file.bytes.len() > MOST_SHOWN_BYTES => {
+                Some(_) if shown_bytes + shown.bytes.len() > MOST_SHOWN_BYTES => {
                     Some(FileTrouble::TooLargeToRead)
                 }
                 Some(_) => None,
@@ -117,8 +134,8 @@ impl Files {
                 Some(_) if is_table => kept.may_be_imported = true,
                 Some(trouble) => remark(trouble),
                 None => {
-                    shown_bytes += file.bytes.len();
-                    kept.to_show.push(file);
+                    shown_bytes += shown.bytes.len();
+                    kept.to_show.push(shown);
                 }
             }
             kept.labels.push(label);
@@ -126,7 +143,9 @@ impl Files {
         if !message.files.missing.is_empty() {
             kept.remarks.push(Remark::MissingPhotos(message.files.missing.clone()));
         }
-        Ok(Attachments::Kept(kept))
+        // Until it is sent, what is shown is held as bytes, as base 64 and in the request.
+        let held = |mut room: SemaphorePermit<'static>| room.split((2 * shown_bytes).min(most));
+        Ok(Attachments::Kept(Kept { _room: room.and_then(held), ..kept }))
     }
 
     async fn hear(&self, sound: &File, language: Language) -> Result<String, FileTrouble> {

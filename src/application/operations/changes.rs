@@ -136,6 +136,9 @@ impl Executor {
         action: Action,
         progress: Progress,
     ) -> Result<Outcome, StoreError> {
+        if action == Action::Erase {
+            return self.erase(target, progress).await;
+        }
         let records = match self.resolve(target, &action).await? {
             Ok(records) => records,
             Err(instead) => return Ok(*instead),

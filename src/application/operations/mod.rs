@@ -7,6 +7,7 @@ mod answers;
 mod categories;
 mod changes;
 mod entries;
+mod erasure;
 mod executor;
 mod imports;
 mod lists;

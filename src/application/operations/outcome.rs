@@ -205,6 +205,8 @@ pub enum Shown {
     Help,
     SmallTalk,
     Chatter,
+    /// These records are gone, and their words with them.
+    Erased(Vec<RecordId>),
     /// A note that had been kept already.
     Record(Box<Record>),
     CalendarLink(Link),

@@ -75,6 +75,9 @@ pub fn describe(
             }],
             ..Outgoing::text(say!(language, "reply.help"))
         },
+        Outcome::Shown(Shown::Erased(ids)) => {
+            Outgoing::text(say!(language, "receipt.erased", count = ids.len()))
+        }
         Outcome::Shown(Shown::SmallTalk) => Outgoing::text(say!(language, "reply.small_talk")),
         Outcome::Shown(Shown::Chatter) => Outgoing::text(say!(language, "reply.chatter")),
         Outcome::Shown(Shown::Record(record)) => {

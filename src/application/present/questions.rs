@@ -98,6 +98,7 @@ fn deed(action: &Action, choices: &[Record], calendar: Calendar) -> String {
         Action::Rebook(_, Some(_)) => say!(language, "deed.recount"),
         Action::StopBooking | Action::Rebook(_, None) => say!(language, "deed.delete_series"),
         Action::Categorise(it) | Action::CategoriseIfKnown(it) => change_to(&it.name(language)),
+        Action::Erase => say!(language, "deed.erase"),
         Action::Delete | Action::Cancel if is_series => say!(language, "deed.delete_series"),
         Action::Delete | Action::Cancel => say!(language, "deed.delete"),
         Action::Alter(Alteration::Skip(_)) => say!(language, "deed.skip"),

@@ -187,6 +187,7 @@ impl Report {
         let ids = |records: &[Record]| records.iter().map(|record| record.id.clone()).collect();
         let numbered = self.outcomes().find_map(|outcome| match outcome {
             Outcome::Listed(_, findings) => Some(ids(&findings.found.records)),
+            Outcome::Shown(Shown::Erased(erased)) => Some(erased.clone()),
             Outcome::Answered(answer) => {
                 Some(ids(answer.records())).filter(|it: &Vec<_>| !it.is_empty())
             }

@@ -1,9 +1,10 @@
 //! Books the owner's recurring entries on their day, so that they reach Notion without a message.
 //! It keeps no host awake: what a sleeping one has missed is booked when it wakes.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use chrono::{DateTime, Days, TimeDelta, Utc};
+use tokio::time::timeout;
 
 use crate::{
     application::operations::Notebooks,
@@ -14,6 +15,7 @@ use crate::{
     },
 };
 
+const LONGEST_DAY: Duration = Duration::from_hours(25);
 const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::minutes(1);
 
 /// Runs until it is dropped.
@@ -23,7 +25,8 @@ pub async fn run(notebooks: Notebooks, clock: Arc<dyn ClockPort>) {
             tracing::warn!(%error, "cannot book recurring entries yet");
             clock.now() + PAUSE_AFTER_FAILURE
         });
-        sleep_until(&*clock, Some(next_at)).await;
+        // That day may be far off, once a clock that was ahead has been put right.
+        timeout(LONGEST_DAY, sleep_until(&*clock, Some(next_at))).await.ok();
     }
 }
 

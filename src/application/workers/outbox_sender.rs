@@ -48,7 +48,7 @@ impl OutboxSender {
         loop {
             let is_last_look = shutdown.is_cancelled();
             let mut look_again_at = None;
-            match self.outbox.waiting_chats().await {
+            match self.wakers.pulses.outbox.pass(self.outbox.waiting_chats()).await {
                 Ok(chats) => {
                     for chat in
                         chats.into_iter().filter(|chat| self.channels.contains_key(&chat.channel))

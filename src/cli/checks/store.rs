@@ -1,7 +1,7 @@
 //! The store, and what can be told from it: the zone, the owner, parked work and waking.
 
 use crate::cli::tongue::tell;
-use chrono::Utc;
+use chrono::{TimeDelta, Utc};
 
 use super::{Check, LIMIT, within};
 use crate::{
@@ -21,6 +21,9 @@ const STORE: &str = "store";
 const ZONE: &str = "time_zone";
 const OWNER: &str = "line_owner";
 const PARKED: &str = "parked";
+const WORKERS: &str = "workers";
+/// Longer than any turn may take.
+const OVERDUE: TimeDelta = TimeDelta::minutes(5);
 const WAKE: &str = "wake";
 
 pub async fn open(draft: &Draft) -> (Check, Option<Database>) {
@@ -39,6 +42,7 @@ pub async fn open(draft: &Draft) -> (Check, Option<Database>) {
     let is_new = matches!(&location, DatabaseLocation::Sqlite(path) if !path.exists());
     let open = async {
         let database = Database::open(&location).await?;
+        anyhow::ensure!(database.is_sound().await, tell!("check_store.damaged", place = place));
         database.try_writing().await?;
         anyhow::Ok(database)
     };
@@ -92,6 +96,7 @@ pub async fn contents(draft: &Draft, store: Option<&Database>) -> Vec<Check> {
             .into();
     };
     let mut checks = vec![reading(PARKED, parked(draft, store)).await];
+    checks.push(reading(WORKERS, workers(store)).await);
     let Ok(settings) = draft.settings() else {
         checks.push(Check::skip(WAKE, tell!("check_store.needs_settings")));
         return checks;
@@ -115,6 +120,17 @@ async fn owner(settings: &Settings, store: &Database) -> Result<Check, StoreErro
         Check::ok(OWNER, tell!("check_line.paired"))
     } else {
         Check::warn(OWNER, tell!("check_line.unpaired"), tell!("check_line.unpaired_fix"))
+    })
+}
+
+async fn workers(store: &Database) -> Result<Check, StoreError> {
+    let waited = store.waiting_since().await?.map(|since| Utc::now() - since);
+    Ok(match waited.filter(|waited| *waited > OVERDUE) {
+        Some(waited) => {
+            let detail = tell!("check_store.overdue", minutes = waited.num_minutes());
+            Check::warn(WORKERS, detail, tell!("check_store.overdue_fix"))
+        }
+        None => Check::ok(WORKERS, tell!("check_store.none_overdue")),
     })
 }
 

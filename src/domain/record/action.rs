@@ -31,6 +31,8 @@ pub enum Action {
     /// "Not done yet", which changes nothing.
     Leave,
     Delete,
+    /// Deletes, and erases the words for good.
+    Erase,
     /// Deletes a task or an event. "Cancel Netflix" must not take last month's expense.
     Cancel,
     /// To a phrase that is read against the record's own time: 「四點」, "a day later".
@@ -109,6 +111,7 @@ impl Action {
             Self::SetAmount(amount, currency) => amount_edit(amount, *currency, record).is_some(),
             Self::SetCurrency(_) | Self::Recount(_) => record.money.is_some(),
             Self::Delete
+            | Self::Erase
             | Self::Move(_)
             | Self::Schedule(_)
             | Self::Rename(_)
@@ -118,7 +121,7 @@ impl Action {
     }
 
     pub fn removes(&self) -> bool {
-        matches!(self, Self::Delete | Self::Cancel | Self::StopBooking)
+        matches!(self, Self::Delete | Self::Erase | Self::Cancel | Self::StopBooking)
     }
 
     /// The category that it sets.
@@ -143,7 +146,7 @@ impl Action {
     pub fn apply(&self, record: &Record, calendar: Calendar) -> Result<Vec<Change>, RecordError> {
         let none = Edit::default();
         let edit = match self {
-            Self::Delete | Self::Cancel | Self::StopBooking => {
+            Self::Delete | Self::Erase | Self::Cancel | Self::StopBooking => {
                 return Ok(vec![Change::Deleted(record.clone())]);
             }
             Self::Rebook(day, amount) => {

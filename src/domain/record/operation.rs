@@ -119,6 +119,9 @@ impl Operation {
     pub fn tool_name(&self) -> Option<&'static str> {
         match self {
             Self::Add(_) => Some("create_record"),
+            Self::Change(_, Action::Erase) | Self::Answer { action: Action::Erase, .. } => {
+                Some("erase_record")
+            }
             Self::Change(_, action) | Self::Answer { action, .. } if action.removes() => {
                 Some("delete_record")
             }

@@ -34,8 +34,6 @@ pub struct Evidence {
     turns: HashMap<String, Vec<Value>>,
     pressed: HashMap<String, Button>,
     kills: Vec<DateTime<Utc>>,
-    /// By reply token.
-    tries: HashMap<String, usize>,
     /// By marker, the reply tokens that it was sent with, in order.
     carried_by: HashMap<String, Vec<String>>,
     refused_at: HashMap<String, DateTime<Utc>>,
@@ -62,12 +60,11 @@ impl Evidence {
                 Some((markers(text).next()?.to_owned(), line))
             })
         });
-        let (mut tries, mut carried) = (HashMap::new(), Vec::new());
+        let mut carried = Vec::new();
         for request in stage.line.requests(REPLY).iter().map(Request::json) {
             let token = text(&request["replyToken"]).to_owned();
             let messages = request["messages"].to_string();
             carried.extend(markers(&messages).map(|marker| (marker.to_owned(), token.clone())));
-            *tries.entry(token).or_default() += 1;
         }
         let pressed = sent.iter().filter_map(|sent| match sent.kind {
             Kind::Press(button) => Some((sent.marker.clone(), button)),
@@ -91,7 +88,6 @@ impl Evidence {
             sent_by_strangers,
             deliveries,
             notion_user,
-            tries,
         }
     }
 
@@ -127,19 +123,6 @@ impl Evidence {
         let told = self.lines_of(&sent.marker).find(|line| line.text.contains("set it aside"));
         let until = told.map_or(DateTime::<Utc>::MAX_UTC, |line| line.at);
         self.exit(sent) == "parked" && self.kills_between(sent.first_posted_at, until) >= 3
-    }
-
-    /// docs/line.md: "Missed, if the first attempt failed and LINE ended the token early". That is
-    /// the answer's own token, or the one that it shared once its own was refused.
-    pub fn may_be_missed(&self, sent: &Sent) -> bool {
-        let was_repeated_in_vain = |carrier: &Sent| {
-            let was_repeated = |refused_at: &DateTime<Utc>| {
-                self.tries[&carrier.token] > 1
-                    || self.kills_between(carrier.first_posted_at, *refused_at) > 0
-            };
-            carrier.is_delayed && self.refused_at.get(&carrier.token).is_some_and(was_repeated)
-        };
-        sent.is_delayed && self.last_carrier(sent).is_some_and(was_repeated_in_vain)
     }
 
     /// The event in its chat whose reply token an answer about this one was last sent with.

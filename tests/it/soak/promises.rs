@@ -160,7 +160,7 @@ fn never_silence(run: &Evidence) -> Vec<String> {
         }
     });
     for (events, shown) in run.answers() {
-        if shown < events.iter().filter(|sent| !run.may_be_missed(sent)).count() {
+        if shown < events.len() {
             let (reply, carrier) = (run.reply(events[0]), run.last_carrier(events[0]));
             breaches.push(format!(
                 "{reply:?} was shown {shown} times: {events:?}, last sent with {carrier:?}"

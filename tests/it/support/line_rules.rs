@@ -71,7 +71,7 @@ fn check_component(component: &Value) -> Checked {
             let sizes = ["width", "height", "flex", "cornerRadius", "justifyContent"];
             let others = ["type", "layout", "spacing", "contents", "backgroundColor", "action"];
             only(component, &[&sizes[..], &others].concat())?;
-            component.get("action").map_or(Ok(()), |action| check_flex_action(action))?;
+            component.get("action").map_or(Ok(()), check_flex_action)?;
             require(component["layout"].is_string(), "layout")?;
             one_of("layout", &["horizontal", "vertical"])?;
             one_of("spacing", &["none", "xs", "sm", "md", "lg", "xl", "xxl"])?;

@@ -55,6 +55,8 @@ pub struct Proxy {
 #[derive(Default)]
 struct State {
     is_down: bool,
+    /// The next connection that sends these bytes passes on nothing more, and stays open.
+    freezes_at: Option<&'static str>,
     activity: usize,
     links: JoinSet<()>,
 }
@@ -87,6 +89,14 @@ impl Proxy {
         state.links.abort_all();
     }
 
+    pub fn freeze_at(&self, statement: &'static str) {
+        self.state.lock().unwrap().freezes_at = Some(statement);
+    }
+
+    pub fn has_frozen(&self) -> bool {
+        self.state.lock().unwrap().freezes_at.is_none()
+    }
+
     pub fn come_up(&self) {
         self.state.lock().unwrap().is_down = false;
     }
@@ -107,6 +117,10 @@ async fn link(client: TcpStream, database: String, state: Arc<Mutex<State>>) {
         let mut buffer = [0; 4096];
         while let Ok(length @ 1..) = from_client.read(&mut buffer).await {
             state.lock().unwrap().activity += length;
+            let sent = String::from_utf8_lossy(&buffer[..length]);
+            if state.lock().unwrap().freezes_at.take_if(|it| sent.contains(*it)).is_some() {
+                std::future::pending::<()>().await;
+            }
             to_server.write_all(&buffer[..length]).await.ok();
         }
     };

@@ -131,7 +131,11 @@ impl Mishu {
         let binary = std::env::var("TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_mishu").into());
         let mut command = Command::new(if self.is_confined { "/bin/sh" } else { &binary });
         if self.is_confined {
-            command.args(["-c", r#"trap '' XFSZ; ulimit -d 262144 && exec "$0" "$@""#, &binary]);
+            command.args([
+                "-c",
+                r#"trap '' XFSZ; ulimit -d 262144 && ulimit -n 256 && exec "$0" "$@""#,
+                &binary,
+            ]);
         }
         let mut child = command
             .args(arguments)

@@ -49,7 +49,7 @@ fn next_contents(echoes_thinking: bool) -> Value {
     let results = [ToolResult::success("ok".to_owned(), Flow::Continue), ToolResult::error("no")];
     let round = Entry::Round { raw, results: calls.into_iter().zip(results).collect() };
     let transcript = Transcript::new("", &[], vec![round, Entry::Instruction("Stop.")]);
-    request::body(&Transcript { echoes_thinking, ..transcript })["contents"].take()
+    request::body(&Transcript { echoes_thinking, ..transcript }, true)["contents"].take()
 }
 
 proptest! {

@@ -82,7 +82,7 @@ impl Mirror {
         settles_at: DateTime<Utc>,
     ) -> DateTime<Utc> {
         let pause = ((now - noticed_at) * 2).max(SHORTEST_PAUSE);
-        settles_at.min((now + pause).max(now + self.pull_every))
+        settles_at.min((now + pause).max(now + self.pace.pull_every))
     }
 }
 

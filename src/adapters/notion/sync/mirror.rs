@@ -1,10 +1,10 @@
 //! Derives the next piece of work from the store, and does it.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 
-use super::{load_progress::LoadProgress, scan::Scan, walk::Walk};
+use super::{load_progress::LoadProgress, pace::Pace, scan::Scan, walk::Walk};
 use crate::{
     adapters::{
         notion::{
@@ -36,8 +36,7 @@ pub struct Mirror {
     pub locale: LocaleDefaults,
     pub clock: Arc<dyn ClockPort>,
     pub progress: LoadProgress,
-    pub pull_every: Duration,
-    pub scan_every: Duration,
+    pub pace: Pace,
     /// The store may be an old backup, so nothing is sent without a pull since this time.
     pub started_at: DateTime<Utc>,
 }
@@ -152,9 +151,10 @@ impl Mirror {
         state: &mut SyncState,
     ) -> Result<Next, StoreError> {
         let (now, marks) = (self.clock.now(), self.ledger.marks().await?);
+        let believed = |mark| if mark > now + CLOCK_SLACK { LONG_AGO } else { mark };
         let [pulled_at, scanned_at, scan_wanted_at] =
-            [marks.pulled_at, marks.scanned_at, marks.scan_wanted_at]
-                .map(|mark| if mark > now + CLOCK_SLACK { LONG_AGO } else { mark });
+            [marks.pulled_at, marks.scanned_at, marks.scan_wanted_at].map(believed);
+        state.pull_wanted_at = state.pull_wanted_at.map(|at| at.min(now));
         // Another process may have done the same work since.
         state.pull.take_if(|walk| walk.began_at < pulled_at);
         state.scan.take_if(|scan| scan.began_at() < scanned_at);
@@ -164,14 +164,16 @@ impl Mirror {
         if upload.is_none() && std::mem::take(&mut state.failed_seq) > 0 {
             upload = self.ledger.next_upload(now, state.creates_from, 0).await?;
         }
-        if upload.is_some() && pulled_at < self.started_at.min(now).trunc_subsecs(3) {
+        if upload.is_some() && pulled_at < believed(self.started_at).min(now).trunc_subsecs(3) {
             return Ok(Next::Now(Job::Pull { layout, pulled_at }));
         }
         let reads = state.scope == Scope::Everything;
-        let pull_at = pulled_at.max(state.pull_ended_at) + self.pull_every;
-        let scan_at = scanned_at.max(state.scan_ended_at) + self.scan_every;
+        let (pull_pause, scan_pause) = self.pace.pauses(self.ledger.moved().await?.total());
+        let pull_at = pulled_at.max(believed(state.pull_ended_at)) + pull_pause;
+        let scan_at = scanned_at.max(believed(state.scan_ended_at)) + scan_pause;
         let pulls = reads && (pull_at <= now || state.pull_wanted_at.is_some());
-        let scans = reads && (scan_at <= now || scanned_at < scan_wanted_at);
+        let scans = reads
+            && (scan_at <= now || self.ledger.is_scanning().await? || scanned_at < scan_wanted_at);
         let must_yield = (pulls || scans) && state.uploads_in_a_row >= UPLOADS_IN_A_ROW;
         let file = if reads { self.ledger.next_file().await? } else { None };
         let file_at = file.as_ref().map(|file| file.at);
@@ -239,6 +241,7 @@ impl Mirror {
         if matches!(outcome, Err(NotionError::Trashed | NotionError::NotFound)) {
             // Any row may have looked gone, so the scan begins again.
             state.scan = None;
+            self.ledger.forget_scan().await?;
         }
         outcome
     }

@@ -8,6 +8,7 @@ mod connect;
 mod discovery;
 mod load_progress;
 mod mirror;
+pub(super) mod pace;
 mod pull;
 mod read_requests;
 mod reconcile;

@@ -17,7 +17,7 @@ use crate::adapters::{
         api::{NotionError, NotionId},
         schema::Layout,
     },
-    sql::Deletions,
+    sql::{Deletions, ScanStep},
 };
 
 /// Deletions look like an accident if `MANY` rows are gone, or if `MANY_OF_FEW` are and they make
@@ -34,6 +34,8 @@ pub struct Scan {
 
 struct MissingRows {
     expected: usize,
+    /// Those deleted within the last day count too, or a few at a time could empty the notebook.
+    lately: usize,
     missing: Vec<String>,
     gone: Vec<String>,
     deletions: Deletions,
@@ -51,22 +53,28 @@ impl Mirror {
         layout: &Layout,
         state: &mut SyncState,
     ) -> Result<(), NotionError> {
-        let Scan { walk, seen, missing_rows } = state.scan.get_or_insert_with(|| Scan {
-            walk: Walk::of_all(self.clock.now()),
-            seen: HashSet::new(),
-            missing_rows: None,
-        });
+        let Scan { walk, seen, missing_rows } = match &mut state.scan {
+            Some(scan) => scan,
+            none => none.insert(self.resumed_scan().await?),
+        };
         let began_at = walk.began_at;
         if walk.table(layout).is_some() {
-            seen.extend(self.read_page(layout, walk, SchemaCheck::Reread).await?);
-            return Ok(());
+            let listed = self.read_page(layout, walk, SchemaCheck::Reread).await?;
+            let page_ids = listed.iter().map(ToString::to_string).collect();
+            seen.extend(listed);
+            let step = ScanStep { began_at, bookmark: walk.bookmark(), page_ids };
+            return Ok(self.ledger.note_scan_step(&step).await?);
         }
         let missing_rows = match missing_rows {
             Some(missing_rows) => missing_rows,
             None => missing_rows.insert(self.find_missing_rows(seen, began_at).await?),
         };
         if missing_rows.deletions != Deletions::Accepted
-            && is_mass(missing_rows.gone.len(), missing_rows.expected)
+            && !missing_rows.gone.is_empty()
+            && is_mass(
+                missing_rows.gone.len() + missing_rows.lately,
+                missing_rows.expected + missing_rows.lately,
+            )
         {
             self.ensure_tables_answer(layout).await?;
             let count = missing_rows.gone.len() + missing_rows.missing.len();
@@ -88,7 +96,28 @@ impl Mirror {
             }
         }
         (state.scan, state.scan_ended_at) = (None, self.clock.now());
-        Ok(())
+        Ok(self.ledger.forget_scan().await?)
+    }
+
+    /// The scan that an earlier process left, or else a new one. One from before the last was asked
+    /// for, or was finished, would miss what has been deleted since.
+    async fn resumed_scan(&self) -> Result<Scan, NotionError> {
+        let (now, steps, marks) =
+            (self.clock.now(), self.ledger.scan_steps().await?, self.ledger.marks().await?);
+        let is_of_use = |step: &&ScanStep| {
+            (marks.scanned_at.max(marks.scan_wanted_at)..=now).contains(&step.began_at)
+        };
+        let Some(last) = steps.last().filter(is_of_use) else {
+            self.ledger.forget_scan().await?;
+            return Ok(Scan { walk: Walk::of_all(now), seen: HashSet::new(), missing_rows: None });
+        };
+        let seen =
+            steps.iter().flat_map(|step| &step.page_ids).filter_map(|id| NotionId::parse(id).ok());
+        Ok(Scan {
+            walk: Walk::resume(&last.bookmark, last.began_at),
+            seen: seen.collect(),
+            missing_rows: None,
+        })
     }
 
     async fn find_missing_rows(
@@ -100,7 +129,8 @@ impl Mirror {
         let expected = missing.len();
         missing.retain(|page| !NotionId::parse(page).is_ok_and(|id| seen.contains(&id)));
         let deletions = self.ledger.marks().await?.deletions;
-        Ok(MissingRows { expected, missing, gone: Vec::new(), deletions })
+        let lately = self.ledger.deleted_lately(self.clock.now()).await?;
+        Ok(MissingRows { expected, lately, missing, gone: Vec::new(), deletions })
     }
 
     async fn remove_all(&self, layout: &Layout, pages: &[String]) -> Result<(), NotionError> {

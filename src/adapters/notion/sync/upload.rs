@@ -96,7 +96,7 @@ impl Mirror {
         state: &mut SyncState,
     ) -> Result<(), NotionError> {
         let now = self.clock.now();
-        state.creates_from = (now + self.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
+        state.creates_from = (now + self.pace.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
         if state.why_no_creates.replace(error.to_string()).is_none() {
             tracing::warn!("{error}. Records are kept in the local store and reach Notion later");
         }

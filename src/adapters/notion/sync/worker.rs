@@ -8,7 +8,7 @@ mod requests;
 
 use std::{
     mem::{Discriminant, discriminant},
-    sync::atomic::AtomicBool,
+    sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
@@ -80,12 +80,18 @@ impl Worker {
         self.woken.notify_one();
     }
 
+    pub fn quicken(&self) {
+        self.mirror.pace.quicken();
+        self.wake();
+    }
+
     /// The store is asked as well, since another process may have written to it.
     pub async fn is_behind(&self) -> Result<bool, StoreError> {
         let ledger = &self.mirror.ledger;
         Ok(self.read_requests.owes_pull()
             || ledger.pending().await? > 0
-            || ledger.next_file().await?.is_some())
+            || ledger.next_file().await?.is_some()
+            || (self.is_working.load(Ordering::Relaxed) && ledger.is_scanning().await?))
     }
 
     pub async fn caught_up(&self) {

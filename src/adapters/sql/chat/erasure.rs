@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
+use super::deleted_records;
 use crate::{
     adapters::sql::connection::{Database, Transaction, driver, to_json},
     domain::{chat::event::Body, notebook::NotebookId},
     ports::StoreError,
 };
 
-const TEXT_LIFE: TimeDelta = TimeDelta::days(30);
+/// Of chat text, and of a deleted record.
+pub const TEXT_LIFE: TimeDelta = TimeDelta::days(30);
 const LOG_TRIES: u32 = 60;
 const BETWEEN_LOG_TRIES: Duration = Duration::from_millis(50);
 
@@ -44,10 +46,11 @@ impl Database {
             transaction.commit().await?;
             has_erased = true;
         }
+        has_erased |= self.expire_deleted_records(now, now + TEXT_LIFE).await?;
         if has_erased && self.is_sqlite() {
             self.empty_log().await?;
         }
-        Ok(())
+        self.scrub_unsent().await
     }
 
     /// SQLite's log keeps old pages, so unsent text is gone only once it has been emptied.
@@ -57,6 +60,14 @@ impl Database {
             return Ok(());
         }
         self.writer.execute("UPDATE unsent SET scrubbed = 2 WHERE scrubbed = 0").await?;
+        let has_erased_record =
+            driver::query("SELECT 1 FROM unsent WHERE scrubbed = 2 AND message_id = ''");
+        if has_erased_record.fetch_optional(&self.readers).await?.is_some() {
+            // The search index keeps a deleted row's terms until its pieces are merged.
+            self.writer
+                .execute("INSERT INTO record_terms (record_terms) VALUES ('optimize')")
+                .await?;
+        }
         let mark = driver::query("UPDATE unsent SET scrubbed = $1 WHERE scrubbed = 2");
         mark.bind(i64::from(self.empty_log().await?)).execute(&self.writer).await?;
         Ok(())
@@ -115,5 +126,16 @@ pub async fn follow_unsend(
     held.execute(&mut *transaction).await?;
     let file = query("DELETE FROM originals WHERE notebook = $1 AND message_id = $2");
     file.execute(&mut *transaction).await?;
-    Ok(())
+    let filed = driver::scalar::<String>(
+        "SELECT record FROM journal WHERE action IN ('created', 'kept_as_note')
+           AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
+    );
+    for record in
+        filed.bind(notebook.as_str()).bind(message_id).fetch_all(&mut *transaction).await?
+    {
+        let record: serde_json::Value = serde_json::from_str(&record).unwrap_or_default();
+        let id = record.get("id").and_then(serde_json::Value::as_str).unwrap_or_default();
+        deleted_records::mark(transaction, notebook, id).await?;
+    }
+    deleted_records::erase_marked(transaction).await
 }

@@ -29,7 +29,9 @@ impl HistoryPort for Database {
     async fn append(&self, notebook: &NotebookId, turn: &TurnRecord) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
         insert(&mut transaction, notebook, turn).await?;
-        Ok(transaction.commit().await?)
+        super::deleted_records::erase_marked(&mut transaction).await?;
+        transaction.commit().await?;
+        self.scrub_unsent().await
     }
 
     async fn tokens_spent(&self, period: Period) -> Result<u64, StoreError> {

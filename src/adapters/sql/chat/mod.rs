@@ -1,5 +1,6 @@
 //! What was said in a chat: turns, quoted messages, files and notices, and the erasing of old text.
 
+pub mod deleted_records;
 pub mod erasure;
 pub mod history;
 mod notices;

@@ -103,6 +103,39 @@ impl Database {
         Ok(ServerLock { _file: Some(file) })
     }
 
+    /// The same store, for webhooks that are taken in on a thread of their own. A PostgreSQL
+    /// connection is served by the thread that opened it, so they open their own.
+    pub fn for_webhooks(&self) -> anyhow::Result<Self> {
+        Ok(match (&self.writer, &self.location) {
+            (Pool::Sqlite(file, _), _) => {
+                Self { writer: Pool::Sqlite(file.clone(), Purpose::Acknowledge), ..self.clone() }
+            }
+            (_, DatabaseLocation::Postgres(url)) => {
+                let options =
+                    PgPoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT).max_connections(3);
+                let pool =
+                    postgres::quiet_pool(options, &self.used).connect_lazy(url.expose_secret())?;
+                Self {
+                    readers: Pool::Postgres(pool.clone()),
+                    writer: Pool::Postgres(pool),
+                    ..self.clone()
+                }
+            }
+            (_, DatabaseLocation::Sqlite(_)) => self.clone(),
+        })
+    }
+
+    /// Whether the SQLite file is no longer the one that was opened, so that nothing is written.
+    pub fn is_replaced(&self) -> bool {
+        matches!(&self.writer, Pool::Sqlite(file, _) if file.is_replaced())
+    }
+
+    /// Reads every page of a SQLite file, and says whether all are sound.
+    pub async fn is_sound(&self) -> bool {
+        let verdict = driver::scalar::<String>("PRAGMA integrity_check(1)");
+        !self.is_sqlite() || verdict.fetch_one(&self.readers).await.is_ok_and(|it| it == "ok")
+    }
+
     pub fn is_sqlite(&self) -> bool {
         matches!(self.location, DatabaseLocation::Sqlite(_))
     }

@@ -52,6 +52,13 @@ pub enum SyncAction {
     RemovedHere,
 }
 
+impl SyncCounts {
+    pub fn total(&self) -> u64 {
+        let there = self.created + self.updated + self.trashed;
+        there + self.added_here + self.changed_here + self.removed_here
+    }
+}
+
 impl NotionLedger {
     pub async fn marks(&self) -> Result<SyncMarks, StoreError> {
         let query = "SELECT pulled_at, scanned_at, scan_wanted_at, deletions FROM notion_mirror";

@@ -8,6 +8,7 @@ mod marks;
 mod news;
 mod pages;
 mod rows;
+mod scans;
 mod tracked;
 
 use chrono::{DateTime, Utc};
@@ -18,6 +19,7 @@ pub use self::{
     intake::{MergedRow, NewRow},
     marks::{Deletions, SyncAction, SyncCounts},
     rows::Written,
+    scans::ScanStep,
     tracked::TrackedRecord,
 };
 use crate::{

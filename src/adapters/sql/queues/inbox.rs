@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use super::{outbox, photo_sets, shared_commit};
 use crate::{
     adapters::sql::{
-        chat::{erasure, history, page, quotes},
+        chat::{deleted_records, erasure, history, page, quotes},
         connection::{
             Columns, Database, LULL, Transaction,
             driver::{self, Row},
@@ -159,6 +159,7 @@ impl InboxPort for Database {
         } else {
             outbox::queue(&mut transaction, chat, id, reply, Purpose::Answer, now).await?;
         }
+        deleted_records::erase_marked(&mut transaction).await?;
         Ok(transaction.commit().await?)
     }
 

@@ -49,8 +49,16 @@ impl OutboxPort for Database {
         let bubbles =
             driver::query("SELECT * FROM outbox WHERE chat = $1 AND send_key IS NULL ORDER BY seq");
         let bubbles = bubbles.bind(chat.key()).fetch_all(&mut connection).await?;
-        let sends = driver::query("SELECT * FROM sends WHERE chat = $1 ORDER BY since");
-        let sends = sends.bind(chat.key()).fetch_all(&mut connection).await?;
+        let sends = driver::query(
+            "SELECT *, (SELECT COUNT(*) FROM inbox WHERE has_text = 1 AND received_at = since
+                            AND inbox.chat = sends.chat AND received_at - occurred_at > $2) AS came_late
+             FROM sends WHERE chat = $1 ORDER BY since",
+        );
+        let sends = sends
+            .bind(chat.key())
+            .bind(TOKEN_LIFE.num_milliseconds())
+            .fetch_all(&mut connection)
+            .await?;
         // Going by the events' own times, a late or repeated follow or unfollow changes nothing.
         // A scheduled prompt is no sign of the person.
         let unfollow = driver::query(
@@ -268,6 +276,7 @@ fn send_from_row(row: &Row) -> Result<Sending, StoreError> {
         messages: row.json("messages")?,
         attempts: row.number("attempts")?,
         is_uncertain: row.flag("uncertain")?,
+        is_token_old: row.flag("came_late")?,
         retry_at: row.instant("retry_at")?,
     })
 }

@@ -20,6 +20,15 @@ impl Database {
             .collect()
     }
 
+    /// Since when the oldest unanswered message, or unsent reminder, has been waiting.
+    pub async fn waiting_since(&self) -> Result<Option<DateTime<Utc>>, StoreError> {
+        let oldest = driver::query(
+            "SELECT MIN(since) AS since FROM (SELECT received_at AS since FROM inbox WHERE state = 'open'
+                 UNION ALL SELECT next_at FROM reminders WHERE next_at > 0) AS waiting",
+        );
+        oldest.fetch_one(&self.readers).await?.optional_instant("since")
+    }
+
     pub async fn dismiss_parked_events(&self) -> Result<u64, StoreError> {
         let close = driver::query("UPDATE inbox SET state = 'done' WHERE state = 'parked'");
         Ok(close.execute(&self.writer).await?.rows_affected())

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use super::{journal, preferences, query, reminders};
 use crate::{
     adapters::sql::{
+        chat::deleted_records,
         connection::{Columns, Database, Transaction, driver},
         queues::inbox,
         records,
@@ -220,6 +221,14 @@ impl MemoryPort for SqlMemory {
 
     async fn setup(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError> {
         records::setup(&self.database.readers, notebook).await
+    }
+
+    async fn erase(&self, notebook: &NotebookId, ids: &[RecordId]) -> Result<(), StoreError> {
+        let mut transaction = self.database.begin().await?;
+        for id in ids {
+            deleted_records::mark(&mut transaction, notebook, id.as_str()).await?;
+        }
+        Ok(transaction.commit().await?)
     }
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {

@@ -28,6 +28,7 @@ use crate::{
         channel::{ChannelPort, Channels},
         clock::{ClockPort, sleep_until},
         inbox::{InboxPort, Job, Next},
+        wake::MirrorPort,
     },
 };
 
@@ -42,7 +43,8 @@ pub struct InboxWorker {
     pub use_case: Arc<ProcessIncomingMessageUseCase>,
     pub channels: Channels,
     pub clock: Arc<dyn ClockPort>,
-    /// `None` without Notion.
+    /// Both are `None` without Notion.
+    pub mirror: Option<Arc<dyn MirrorPort>>,
     pub notion_notices: Option<Arc<NotionNotices>>,
     pub lease: TimeDelta,
     pub wakers: Arc<Wakers>,
@@ -55,7 +57,7 @@ impl InboxWorker {
         while !shutdown.is_cancelled() {
             let now = self.clock.now();
             let next = if turns.len() < PARALLEL_TURNS {
-                self.inbox.claim_next(now, now + self.lease).await
+                self.wakers.pulses.inbox.pass(self.inbox.claim_next(now, now + self.lease)).await
             } else {
                 Ok(Next::Empty)
             };
@@ -137,6 +139,10 @@ impl InboxWorker {
         if channel.is_none() && job.event.chat.channel != ChannelName::Page {
             return Err(StoreError::Unavailable("the event's channel is not set up".into()));
         }
+        self.mirror
+            .iter()
+            .filter(|_| job.notebook == NotebookId::owner())
+            .for_each(|it| it.note_owner());
         let mut job = job.clone();
         if let (Some(channel), Some(Member { id: Some(id), name: name @ None, .. })) =
             (channel, &mut job.event.member)

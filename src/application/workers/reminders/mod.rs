@@ -75,7 +75,7 @@ impl Scheduler {
                 }
                 self.recheck_ahead(self.queue_due().await?, &mut rechecked_for).await
             };
-            let next_at = pass.await.unwrap_or_else(|error| {
+            let next_at = self.wakers.pulses.reminders.pass(pass).await.unwrap_or_else(|error| {
                 tracing::error!(%error, "cannot look for reminders");
                 Some(self.clock.now() + PAUSE_AFTER_FAILURE)
             });

@@ -133,6 +133,8 @@ pub struct Sending {
     pub attempts: u32,
     /// Whether one of those attempts may have arrived.
     pub is_uncertain: bool,
+    /// The token's event was already old when it came, so the token may never have been good.
+    pub is_token_old: bool,
     pub retry_at: DateTime<Utc>,
 }
 

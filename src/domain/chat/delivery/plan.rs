@@ -87,8 +87,16 @@ fn start<'a>(
 ) -> Step {
     let Load { messages, carried } = pack(bubbles, limits);
     let key = Uuid::new_v4();
-    let send =
-        Sending { key, route, since, messages, attempts: 0, is_uncertain: false, retry_at: now };
+    let send = Sending {
+        key,
+        route,
+        since,
+        messages,
+        attempts: 0,
+        is_uncertain: false,
+        is_token_old: false,
+        retry_at: now,
+    };
     Step::Start(send, carried)
 }
 

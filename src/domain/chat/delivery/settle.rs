@@ -57,7 +57,9 @@ pub fn settle(send: &Sending, outcome: Outcome, now: DateTime<Utc>) -> Settlemen
     };
     match outcome {
         Outcome::Accepted => Settlement::Delivered,
-        Outcome::InvalidToken if is_uncertain && now - send.since <= TOKEN_SURELY_LIVE => {
+        Outcome::InvalidToken
+            if is_uncertain && !send.is_token_old && now - send.since <= TOKEN_SURELY_LIVE =>
+        {
             Settlement::Delivered
         }
         Outcome::InvalidToken | Outcome::QuotaSpent | Outcome::Blocked => {
@@ -85,6 +87,7 @@ mod tests {
             messages: vec![],
             attempts: 1,
             is_uncertain,
+            is_token_old: false,
             retry_at: since,
         };
         settle(&send, outcome, since + TimeDelta::seconds(seconds))

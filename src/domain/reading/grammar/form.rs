@@ -37,6 +37,7 @@ pub enum Form {
     Search,
     Finish,
     Delete,
+    Erase,
     Cancel,
     Change,
     Shift,

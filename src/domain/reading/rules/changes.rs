@@ -22,6 +22,13 @@ pub fn read(message: &Message) -> Option<Intent> {
     if message.asks() {
         return None;
     }
+    if let Some(found) = message.words.read_as(Form::Erase) {
+        // "Erase the whiteboard" may be an errand, and nothing brings an erased record back.
+        let target = targets::read(&found.words(Slot::Name), message);
+        if found.is_sure || !matches!(target, Target::Named(_)) {
+            return Some(Intent::sure(Operation::Change(target, Action::Erase)));
+        }
+    }
     let read = |form| {
         let found = message.words.read_as(form)?;
         Some((action(form, &found, message)?, found))

@@ -46,7 +46,7 @@ impl Worker {
         let watch = async {
             loop {
                 if let (Ok(now), Ok(left)) = (ledger.moved().await, ledger.pending().await) {
-                    show(total(&since(&before, &now)), left);
+                    show(since(&before, &now).total(), left);
                 }
                 sleep(ASK_FOR_LEASE_EVERY).await;
             }
@@ -72,7 +72,7 @@ impl Worker {
         let (mut failures, mut progress, mut moved_at) = (0, 0, Instant::now());
         while !stop.is_cancelled() {
             let end = self.pass(&mut state, stop, GRACE).await;
-            let latest = total(&ledger.moved().await?);
+            let latest = ledger.moved().await?.total();
             if std::mem::replace(&mut progress, latest) != latest {
                 (failures, moved_at) = (0, Instant::now());
             }
@@ -126,9 +126,4 @@ fn since(before: &SyncCounts, now: &SyncCounts) -> SyncCounts {
         changed_here: now.changed_here.saturating_sub(before.changed_here),
         removed_here: now.removed_here.saturating_sub(before.removed_here),
     }
-}
-
-fn total(moved: &SyncCounts) -> u64 {
-    let there = moved.created + moved.updated + moved.trashed;
-    there + moved.added_here + moved.changed_here + moved.removed_here
 }

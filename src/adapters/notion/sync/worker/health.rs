@@ -19,8 +19,9 @@ impl Worker {
         self.is_working.store(false, Ordering::Relaxed);
         let (ledger, now) = (&self.mirror.ledger, self.mirror.clock.now());
         let lasted = now - ledger.note_failure(now).await?;
-        let patience = TimeDelta::from_std(self.mirror.pull_every.saturating_mul(MISSED_PULLS))
-            .map_or(LONGEST_OUTAGE, |missed| missed.clamp(SHORTEST_OUTAGE, LONGEST_OUTAGE));
+        let patience =
+            TimeDelta::from_std(self.mirror.pace.pull_every.saturating_mul(MISSED_PULLS))
+                .map_or(LONGEST_OUTAGE, |missed| missed.clamp(SHORTEST_OUTAGE, LONGEST_OUTAGE));
         if trouble != Trouble::Unreachable || lasted >= patience {
             ledger.note_trouble(trouble).await?;
         }

@@ -1,6 +1,7 @@
 //! One way to run a statement on either database. Placeholders are `$1`, and values are text,
 //! integers or bytes.
 
+mod identity;
 mod postgres;
 mod row;
 mod sqlite;
@@ -8,7 +9,7 @@ mod sqlite;
 use std::{borrow::Cow, marker::PhantomData, sync::Arc};
 
 use futures_util::future::BoxFuture;
-use sqlx::{PgPool, Postgres};
+use sqlx::PgPool;
 
 pub use self::{
     row::{FromRow, Row, Scalar, Value},
@@ -24,8 +25,13 @@ pub enum Error {
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
     Postgres(#[from] sqlx::Error),
-    #[error("the database has been busy for too long")]
+    #[error("the database has been busy, or silent, for too long")]
     TimedOut,
+    #[error(
+        "the database file has been replaced or removed; stop mishu, delete the -wal and -shm files \
+         beside it, put the file in place again, and start mishu"
+    )]
+    Replaced,
     #[error("a row is missing")]
     NoRow,
     #[error("the column {0} is missing, or holds another type")]
@@ -50,7 +56,7 @@ impl From<Error> for StoreError {
         let is_outage = error.is_disk_full()
             || match &error {
                 Error::Postgres(error) => super::postgres::is_outage(error),
-                Error::TimedOut => true,
+                Error::TimedOut | Error::Replaced => true,
                 Error::Sqlite(_) | Error::NoRow | Error::Column(_) => false,
             };
         if is_outage { Self::Unreachable(error.into()) } else { Self::Unavailable(error.into()) }
@@ -66,7 +72,7 @@ pub enum Pool {
 /// Rolled back if it is dropped.
 pub enum Transaction {
     Sqlite(sqlite::Held),
-    Postgres(sqlx::Transaction<'static, Postgres>),
+    Postgres(postgres::Held),
 }
 
 /// Where a statement runs.
@@ -145,12 +151,10 @@ fn run<'a>(
                 file.hold(*purpose).await?.run(&sql, &values).await
             }
             On::Pool(Pool::Postgres(pool)) => {
-                postgres::run(&mut *pool.acquire().await?, sql, values).await
+                postgres::Held::take(pool).await?.finish(sql, values).await
             }
             On::Transaction(Transaction::Sqlite(held)) => held.run(&sql, &values).await,
-            On::Transaction(Transaction::Postgres(transaction)) => {
-                postgres::run(transaction, sql, values).await
-            }
+            On::Transaction(Transaction::Postgres(held)) => held.run(sql, values).await,
         }
     })
 }
@@ -164,7 +168,9 @@ impl Pool {
                 Ok(Transaction::Sqlite(held))
             }
             Self::Postgres(pool) => {
-                Ok(Transaction::Postgres(postgres::begin(pool, statement).await?))
+                let mut held = postgres::Held::take(pool).await?;
+                held.run(statement.into(), Vec::new()).await?;
+                Ok(Transaction::Postgres(held))
             }
         }
     }
@@ -189,7 +195,7 @@ impl Transaction {
     pub async fn commit(self) -> Result<()> {
         match self {
             Self::Sqlite(mut held) => held.run("COMMIT", &[]).await.map(drop),
-            Self::Postgres(transaction) => Ok(transaction.commit().await?),
+            Self::Postgres(held) => held.finish("COMMIT".into(), Vec::new()).await.map(drop),
         }
     }
 }

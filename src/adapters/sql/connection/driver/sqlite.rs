@@ -9,7 +9,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use super::{Error, Outcome, Result, Row, Value};
+use super::{Error, Outcome, Result, Row, Value, identity::Identity};
 
 /// `synchronous = FULL` is what makes a commit, and so a 200, survive a power cut.
 /// `secure_delete` overwrites erased text, which would otherwise stay in the file.
@@ -21,19 +21,27 @@ const CACHED_STATEMENTS: usize = 96;
 /// For another task, and for another process.
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(5);
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(3);
+/// After this long a write queues among the webhooks, so that a flood of them cannot starve it.
+const LONGEST_COURTESY: Duration = Duration::from_millis(250);
 const TRY_LOCK_EVERY: Duration = Duration::from_millis(2);
 
 type Slot = Arc<Mutex<Option<Connection>>>;
 
-/// Connections are opened when first needed. All writes take the first, and so queue in order.
+/// Connections are opened when first needed. All writes take the first.
 pub struct Sqlite {
     path: PathBuf,
+    identity: Identity,
     slots: [Slot; 3],
+    /// Ordinary writes queue here, and only webhooks at the connection itself. A waiting task is
+    /// handed a lock even while its thread is busy with another, and a webhook would wait for that.
+    turnstile: Mutex<()>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Write,
+    /// Goes before any other write that is waiting.
+    Acknowledge,
     /// Takes the writer's connection if it is free, since that one's cache outlives a write.
     Read,
 }
@@ -42,27 +50,53 @@ pub struct Held(OwnedMutexGuard<Option<Connection>>);
 
 impl Sqlite {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, slots: Default::default() }
+        Self {
+            path,
+            identity: Identity::default(),
+            slots: Default::default(),
+            turnstile: Mutex::default(),
+        }
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        self.identity.is_replaced(&self.path)
     }
 
     pub async fn hold(&self, purpose: Purpose) -> Result<Held> {
         // Nothing below need ever wait, and a loop of statements must let other tasks run.
         tokio::task::coop::consume_budget().await;
         let [writer, .., last] = &self.slots;
-        let (choices, queue) = match purpose {
-            Purpose::Write => (std::slice::from_ref(writer), writer),
-            Purpose::Read => (self.slots.as_slice(), last),
+        let taking = async {
+            match purpose {
+                Purpose::Acknowledge => writer.clone().lock_owned().await,
+                Purpose::Write => self.after_webhooks(writer).await,
+                Purpose::Read => {
+                    match self.slots.iter().find_map(|it| it.clone().try_lock_owned().ok()) {
+                        Some(free) => free,
+                        None => last.clone().lock_owned().await,
+                    }
+                }
+            }
         };
-        let mut slot = match choices.iter().find_map(|slot| slot.clone().try_lock_owned().ok()) {
-            Some(free) => free,
-            None => timeout(WAIT_FOR_CONNECTION, queue.clone().lock_owned())
-                .await
-                .map_err(|_| Error::TimedOut)?,
-        };
+        let mut slot = timeout(WAIT_FOR_CONNECTION, taking).await.map_err(|_| Error::TimedOut)?;
+        if purpose != Purpose::Read && self.is_replaced() {
+            return Err(Error::Replaced);
+        }
         if slot.is_none() {
             *slot = Some(self.connect()?);
         }
         Ok(Held(slot))
+    }
+
+    async fn after_webhooks(&self, writer: &Slot) -> OwnedMutexGuard<Option<Connection>> {
+        let (_first, since) = (self.turnstile.lock().await, Instant::now());
+        while since.elapsed() < LONGEST_COURTESY {
+            match writer.clone().try_lock_owned() {
+                Ok(free) => return free,
+                Err(_) => sleep(Duration::from_millis(1)).await,
+            }
+        }
+        writer.clone().lock_owned().await
     }
 
     pub async fn close(&self) {

@@ -1,0 +1,117 @@
+//! Erases the words of deleted records, from every table that holds them. The row stays, empty,
+//! so that Notion's copy is still put in the trash and an import does not bring it back.
+
+use chrono::{DateTime, Utc};
+
+use crate::{
+    adapters::sql::connection::{Database, Transaction, driver, to_json},
+    domain::{chat::event::Body, notebook::NotebookId},
+    ports::StoreError,
+};
+
+/// Repeats the condition of the index `records_to_erase`.
+const DUE: &str = "erase_at IS NOT NULL AND deleted <> 0 AND erase_at <= $1 AND erase_at <> 1";
+
+/// Has the record erased as soon as it is deleted, and a turn has ended.
+pub async fn mark(
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    id: &str,
+) -> Result<(), StoreError> {
+    let mark = driver::query("UPDATE records SET erase_at = 0 WHERE notebook = $1 AND id = $2");
+    transaction.execute(mark.bind(notebook.as_str()).bind(id)).await?;
+    Ok(())
+}
+
+pub async fn erase_marked(transaction: &mut Transaction) -> Result<(), StoreError> {
+    while has_due(&mut *transaction, DateTime::UNIX_EPOCH).await? {
+        erase_some(transaction, DateTime::UNIX_EPOCH).await?;
+    }
+    Ok(())
+}
+
+impl Database {
+    /// Says whether it erased any. Those that an earlier release deleted are kept until `later`.
+    pub(super) async fn expire_deleted_records(
+        &self,
+        now: DateTime<Utc>,
+        later: DateTime<Utc>,
+    ) -> Result<bool, StoreError> {
+        let undated = "erase_at IS NOT NULL AND deleted <> 0 AND erase_at = 1";
+        let any = driver::query(format!("SELECT 1 FROM records WHERE {undated} LIMIT 1"));
+        if any.fetch_optional(&self.readers).await?.is_some() {
+            let date = driver::query(format!("UPDATE records SET erase_at = $1 WHERE {undated}"));
+            self.writer.execute(date.bind(later.timestamp_millis())).await?;
+        }
+        let mut has_erased = false;
+        while has_due(&self.readers, now).await? {
+            let mut transaction = self.begin().await?;
+            erase_some(&mut transaction, now).await?;
+            transaction.commit().await?;
+            has_erased = true;
+        }
+        Ok(has_erased)
+    }
+}
+
+async fn has_due(on: impl Into<driver::On<'_>>, now: DateTime<Utc>) -> Result<bool, StoreError> {
+    let any = driver::query(format!("SELECT 1 FROM records WHERE {DUE} LIMIT 1"));
+    Ok(any.bind(now.timestamp_millis()).fetch_optional(on).await?.is_some())
+}
+
+/// A few hundred at a time, so that no webhook waits.
+async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result<(), StoreError> {
+    let due = format!(
+        "(SELECT seq, notebook, id FROM records WHERE {DUE} ORDER BY erase_at, seq LIMIT 200) AS due"
+    );
+    let of_owner = format!("record_id IN (SELECT id FROM {due} WHERE notebook = 'owner')");
+    let journaled_id = match transaction {
+        Transaction::Sqlite(_) => "record ->> 'id'",
+        Transaction::Postgres(_) => "record::json ->> 'id'",
+    };
+    let turns = format!(
+        r#"SELECT event_id FROM turns JOIN {due} ON due.notebook = turns.notebook
+           WHERE text_since IS NOT NULL AND turns.records || listed LIKE '%"' || id || '"%'"#
+    );
+    let no_words = to_json(&Body::text(""))?;
+    let statements = [
+        format!(
+            "UPDATE inbox SET body = '{no_words}', has_text = 0 WHERE state <> 'open' AND event_id IN ({turns})"
+        ),
+        format!(
+            "DELETE FROM outbox WHERE standing > 0 AND send_key IS NULL AND event_id IN ({turns})"
+        ),
+        // The receipt for an erasure holds none of the words.
+        format!(
+            "UPDATE turns SET said = '', state = 'null', for_page = NULL,
+                 reply = CASE WHEN tools LIKE '%erase_record%' THEN reply ELSE '' END
+             WHERE event_id IN ({turns})"
+        ),
+        format!(
+            "DELETE FROM journal WHERE (notebook, {journaled_id}) IN (SELECT notebook, id FROM {due})"
+        ),
+        format!(
+            "DELETE FROM originals WHERE seq IN (SELECT original FROM attachments
+                     WHERE (notebook, record_id) IN (SELECT notebook, id FROM {due}))
+               AND NOT EXISTS (SELECT 1 FROM attachments JOIN records AS other
+                     ON other.notebook = attachments.notebook AND other.id = record_id
+                 WHERE original = originals.seq AND other.deleted = 0)"
+        ),
+        format!("UPDATE notion_rows SET base = NULL, attempt = NULL WHERE {of_owner}"),
+        format!("UPDATE notion_former_rows SET base = NULL WHERE {of_owner}"),
+        format!(
+            "UPDATE records SET erase_at = NULL, deleted = 1, content = '…', body = '', tags = '[]',
+                 keywords = '[]', people = NULL, list = NULL, category = NULL, standing = 0,
+                 amount = CASE WHEN amount IS NOT NULL THEN 1 END
+             WHERE seq IN (SELECT seq FROM {due})"
+        ),
+    ];
+    for statement in statements {
+        transaction.execute(driver::query(statement).bind(now.timestamp_millis())).await?;
+    }
+    // No message has this id. It has SQLite's log and search index scrubbed, as after an unsend.
+    let owe_scrub = "INSERT INTO unsent (notebook, message_id) VALUES ('', '')
+                     ON CONFLICT (notebook, message_id) DO UPDATE SET scrubbed = 0";
+    transaction.execute(owe_scrub).await?;
+    Ok(())
+}

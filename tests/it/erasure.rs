@@ -1,0 +1,107 @@
+//! A secret that was filed by mistake can be got rid of.
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    app::TestApp,
+    line_events::{OWNER, message_id},
+    notion_pair::Pair,
+    postgres::Schema,
+    process::Mishu,
+    wait::until,
+};
+
+const SECRET: &str = "zebrafinch";
+
+async fn start() -> TestApp {
+    TestApp::spawn_with([], |mishu| _ = mishu.unset("MISHU_MODEL")).await
+}
+
+async fn say(app: &TestApp, text: &str) -> Value {
+    let event = app.send(OWNER, text).await;
+    app.drain().await;
+    event
+}
+
+async fn unsend(app: &TestApp, message: &Value) {
+    app.deliver(&[&app.line.event(OWNER, "unsend", json!({"messageId": message_id(message)}))])
+        .await;
+}
+
+#[tokio::test]
+async fn an_unsend_erases_a_deleted_record_and_leaves_one_that_stands() {
+    let app = start().await;
+    let kept = say(&app, "note: the gate sticks").await;
+    let secret = say(&app, &format!("note: pin {SECRET}")).await;
+    say(&app, "delete that").await;
+
+    unsend(&app, &kept).await;
+    unsend(&app, &secret).await;
+
+    until("the words to be gone", || app.files_holding(SECRET).is_empty()).await;
+    assert_eq!(app.contents().await, ["the gate sticks"]);
+}
+
+#[tokio::test]
+async fn erasing_in_each_language_leaves_no_words_and_nothing_to_undo() {
+    let app = start().await;
+    for commands in [
+        &["erase that"][..],
+        &["delete that", "erase that"],
+        &["徹底刪除"],
+        &["それを完全に消して"],
+    ] {
+        say(&app, &format!("note: pin {SECRET}")).await;
+        for command in commands {
+            say(&app, command).await;
+        }
+        assert!(app.line.texts().pop().unwrap().starts_with('🧹'), "{:?}", app.line.texts());
+        until("the words to be gone", || app.files_holding(SECRET).is_empty()).await;
+    }
+    say(&app, "undo").await;
+    assert!(app.contents().await.is_empty());
+}
+
+#[tokio::test]
+async fn a_deleted_record_expires() {
+    let mishu = Mishu::new();
+    mishu.ask(&format!("note: pin {SECRET}")).await;
+    mishu.ask("delete that").await;
+    let mut store = mishu.database().await;
+    sqlx::raw_sql("UPDATE records SET erase_at = 2").execute(&mut store).await.unwrap();
+    sqlx::Connection::close(store).await.unwrap();
+
+    mishu.records().await;
+
+    let bytes = std::fs::read(mishu.database_path()).unwrap();
+    assert!(!String::from_utf8_lossy(&bytes).contains(SECRET));
+}
+
+#[tokio::test]
+#[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
+async fn erasing_works_on_postgres() {
+    let (mut mishu, schema) = (Mishu::new(), Schema::create().await);
+    mishu.set("MISHU_DATABASE_URL", schema.url.as_str());
+    mishu.ask(&format!("note: pin {SECRET}")).await;
+    mishu.ask("erase that").await;
+
+    schema
+        .until(
+            "SELECT NOT EXISTS (SELECT 1 FROM (SELECT records::text AS words FROM records
+                 UNION ALL SELECT journal::text FROM journal UNION ALL SELECT turns::text FROM turns
+                 UNION ALL SELECT record_terms::text FROM record_terms) AS all_of_it WHERE words LIKE '%zebrafinch%')",
+        )
+        .await;
+}
+
+#[tokio::test]
+async fn an_erased_records_row_goes_to_notions_trash_and_comes_back_whole() {
+    let mut pair = Pair::mirrored(&["laundry"]).await;
+    pair.mishu.unset("MISHU_MODEL").ask("erase laundry for good").await;
+    assert_eq!(pair.catch_up().await, [""; 0]);
+
+    pair.notion.with(|space| space.restore("laundry"));
+    pair.sync().await;
+
+    assert_eq!(pair.contents().await, ["laundry"]);
+}
