@@ -1,4 +1,5 @@
 // Started by bench/run.
+import { backlog } from "./backlog.js";
 import { lineAndModel, serve } from "./fakes.js";
 import { flood } from "./flood.js";
 import { notion } from "./notion.js";
@@ -8,10 +9,10 @@ import { series } from "./series.js";
 import { speed } from "./speed.js";
 
 /** @type {Record<string, (binary: string, fakes: string) => Promise<void>>} */
-const BENCHMARKS = { speed, scale, series, flood, reminders, notion };
+const BENCHMARKS = { speed, backlog, scale, series, flood, reminders, notion };
 const [binary, ...names] = process.argv.slice(2);
 const fakes = await serve(lineAndModel);
-for (const name of names.length ? names : ["speed", "scale", "series", "flood", "reminders"]) {
+for (const name of names.length ? names : ["speed", "backlog", "scale", "series", "flood", "reminders"]) {
   if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`choose among ${Object.keys(BENCHMARKS).join(", ")}`);
   await BENCHMARKS[name](binary, fakes);
 }

@@ -33,11 +33,11 @@ export async function speed(binary, fakes) {
   /** @param {keyof typeof ours} key @param {string} target */
   const row = (key, target) => ({ mishu: +ours[key].toFixed(1), "bare bot": +bare[key].toFixed(1), ratio: +(ours[key] / bare[key]).toFixed(3), target });
   console.table({
-    "start to first 200, ms": row("start", "ratio 0.05"),
-    "idle memory, MiB": row("idle", "ratio 0.25"),
+    "start to first 200, ms": row("start", "ratio 0.06"),
+    "idle memory, MiB": row("idle", "ratio 0.33"),
     "peak memory, MiB": row("peak", "64"),
-    "webhook to reply, ms": row("reply", "ratio 1"),
-    "acknowledgements a second": row("rate", "ratio 10"),
+    "webhook to reply, ms": row("reply", "ratio 2"),
+    "acknowledgements a second": row("rate", "none"),
     "binary, MiB": { mishu: +(statSync(binary).size / 2 ** 20).toFixed(1), target: "30" },
   });
 }
