@@ -52,6 +52,7 @@ reply:
   help: "Try:\nremind me to call mom tomorrow at 3pm\nlunch $12\nnote: the locker code is 4711\ntoday\nspent this month?\nAlso: search locker, 2 done, undo"
   nothing_to_undo: "There is nothing left to undo."
   changed_since: "That has been changed again since, so I left it."
+  erased_for_good: "What was erased cannot be brought back."
   unchanged: "Already so: %{record}"
   not_changed: "⚠️ Not changed: %{content} (%{reason})"
   figure_withheld: "⚠️ I left out a sentence whose figure does not follow from your records."

@@ -52,6 +52,7 @@ reply:
   help: "可以這樣說：\n提醒我明天下午三點繳電費\n午餐 120\n記一下：置物櫃密碼 4711\n今天有什麼事\n這個月花了多少\n還有：搜尋 密碼、2 完成、復原"
   nothing_to_undo: "沒有可以復原的了。"
   changed_since: "那筆後來又改過，所以沒有復原。"
+  erased_for_good: "徹底刪除的紀錄無法復原。"
   unchanged: "本來就是這樣：%{record}"
   not_changed: "⚠️ 沒有改到：%{content}（%{reason}）"
   figure_withheld: "⚠️ 有個數字跟紀錄對不上，所以那一句沒有列出。"

@@ -1,5 +1,4 @@
--- From when the words of a deleted record are to be erased. Null once they have been. On a record
--- that stands it is 0 if its message was unsent, so that deleting it erases it.
+-- From when the words of a deleted record are to be erased. Null once they have been.
 ALTER TABLE records ADD COLUMN erase_at BIGINT;
 -- Records that an earlier release deleted are given the usual time at the next upkeep.
 UPDATE records SET erase_at = 1 WHERE deleted <> 0;

@@ -16,8 +16,11 @@ use super::{
 use crate::{
     application::operations::{Outcome, Refusal},
     domain::{
-        chat::event::EventId,
-        record::{journal::Progress, operation::Operation},
+        chat::event::{Body, EventId},
+        record::{
+            journal::{Change, Progress},
+            operation::Operation,
+        },
     },
     domain::{
         chat::{outgoing::Outgoing, turn::TurnRecord},
@@ -166,11 +169,14 @@ impl ProcessIncomingMessageUseCase {
         journal: &[JournalEntry],
     ) -> Result<Option<Report>, StoreError> {
         let has_acted = self.extras.has_acted(&turn.message.origin.event_id).await?;
+        // An edit that has only taken its old version back has yet to be answered.
+        let has_only_undone = matches!(turn.message.body, Body::Edited { .. })
+            && journal.iter().all(|entry| matches!(entry.change, Change::Undone(_)));
         let mut report = Report::of_journal(journal);
         if has_acted {
             report.push(Remark::Interrupted);
         }
-        Ok((has_acted || !journal.is_empty()).then_some(report))
+        Ok((has_acted || !(journal.is_empty() || has_only_undone)).then_some(report))
     }
 
     /// The answer to an event that keeps failing. It does without whatever it cannot read.

@@ -165,6 +165,7 @@ impl<'a> Turn<'a> {
             changed = vec![parting.subject()];
         }
         let mut records = Vec::from_iter(changed.iter().map(|record| record.id.clone()));
+        records.extend(report.erased().cloned());
         records.dedup();
         let is_drafting = report.usage.rounds > 0 && self.wants_draft();
         let state = TurnState {

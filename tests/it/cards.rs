@@ -54,6 +54,7 @@ async fn a_done_button_stays_and_finishes_one_occurrence_however_often_it_is_pre
 
     assert_eq!(app.mishu.records().await, after_once);
     assert!(app.line.requests(PUSH).is_empty());
+    assert_eq!(say(&app, "what's on next month?").await.buttons, []);
 }
 
 #[tokio::test]

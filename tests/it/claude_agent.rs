@@ -27,7 +27,7 @@ macro_rules! with_either_cli {
         }
         mod real_cli {
             $(#[tokio::test]
-            #[ignore = "needs the real CLI: see docs/claude-agent.md"]
+            #[ignore = "needs the real CLI: see docs/models.md#the-claude-agent-sdk"]
             async fn $story() {
                 super::$story(&super::Real).await;
             })*

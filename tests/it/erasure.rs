@@ -43,7 +43,7 @@ async fn an_unsend_erases_a_deleted_record_and_leaves_one_that_stands() {
 }
 
 #[tokio::test]
-async fn erasing_in_each_language_leaves_no_words_and_nothing_to_undo() {
+async fn erasing_in_each_language_leaves_no_words() {
     let app = start().await;
     for commands in [
         &["erase that"][..],
@@ -58,8 +58,20 @@ async fn erasing_in_each_language_leaves_no_words_and_nothing_to_undo() {
         assert!(app.line.texts().pop().unwrap().starts_with('🧹'), "{:?}", app.line.texts());
         until("the words to be gone", || app.files_holding(SECRET).is_empty()).await;
     }
-    say(&app, "undo").await;
-    assert!(app.contents().await.is_empty());
+}
+
+#[tokio::test]
+async fn an_erasure_touches_no_other_record_and_asks_unless_it_is_sure() {
+    let mishu = Mishu::new();
+    for text in ["todo: pay rent", "todo: locker code 4711", "todo: water the fern", "tasks"] {
+        mishu.ask(text).await;
+    }
+    mishu.ask("erase locker for good").await;
+    assert_eq!(mishu.records().await.len(), 3);
+
+    assert!(mishu.ask("yes").await["reply"].as_str().unwrap().starts_with('🧹'));
+    assert_eq!(mishu.ask("undo").await["reply"], "What was erased cannot be brought back.");
+    assert_eq!(mishu.field("content").await, ["pay rent", "water the fern"]);
 }
 
 #[tokio::test]

@@ -54,6 +54,7 @@ mod page_browser;
 mod push_budget;
 mod questions;
 mod quick_rules;
+mod readme;
 mod real_chat;
 mod reminder_words;
 mod reminders;

@@ -59,20 +59,7 @@ impl Database {
             (lease.max(LONGEST_PAUSE), "UPDATE sends SET retry_at = $1 WHERE retry_at > $2"),
             (none, "UPDATE inbox SET received_at = $1 WHERE has_text = 1 AND received_at > $2"),
             (none, "UPDATE outbox SET queued_at = $1 WHERE queued_at > $2"),
-            (
-                MUCH_TOO_EARLY,
-                "INSERT INTO reminders (notebook, record_id, armed_at, through, revision)
-                 SELECT DISTINCT sent.notebook, record_id, CAST($1 AS BIGINT), CAST($1 AS BIGINT), 0
-                 FROM turns JOIN reminders_sent AS sent ON sent.event_id = turns.event_id
-                     JOIN records ON records.notebook = sent.notebook AND id = record_id
-                 WHERE text_since > $2 AND deleted = 0 ON CONFLICT DO NOTHING",
-            ),
-            (
-                MUCH_TOO_EARLY,
-                "DELETE FROM reminders_sent WHERE event_id IN
-                     (SELECT event_id FROM turns WHERE text_since > $2 AND text_since > $1)",
-            ),
-            (none, "UPDATE turns SET text_since = $1, answered_at = $1 WHERE text_since > $2"),
+            (none, "UPDATE turns SET answered_at = $1 WHERE text_since > $2"),
             (
                 none,
                 "UPDATE reminders SET through = $1, next_at = 0, revision = revision + 1,
@@ -86,7 +73,21 @@ impl Database {
             ),
             (none, "UPDATE notion_mirror SET creating_since = $1 WHERE creating_since > $2"),
         ];
-        // These read every row, so they wait for a sign that the sync has run under a wrong clock.
+        let sent_too_early = [
+            (
+                MUCH_TOO_EARLY,
+                "INSERT INTO reminders (notebook, record_id, armed_at, through, revision)
+                 SELECT DISTINCT sent.notebook, record_id, CAST($1 AS BIGINT), CAST($1 AS BIGINT), 0
+                 FROM turns JOIN reminders_sent AS sent ON sent.event_id = turns.event_id
+                     JOIN records ON records.notebook = sent.notebook AND id = record_id
+                 WHERE text_since > $2 AND deleted = 0 ON CONFLICT DO NOTHING",
+            ),
+            (
+                MUCH_TOO_EARLY,
+                "DELETE FROM reminders_sent WHERE event_id IN
+                     (SELECT event_id FROM turns WHERE text_since > $2 AND text_since > $1)",
+            ),
+        ];
         let of_rows = [
             (none, "UPDATE notion_rows SET confirmed_at = $1 WHERE confirmed_at > $2"),
             (none, "UPDATE notion_rows SET sent_at = $1 WHERE sent_at > $2"),
@@ -94,17 +95,27 @@ impl Database {
             (LONGEST_PAUSE, "UPDATE notion_rows SET body_due = $1 WHERE body_due > $2"),
             (LONGEST_PAUSE, "UPDATE attachments SET notion_due = $1 WHERE notion_due > $2"),
         ];
-        let sign =
-            driver::query("SELECT 1 FROM notion_mirror WHERE pulled_at > $1 OR free_at > $1");
         let mut transaction = self.begin().await?;
-        let has_sign = sign
-            .bind((now + LONGEST_PAUSE).timestamp_millis())
-            .fetch_optional(&mut transaction)
-            .await?
-            .is_some();
-        for (ahead, statement) in
-            statements.into_iter().chain(of_rows.into_iter().filter(|_| has_sign))
-        {
+        let mut lies_ahead = async |query: &'static str| {
+            let limit = (now + LONGEST_PAUSE).timestamp_millis();
+            driver::query(query)
+                .bind(limit)
+                .fetch_optional(&mut transaction)
+                .await
+                .map(|it| it.is_some())
+        };
+        let mut statements = Vec::from(statements);
+        // A channel dates its events by its own clock. If the last lies ahead, ours is behind now.
+        let last_event = "SELECT 1 FROM inbox WHERE occurred_at > $1 AND seq =
+            (SELECT seq FROM inbox WHERE event_id NOT LIKE 'prompt-%' ORDER BY seq DESC LIMIT 1)";
+        if !lies_ahead(last_event).await? {
+            statements.extend(sent_too_early);
+        }
+        // These read every row, so they wait for a sign that the sync has run under a wrong clock.
+        if lies_ahead("SELECT 1 FROM notion_mirror WHERE pulled_at > $1 OR free_at > $1").await? {
+            statements.extend(of_rows);
+        }
+        for (ahead, statement) in statements {
             let [now, limit] = [now, now + ahead + SLACK].map(|it| it.timestamp_millis());
             transaction.execute(driver::query(statement).bind(now).bind(limit)).await?;
         }

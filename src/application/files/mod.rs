@@ -79,7 +79,7 @@ impl Files {
         message.slow.notify_one();
         // Sizes are not known beforehand. Asking once for the most, no turn waits while it holds some.
         let most = if all.len() == 1 { MAX_FILE_BYTES } else { MEMORY_BUDGET };
-        let room = ROOM.acquire_many(most as u32).await.ok();
+        let mut room = ROOM.acquire_many(most as u32).await.ok();
         let deadline = Instant::now() + DOWNLOAD_TIME + TIME_FOR_EACH * all.len() as u32;
         let (mut kept, mut shown_bytes) = (Kept::default(), 0);
         for (position, media) in (1..).zip(all) {
@@ -102,6 +102,9 @@ impl Files {
                     continue;
                 }
             };
+            if all.len() == 1 {
+                room = keep_part(room, file.bytes.len());
+            }
             let is_table =
                 file.format.holds_records() && all.len() == 1 && message.notebook.group().is_none();
             let original = file.clone();
@@ -143,9 +146,7 @@ impl Files {
         if !message.files.missing.is_empty() {
             kept.remarks.push(Remark::MissingPhotos(message.files.missing.clone()));
         }
-        // Until it is sent, what is shown is held as bytes, as base 64 and in the request.
-        let held = |mut room: SemaphorePermit<'static>| room.split((2 * shown_bytes).min(most));
-        Ok(Attachments::Kept(Kept { _room: room.and_then(held), ..kept }))
+        Ok(Attachments::Kept(Kept { _room: keep_part(room, shown_bytes), ..kept }))
     }
 
     async fn hear(&self, sound: &File, language: Language) -> Result<String, FileTrouble> {
@@ -175,4 +176,12 @@ impl Files {
         self.mirror.iter().for_each(|mirror| mirror.wake());
         Ok(())
     }
+}
+
+/// Gives back all but the room for so many bytes, which are also held as base 64 until they are sent.
+fn keep_part(
+    room: Option<SemaphorePermit<'static>>,
+    bytes: usize,
+) -> Option<SemaphorePermit<'static>> {
+    room.and_then(|mut room| room.split((2 * bytes).min(room.num_permits())))
 }

@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use image::{
-    DynamicImage, GrayImage, ImageFormat, ImageReader, Limits, RgbImage, codecs::jpeg::JpegEncoder,
-    metadata::Orientation,
+    DynamicImage, GrayImage, ImageFormat, ImageReader, Limits, RgbImage, RgbaImage,
+    codecs::jpeg::JpegEncoder, imageops, metadata::Orientation,
 };
 use jpeg_decoder::{CodingProcess, Decoder, PixelFormat};
 
@@ -64,7 +64,11 @@ fn png(bytes: &[u8]) -> Option<DynamicImage> {
         (ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png), Limits::default());
     limits.max_alloc = Some(MOST_DECODED_BYTES);
     reader.limits(limits);
-    reader.decode().ok().map(fitted)
+    let picture = reader.decode().ok().map(fitted)?.into_rgba8();
+    // JPEG has no transparency, and dark print would end up on black.
+    let mut paper = RgbaImage::from_pixel(picture.width(), picture.height(), [255; 4].into());
+    imageops::overlay(&mut paper, &picture, 0, 0);
+    Some(paper.into())
 }
 
 fn fitted(picture: DynamicImage) -> DynamicImage {

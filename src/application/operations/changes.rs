@@ -200,6 +200,9 @@ impl Executor {
                 _ => return Ok(Outcome::Refused(Refusal::UnknownQuote)),
             },
         };
+        if event.is_none() && self.has_just_erased() {
+            return Ok(Outcome::Refused(Refusal::ErasedForGood));
+        }
         let undoing = match self.is_in_group() && self.origin.author.is_none() {
             true => Undoing::NothingToUndo,
             false => {

@@ -17,7 +17,7 @@ use crate::{
         },
         notebook::{LocaleDefaults, NotebookId, Preferences},
         reading::Reading,
-        record::journal::{JournalEntry, Origin},
+        record::journal::{Change, JournalEntry, Origin},
         text::language::Language,
     },
     ports::{
@@ -49,7 +49,7 @@ pub struct Recollection {
     pub conversation: Arc<Conversation>,
     /// The turn whose button the message is a press of.
     pub pressed: Option<TurnRecord>,
-    /// The last version of the message, if this one is an edit of it.
+    /// For an edit, the version of the message whose changes still stand.
     pub replaced: Option<EventId>,
     /// What an earlier attempt at this message has written.
     pub journal: Vec<JournalEntry>,
@@ -182,7 +182,14 @@ impl Notebooks {
     async fn replaced(&self, message: &IncomingMessage) -> Result<Option<EventId>, StoreError> {
         let Body::Edited { message_id, .. } = &message.body else { return Ok(None) };
         let versions = self.quotes.events_of(&message.notebook, message_id).await?;
-        Ok(versions.into_iter().take_while(|event| *event != message.origin.event_id).last())
+        let is_standing = |entry: &JournalEntry| !matches!(entry.change, Change::Undone(_));
+        for version in versions.into_iter().rev().filter(|event| *event != message.origin.event_id)
+        {
+            if self.memory.journal(&message.notebook, &version).await?.iter().any(is_standing) {
+                return Ok(Some(version));
+            }
+        }
+        Ok(None)
     }
 
     async fn pressed(&self, message: &IncomingMessage) -> Result<Option<TurnRecord>, StoreError> {

@@ -192,6 +192,7 @@ pub enum Refusal {
     NothingToUndo,
     NothingOfYoursToUndo,
     ChangedSince,
+    ErasedForGood,
     UnknownZone,
     OwnerOnly,
     /// It is an event of a subscribed calendar.

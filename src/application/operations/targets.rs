@@ -108,7 +108,7 @@ impl Executor {
         .await
     }
 
-    pub(super) fn quoted_or<'a>(&'a self, last: Option<&'a TurnRecord>) -> &'a [TurnRecord] {
+    fn quoted_or<'a>(&'a self, last: Option<&'a TurnRecord>) -> &'a [TurnRecord] {
         match &self.conversation.quote {
             Quote::Known(quoted) => quoted,
             _ => last.map(std::slice::from_ref).unwrap_or_default(),

@@ -26,20 +26,23 @@ use crate::{
 };
 
 /// Whether the list is one of things to do, and not of search results.
-pub fn suits(layout: &Layout, findings: &Findings) -> bool {
+pub fn suits(layout: &Layout, findings: &Findings, calendar: Calendar) -> bool {
     let has_rows = findings.found.records.len() > findings.shown_before;
     match layout {
         Layout::Agenda(_) | Layout::List(_) => has_rows,
-        Layout::Plain => !ticks(findings).is_empty(),
+        Layout::Plain => !ticks(layout, findings, calendar).is_empty(),
         Layout::Matches | Layout::Rows | Layout::Facts { .. } => false,
     }
 }
 
-/// The open tasks that are shown. A series is finished in order, so only its first row is one.
-pub fn ticks(findings: &Findings) -> Vec<Tick> {
+/// The open tasks that are shown. A series is finished in order, so only its first row is one, and
+/// not on a later day's list, where finishing it would pass over the days before.
+pub fn ticks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Vec<Tick> {
+    let is_later = matches!(layout, Layout::Agenda(period) if period.first_day > calendar.today());
     let rows = (1..).zip(&findings.found.records).unique_by(|(_, record)| &record.id);
     rows.filter(|(position, _)| *position > findings.shown_before)
         .filter(|(_, it)| it.kind == RecordKind::Task && it.status != Some(Status::Done))
+        .filter(|(_, it)| it.repeat.is_none() || !is_later)
         .map(|(position, record)| Tick {
             position,
             record: record.id.clone(),
@@ -49,8 +52,14 @@ pub fn ticks(findings: &Findings) -> Vec<Tick> {
 }
 
 /// `list` has a heading or none, a line for each record that is shown, and perhaps a closing line.
-pub fn of_list(list: &Outgoing, findings: &Findings, event: &EventId, calendar: Calendar) -> Card {
-    let (ticks, language) = (ticks(findings), calendar.locale.language);
+pub fn of_list(
+    list: &Outgoing,
+    findings: &Findings,
+    ticks: &[Tick],
+    event: &EventId,
+    calendar: Calendar,
+) -> Card {
+    let language = calendar.locale.language;
     let mut positions = (findings.shown_before + 1..=findings.found.records.len()).peekable();
     let row = |(index, line): (usize, &str)| {
         let text = line.to_owned();

@@ -39,8 +39,9 @@ pub fn describe(
             reply
                 .buttons
                 .extend(matches!(layout, Layout::Facts { passed_over: 1.., .. }).then(itemize));
-            if cards::suits(layout, findings) {
-                reply.card = Some(cards::of_list(&reply, findings, event, calendar).into());
+            if cards::suits(layout, findings, calendar) {
+                let ticks = cards::ticks(layout, findings, calendar);
+                reply.card = Some(cards::of_list(&reply, findings, &ticks, event, calendar).into());
             }
             reply
         }
@@ -115,6 +116,7 @@ fn refused(refusal: &Refusal, calendar: Calendar) -> String {
         Refusal::NothingToUndo => "reply.nothing_to_undo",
         Refusal::NothingOfYoursToUndo => "group.only_your_own",
         Refusal::ChangedSince => "reply.changed_since",
+        Refusal::ErasedForGood => "reply.erased_for_good",
         Refusal::UnknownZone => "zone.unknown",
         Refusal::OwnerOnly => "feed.owner_only",
     };

@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 
 use super::{cards, lists};
-use crate::application::operations::Findings;
+use crate::application::operations::{Findings, Layout};
 use crate::domain::{
     chat::{
         command::{ReminderAction, TurnAction},
@@ -78,8 +78,9 @@ pub fn brief(
 ) -> (Outgoing, TurnState) {
     let list = lists::agenda(today, agenda, calendar).text;
     let mut brief = Outgoing::text(say!(calendar.locale.language, "reminder.brief", agenda = list));
-    brief.card = Some(cards::of_list(&brief, agenda, event, calendar).into());
-    (brief, TurnState { ticks: cards::ticks(agenda), ..TurnState::default() })
+    let ticks = cards::ticks(&Layout::Agenda(today), agenda, calendar);
+    brief.card = Some(cards::of_list(&brief, agenda, &ticks, event, calendar).into());
+    (brief, TurnState { ticks, ..TurnState::default() })
 }
 
 /// `15:00 call with Ann`, `pay the bill (due today)`.

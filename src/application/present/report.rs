@@ -91,7 +91,8 @@ impl Report {
         let tools =
             [changing.unwrap_or(&operation), operation.last_resort()].map(Operation::tool_name);
         let outcome = executor.execute(operation, Progress::Complete).await?;
-        let has_named_one = matches!(&outcome, Outcome::Changed(it) if !matches!(it.changes.first(), Some(Change::Created(_))));
+        let has_named_one = matches!(&outcome, Outcome::Shown(Shown::Erased(_)))
+            || matches!(&outcome, Outcome::Changed(it) if !matches!(it.changes.first(), Some(Change::Created(_))));
         let tool = if has_named_one { tools[0] } else { tools[1] }.map(str::to_owned);
         let has_run = !matches!(outcome, Outcome::Asked(_)) && !outcome.is_stuck();
         Ok(Self { tools: tool.filter(|_| has_run).into_iter().collect(), ..Self::of(outcome) })
@@ -178,6 +179,13 @@ impl Report {
         self.tools.iter().any(|tool| tool == "query_records") || self.outcomes().any(found_nothing)
     }
 
+    pub fn erased(&self) -> impl Iterator<Item = &RecordId> {
+        self.outcomes().flat_map(|outcome| match outcome {
+            Outcome::Shown(Shown::Erased(ids)) => ids.as_slice(),
+            _ => &[],
+        })
+    }
+
     pub fn is_stuck(&self) -> bool {
         self.outcomes().any(Outcome::is_stuck)
     }
@@ -187,7 +195,6 @@ impl Report {
         let ids = |records: &[Record]| records.iter().map(|record| record.id.clone()).collect();
         let numbered = self.outcomes().find_map(|outcome| match outcome {
             Outcome::Listed(_, findings) => Some(ids(&findings.found.records)),
-            Outcome::Shown(Shown::Erased(erased)) => Some(erased.clone()),
             Outcome::Answered(answer) => {
                 Some(ids(answer.records())).filter(|it: &Vec<_>| !it.is_empty())
             }
@@ -214,8 +221,8 @@ impl Report {
                     state.bars = Some(cards::bars(report, calendar));
                 }
                 Part::Outcome(Outcome::Listed(layout, findings)) => {
-                    if state.ticks.is_empty() && cards::suits(layout, findings) {
-                        state.ticks = cards::ticks(findings);
+                    if state.ticks.is_empty() && cards::suits(layout, findings, calendar) {
+                        state.ticks = cards::ticks(layout, findings, calendar);
                     }
                     state.more.clone_from(&findings.more);
                     state.inquiry.clone_from(&findings.inquiry);

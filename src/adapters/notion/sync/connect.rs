@@ -1,10 +1,11 @@
 //! Binds the store to its tables in Notion, and creates each database at most once.
 
+use chrono::{DateTime, Utc};
 use serde_json::json;
 
 use super::{
     discovery::Discovery,
-    mirror::{Mirror, Scope, SyncState, next_look},
+    mirror::{Mirror, Scope, next_look},
 };
 use crate::{
     adapters::notion::{
@@ -15,8 +16,19 @@ use crate::{
     ports::{StoreError, memory::MemoryPort},
 };
 
+#[derive(Default)]
+pub struct Connecting {
+    /// The linked page holds no database, and it is too early to create one.
+    pub page_is_bare: bool,
+    pub next_try: Option<DateTime<Utc>>,
+}
+
 impl Mirror {
-    pub async fn connect(&self, state: &mut SyncState) -> Result<(), NotionError> {
+    pub async fn connect(
+        &self,
+        scope: Scope,
+        connecting: &mut Connecting,
+    ) -> Result<(), NotionError> {
         let first = self.ledger.first_record().await?;
         let words = first.as_ref().map_or("", |record| record.content.as_str());
         let earlier = self.ledger.last_layout().await?;
@@ -39,21 +51,21 @@ impl Mirror {
         }
         let is_all_new = layout.tables.is_empty();
         if is_all_new
-            && (state.scope == Scope::Load || (first.is_none() && !self.knows_language().await?))
+            && (scope == Scope::Load || (first.is_none() && !self.knows_language().await?))
         {
-            state.page_is_bare = true;
+            connecting.page_is_bare = true;
             if earlier.is_none() {
                 self.ledger.set_load_from(None).await?;
             }
-            if state.scope != Scope::Load {
+            if scope != Scope::Load {
                 tracing::info!("the Notion database will be created with the first record");
             }
             return Ok(());
         }
         if !bare_pages.is_empty() {
             let earlier_attempt = self.ledger.creating_since().await?;
-            state.next_connect = earlier_attempt.and_then(|sent_at| next_look(sent_at, looked_at));
-            if state.next_connect.is_some() {
+            connecting.next_try = earlier_attempt.and_then(|sent_at| next_look(sent_at, looked_at));
+            if connecting.next_try.is_some() {
                 return Ok(());
             }
         }

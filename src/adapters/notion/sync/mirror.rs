@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 
-use super::{load_progress::LoadProgress, pace::Pace, scan::Scan, walk::Walk};
+use super::{
+    connect::Connecting, load_progress::LoadProgress, pace::Pace, pull::Pulls, scan::Scans,
+    upload::Uploads, walk::Walk,
+};
 use crate::{
     adapters::{
         notion::{
@@ -50,29 +53,23 @@ pub enum Scope {
 }
 
 /// What a sync remembers between jobs, in memory. Losing it only costs some repeated requests.
+/// A job is handed its own part and no other.
 pub struct SyncState {
     pub scope: Scope,
-    /// The linked page holds no database, and it is too early to create one.
-    pub page_is_bare: bool,
-    pub next_connect: Option<DateTime<Utc>>,
-    pub load: Option<Walk>,
-    pub pull: Option<Walk>,
-    pub scan: Option<Scan>,
-    /// Present until a pull that began after this time is complete.
-    pub pull_wanted_at: Option<DateTime<Utc>>,
-    /// The pause before the next pull or scan counts from the end of the last, so that a slow one
-    /// leaves time for other work.
-    pub pull_ended_at: DateTime<Utc>,
-    pub scan_ended_at: DateTime<Utc>,
-    /// A database was found in the trash, and has not been seen out of it.
-    pub saw_trash: bool,
-    pub creates_from: DateTime<Utc>,
-    pub why_no_creates: Option<String>,
-    uploads_in_a_row: u32,
-    reads_in_a_row: u32,
-    /// The `seq` of the last record whose update failed. Later records go before it is tried again.
-    failed_seq: i64,
-    pub jobs_done: u64,
+    pub connecting: Connecting,
+    load: Option<Walk>,
+    pub uploads: Uploads,
+    pub pulls: Pulls,
+    scans: Scans,
+    pub runs: Runs,
+}
+
+/// How many jobs of one kind have gone in a row, so that the other kinds get their turn.
+#[derive(Default)]
+pub struct Runs {
+    uploads: u32,
+    reads: u32,
+    pub all_jobs: u64,
 }
 
 pub enum Next {
@@ -95,21 +92,12 @@ impl SyncState {
     pub fn new(scope: Scope) -> Self {
         Self {
             scope,
-            page_is_bare: false,
-            next_connect: None,
+            connecting: Connecting::default(),
             load: None,
-            pull: None,
-            scan: None,
-            pull_wanted_at: None,
-            pull_ended_at: LONG_AGO,
-            scan_ended_at: LONG_AGO,
-            saw_trash: false,
-            creates_from: LONG_AGO,
-            why_no_creates: None,
-            uploads_in_a_row: 0,
-            reads_in_a_row: 0,
-            failed_seq: 0,
-            jobs_done: 0,
+            uploads: Uploads::default(),
+            pulls: Pulls::default(),
+            scans: Scans::default(),
+            runs: Runs::default(),
         }
     }
 }
@@ -125,13 +113,13 @@ impl Mirror {
         });
         let Some((layout, load_from)) = bound else {
             let has_nothing_to_do = match state.scope {
-                Scope::Load => state.page_is_bare,
+                Scope::Load => state.connecting.page_is_bare,
                 Scope::Upload => self.ledger.first_record().await?.is_none(),
                 Scope::Everything => {
-                    state.page_is_bare && self.ledger.first_record().await?.is_none()
+                    state.connecting.page_is_bare && self.ledger.first_record().await?.is_none()
                 }
             };
-            return Ok(match state.next_connect {
+            return Ok(match state.connecting.next_try {
                 _ if has_nothing_to_do => Next::Nothing,
                 Some(later) if later > now => Next::At(later),
                 _ => Next::Now(Job::Connect),
@@ -154,27 +142,30 @@ impl Mirror {
         let believed = |mark| if mark > now + CLOCK_SLACK { LONG_AGO } else { mark };
         let [pulled_at, scanned_at, scan_wanted_at] =
             [marks.pulled_at, marks.scanned_at, marks.scan_wanted_at].map(believed);
-        state.pull_wanted_at = state.pull_wanted_at.map(|at| at.min(now));
+        state.pulls.wanted_at = state.pulls.wanted_at.map(|at| at.min(now));
         // Another process may have done the same work since.
-        state.pull.take_if(|walk| walk.began_at < pulled_at);
-        state.scan.take_if(|scan| scan.began_at() < scanned_at);
-        state.pull_wanted_at.take_if(|at| at.trunc_subsecs(3) <= pulled_at);
+        state.pulls.walk.take_if(|walk| walk.began_at < pulled_at);
+        state.scans.current.take_if(|scan| scan.began_at() < scanned_at);
+        state.pulls.wanted_at.take_if(|at| at.trunc_subsecs(3) <= pulled_at);
 
-        let mut upload = self.ledger.next_upload(now, state.creates_from, state.failed_seq).await?;
-        if upload.is_none() && std::mem::take(&mut state.failed_seq) > 0 {
-            upload = self.ledger.next_upload(now, state.creates_from, 0).await?;
+        let mut upload = self
+            .ledger
+            .next_upload(now, state.uploads.creates_from, state.uploads.failed_seq)
+            .await?;
+        if upload.is_none() && std::mem::take(&mut state.uploads.failed_seq) > 0 {
+            upload = self.ledger.next_upload(now, state.uploads.creates_from, 0).await?;
         }
         if upload.is_some() && pulled_at < believed(self.started_at).min(now).trunc_subsecs(3) {
             return Ok(Next::Now(Job::Pull { layout, pulled_at }));
         }
         let reads = state.scope == Scope::Everything;
         let (pull_pause, scan_pause) = self.pace.pauses(self.ledger.moved().await?.total());
-        let pull_at = pulled_at.max(believed(state.pull_ended_at)) + pull_pause;
-        let scan_at = scanned_at.max(believed(state.scan_ended_at)) + scan_pause;
-        let pulls = reads && (pull_at <= now || state.pull_wanted_at.is_some());
+        let pull_at = pulled_at.max(believed(state.pulls.ended_at)) + pull_pause;
+        let scan_at = scanned_at.max(believed(state.scans.ended_at)) + scan_pause;
+        let pulls = reads && (pull_at <= now || state.pulls.wanted_at.is_some());
         let scans = reads
             && (scan_at <= now || self.ledger.is_scanning().await? || scanned_at < scan_wanted_at);
-        let must_yield = (pulls || scans) && state.uploads_in_a_row >= UPLOADS_IN_A_ROW;
+        let must_yield = (pulls || scans) && state.runs.uploads >= UPLOADS_IN_A_ROW;
         let file = if reads { self.ledger.next_file().await? } else { None };
         let file_at = file.as_ref().map(|file| file.at);
         if let Some(item) = upload.filter(|_| !must_yield) {
@@ -182,8 +173,8 @@ impl Mirror {
         } else if let Some(file) = file.filter(|file| file.at <= now && !must_yield) {
             return Ok(Next::Now(Job::Attach(file)));
         } else if reads
-            && state.reads_in_a_row >= READS_IN_A_ROW
-            && state.pull_wanted_at.is_none()
+            && state.runs.reads >= READS_IN_A_ROW
+            && state.pulls.wanted_at.is_none()
             && let Some(due) = self.ledger.next_body(now).await?
         {
             return Ok(Next::Now(Job::Body { layout, due }));
@@ -192,7 +183,7 @@ impl Mirror {
         } else if scans {
             return Ok(Next::Now(Job::Scan { layout }));
         }
-        let retry_at = self.ledger.next_retry(state.creates_from).await?;
+        let retry_at = self.ledger.next_retry(state.uploads.creates_from).await?;
         if !reads {
             return Ok(retry_at.map_or(Next::Nothing, Next::At));
         }
@@ -210,37 +201,41 @@ impl Mirror {
 
     /// The caller must hold the lease.
     pub async fn perform(&self, job: Job, state: &mut SyncState) -> Result<(), NotionError> {
-        let in_a_row = std::mem::take(&mut state.uploads_in_a_row);
-        state.reads_in_a_row = match job {
-            Job::Pull { .. } | Job::Scan { .. } => state.reads_in_a_row.saturating_add(1),
+        let in_a_row = std::mem::take(&mut state.runs.uploads);
+        state.runs.reads = match job {
+            Job::Pull { .. } | Job::Scan { .. } => state.runs.reads.saturating_add(1),
             Job::Body { .. } => 0,
-            _ => state.reads_in_a_row,
+            _ => state.runs.reads,
         };
         let outcome = match job {
-            Job::Connect => self.connect(state).await,
-            Job::Load { layout, bookmark } => self.load_page(&layout, &bookmark, state).await,
+            Job::Connect => self.connect(state.scope, &mut state.connecting).await,
+            Job::Load { layout, bookmark } => {
+                self.load_page(&layout, &bookmark, &mut state.load).await
+            }
             Job::Upload { layout, item } => {
-                let outcome = self.upload(&layout, &item, state).await;
+                let outcome = self.upload(&layout, &item, &mut state.uploads).await;
                 if outcome.is_err() && item.page_id.is_some() {
-                    state.failed_seq = item.seq;
+                    state.uploads.failed_seq = item.seq;
                 }
                 // Writes that keep failing must not keep reads from their turn.
-                state.uploads_in_a_row =
+                state.runs.uploads =
                     if outcome.is_ok() { in_a_row.saturating_add(1) } else { UPLOADS_IN_A_ROW };
                 outcome
             }
-            Job::Pull { layout, pulled_at } => self.pull_page(&layout, pulled_at, state).await,
-            Job::Scan { layout } => self.scan_step(&layout, state).await,
+            Job::Pull { layout, pulled_at } => {
+                self.pull_page(&layout, pulled_at, &mut state.pulls).await
+            }
+            Job::Scan { layout } => self.scan_step(&layout, &mut state.scans).await,
             Job::Body { layout, due } => self.read_body(&layout, &due).await,
             Job::Attach(file) => {
-                state.uploads_in_a_row = in_a_row.saturating_add(1);
+                state.runs.uploads = in_a_row.saturating_add(1);
                 self.attach(&file).await
             }
         };
-        state.saw_trash |= matches!(outcome, Err(NotionError::Trashed));
+        state.pulls.saw_trash |= matches!(outcome, Err(NotionError::Trashed));
         if matches!(outcome, Err(NotionError::Trashed | NotionError::NotFound)) {
             // Any row may have looked gone, so the scan begins again.
-            state.scan = None;
+            state.scans.current = None;
             self.ledger.forget_scan().await?;
         }
         outcome

@@ -3,10 +3,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{
-    mirror::{Mirror, SyncState},
-    walk::Walk,
-};
+use super::{mirror::Mirror, walk::Walk};
 use crate::adapters::notion::{
     api::{NotionError, NotionId},
     schema::Layout,
@@ -22,13 +19,24 @@ pub enum SchemaCheck {
     Trusted,
 }
 
+#[derive(Default)]
+pub struct Pulls {
+    pub walk: Option<Walk>,
+    /// Present until a pull that began after this time is complete.
+    pub wanted_at: Option<DateTime<Utc>>,
+    /// The pause counts from here, so that a slow pull leaves time for other work.
+    pub ended_at: DateTime<Utc>,
+    /// A database was found in the trash, and has not been seen out of it.
+    pub saw_trash: bool,
+}
+
 impl Mirror {
     /// `bookmark` is where the store says that the load stands.
     pub async fn load_page(
         &self,
         layout: &Layout,
         bookmark: &str,
-        state: &mut SyncState,
+        load: &mut Option<Walk>,
     ) -> Result<(), NotionError> {
         let now = self.clock.now();
         if bookmark.is_empty() {
@@ -36,13 +44,13 @@ impl Mirror {
         }
         // Another process may have moved the load on, or begun it anew.
         let stored = Walk::resume(bookmark, now);
-        state.load.take_if(|walk| walk.bookmark() != stored.bookmark());
-        let walk = state.load.get_or_insert(stored);
+        load.take_if(|walk| walk.bookmark() != stored.bookmark());
+        let walk = load.get_or_insert(stored);
         // An empty store can have been bound long ago, to columns that have changed since.
         self.read_page(layout, walk, SchemaCheck::Reread).await?;
         let bookmark = walk.table(layout).map(|_| walk.bookmark());
         if bookmark.is_none() {
-            state.load = None;
+            *load = None;
             tracing::info!("finished loading from Notion");
         }
         Ok(self.ledger.set_load_from(bookmark.as_deref()).await?)
@@ -53,19 +61,19 @@ impl Mirror {
         &self,
         layout: &Layout,
         pulled_at: DateTime<Utc>,
-        state: &mut SyncState,
+        pulls: &mut Pulls,
     ) -> Result<(), NotionError> {
         let since = (pulled_at - OVERLAP - self.client.clock_lag()).max(DateTime::UNIX_EPOCH);
-        let walk = state.pull.get_or_insert_with(|| Walk::of_edited(since, self.clock.now()));
+        let walk = pulls.walk.get_or_insert_with(|| Walk::of_edited(since, self.clock.now()));
         // A database in the trash may still answer queries.
         // And a table that an earlier release has bound lacks the newer columns.
-        let is_doubtful = state.saw_trash || !layout.is_complete();
+        let is_doubtful = pulls.saw_trash || !layout.is_complete();
         let schema = if is_doubtful { SchemaCheck::Reread } else { SchemaCheck::Trusted };
         self.read_page(layout, walk, schema).await?;
         if walk.table(layout).is_none() {
             self.ledger.note_pulled(walk.began_at).await?;
-            (state.pull, state.saw_trash) = (None, false);
-            state.pull_ended_at = self.clock.now();
+            (pulls.walk, pulls.saw_trash) = (None, false);
+            pulls.ended_at = self.clock.now();
         }
         Ok(())
     }

@@ -6,12 +6,7 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 
-use super::{
-    mirror::{Mirror, SyncState},
-    pull::SchemaCheck,
-    reconcile::RowLocation,
-    walk::Walk,
-};
+use super::{mirror::Mirror, pull::SchemaCheck, reconcile::RowLocation, walk::Walk};
 use crate::adapters::{
     notion::{
         api::{NotionError, NotionId},
@@ -47,13 +42,16 @@ impl Scan {
     }
 }
 
+#[derive(Default)]
+pub struct Scans {
+    pub current: Option<Scan>,
+    /// The pause counts from here, so that a slow scan leaves time for other work.
+    pub ended_at: DateTime<Utc>,
+}
+
 impl Mirror {
-    pub async fn scan_step(
-        &self,
-        layout: &Layout,
-        state: &mut SyncState,
-    ) -> Result<(), NotionError> {
-        let Scan { walk, seen, missing_rows } = match &mut state.scan {
+    pub async fn scan_step(&self, layout: &Layout, scans: &mut Scans) -> Result<(), NotionError> {
+        let Scan { walk, seen, missing_rows } = match &mut scans.current {
             Some(scan) => scan,
             none => none.insert(self.resumed_scan().await?),
         };
@@ -95,7 +93,7 @@ impl Mirror {
                 self.ledger.retry_parked().await?;
             }
         }
-        (state.scan, state.scan_ended_at) = (None, self.clock.now());
+        (scans.current, scans.ended_at) = (None, self.clock.now());
         Ok(self.ledger.forget_scan().await?)
     }
 

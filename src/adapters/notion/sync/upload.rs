@@ -5,7 +5,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::json;
 
 use super::{
-    mirror::{Mirror, SyncState, next_look},
+    mirror::{Mirror, next_look},
     reconcile::{RowLocation, SeenRow},
 };
 use crate::{
@@ -24,12 +24,21 @@ use crate::{
 const TRIES_WHEN_BLOCKED: u32 = 6;
 const LONGEST_PAUSE_OF_CREATES: TimeDelta = TimeDelta::seconds(30);
 
+#[derive(Default)]
+pub struct Uploads {
+    /// Notion takes no new rows for now, and why.
+    pub creates_from: DateTime<Utc>,
+    pub why_no_creates: Option<String>,
+    /// The `seq` of the last record whose update failed. Later records go before it is tried again.
+    pub failed_seq: i64,
+}
+
 impl Mirror {
     pub async fn upload(
         &self,
         layout: &Layout,
         item: &TrackedRecord,
-        state: &mut SyncState,
+        uploads: &mut Uploads,
     ) -> Result<(), NotionError> {
         let id = &item.record.id;
         let outcome = match (&item.page_id, item.sent_at, layout.for_kind(item.record.kind)) {
@@ -38,9 +47,9 @@ impl Mirror {
             (None, Some(sent_at), _) => self.look_for(layout, item, sent_at).await,
             (None, None, Some(table)) if !item.is_deleted => match self.create(table, item).await {
                 Err(error @ (NotionError::OutOfBlocks | NotionError::Forbidden)) => {
-                    return self.pause_creates(error, state).await;
+                    return self.pause_creates(error, uploads).await;
                 }
-                outcome => outcome.inspect(|()| state.why_no_creates = None),
+                outcome => outcome.inspect(|()| uploads.why_no_creates = None),
             },
             (None, None, Some(_)) => Ok(self.ledger.needs_no_row(item).await?),
             (None, None, None) => {
@@ -93,11 +102,11 @@ impl Mirror {
     async fn pause_creates(
         &self,
         error: NotionError,
-        state: &mut SyncState,
+        uploads: &mut Uploads,
     ) -> Result<(), NotionError> {
         let now = self.clock.now();
-        state.creates_from = (now + self.pace.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
-        if state.why_no_creates.replace(error.to_string()).is_none() {
+        uploads.creates_from = (now + self.pace.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
+        if uploads.why_no_creates.replace(error.to_string()).is_none() {
             tracing::warn!("{error}. Records are kept in the local store and reach Notion later");
         }
         if let Some(trouble) = error.trouble() {

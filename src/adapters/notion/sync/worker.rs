@@ -111,9 +111,9 @@ impl Worker {
         let mut state = SyncState::new(Scope::Everything);
         let mut backoff = FIRST_BACKOFF;
         while !shutdown.is_cancelled() {
-            let done_before = state.jobs_done;
+            let done_before = state.runs.all_jobs;
             let end = self.pass(&mut state, shutdown, GRACE).await;
-            if state.jobs_done > done_before {
+            if state.runs.all_jobs > done_before {
                 backoff = FIRST_BACKOFF;
             }
             if !matches!(end, PassEnd::MustWait) {
@@ -252,7 +252,7 @@ impl Worker {
                 continue;
             }
             let next = self.mirror.next(state).await?;
-            if state.pull_wanted_at.is_none() {
+            if state.pulls.wanted_at.is_none() {
                 self.read_requests.note_pull_tried();
             }
             let job = match next {
@@ -279,7 +279,7 @@ impl Worker {
                 outcome = self.mirror.perform(job, state) => outcome?,
                 lost = self.keep_lease() => return Ok(lost.map(|()| PassEnd::MustWait)?),
             }
-            state.jobs_done += 1;
+            state.runs.all_jobs += 1;
             if is_load && state.scope != Scope::Upload {
                 self.mirror.progress.moved();
             }

@@ -12,13 +12,15 @@ use crate::{
 /// Repeats the condition of the index `records_to_erase`.
 const DUE: &str = "erase_at IS NOT NULL AND deleted <> 0 AND erase_at <= $1 AND erase_at <> 1";
 
-/// Has the record erased as soon as it is deleted, and a turn has ended.
+/// Has the record erased by the next [`erase_marked`], unless it still stands.
 pub async fn mark(
     transaction: &mut Transaction,
     notebook: &NotebookId,
     id: &str,
 ) -> Result<(), StoreError> {
-    let mark = driver::query("UPDATE records SET erase_at = 0 WHERE notebook = $1 AND id = $2");
+    let mark = driver::query(
+        "UPDATE records SET erase_at = 0 WHERE notebook = $1 AND id = $2 AND deleted <> 0",
+    );
     transaction.execute(mark.bind(notebook.as_str()).bind(id)).await?;
     Ok(())
 }
@@ -78,12 +80,14 @@ async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result
         format!(
             "UPDATE inbox SET body = '{no_words}', has_text = 0 WHERE state <> 'open' AND event_id IN ({turns})"
         ),
+        // A held reminder that is left is also about other records, and so must still go.
         format!(
-            "DELETE FROM outbox WHERE standing > 0 AND send_key IS NULL AND event_id IN ({turns})"
+            "DELETE FROM outbox WHERE purpose = 0 AND standing > 0 AND send_key IS NULL AND event_id IN ({turns})"
         ),
-        // The receipt for an erasure holds none of the words.
+        // The receipt for an erasure holds none of the words, nor does the state of a card's buttons.
         format!(
-            "UPDATE turns SET said = '', state = 'null', for_page = NULL,
+            "UPDATE turns SET said = '', for_page = NULL,
+                 state = CASE WHEN state LIKE '%\"ticks\":[{{%' THEN state ELSE 'null' END,
                  reply = CASE WHEN tools LIKE '%erase_record%' THEN reply ELSE '' END
              WHERE event_id IN ({turns})"
         ),

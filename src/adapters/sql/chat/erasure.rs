@@ -127,7 +127,7 @@ pub async fn follow_unsend(
     let file = query("DELETE FROM originals WHERE notebook = $1 AND message_id = $2");
     file.execute(&mut *transaction).await?;
     let filed = driver::scalar::<String>(
-        "SELECT record FROM journal WHERE action IN ('created', 'kept_as_note')
+        "SELECT record FROM journal WHERE action <> 'preferred'
            AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
     for record in

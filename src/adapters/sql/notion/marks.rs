@@ -92,6 +92,9 @@ impl NotionLedger {
         } else {
             "UPDATE notion_mirror SET scanned_at = $1, deletions = REPLACE(deletions, 'held', 'followed')"
         };
+        if acted_on == Deletions::Accepted {
+            self.stop_counting_deletions().await?;
+        }
         self.mark(statement, began_at).await
     }
 

@@ -224,6 +224,11 @@ impl NotionLedger {
         );
         let mut transaction = self.database.begin().await?;
         transaction.execute(row.bind(item.record.id.as_str())).await?;
+        // A write that was under way during an erasure has left a copy of the words here.
+        let erase_again = driver::query(
+            "UPDATE records SET erase_at = 0 WHERE seq = $1 AND deleted <> 0 AND erase_at IS NULL",
+        );
+        transaction.execute(erase_again.bind(item.seq)).await?;
         transaction.execute(self.settle(&item.record.id, item.version)).await?;
         marks::count(&mut transaction, SyncAction::Trashed, 1).await?;
         Ok(transaction.commit().await?)

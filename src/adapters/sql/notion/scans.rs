@@ -55,6 +55,15 @@ impl NotionLedger {
         Ok(())
     }
 
+    /// Ages those that the owner has accepted by a day, so that they hold up no further one.
+    pub(super) async fn stop_counting_deletions(&self) -> Result<(), StoreError> {
+        let age = driver::query(
+            "UPDATE records SET erase_at = erase_at - $1 WHERE deleted = 2 AND erase_at > $1",
+        );
+        self.database.writer.execute(age.bind(TimeDelta::days(1).num_milliseconds())).await?;
+        Ok(())
+    }
+
     /// How many records have followed their rows into Notion's trash within the last day.
     pub async fn deleted_lately(&self, now: DateTime<Utc>) -> Result<usize, StoreError> {
         let count = driver::query(

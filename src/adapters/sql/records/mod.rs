@@ -92,8 +92,7 @@ pub async fn replace(
     }
 
     if after.is_some() {
-        let statement = "UPDATE records SET deleted = 0, erase_at = CASE WHEN erase_at = 0 AND deleted = 0 THEN 0 END,
-                 kind = $3, content = $4, status = $5, due = $6,
+        let statement = "UPDATE records SET deleted = 0, erase_at = NULL, kind = $3, content = $4, status = $5, due = $6,
                  due_end = $7, repeat_rule = $8, amount = $9, currency = $10, tags = $11, captured_at = $12,
                  whole_day = $13, filed_at = $14, filed_until = $15, keywords = $16, remind = $17,
                  snoozed_until = $18, category = $19, people = $20, refund_of = $21, exceptions = $22,
@@ -102,13 +101,11 @@ pub async fn replace(
         store(database, transaction, statement, notebook, record).await?;
     } else {
         let seq: i64 = row.number("seq")?;
-        driver::query(
-            "UPDATE records SET deleted = 1, erase_at = COALESCE(erase_at, $2) WHERE seq = $1",
-        )
-        .bind(seq)
-        .bind((Utc::now() + TEXT_LIFE).timestamp_millis())
-        .execute(&mut *transaction)
-        .await?;
+        driver::query("UPDATE records SET deleted = 1, erase_at = $2 WHERE seq = $1")
+            .bind(seq)
+            .bind((Utc::now() + TEXT_LIFE).timestamp_millis())
+            .execute(&mut *transaction)
+            .await?;
         terms::remove(database, transaction, seq).await?;
     }
     Ok(true)

@@ -77,7 +77,7 @@ impl Worker {
                 (failures, moved_at) = (0, Instant::now());
             }
             // An empty page and an empty store have no table to pass over.
-            if matches!(end, PassEnd::CaughtUp) && state.page_is_bare {
+            if matches!(end, PassEnd::CaughtUp) && state.connecting.page_is_bare {
                 return Ok(None);
             }
             let binding = ledger.binding(&self.mirror.target.to_string()).await?;
@@ -86,10 +86,10 @@ impl Worker {
             let is_sent = ledger.pending().await? == 0;
             // Old rows get their categories after the last body.
             let has_more = matches!(end, PassEnd::Until(due) if self.time_until(due).is_zero());
-            if is_passed && (is_sent || state.why_no_creates.is_some()) {
+            if is_passed && (is_sent || state.uploads.why_no_creates.is_some()) {
                 let is_late = level_at.get_or_insert_with(Instant::now).elapsed() > TIME_FOR_BODIES;
                 if is_late || (!has_more && ledger.bodies_owed().await? == 0) {
-                    return Ok(state.why_no_creates.filter(|_| !is_sent));
+                    return Ok(state.uploads.why_no_creates.filter(|_| !is_sent));
                 }
             }
             let mut pause = ASK_FOR_LEASE_EVERY;

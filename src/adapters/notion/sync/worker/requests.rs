@@ -33,7 +33,7 @@ impl Worker {
     pub(super) async fn grant_pull(&self, state: &mut SyncState) -> Result<(), StoreError> {
         let Some(kind) = self.read_requests.grant_pull() else { return Ok(()) };
         let now = self.mirror.clock.now();
-        state.pull_wanted_at = Some(now);
+        state.pulls.wanted_at = Some(now);
         if kind == ReadKind::Scan {
             self.mirror.ledger.request_scan(now).await?;
         }
