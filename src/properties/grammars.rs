@@ -20,7 +20,7 @@ use crate::domain::{
     text::language::Language,
     time::{
         Moment,
-        phrase::{self, Context, Leaning},
+        phrase::{self, Context, Leaning, Mention},
     },
 };
 
@@ -41,8 +41,13 @@ pub fn time_phrases(input: &[u8]) {
     let leaning = if input.len().is_multiple_of(3) { Leaning::Past } else { Leaning::Future };
     let context = Context { now, zone, leaning };
     let (mentions, mut passed) = (phrase::find(&text, context), 0);
-    for span in mentions.iter().flat_map(|mention| &mention.spans) {
-        assert!(passed <= span.start && text.get(span.clone()).is_some(), "spans are in order");
+    let in_order = |mention: &Mention| mention.spans.is_sorted_by_key(|span| span.start);
+    assert!(mentions.iter().all(in_order), "the parts of a time are in order");
+    // The parts of a repeat may stand on both sides of another time.
+    let mut spans = Vec::from_iter(mentions.iter().flat_map(|mention| &mention.spans));
+    spans.sort_by_key(|span| (span.start, span.end));
+    for span in spans {
+        assert!(passed <= span.start && text.get(span.clone()).is_some(), "spans do not overlap");
         passed = span.end;
     }
     let alone = [phrase::read(&text, context), phrase::amend(&text, Moment::Instant(now), context)];

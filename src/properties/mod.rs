@@ -46,6 +46,15 @@ fn time_phrases() {
 }
 
 #[test]
+fn a_repeat_around_another_time_shares_no_words_with_it() {
+    for text in
+        ["9/1 x 4起每週二♚上7點 x 4起每週二♚上7點日文共8堂", "每週二 瑜珈 報名明天截止 晚上7點"]
+    {
+        grammars::time_phrases(text.as_bytes());
+    }
+}
+
+#[test]
 fn quick_rules() {
     let languages = ["languages/zh-TW", "languages/ja", "languages/en"].map(files).concat();
     let lines = || languages.iter().flat_map(|file| file.lines());
