@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 
 /** @typedef {(path: string, body: string) => string} Answerer */
 
-/** Emits each reply's text under its token, and "push". */
+/** Emits each reply's text, or its card's, under its token, and "push". */
 export const sent = new EventEmitter();
 
 /** Returns its address. @param {Answerer} answer */
@@ -24,7 +24,7 @@ export function lineAndModel(path, body) {
   if (path.endsWith("/completions")) return completion(body);
   if (path.endsWith("/reply") && body) {
     const { replyToken, messages } = JSON.parse(body);
-    sent.emit(replyToken, messages[0].text);
+    sent.emit(replyToken, messages[0].text ?? messages[0].altText);
   }
   if (path.endsWith("/push")) sent.emit("push");
   return '{"type":"none","sentMessages":[{"id":"1"}]}';
