@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use chrono::TimeDelta;
+use futures_util::future::try_join_all;
 use strum::VariantArray;
 
 use super::Figure;
@@ -32,10 +33,13 @@ impl Executor {
     pub(super) async fn count(&self, query: &RecordQuery) -> Result<Option<Figure>, StoreError> {
         let (zone, now) = (self.calendar.locale.zone, self.calendar.now);
         let (mut so_far, past) = (Vec::new(), self.past(query));
-        for happened in self.happenings(query) {
-            let found = self
-                .find(&RecordQuery { split: Some(Split::Category), ..happened.clone() })
-                .await?;
+        let mut happenings = self.happenings(query);
+        happenings.iter_mut().for_each(|it| it.split = Some(Split::Category));
+        let (tallies, all_series) = tokio::try_join!(
+            try_join_all(happenings.iter().map(|it| self.find(it))),
+            self.series_among(query)
+        )?;
+        for (happened, found) in happenings.into_iter().zip(tallies) {
             for kind in happened.kinds {
                 let all: u64 =
                     found.parts.iter().filter(|it| it.kind == kind).map(|it| it.count).sum();
@@ -44,7 +48,6 @@ impl Executor {
                 so_far.push((kind, all - refunds));
             }
         }
-        let all_series = self.series_among(query).await?;
         let events = || all_series.iter().filter(|it| it.kind == RecordKind::Event);
         let occurrences = |period| {
             events().map(|it| series::within(it, period, zone).count() as u64).sum::<u64>()

@@ -39,12 +39,15 @@ pub async fn run(
         selection.keep_matches(&search).await?;
         return unranked(&selection, query).await;
     }
-    let postings = terms::postings(database, &search.terms()).await?;
     // A loose match is worth listing, but "taxi to airport" must not add up "train to Osaka".
-    let whole = search.whole_matches(&postings);
-    let (mut found, mut measured) =
-        totals::tally_and_measure(&selection.among(&whole), query).await?;
+    let (mut matches, terms) = (selection.clone(), search.terms());
+    matches.keep_matches(&search).await?;
+    let (postings, (mut found, mut measured)) = tokio::try_join!(
+        terms::postings(database, &terms),
+        totals::tally_and_measure(&matches, query)
+    )?;
     if !query.whole_match && measured.len() < PLENTY {
+        let whole = search.whole_matches(&postings);
         let loose = selection.among(search.hits(&postings).difference(&whole));
         measured.extend(totals::measure(&loose).await?);
     }
