@@ -198,6 +198,9 @@ async fn make_this_versions_fixture() {
         "handled": handled,
         "undo": undo,
     });
+    // The deleted record must still be there to restore, whenever the fixture is opened.
+    let keep = "UPDATE records SET erase_at = 4102444800000 WHERE deleted <> 0";
+    sqlx::raw_sql(keep).execute(&mut mishu.database().await).await.unwrap();
     let backup = mishu.run(&["backup", target.to_str().unwrap()]).await;
     assert_eq!(backup.code, Some(0), "{backup:?}");
     std::fs::write(target.with_extension("json"), format!("{shown:#}\n")).unwrap();
