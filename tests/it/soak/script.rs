@@ -84,7 +84,8 @@ pub fn deal(size: Size) -> Vec<Chat> {
         .map(|number| match number % 100 {
             0..25 => Kind::Task,
             25..42 => Kind::Note,
-            42..67 => Kind::Expense(dice.random_range(1..900)),
+            // The rules are not sure of a price under $3, and ask the model.
+            42..67 => Kind::Expense(dice.random_range(3..900)),
             67..73 => Kind::ReminderInSeconds(dice.random_range(2..8)),
             73..79 => Kind::TaskInDays(dice.random_range(3..60)),
             79..84 => Kind::Total,
