@@ -1,5 +1,5 @@
 //! What must hold of anything that people write: times, messages and files. Each check panics if it
-//! does not. The targets in `fuzz/` run the same checks.
+//! does not. The targets in `.ci/fuzz/` run the same checks.
 
 use std::collections::HashSet;
 

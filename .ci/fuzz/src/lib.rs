@@ -3,9 +3,9 @@
 // The targets reach only a part of the domain.
 #![allow(dead_code, unused_imports, unused_macros)]
 
-#[path = "../../src/domain/mod.rs"]
+#[path = "../../../src/domain/mod.rs"]
 mod domain;
-#[path = "../../src/properties/grammars.rs"]
+#[path = "../../../src/properties/grammars.rs"]
 pub mod grammars;
 
-rust_i18n::i18n!("../languages", fallback = "en");
+rust_i18n::i18n!("../../languages", fallback = "en");
