@@ -84,10 +84,19 @@ impl Words {
     fn numerals(&self) -> Vec<Range<usize>> {
         let mut letters: Vec<char> = self.readable().chars().map(super::letters::fold).collect();
         // The digits of 7-11 and the 五十 of 五十嵐 belong to the name.
-        for name in self.entries(Class::Category).filter(|name| name.range.len() > 1) {
+        let is_name = |name: &&Entry| name.range.len() > 1 && !self.is_the_price(&name.range);
+        for name in self.entries(Class::Category).filter(is_name) {
             letters.get_mut(name.range.clone()).unwrap_or_default().fill('_');
         }
         numerals::runs(&letters)
+    }
+
+    /// 711 is a shop, but not as the only number and with a currency: $711, 711元.
+    fn is_the_price(&self, name: &Range<usize>) -> bool {
+        let mut keys = self.keys().iter().enumerate();
+        keys.all(|(at, key)| key.is_ascii_digit() == name.contains(&at))
+            && (self.ending(Class::Sign, name.start).is_some()
+                || self.starting(Class::Currency, name.end).is_some())
     }
 
     /// The amount, if the words are nothing else.
