@@ -95,7 +95,7 @@ async fn gemini_hears_a_recording_that_was_sent_as_a_file() {
     assert_eq!(reply, "🎙️ 会議の資料を印刷する\n☐ 資料を印刷");
     assert_eq!(
         model.requests()[0]["contents"][0]["parts"][0]["inlineData"]["mimeType"],
-        "audio/mp4"
+        "audio/m4a"
     );
 }
 

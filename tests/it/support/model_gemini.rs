@@ -12,6 +12,9 @@ use super::{
 };
 
 pub const PLACEHOLDER: &str = "skip_thought_signature_validator";
+/// The types of audio that Google documents.
+const SOUNDS: [&str; 10] =
+    ["wav", "mp3", "aiff", "aac", "ogg", "flac", "mpeg", "m4a", "opus", "webm"];
 
 pub struct Gemini;
 
@@ -179,6 +182,10 @@ fn check_contents(contents: &[Value]) -> Result<(), String> {
         let parts = items(&turn["parts"]);
         require(turn["role"] == "user" || turn["role"] == "model", "an unknown role")?;
         require(!parts.is_empty(), "a turn without parts")?;
+
+        let types = parts.iter().filter_map(|part| part["inlineData"]["mimeType"].as_str());
+        let mut sounds = types.filter_map(|it| it.strip_prefix("audio/"));
+        require(sounds.all(|it| SOUNDS.contains(&it)), "Unsupported MIME type")?;
 
         let responses: Vec<_> = parts.iter().filter_map(|it| it.get("functionResponse")).collect();
         require(responses.len() == calls.len(), "not as many response parts as calls")?;

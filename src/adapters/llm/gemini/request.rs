@@ -68,7 +68,9 @@ fn contents(transcript: &Transcript<'_>) -> Vec<Value> {
 }
 
 fn inline_data(file: &File) -> Value {
-    json!({"inlineData": {"mimeType": file.format.media_type(), "data": file.base64()}})
+    // Gemini's list of audio types has this name for it, and lacks the registered one.
+    let media_type = file.format.media_type().replace("audio/mp4", "audio/m4a");
+    json!({"inlineData": {"mimeType": media_type, "data": file.base64()}})
 }
 
 fn function_response((call, result): &(Call, ToolResult)) -> Value {
