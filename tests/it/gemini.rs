@@ -44,6 +44,18 @@ async fn a_refused_signature_is_replaced_by_the_placeholder() {
 }
 
 #[tokio::test]
+async fn low_thinking_is_asked_for_until_the_model_refuses_it() {
+    let refusal = Gemini.error(400, "Thinking level is not supported for this model.");
+    let (mishu, model) = start(&Gemini, [responds(refusal), looks_for("a"), says("No.")]).await;
+
+    assert_eq!(mishu.ask("any milk?").await["reply"], "No.");
+
+    let level = |request: &Value| request["generationConfig"]["thinkingConfig"].clone();
+    let levels = Vec::from_iter(model.requests().iter().map(level));
+    assert_eq!(levels, [json!({"thinkingLevel": "LOW"}), Value::Null, Value::Null]);
+}
+
+#[tokio::test]
 async fn a_malformed_call_never_runs_and_is_asked_for_again() {
     let script = [ends_in("MALFORMED_FUNCTION_CALL"), calls("create_record", note("milk"))];
     let (mishu, _model) = start(&Gemini, script).await;

@@ -18,8 +18,8 @@ use crate::{
         line_events::{OWNER, redelivered},
         model::{FakeModel, Gate},
         notion::FakeNotion,
-        postgres::Proxy,
-        process::Server,
+        postgres::{Proxy, Schema},
+        process::{Mishu, Server},
         wait::{until, until_some},
     },
 };
@@ -214,5 +214,20 @@ async fn run_under_kills(chats: usize, messages_each: usize) {
         let contents = records.iter().map(|record| record["content"].as_str().unwrap());
         assert_eq!(Vec::from_iter(contents.filter(|it| it.starts_with(&prefix))), expected);
         assert_eq!(answers(user), expected);
+    }
+}
+
+#[tokio::test]
+#[cfg_attr(not(postgres_tests), ignore = "TEST_POSTGRES_URL is not set")]
+async fn doctor_warns_of_a_pooled_address() {
+    let direct = Schema::create().await.url;
+    let mut pooled = direct.clone();
+    // The name is never looked up, since `hostaddr` says where the server is.
+    pooled.set_host(Some("ep-mishu-pooler.localhost")).unwrap();
+    pooled.query_pairs_mut().append_pair("hostaddr", "127.0.0.1");
+
+    for (url, verdict) in [(direct, "ok    store"), (pooled, "warn  store")] {
+        let report = Mishu::new().set("MISHU_DATABASE_URL", url).run(&["doctor"]).await.stdout;
+        assert!(report.contains(verdict), "{report}");
     }
 }

@@ -282,3 +282,24 @@ async fn somebody_elses_database_gains_the_columns_it_lacks_and_keeps_its_own() 
     notion.with(|space| assert_eq!(space.databases[0].columns[..2], theirs));
     assert_eq!(notion.count(CREATE_DATABASE), 0);
 }
+
+#[tokio::test]
+async fn a_database_that_was_moved_into_a_tab_is_found_and_not_made_again() {
+    let notion = FakeNotion::start().await;
+    let first = installation(&notion);
+    import(&first, &notes(&["passport"])).await;
+    serve_until_mirrored(&first).await;
+    notion.with(|space| {
+        let nesting = ["tab", "paragraph", "synced_block", "heading_4"];
+        let innermost =
+            nesting.iter().fold(PAGE.to_owned(), |parent, kind| space.add_container(&parent, kind));
+        space.databases[0].parent = innermost;
+    });
+    notion.excuse_haste();
+
+    let second = installation(&notion);
+    assert_eq!(second.run(&["sync"]).await.code, Some(0));
+
+    assert_eq!(second.field("content").await, ["passport"]);
+    assert_eq!(notion.count(CREATE_DATABASE), 1);
+}

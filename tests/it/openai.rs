@@ -206,3 +206,14 @@ async fn googles_daily_quota_is_not_retried_on_its_compatible_endpoint_either() 
 
     assert!(log.contains("the quota for today is used up"), "{log}");
 }
+
+#[tokio::test]
+async fn the_channel_that_groq_names_is_not_sent_back_to_it() {
+    let thought = delta(json!({"reasoning": "hm", "channel": "analysis"}));
+    let query = sends([thought, call("query_records", json!({}))]);
+    let (mishu, model) = start(&OpenAi, [query, says("None.")]).await;
+
+    ends(&mishu, "answered", 2, 0).await;
+
+    assert_eq!(echoed(&model, 1)["reasoning"], "hm");
+}

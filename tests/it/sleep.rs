@@ -252,6 +252,22 @@ async fn with_notion_it_sleeps_only_with_a_waker_and_after_its_rows_are_sent() {
 }
 
 #[tokio::test]
+async fn with_notions_webhook_it_sleeps_without_a_waker_and_pulls_on_waking() {
+    let notion = FakeNotion::start().await;
+    let mut app = stopped(vec![], |it| _ = it.set("MISHU_NOTION__WEBHOOK_TOKEN", "token")).await;
+    import(&app.mishu, &[json!({"type": "note", "content": "passport"})]).await;
+    notion.connect(app.mishu.set("MISHU_LANGUAGE", "en"));
+    start(&mut app).await;
+    until_asleep(&mut app).await;
+
+    notion.with(|space| space.edit("passport", &json!({"Content": "passport, top drawer"})));
+    start(&mut app).await;
+    until_asleep(&mut app).await;
+
+    assert_eq!(app.contents().await, ["passport, top drawer"]);
+}
+
+#[tokio::test]
 async fn a_request_that_meets_the_exit_is_answered_if_it_was_acknowledged() {
     let mut app = stopped(vec![files_task("買牛奶")], |mishu| _ = mishu.set(IDLE, "2")).await;
     start(&mut app).await;

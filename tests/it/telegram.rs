@@ -8,7 +8,7 @@ use crate::support::{
     app::TestApp,
     process::Mishu,
     telegram::{FakeTelegram, SECRET, TOKEN, USER, buttons, post},
-    wait::until,
+    wait::{until, until_some},
 };
 
 async fn start() -> (Mishu, FakeTelegram) {
@@ -105,6 +105,33 @@ async fn a_group_is_enabled_by_a_mention() {
     until("two answers", || telegram.texts().len() == 2).await;
     assert!(telegram.texts()[1].contains("12 💳Mei"), "{:?}", telegram.texts());
     assert!(mishu.records().await.is_empty());
+}
+
+#[tokio::test]
+async fn a_groups_reminder_mentions_the_one_who_asked_for_it() {
+    let (mishu, telegram) = start().await;
+    let server = mishu.serve().await;
+    let earlier = (Utc::now() - TimeDelta::minutes(10)).timestamp();
+    for text in ["@mishu_bot enable", "@mishu_bot remind me to book the court in 10 minutes"] {
+        let fields = json!({
+            "text": text,
+            "date": earlier,
+            "entities": [{"type": "mention", "offset": 0, "length": 10}],
+            "chat": {"id": -100, "type": "supergroup"},
+        });
+        post(&server, SECRET, &telegram.message(USER, fields)).await;
+    }
+
+    let reminder = until_some("a mention", async || {
+        telegram.calls("sendMessage").into_iter().find(|sent| sent["entities"].is_array())
+    })
+    .await;
+
+    let (text, mention) = (reminder["text"].as_str().unwrap(), &reminder["entities"][0]);
+    let from_mention = text.encode_utf16().skip(mention["offset"].as_u64().unwrap() as usize);
+    assert_eq!(String::from_utf16(&Vec::from_iter(from_mention)).unwrap(), "Mei");
+    assert_eq!((&mention["type"], &mention["user"]["id"]), (&json!("text_mention"), &json!(USER)));
+    assert!(text.contains("book the court"), "{text}");
 }
 
 #[tokio::test]

@@ -152,6 +152,8 @@ fn check_messages(body: &Value) -> Result<(), String> {
     for message in messages {
         let role = message["role"].as_str().unwrap_or_default();
         require(["system", "user", "assistant", "tool"].contains(&role), "an unknown role")?;
+        // Groq's refusal.
+        require(message.get("channel").is_none(), "property 'channel' is unsupported")?;
         if role == "tool" {
             let paired = unanswered.pop() == Some(&message["tool_call_id"]);
             require(paired, "a result that does not answer the next call")?;

@@ -136,7 +136,8 @@ impl Workspace {
             json!({"object": "block", "id": new_id(), "type": "paragraph", "has_children": false,
                 "paragraph": {"rich_text": text(words)}})
         };
-        let mut blocks: Vec<Value> = if is_page(id) {
+        let holds_blocks = is_page(id) || self.containers.iter().any(|it| it == id);
+        let mut blocks: Vec<Value> = if holds_blocks {
             let databases = self.databases.iter().filter(|database| database.parent == id);
             let databases = databases.map(|database| {
                 json!({"object": "block", "id": database.id, "type": "child_database",

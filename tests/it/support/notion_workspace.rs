@@ -32,6 +32,8 @@ pub struct Workspace {
     pub(super) uploads: HashMap<String, (String, Option<Vec<u8>>)>,
     /// Each with its page.
     pub(super) added_blocks: Vec<(String, Value)>,
+    /// The ids of the blocks that hold others.
+    pub(super) containers: Vec<String>,
 }
 
 /// One data source. A database with two of them is two of these with the same `id`.
@@ -69,6 +71,16 @@ impl Workspace {
     pub fn titles(&self) -> Vec<String> {
         let rows = self.databases.iter().flat_map(|database| &database.rows);
         rows.filter(|row| !row.in_trash).map(Row::title).collect()
+    }
+
+    /// Adds a block that holds others, such as a toggle, and returns its id.
+    pub fn add_container(&mut self, parent: &str, kind: &str) -> String {
+        let id = new_id();
+        let block =
+            json!({"object": "block", "id": id, "type": kind, "has_children": true, kind: {}});
+        self.added_blocks.push((parent.to_owned(), block));
+        self.containers.push(id.clone());
+        id
     }
 
     pub fn add_database(

@@ -183,7 +183,14 @@ fn is_sendable(body: &Value) -> bool {
             || button["callback_data"].as_str().is_some_and(|it| (1..=64).contains(&it.len()))
     };
     let units = body["text"].as_str().map_or(0, |text| text.encode_utf16().count());
-    body["chat_id"].is_i64() && (1..=4096).contains(&units) && buttons(body).all(fits)
+    let is_inside = |entity: &Value| {
+        let end = entity["offset"].as_u64().zip(entity["length"].as_u64()).map(|(at, n)| at + n);
+        end.is_some_and(|end| end <= units as u64)
+    };
+    body["chat_id"].is_i64()
+        && (1..=4096).contains(&units)
+        && buttons(body).all(fits)
+        && body["entities"].as_array().into_iter().flatten().all(is_inside)
 }
 
 fn is_command(entry: &Value) -> bool {

@@ -204,3 +204,21 @@ fn the_grace_call_keeps_its_tools_except_on_ollama() {
     assert_eq!([ollama.get("tools"), ollama.get("tool_choice")], [None, None]);
     assert_eq!(ollama["max_tokens"], 4096);
 }
+
+#[test]
+fn the_system_prompt_ends_in_a_cache_breakpoint_only_where_that_is_known() {
+    let system = |dialect| {
+        let body = request::body("m", dialect, &Transcript::new("Be brief.", &[], Vec::new()));
+        body["messages"][0]["content"].clone()
+    };
+    let openai = |model| Dialect::guess("https://api.openai.com/v1", model);
+    let refusal = error(400, json!({"message": "Unknown parameter: prompt_cache_breakpoint"}));
+
+    let marked = system(openai("gpt-6-luna"));
+
+    assert_eq!(marked[0]["prompt_cache_breakpoint"], json!({"mode": "explicit"}));
+    let refused = openai("gpt-6-luna").adapted_to(&refusal).unwrap().1;
+    for plain in [openai("gpt-4o"), Dialect::guess(LOOPBACK, "gpt-6-luna"), refused] {
+        assert_eq!(system(plain), "Be brief.");
+    }
+}
