@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::Value;
 
-use super::mirror::Mirror;
+use super::{mirror::Mirror, tables};
 use crate::{
     adapters::{
         notion::{
@@ -21,69 +21,73 @@ const MINUTE: TimeDelta = TimeDelta::minutes(1);
 const CLOCK_SLACK: TimeDelta = TimeDelta::seconds(5);
 const SHORTEST_PAUSE: TimeDelta = TimeDelta::seconds(4);
 
-impl Mirror {
-    pub async fn read_body(&self, layout: &Layout, due: &DueBody) -> Result<(), NotionError> {
-        let read_at = self.clock.now();
-        let body = match self.client.get(&format!("pages/{}/markdown", due.page_id)).await {
-            Ok(answer) => text_at(&answer, "/markdown").map(plain),
-            Err(NotionError::Refused(_) | NotionError::TooLarge) => None,
-            Err(NotionError::NotFound) => self.ensure_tables_answer(layout).await.map(|()| None)?,
-            Err(error @ (NotionError::Unanswered(_) | NotionError::Blocked(_))) => {
-                // It may be this body that Notion chokes on, so the others get their turn.
-                let pause = (read_at - due.noticed_at).clamp(SHORTEST_PAUSE, TimeDelta::hours(1));
-                self.ledger.keep_body(&due.id, None, Some(self.clock.now() + pause)).await?;
-                return Err(error);
-            }
-            Err(error) => return Err(error),
-        };
-        let again = (read_at < due.settles_at && body.is_some())
-            .then(|| self.next_reading(read_at, due.noticed_at, due.settles_at));
-        Ok(self.ledger.keep_body(&due.id, body.as_deref(), again).await?)
-    }
-
-    /// Schedules a read of the body, if the row has been edited since it was last seen.
-    pub async fn note_edit(&self, item: &TrackedRecord, page: &Value) -> Result<(), StoreError> {
-        let edit = self.edit_of(page);
-        if edit.stamp == item.stamp {
-            return Ok(());
+pub async fn read(mirror: &Mirror, layout: &Layout, due: &DueBody) -> Result<(), NotionError> {
+    let read_at = mirror.clock.now();
+    let body = match mirror.client.get(&format!("pages/{}/markdown", due.page_id)).await {
+        Ok(answer) => text_at(&answer, "/markdown").map(plain),
+        Err(NotionError::Refused(_) | NotionError::TooLarge) => None,
+        Err(NotionError::NotFound) => {
+            tables::ensure_all_answer(mirror, layout).await.map(|()| None)?
         }
-        self.ledger.note_edit(&item.record.id, &edit).await
-    }
-
-    pub fn edit_of(&self, page: &Value) -> RowEdit {
-        let now = self.clock.now();
-        let [time, author] = ["/last_edited_time", "/last_edited_by/id"]
-            .map(|pointer| text_at(page, pointer).unwrap_or_default());
-        let minute = time
-            .parse()
-            .map_or(now, |at: DateTime<Utc>| now.min(at.min(now) + self.client.clock_lag()));
-        RowEdit {
-            stamp: format!("{time} {author}"),
-            noticed_at: now.min(minute + MINUTE),
-            settles_at: minute + MINUTE + CLOCK_SLACK,
-            body_due: DateTime::UNIX_EPOCH,
+        Err(error @ (NotionError::Unanswered(_) | NotionError::Blocked(_))) => {
+            // It may be this body that Notion chokes on, so the others get their turn.
+            let pause = (read_at - due.noticed_at).clamp(SHORTEST_PAUSE, TimeDelta::hours(1));
+            mirror.ledger.keep_body(&due.id, None, Some(mirror.clock.now() + pause)).await?;
+            return Err(error);
         }
-    }
+        Err(error) => return Err(error),
+    };
+    let again = (read_at < due.settles_at && body.is_some())
+        .then(|| next_reading(mirror, read_at, due.noticed_at, due.settles_at));
+    Ok(mirror.ledger.keep_body(&due.id, body.as_deref(), again).await?)
+}
 
-    /// Our own write does not change the body, but can hide somebody's edit in the same minute, so
-    /// the body is read when that minute is over.
-    pub fn own_edit(&self, reply: &Value) -> RowEdit {
-        let edit = self.edit_of(reply);
-        RowEdit { body_due: edit.settles_at, ..edit }
+/// Schedules a read of the body, if the row has been edited since it was last seen.
+pub async fn note_edit(
+    mirror: &Mirror,
+    item: &TrackedRecord,
+    page: &Value,
+) -> Result<(), StoreError> {
+    let edit = edit_of(mirror, page);
+    if edit.stamp == item.stamp {
+        return Ok(());
     }
+    mirror.ledger.note_edit(&item.record.id, &edit).await
+}
 
-    /// Notion rounds edit times to the minute, so a further edit in the same minute cannot be seen.
-    /// The body is therefore read again at growing intervals, and a last time when the minute is
-    /// over.
-    fn next_reading(
-        &self,
-        now: DateTime<Utc>,
-        noticed_at: DateTime<Utc>,
-        settles_at: DateTime<Utc>,
-    ) -> DateTime<Utc> {
-        let pause = ((now - noticed_at) * 2).max(SHORTEST_PAUSE);
-        settles_at.min((now + pause).max(now + self.pace.pull_every))
+pub fn edit_of(mirror: &Mirror, page: &Value) -> RowEdit {
+    let now = mirror.clock.now();
+    let [time, author] = ["/last_edited_time", "/last_edited_by/id"]
+        .map(|pointer| text_at(page, pointer).unwrap_or_default());
+    let minute = time
+        .parse()
+        .map_or(now, |at: DateTime<Utc>| now.min(at.min(now) + mirror.client.clock_lag()));
+    RowEdit {
+        stamp: format!("{time} {author}"),
+        noticed_at: now.min(minute + MINUTE),
+        settles_at: minute + MINUTE + CLOCK_SLACK,
+        body_due: DateTime::UNIX_EPOCH,
     }
+}
+
+/// Our own write does not change the body, but can hide somebody's edit in the same minute, so
+/// the body is read when that minute is over.
+pub fn own_edit(mirror: &Mirror, reply: &Value) -> RowEdit {
+    let edit = edit_of(mirror, reply);
+    RowEdit { body_due: edit.settles_at, ..edit }
+}
+
+/// Notion rounds edit times to the minute, so a further edit in the same minute cannot be seen.
+/// The body is therefore read again at growing intervals, and a last time when the minute is
+/// over.
+fn next_reading(
+    mirror: &Mirror,
+    now: DateTime<Utc>,
+    noticed_at: DateTime<Utc>,
+    settles_at: DateTime<Utc>,
+) -> DateTime<Utc> {
+    let pause = ((now - noticed_at) * 2).max(SHORTEST_PAUSE);
+    settles_at.min((now + pause).max(now + mirror.pace.pull_every))
 }
 
 /// Notion's markdown without its tags, its escapes and the signed links of its files.

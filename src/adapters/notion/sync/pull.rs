@@ -3,7 +3,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{mirror::Mirror, walk::Walk};
+use super::{adopt, mirror::Mirror, tables, walk::Walk};
 use crate::adapters::notion::{
     api::{NotionError, NotionId},
     schema::Layout,
@@ -20,6 +20,11 @@ pub enum SchemaCheck {
 }
 
 #[derive(Default)]
+pub struct Load {
+    walk: Option<Walk>,
+}
+
+#[derive(Default)]
 pub struct Pulls {
     pub walk: Option<Walk>,
     /// Present until a pull that began after this time is complete.
@@ -30,71 +35,73 @@ pub struct Pulls {
     pub saw_trash: bool,
 }
 
-impl Mirror {
+impl Load {
     /// `bookmark` is where the store says that the load stands.
-    pub async fn load_page(
-        &self,
+    pub async fn step(
+        &mut self,
+        mirror: &Mirror,
         layout: &Layout,
         bookmark: &str,
-        load: &mut Option<Walk>,
     ) -> Result<(), NotionError> {
-        let now = self.clock.now();
+        let now = mirror.clock.now();
         if bookmark.is_empty() {
-            self.ledger.note_fresh_start(now).await?;
+            mirror.ledger.note_fresh_start(now).await?;
         }
         // Another process may have moved the load on, or begun it anew.
         let stored = Walk::resume(bookmark, now);
-        load.take_if(|walk| walk.bookmark() != stored.bookmark());
-        let walk = load.get_or_insert(stored);
+        self.walk.take_if(|walk| walk.bookmark() != stored.bookmark());
+        let walk = self.walk.get_or_insert(stored);
         // An empty store can have been bound long ago, to columns that have changed since.
-        self.read_page(layout, walk, SchemaCheck::Reread).await?;
+        read_page(mirror, layout, walk, SchemaCheck::Reread).await?;
         let bookmark = walk.table(layout).map(|_| walk.bookmark());
         if bookmark.is_none() {
-            *load = None;
+            self.walk = None;
             tracing::info!("finished loading from Notion");
         }
-        Ok(self.ledger.set_load_from(bookmark.as_deref()).await?)
+        Ok(mirror.ledger.set_load_from(bookmark.as_deref()).await?)
     }
+}
 
+impl Pulls {
     /// The mark moves only after the last page, so a pull that is cut short misses nothing.
-    pub async fn pull_page(
-        &self,
+    pub async fn step(
+        &mut self,
+        mirror: &Mirror,
         layout: &Layout,
         pulled_at: DateTime<Utc>,
-        pulls: &mut Pulls,
     ) -> Result<(), NotionError> {
-        let since = (pulled_at - OVERLAP - self.client.clock_lag()).max(DateTime::UNIX_EPOCH);
-        let walk = pulls.walk.get_or_insert_with(|| Walk::of_edited(since, self.clock.now()));
+        let since = (pulled_at - OVERLAP - mirror.client.clock_lag()).max(DateTime::UNIX_EPOCH);
+        let walk = self.walk.get_or_insert_with(|| Walk::of_edited(since, mirror.clock.now()));
         // A database in the trash may still answer queries.
         // And a table that an earlier release has bound lacks the newer columns.
-        let is_doubtful = pulls.saw_trash || !layout.is_complete();
+        let is_doubtful = self.saw_trash || !layout.is_complete();
         let schema = if is_doubtful { SchemaCheck::Reread } else { SchemaCheck::Trusted };
-        self.read_page(layout, walk, schema).await?;
+        read_page(mirror, layout, walk, schema).await?;
         if walk.table(layout).is_none() {
-            self.ledger.note_pulled(walk.began_at).await?;
-            (pulls.walk, pulls.saw_trash) = (None, false);
-            pulls.ended_at = self.clock.now();
+            mirror.ledger.note_pulled(walk.began_at).await?;
+            (self.walk, self.saw_trash) = (None, false);
+            self.ended_at = mirror.clock.now();
         }
         Ok(())
     }
+}
 
-    /// Takes in the walk's next page, and returns the ids of its rows.
-    pub async fn read_page(
-        &self,
-        layout: &Layout,
-        walk: &mut Walk,
-        schema: SchemaCheck,
-    ) -> Result<Vec<NotionId>, NotionError> {
-        let Some(table) = walk.table(layout) else { return Ok(Vec::new()) };
-        let mut fresh = None;
-        if schema == SchemaCheck::Reread && walk.begins_a_query() {
-            fresh = self.refresh(table).await?;
-        }
-        let table = fresh.as_ref().unwrap_or(table);
-        let batch = walk.read(&self.client, table).await?;
-        self.take_rows(layout, table, &batch.pages).await?;
-        let ids = batch.pages.iter().filter_map(NotionId::of).collect();
-        walk.pass(batch);
-        Ok(ids)
+/// Takes in the walk's next page, and returns the ids of its rows.
+pub async fn read_page(
+    mirror: &Mirror,
+    layout: &Layout,
+    walk: &mut Walk,
+    schema: SchemaCheck,
+) -> Result<Vec<NotionId>, NotionError> {
+    let Some(table) = walk.table(layout) else { return Ok(Vec::new()) };
+    let mut fresh = None;
+    if schema == SchemaCheck::Reread && walk.begins_a_query() {
+        fresh = tables::refresh(mirror, table).await?;
     }
+    let table = fresh.as_ref().unwrap_or(table);
+    let batch = walk.read(&mirror.client, table).await?;
+    adopt::rows(mirror, layout, table, &batch.pages).await?;
+    let ids = batch.pages.iter().filter_map(NotionId::of).collect();
+    walk.pass(batch);
+    Ok(ids)
 }

@@ -4,40 +4,35 @@ use std::borrow::Cow;
 
 use chrono::{DateTime, TimeDelta};
 use chrono_tz::UTC;
-use rust_i18n::t;
 use serde_json::Value;
 use strum::VariantArray;
 
-use super::mirror::Mirror;
+use super::{
+    body, deletion,
+    fetch::{self, RowLocation},
+    mirror::Mirror,
+    tables,
+};
 use crate::{
     adapters::{
         notion::{
-            api::{NotionError, NotionId, is_trashed, text_at},
+            api::NotionError,
             row::{HIDDEN, Merged, Part, Row, differences, known_from, merge, overlay, with_saved},
             schema::{Field, Layout, Table},
         },
-        sql::{Deletions, MergedRow, TrackedRecord},
+        sql::{MergedRow, TrackedRecord},
     },
     domain::{
         chat::news::News,
         formats::record_json::{Defaults, RecordJson},
-        notebook::NotebookId,
         reading::Categoriser,
         record::{Record, RecordId},
-        text::language::Language,
     },
-    ports::{StoreError, memory::MemoryPort},
+    ports::StoreError,
 };
 
 /// Notion names no bound on how long a query may show a row as it was.
 const LONGEST_LAG: TimeDelta = TimeDelta::minutes(10);
-
-pub enum RowLocation<'a> {
-    Live(Value, &'a Table),
-    Trashed,
-    /// Purged, archived, moved to another place, or no longer shared.
-    Lost,
-}
 
 /// A row as Notion sent it, with the record that it reads as.
 pub struct SeenRow<'a> {
@@ -91,188 +86,95 @@ impl<'a> SeenRow<'a> {
     }
 }
 
-impl Mirror {
-    /// Reads one record's row, as before its reminder or after a webhook.
-    pub async fn reread(&self, id: &RecordId) -> Result<(), NotionError> {
-        let (Some(layout), Some(item)) = (self.layout().await?, self.ledger.record(id).await?)
-        else {
-            return Ok(());
-        };
-        let Some(page_id) = item.page_id.as_deref().filter(|_| !item.owes_trashing()) else {
-            return Ok(());
-        };
-        match self.fetch(&layout, page_id).await? {
-            RowLocation::Live(page, table) => {
-                self.take_fetched(&item, &page, table).await.map(drop)
-            }
-            _ if item.is_deleted || item.may_be_trashed => Ok(()),
-            _ => self.follow_deletion(&layout, &item).await.map(drop),
-        }
+/// Reads one record's row, as before its reminder or after a webhook.
+pub async fn reread(mirror: &Mirror, id: &RecordId) -> Result<(), NotionError> {
+    let (Some(layout), Some(item)) =
+        (tables::layout(mirror).await?, mirror.ledger.record(id).await?)
+    else {
+        return Ok(());
+    };
+    let Some(page_id) = item.page_id.as_deref().filter(|_| !item.owes_trashing()) else {
+        return Ok(());
+    };
+    match fetch::row(mirror, &layout, page_id).await? {
+        RowLocation::Live(page, table) => take_fetched(mirror, &item, &page, table).await.map(drop),
+        _ if item.is_deleted || item.may_be_trashed => Ok(()),
+        _ => deletion::follow(mirror, &layout, &item).await.map(drop),
     }
+}
 
-    /// Reads a row by its id. Unlike a query, this always shows its latest state.
-    pub async fn fetch<'a>(
-        &self,
-        layout: &'a Layout,
-        page_id: &str,
-    ) -> Result<RowLocation<'a>, NotionError> {
-        let page = match self.client.get(&format!("pages/{page_id}")).await {
-            Err(NotionError::NotFound) => return Ok(RowLocation::Lost),
-            page => page?,
-        };
-        if is_trashed(&page) {
-            return Ok(RowLocation::Trashed);
-        }
-        if page.get("parent").is_none() || page.get("properties").is_none() {
-            return Err(NotionError::lacks("the row"));
-        }
-        let source = text_at(&page, "/parent/data_source_id").map(NotionId::parse);
-        let table = source.and_then(|source| layout.of_source(&source.ok()?.to_string()));
-        let table = table.filter(|_| page.get("is_archived") != Some(&Value::Bool(true)));
-        Ok(table.map_or(RowLocation::Lost, |table| RowLocation::Live(page, table)))
+/// Takes in a row from a query, which may be older than what is known of it.
+pub async fn take_listed(
+    mirror: &Mirror,
+    layout: &Layout,
+    item: &TrackedRecord,
+    seen: &SeenRow<'_>,
+) -> Result<(), NotionError> {
+    let Some(page_id) = item.page_id.as_deref().filter(|_| !item.owes_trashing()) else {
+        return Ok(());
+    };
+    let theirs = seen.as_state_of(item);
+    let is_as_known = item.base.as_ref().is_some_and(|it| differences(it, &theirs).is_empty());
+    // A row that was found for a record may settle it, even if it is as it was sent.
+    let may_settle = item.synced_version == 0 && item.confirmed_at == DateTime::UNIX_EPOCH;
+    if is_as_known && item.replaced.is_empty() && !item.is_deleted && !may_settle {
+        return Ok(body::note_edit(mirror, item, seen.page).await?);
     }
+    let may_be_stale = item.is_deleted
+        || item.may_be_trashed
+        || item.attempt.is_some()
+        || mirror.clock.now() - item.confirmed_at < LONGEST_LAG;
+    if !may_be_stale {
+        return Ok(take(mirror, item, seen, false).await.map(drop)?);
+    }
+    match fetch::row(mirror, layout, page_id).await? {
+        RowLocation::Live(page, table) => take_fetched(mirror, item, &page, table).await.map(drop),
+        _ => Ok(()),
+    }
+}
 
-    /// Takes in a row from a query, which may be older than what is known of it.
-    pub async fn take_listed(
-        &self,
-        layout: &Layout,
-        item: &TrackedRecord,
-        seen: &SeenRow<'_>,
-    ) -> Result<(), NotionError> {
-        let Some(page_id) = item.page_id.as_deref().filter(|_| !item.owes_trashing()) else {
-            return Ok(());
-        };
-        let theirs = seen.as_state_of(item);
-        let is_as_known = item.base.as_ref().is_some_and(|it| differences(it, &theirs).is_empty());
-        // A row that was found for a record may settle it, even if it is as it was sent.
-        let may_settle = item.synced_version == 0 && item.confirmed_at == DateTime::UNIX_EPOCH;
-        if is_as_known && item.replaced.is_empty() && !item.is_deleted && !may_settle {
-            return Ok(self.note_edit(item, seen.page).await?);
-        }
-        let may_be_stale = item.is_deleted
-            || item.may_be_trashed
-            || item.attempt.is_some()
-            || self.clock.now() - item.confirmed_at < LONGEST_LAG;
-        if !may_be_stale {
-            return Ok(self.take(item, seen, false).await.map(drop)?);
-        }
-        match self.fetch(layout, page_id).await? {
-            RowLocation::Live(page, table) => self.take_fetched(item, &page, table).await.map(drop),
-            _ => Ok(()),
-        }
-    }
+/// Returns the merged record's version, or `None` if a change in the chat came first.
+pub async fn take_fetched(
+    mirror: &Mirror,
+    item: &TrackedRecord,
+    page: &Value,
+    table: &Table,
+) -> Result<Option<i64>, NotionError> {
+    let table = tables::for_rows(mirror, table, std::slice::from_ref(page)).await?;
+    // Finding a column replaced leaves a note on every record.
+    let noted = match table {
+        Cow::Owned(_) => mirror.ledger.record(&item.record.id).await?,
+        Cow::Borrowed(_) => None,
+    };
+    let item = noted.as_ref().filter(|noted| noted.version == item.version).unwrap_or(item);
+    let seen = SeenRow::new(page, &table, tables::defaults(mirror, &table).await?);
+    Ok(take(mirror, item, &seen, true).await?)
+}
 
-    /// Returns the merged record's version, or `None` if a change in the chat came first.
-    pub async fn take_fetched(
-        &self,
-        item: &TrackedRecord,
-        page: &Value,
-        table: &Table,
-    ) -> Result<Option<i64>, NotionError> {
-        let table = self.table_for(table, std::slice::from_ref(page)).await?;
-        // Finding a column replaced leaves a note on every record.
-        let noted = match table {
-            Cow::Owned(_) => self.ledger.record(&item.record.id).await?,
-            Cow::Borrowed(_) => None,
-        };
-        let item = noted.as_ref().filter(|noted| noted.version == item.version).unwrap_or(item);
-        let seen = SeenRow::new(page, &table, self.defaults(&table).await?);
-        Ok(self.take(item, &seen, true).await?)
-    }
-
-    /// Deletes a record whose row was seen to be gone. False while deletions are held.
-    pub async fn follow_deletion(
-        &self,
-        layout: &Layout,
-        item: &TrackedRecord,
-    ) -> Result<bool, NotionError> {
-        if self.ledger.marks().await?.deletions == Deletions::Held {
-            return Ok(false);
-        }
-        self.ensure_tables_answer(layout).await?;
-        self.remove_here(layout, item).await?;
-        Ok(true)
-    }
-
-    /// Deletes the record whose row is gone. A local edit that was not yet uploaded is lost, and
-    /// the owner is told.
-    pub async fn remove_here(
-        &self,
-        layout: &Layout,
-        item: &TrackedRecord,
-    ) -> Result<(), StoreError> {
-        if item.is_deleted || item.may_be_trashed {
-            return Ok(());
-        }
-        let language = layout.tables.first().map_or(Language::English, Table::language);
-        let news = item.is_ahead().then(|| News::Conflict {
-            content: item.base.as_ref().unwrap_or(&item.record).content.as_str().to_owned(),
-            field: t!("notion.trash", locale = language.tag()).into_owned(),
-            ours: item.record.content.as_str().to_owned(),
-        });
-        self.ledger.remove_here(item, news.as_ref(), self.clock.now()).await
-    }
-
-    /// Fails unless every table can be read. Call it before deleting, since every row of a database
-    /// that is unshared or in the trash looks deleted.
-    pub async fn ensure_tables_answer(&self, layout: &Layout) -> Result<(), NotionError> {
-        for table in &layout.tables {
-            self.refresh(table).await?;
-        }
-        Ok(())
-    }
-
-    /// The table by which these rows are to be read: a fresh one, if they show it to have changed.
-    pub async fn table_for<'a>(
-        &self,
-        table: &'a Table,
-        pages: &[Value],
-    ) -> Result<Cow<'a, Table>, NotionError> {
-        let mut rows = pages.iter().filter_map(|page| Row::new(page, table));
-        if !rows.any(|row| row.outdates_table()) {
-            return Ok(Cow::Borrowed(table));
-        }
-        Ok(self.refresh(table).await?.map_or(Cow::Borrowed(table), Cow::Owned))
-    }
-
-    pub async fn defaults(&self, table: &Table) -> Result<Defaults, StoreError> {
-        let mut locale = self.locale;
-        locale.configured.language.get_or_insert(table.language());
-        let locale = locale.resolve(self.local.preferences(&NotebookId::owner()).await?, "", None);
-        Ok(Defaults { zone: locale.zone, currency: locale.currency, now: self.clock.now() })
-    }
-
-    async fn take(
-        &self,
-        item: &TrackedRecord,
-        seen: &SeenRow<'_>,
-        is_confirmed: bool,
-    ) -> Result<Option<i64>, StoreError> {
-        let theirs = seen.as_state_of(item);
-        let Merged { record, conflicts } = reconcile(item, &theirs, seen.unfilled(item));
-        let tell = |part: Part| {
-            let field = part.fields().first().filter(|field| **field != Field::Captured)?;
-            Some(News::Conflict {
-                content: record.content.as_str().to_owned(),
-                field: seen.table.column_name(*field),
-                ours: part.text(&item.record, seen.defaults.zone, seen.table.language()),
-            })
-        };
-        let news: Vec<News> = conflicts.into_iter().filter_map(tell).collect();
-        let is_in_sync = differences(&record, &theirs).is_empty();
-        let lesson = seen.lesson(item, &record);
-        let intake = MergedRow {
-            record: &record,
-            base: &theirs,
-            is_in_sync,
-            is_confirmed,
-            news: &news,
-            lesson,
-        };
-        let version = self.ledger.take_in(item, intake, self.clock.now()).await?;
-        self.note_edit(item, seen.page).await?;
-        Ok(version)
-    }
+async fn take(
+    mirror: &Mirror,
+    item: &TrackedRecord,
+    seen: &SeenRow<'_>,
+    is_confirmed: bool,
+) -> Result<Option<i64>, StoreError> {
+    let theirs = seen.as_state_of(item);
+    let Merged { record, conflicts } = reconcile(item, &theirs, seen.unfilled(item));
+    let tell = |part: Part| {
+        let field = part.fields().first().filter(|field| **field != Field::Captured)?;
+        Some(News::Conflict {
+            content: record.content.as_str().to_owned(),
+            field: seen.table.column_name(*field),
+            ours: part.text(&item.record, seen.defaults.zone, seen.table.language()),
+        })
+    };
+    let news: Vec<News> = conflicts.into_iter().filter_map(tell).collect();
+    let is_in_sync = differences(&record, &theirs).is_empty();
+    let lesson = seen.lesson(item, &record);
+    let intake =
+        MergedRow { record: &record, base: &theirs, is_in_sync, is_confirmed, news: &news, lesson };
+    let version = mirror.ledger.take_in(item, intake, mirror.clock.now()).await?;
+    body::note_edit(mirror, item, seen.page).await?;
+    Ok(version)
 }
 
 fn reconcile(item: &TrackedRecord, theirs: &Record, unfilled: Vec<Part>) -> Merged {

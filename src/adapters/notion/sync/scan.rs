@@ -6,7 +6,14 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 
-use super::{mirror::Mirror, pull::SchemaCheck, reconcile::RowLocation, walk::Walk};
+use super::{
+    deletion::{self, is_mass},
+    fetch::{self, RowLocation},
+    mirror::Mirror,
+    pull::{self, SchemaCheck},
+    tables,
+    walk::Walk,
+};
 use crate::adapters::{
     notion::{
         api::{NotionError, NotionId},
@@ -14,11 +21,6 @@ use crate::adapters::{
     },
     sql::{Deletions, ScanStep},
 };
-
-/// Deletions look like an accident if `MANY` rows are gone, or if `MANY_OF_FEW` are and they make
-/// up a third of all rows.
-const MANY_OF_FEW: usize = 5;
-const MANY: usize = 25;
 
 pub struct Scan {
     walk: Walk,
@@ -49,23 +51,23 @@ pub struct Scans {
     pub ended_at: DateTime<Utc>,
 }
 
-impl Mirror {
-    pub async fn scan_step(&self, layout: &Layout, scans: &mut Scans) -> Result<(), NotionError> {
-        let Scan { walk, seen, missing_rows } = match &mut scans.current {
+impl Scans {
+    pub async fn step(&mut self, mirror: &Mirror, layout: &Layout) -> Result<(), NotionError> {
+        let Scan { walk, seen, missing_rows } = match &mut self.current {
             Some(scan) => scan,
-            none => none.insert(self.resumed_scan().await?),
+            none => none.insert(resumed_scan(mirror).await?),
         };
         let began_at = walk.began_at;
         if walk.table(layout).is_some() {
-            let listed = self.read_page(layout, walk, SchemaCheck::Reread).await?;
+            let listed = pull::read_page(mirror, layout, walk, SchemaCheck::Reread).await?;
             let page_ids = listed.iter().map(ToString::to_string).collect();
             seen.extend(listed);
             let step = ScanStep { began_at, bookmark: walk.bookmark(), page_ids };
-            return Ok(self.ledger.note_scan_step(&step).await?);
+            return Ok(mirror.ledger.note_scan_step(&step).await?);
         }
         let missing_rows = match missing_rows {
             Some(missing_rows) => missing_rows,
-            None => missing_rows.insert(self.find_missing_rows(seen, began_at).await?),
+            None => missing_rows.insert(find_missing_rows(mirror, seen, began_at).await?),
         };
         if missing_rows.deletions != Deletions::Accepted
             && !missing_rows.gone.is_empty()
@@ -74,87 +76,60 @@ impl Mirror {
                 missing_rows.expected + missing_rows.lately,
             )
         {
-            self.ensure_tables_answer(layout).await?;
+            tables::ensure_all_answer(mirror, layout).await?;
             let count = missing_rows.gone.len() + missing_rows.missing.len();
             tracing::warn!(count, "many rows have vanished from Notion, so none is deleted here");
-            self.ledger.hold_deletions(began_at, count as u64).await?;
+            mirror.ledger.hold_deletions(began_at, count as u64).await?;
         } else if let Some(page_id) = missing_rows.missing.last() {
             // A query that lags leaves out rows that are there.
-            if !matches!(self.fetch(layout, page_id).await?, RowLocation::Live(..)) {
+            if !matches!(fetch::row(mirror, layout, page_id).await?, RowLocation::Live(..)) {
                 missing_rows.gone.push(page_id.clone());
             }
             missing_rows.missing.pop();
             return Ok(());
         } else {
-            self.remove_all(layout, &missing_rows.gone).await?;
-            self.ledger.note_scanned(began_at, missing_rows.deletions).await?;
+            deletion::remove_all(mirror, layout, &missing_rows.gone).await?;
+            mirror.ledger.note_scanned(began_at, missing_rows.deletions).await?;
             if missing_rows.deletions != Deletions::Followed {
                 // Edits to rows that had vanished were parked meanwhile.
-                self.ledger.retry_parked().await?;
+                mirror.ledger.retry_parked().await?;
             }
         }
-        (scans.current, scans.ended_at) = (None, self.clock.now());
-        Ok(self.ledger.forget_scan().await?)
-    }
-
-    /// The scan that an earlier process left, or else a new one. One from before the last was asked
-    /// for, or was finished, would miss what has been deleted since.
-    async fn resumed_scan(&self) -> Result<Scan, NotionError> {
-        let (now, steps, marks) =
-            (self.clock.now(), self.ledger.scan_steps().await?, self.ledger.marks().await?);
-        let is_of_use = |step: &&ScanStep| {
-            (marks.scanned_at.max(marks.scan_wanted_at)..=now).contains(&step.began_at)
-        };
-        let Some(last) = steps.last().filter(is_of_use) else {
-            self.ledger.forget_scan().await?;
-            return Ok(Scan { walk: Walk::of_all(now), seen: HashSet::new(), missing_rows: None });
-        };
-        let seen =
-            steps.iter().flat_map(|step| &step.page_ids).filter_map(|id| NotionId::parse(id).ok());
-        Ok(Scan {
-            walk: Walk::resume(&last.bookmark, last.began_at),
-            seen: seen.collect(),
-            missing_rows: None,
-        })
-    }
-
-    async fn find_missing_rows(
-        &self,
-        seen: &HashSet<NotionId>,
-        began_at: DateTime<Utc>,
-    ) -> Result<MissingRows, NotionError> {
-        let mut missing = self.ledger.expected_pages(began_at).await?;
-        let expected = missing.len();
-        missing.retain(|page| !NotionId::parse(page).is_ok_and(|id| seen.contains(&id)));
-        let deletions = self.ledger.marks().await?.deletions;
-        let lately = self.ledger.deleted_lately(self.clock.now()).await?;
-        Ok(MissingRows { expected, lately, missing, gone: Vec::new(), deletions })
-    }
-
-    async fn remove_all(&self, layout: &Layout, pages: &[String]) -> Result<(), NotionError> {
-        if !pages.is_empty() {
-            self.ensure_tables_answer(layout).await?;
-        }
-        for page_id in pages {
-            if let Some(item) = self.ledger.record_at(page_id).await? {
-                self.remove_here(layout, &item).await?;
-            }
-        }
-        Ok(())
+        (self.current, self.ended_at) = (None, mirror.clock.now());
+        Ok(mirror.ledger.forget_scan().await?)
     }
 }
 
-fn is_mass(gone: usize, of: usize) -> bool {
-    gone >= MANY || (gone >= MANY_OF_FEW && gone * 3 >= of)
+/// The scan that an earlier process left, or else a new one. One from before the last was asked
+/// for, or was finished, would miss what has been deleted since.
+async fn resumed_scan(mirror: &Mirror) -> Result<Scan, NotionError> {
+    let (now, steps, marks) =
+        (mirror.clock.now(), mirror.ledger.scan_steps().await?, mirror.ledger.marks().await?);
+    let is_of_use = |step: &&ScanStep| {
+        (marks.scanned_at.max(marks.scan_wanted_at)..=now).contains(&step.began_at)
+    };
+    let Some(last) = steps.last().filter(is_of_use) else {
+        mirror.ledger.forget_scan().await?;
+        return Ok(Scan { walk: Walk::of_all(now), seen: HashSet::new(), missing_rows: None });
+    };
+    let seen =
+        steps.iter().flat_map(|step| &step.page_ids).filter_map(|id| NotionId::parse(id).ok());
+    Ok(Scan {
+        walk: Walk::resume(&last.bookmark, last.began_at),
+        seen: seen.collect(),
+        missing_rows: None,
+    })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn tidying_up_is_no_mass_disappearance() {
-        assert!(!is_mass(2, 2) && !is_mass(5, 16) && !is_mass(24, 500));
-        assert!(is_mass(5, 5) && is_mass(10, 30) && is_mass(25, 10_000));
-    }
+async fn find_missing_rows(
+    mirror: &Mirror,
+    seen: &HashSet<NotionId>,
+    began_at: DateTime<Utc>,
+) -> Result<MissingRows, NotionError> {
+    let mut missing = mirror.ledger.expected_pages(began_at).await?;
+    let expected = missing.len();
+    missing.retain(|page| !NotionId::parse(page).is_ok_and(|id| seen.contains(&id)));
+    let deletions = mirror.ledger.marks().await?.deletions;
+    let lately = mirror.ledger.deleted_lately(mirror.clock.now()).await?;
+    Ok(MissingRows { expected, lately, missing, gone: Vec::new(), deletions })
 }

@@ -5,8 +5,12 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::json;
 
 use super::{
-    mirror::{Mirror, next_look},
-    reconcile::{RowLocation, SeenRow},
+    adopt, body,
+    fetch::{self, RowLocation},
+    looks::next_look,
+    mirror::Mirror,
+    reconcile::SeenRow,
+    tables, update,
 };
 use crate::{
     adapters::{
@@ -33,147 +37,147 @@ pub struct Uploads {
     pub failed_seq: i64,
 }
 
-impl Mirror {
-    pub async fn upload(
-        &self,
+impl Uploads {
+    pub async fn send(
+        &mut self,
+        mirror: &Mirror,
         layout: &Layout,
         item: &TrackedRecord,
-        uploads: &mut Uploads,
     ) -> Result<(), NotionError> {
         let id = &item.record.id;
         let outcome = match (&item.page_id, item.sent_at, layout.for_kind(item.record.kind)) {
-            (Some(page_id), ..) => self.update_row(layout, item, page_id).await,
+            (Some(page_id), ..) => update::row(mirror, layout, item, page_id).await,
             // A deleted record is looked for too, since a row that was saved must be trashed.
-            (None, Some(sent_at), _) => self.look_for(layout, item, sent_at).await,
-            (None, None, Some(table)) if !item.is_deleted => match self.create(table, item).await {
-                Err(error @ (NotionError::OutOfBlocks | NotionError::Forbidden)) => {
-                    return self.pause_creates(error, uploads).await;
+            (None, Some(sent_at), _) => look_for(mirror, layout, item, sent_at).await,
+            (None, None, Some(table)) if !item.is_deleted => {
+                match create(mirror, table, item).await {
+                    Err(error @ (NotionError::OutOfBlocks | NotionError::Forbidden)) => {
+                        return self.pause_creates(mirror, error).await;
+                    }
+                    outcome => outcome.inspect(|()| self.why_no_creates = None),
                 }
-                outcome => outcome.inspect(|()| uploads.why_no_creates = None),
-            },
-            (None, None, Some(_)) => Ok(self.ledger.needs_no_row(item).await?),
+            }
+            (None, None, Some(_)) => Ok(mirror.ledger.needs_no_row(item).await?),
             (None, None, None) => {
-                self.ledger.needs_no_row(item).await?;
-                Ok(self.ledger.keep_local(item.record.kind).await?)
+                mirror.ledger.needs_no_row(item).await?;
+                Ok(mirror.ledger.keep_local(item.record.kind).await?)
             }
         };
         match outcome {
             // A firewall may object to this row's words, so the others must get their turn.
             Err(error @ NotionError::Blocked(_)) if item.postponed < TRIES_WHEN_BLOCKED => {
                 let delay = TimeDelta::seconds(2_i64.pow(item.postponed + 1));
-                self.ledger.postpone(id, self.clock.now() + delay).await?;
+                mirror.ledger.postpone(id, mirror.clock.now() + delay).await?;
                 Err(error)
             }
             Err(
                 error @ (NotionError::Refused(_) | NotionError::NotFound | NotionError::Blocked(_)),
-            ) => self.park_if_to_blame(layout, item, &error).await,
+            ) => park_if_to_blame(mirror, layout, item, &error).await,
             outcome => outcome,
         }
     }
 
-    /// Parks the record whose upload was refused, unless the cause lies elsewhere: a table has
-    /// changed or vanished, or the row has just been trashed.
-    async fn park_if_to_blame(
-        &self,
-        layout: &Layout,
-        item: &TrackedRecord,
-        error: &NotionError,
-    ) -> Result<(), NotionError> {
-        for table in &layout.tables {
-            if self.refresh(table).await?.is_some() {
-                return Ok(());
-            }
-        }
-        if let Some(page_id) = &item.page_id
-            && matches!(self.fetch(layout, page_id).await, Ok(RowLocation::Trashed))
-            && !item.may_be_trashed
-        {
-            return Ok(());
-        }
-        tracing::warn!(
-            record = %item.record.id,
-            "{error}. This record is safe in the local store, but its latest state is not in \
-             Notion; it will be tried again by mishu sync, or when the server next starts",
-        );
-        Ok(self.ledger.park(item, &error.to_string()).await?)
-    }
-
     /// Pauses the creation of rows, which Notion refuses for now. Edits and pulls go on.
     async fn pause_creates(
-        &self,
+        &mut self,
+        mirror: &Mirror,
         error: NotionError,
-        uploads: &mut Uploads,
     ) -> Result<(), NotionError> {
-        let now = self.clock.now();
-        uploads.creates_from = (now + self.pace.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
-        if uploads.why_no_creates.replace(error.to_string()).is_none() {
+        let now = mirror.clock.now();
+        self.creates_from = (now + mirror.pace.pull_every).min(now + LONGEST_PAUSE_OF_CREATES);
+        if self.why_no_creates.replace(error.to_string()).is_none() {
             tracing::warn!("{error}. Records are kept in the local store and reach Notion later");
         }
         if let Some(trouble) = error.trouble() {
-            self.ledger.note_trouble(trouble).await?;
+            mirror.ledger.note_trouble(trouble).await?;
         }
         Ok(())
     }
+}
 
-    async fn create(&self, table: &Table, item: &TrackedRecord) -> Result<(), NotionError> {
-        let id = &item.record.id;
-        let request = json!({
-            "parent": {"type": "data_source_id", "data_source_id": table.data_source},
-            "properties": row::properties(&item.record, table, self.locale("").await?.zone),
-        });
-        if !self.ledger.begin_sending(item, self.clock.now()).await? {
+/// Parks the record whose upload was refused, unless the cause lies elsewhere: a table has
+/// changed or vanished, or the row has just been trashed.
+async fn park_if_to_blame(
+    mirror: &Mirror,
+    layout: &Layout,
+    item: &TrackedRecord,
+    error: &NotionError,
+) -> Result<(), NotionError> {
+    for table in &layout.tables {
+        if tables::refresh(mirror, table).await?.is_some() {
             return Ok(());
         }
-        let outcome = self.client.post("pages", &request).await;
-        let with_id = |page| Ok((NotionId::of(&page).ok_or(NotionError::lacks("an id"))?, page));
-        match outcome.and_then(with_id) {
-            Ok((page_id, page)) => {
-                let shown = SeenRow::new(&page, table, self.defaults(table).await?).record;
-                let base =
-                    Record { id: id.clone(), ..shown.unwrap_or_else(|| item.record.clone()) };
-                let (page_id, edit) = (&page_id.to_string(), self.own_edit(&page));
-                let written = Written { page_id, base: &base, edit };
-                Ok(self
-                    .ledger
-                    .mirrored(item, SyncAction::Created, written, self.clock.now())
-                    .await?)
-            }
-            Err(error) => {
-                // The wait for the row counts from the end of the request, which may have been long.
-                let now = self.clock.now();
-                let unknown_since = error.may_have_saved().then_some(now);
-                self.ledger.set_sent_at(id, unknown_since).await?;
-                if let Some(look) = unknown_since.and_then(|since| next_look(since, now)) {
-                    self.ledger.postpone(id, look).await?;
-                }
-                Err(error)
-            }
-        }
     }
+    if let Some(page_id) = &item.page_id
+        && matches!(fetch::row(mirror, layout, page_id).await, Ok(RowLocation::Trashed))
+        && !item.may_be_trashed
+    {
+        return Ok(());
+    }
+    tracing::warn!(
+        record = %item.record.id,
+        "{error}. This record is safe in the local store, but its latest state is not in \
+         Notion; it will be tried again by mishu sync, or when the server next starts",
+    );
+    Ok(mirror.ledger.park(item, &error.to_string()).await?)
+}
 
-    async fn look_for(
-        &self,
-        layout: &Layout,
-        item: &TrackedRecord,
-        sent_at: DateTime<Utc>,
-    ) -> Result<(), NotionError> {
-        let id = &item.record.id;
-        let looked_at = self.clock.now();
-        // The record may have been given another kind since it was sent.
-        if let Some(table) = layout.for_kind(item.base.as_ref().unwrap_or(&item.record).kind) {
-            let key = table.columns.get(&Field::Key);
-            let request =
-                json!({"filter": {"property": key, "rich_text": {"equals": id.as_str()}}});
-            let pages = self.client.query(&table.data_source, &request).await?.results;
-            self.take_rows(layout, table, &pages).await?;
-        }
-        if self.ledger.record(id).await?.is_some_and(|item| item.page_id.is_some()) {
-            return Ok(());
-        }
-        match next_look(sent_at, looked_at) {
-            Some(look) => self.ledger.postpone(id, look).await?,
-            None => self.ledger.take_for_lost(id, self.clock.now()).await?,
-        }
-        Ok(())
+async fn create(mirror: &Mirror, table: &Table, item: &TrackedRecord) -> Result<(), NotionError> {
+    let id = &item.record.id;
+    let request = json!({
+        "parent": {"type": "data_source_id", "data_source_id": table.data_source},
+        "properties": row::properties(&item.record, table, mirror.locale("").await?.zone),
+    });
+    if !mirror.ledger.begin_sending(item, mirror.clock.now()).await? {
+        return Ok(());
     }
+    let outcome = mirror.client.post("pages", &request).await;
+    let with_id = |page| Ok((NotionId::of(&page).ok_or(NotionError::lacks("an id"))?, page));
+    match outcome.and_then(with_id) {
+        Ok((page_id, page)) => {
+            let shown = SeenRow::new(&page, table, tables::defaults(mirror, table).await?).record;
+            let base = Record { id: id.clone(), ..shown.unwrap_or_else(|| item.record.clone()) };
+            let (page_id, edit) = (&page_id.to_string(), body::own_edit(mirror, &page));
+            let written = Written { page_id, base: &base, edit };
+            Ok(mirror
+                .ledger
+                .mirrored(item, SyncAction::Created, written, mirror.clock.now())
+                .await?)
+        }
+        Err(error) => {
+            // The wait for the row counts from the end of the request, which may have been long.
+            let now = mirror.clock.now();
+            let unknown_since = error.may_have_saved().then_some(now);
+            mirror.ledger.set_sent_at(id, unknown_since).await?;
+            if let Some(look) = unknown_since.and_then(|since| next_look(since, now)) {
+                mirror.ledger.postpone(id, look).await?;
+            }
+            Err(error)
+        }
+    }
+}
+
+async fn look_for(
+    mirror: &Mirror,
+    layout: &Layout,
+    item: &TrackedRecord,
+    sent_at: DateTime<Utc>,
+) -> Result<(), NotionError> {
+    let id = &item.record.id;
+    let looked_at = mirror.clock.now();
+    // The record may have been given another kind since it was sent.
+    if let Some(table) = layout.for_kind(item.base.as_ref().unwrap_or(&item.record).kind) {
+        let key = table.columns.get(&Field::Key);
+        let request = json!({"filter": {"property": key, "rich_text": {"equals": id.as_str()}}});
+        let pages = mirror.client.query(&table.data_source, &request).await?.results;
+        adopt::rows(mirror, layout, table, &pages).await?;
+    }
+    if mirror.ledger.record(id).await?.is_some_and(|item| item.page_id.is_some()) {
+        return Ok(());
+    }
+    match next_look(sent_at, looked_at) {
+        Some(look) => mirror.ledger.postpone(id, look).await?,
+        None => mirror.ledger.take_for_lost(id, mirror.clock.now()).await?,
+    }
+    Ok(())
 }

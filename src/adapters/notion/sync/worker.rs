@@ -6,23 +6,18 @@ mod health;
 mod lease;
 mod requests;
 
-use std::{
-    mem::{Discriminant, discriminant},
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
-};
+use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use tokio::{
-    sync::{Mutex, Notify},
-    time::sleep,
-};
+use tokio::{sync::Notify, time::sleep};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 pub use self::full_pass::SyncReport;
+use self::{health::Health, lease::Lease};
 use super::{
-    mirror::{Job, Mirror, Next, Scope, SyncState},
+    agenda::{Job, Next, Scope, SyncState},
+    mirror::Mirror,
     read_requests::ReadRequests,
 };
 use crate::{adapters::notion::api::NotionError, ports::StoreError};
@@ -43,11 +38,8 @@ pub struct Worker {
     /// Like `woken`, but it also cuts short the pause after a failure.
     urged: Notify,
     read_requests: ReadRequests,
-    /// A job has succeeded since the last failure.
-    is_working: AtomicBool,
+    health: Health,
     caught_up: Notify,
-    /// The kind of failure last logged, until the mirror has caught up.
-    trouble: Mutex<Option<Discriminant<NotionError>>>,
 }
 
 /// Why a pass ended.
@@ -70,9 +62,8 @@ impl Worker {
             woken: Notify::new(),
             urged: Notify::new(),
             read_requests: ReadRequests::default(),
-            is_working: AtomicBool::new(false),
+            health: Health::default(),
             caught_up: Notify::new(),
-            trouble: Mutex::default(),
         }
     }
 
@@ -91,7 +82,7 @@ impl Worker {
         Ok(self.read_requests.owes_pull()
             || ledger.pending().await? > 0
             || ledger.next_file().await?.is_some()
-            || (self.is_working.load(Ordering::Relaxed) && ledger.is_scanning().await?))
+            || (self.health.is_working() && ledger.is_scanning().await?))
     }
 
     pub async fn caught_up(&self) {
@@ -124,7 +115,7 @@ impl Worker {
             }
             let pause = match end {
                 PassEnd::CaughtUp | PassEnd::Stopped => idle,
-                PassEnd::Until(due) => idle.min(self.time_until(due)),
+                PassEnd::Until(due) => idle.min(self.mirror.time_until(due)),
                 PassEnd::MustWait => ASK_FOR_LEASE_EVERY,
                 PassEnd::Failed(_) => backoff,
             };
@@ -194,21 +185,17 @@ impl Worker {
             stop.cancelled().await;
             sleep(grace).await;
         };
-        let mut holds_lease = false;
+        let mut lease = Lease::new(&self.mirror, &self.name);
         let outcome = tokio::select! {
             biased;
-            outcome = self.work(state, stop, &mut holds_lease) => outcome,
+            outcome = self.work(state, stop, &mut lease) => outcome,
             () = cut_off => Ok(PassEnd::Stopped),
         };
-        if holds_lease {
-            let pause = match outcome {
-                Err(NotionError::Busy(pause)) => pause,
-                _ => Duration::ZERO,
-            };
-            let (now, debt) = (self.mirror.clock.now(), self.mirror.client.limiter.debt().await);
-            let release = self.mirror.ledger.release_lease(&self.name, now + pause, now + debt);
-            self.or_log(release.await).await;
-        }
+        let pause = match outcome {
+            Err(NotionError::Busy(pause)) => pause,
+            _ => Duration::ZERO,
+        };
+        self.or_log(lease.release(pause).await).await;
         let end = match outcome {
             Ok(end) => end,
             Err(NotionError::Busy(pause)) => {
@@ -217,8 +204,8 @@ impl Worker {
                 PassEnd::MustWait
             }
             Err(error) => {
-                self.log_once(&error).await;
-                self.or_log(self.note_failure(&error).await).await;
+                self.health.log_once(&error).await;
+                self.or_log(self.health.note_failure(&self.mirror, &error).await).await;
                 PassEnd::Failed(error)
             }
         };
@@ -226,7 +213,7 @@ impl Worker {
             self.mirror.progress.stopped();
         }
         if matches!(end, PassEnd::CaughtUp | PassEnd::Until(_)) {
-            self.or_log(self.note_idle().await).await;
+            self.or_log(self.health.note_idle(&self.mirror).await).await;
         }
         end
     }
@@ -235,23 +222,23 @@ impl Worker {
         &self,
         state: &mut SyncState,
         stop: &CancellationToken,
-        holds_lease: &mut bool,
+        lease: &mut Lease<'_>,
     ) -> Result<PassEnd, NotionError> {
         loop {
             if state.scope == Scope::Everything {
                 self.grant_pull(state).await?;
             }
             if let Some(id) = self.read_requests.next_row().filter(|_| !stop.is_cancelled()) {
-                if !self.hold_lease(holds_lease).await? {
+                if !lease.hold().await? {
                     return Ok(PassEnd::MustWait);
                 }
                 tokio::select! {
                     outcome = self.read_again(&id) => outcome?,
-                    lost = self.keep_lease() => return Ok(lost.map(|()| PassEnd::MustWait)?),
+                    lost = lease.keep() => return Ok(lost.map(|()| PassEnd::MustWait)?),
                 }
                 continue;
             }
-            let next = self.mirror.next(state).await?;
+            let next = state.next(&self.mirror).await?;
             if state.pulls.wanted_at.is_none() {
                 self.read_requests.note_pull_tried();
             }
@@ -267,8 +254,8 @@ impl Worker {
             if !is_load {
                 self.mirror.progress.stopped();
             }
-            let held_lease = *holds_lease;
-            if !self.hold_lease(holds_lease).await? {
+            let held_lease = lease.is_held;
+            if !lease.hold().await? {
                 return Ok(PassEnd::MustWait);
             }
             // The job was chosen before the lease was ours, so its last holder may have done it.
@@ -276,8 +263,8 @@ impl Worker {
                 continue;
             }
             tokio::select! {
-                outcome = self.mirror.perform(job, state) => outcome?,
-                lost = self.keep_lease() => return Ok(lost.map(|()| PassEnd::MustWait)?),
+                outcome = state.perform(&self.mirror, job) => outcome?,
+                lost = lease.keep() => return Ok(lost.map(|()| PassEnd::MustWait)?),
             }
             state.runs.all_jobs += 1;
             if is_load && state.scope != Scope::Upload {
@@ -290,25 +277,14 @@ impl Worker {
             }
             // A successful read does not show that failing writes have recovered.
             if is_upload || is_load || self.mirror.ledger.pending().await? == 0 {
-                self.note_success().await?;
+                self.health.note_success(&self.mirror).await?;
             }
         }
     }
 
-    fn time_until(&self, due: DateTime<Utc>) -> Duration {
-        (due - self.mirror.clock.now()).to_std().unwrap_or_default()
-    }
-
     async fn or_log(&self, outcome: Result<(), StoreError>) {
         if let Err(error) = outcome {
-            self.log_once(&error.into()).await;
-        }
-    }
-
-    async fn log_once(&self, error: &NotionError) {
-        let kind = discriminant(error);
-        if self.trouble.lock().await.replace(kind) != Some(kind) {
-            tracing::warn!("{error}. Records are kept in the local store and reach Notion later");
+            self.health.log_once(&error.into()).await;
         }
     }
 }

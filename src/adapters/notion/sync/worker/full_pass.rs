@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::{ASK_FOR_LEASE_EVERY, FIRST_BACKOFF, GRACE, PassEnd, Worker};
 use crate::{
     adapters::{
-        notion::sync::mirror::{Scope, SyncState},
+        notion::sync::agenda::{Scope, SyncState},
         sql::SyncCounts,
     },
     domain::{chat::news::Trouble, record::Record},
@@ -85,7 +85,8 @@ impl Worker {
                 && ledger.marks().await?.scanned_at >= wanted;
             let is_sent = ledger.pending().await? == 0;
             // Old rows get their categories after the last body.
-            let has_more = matches!(end, PassEnd::Until(due) if self.time_until(due).is_zero());
+            let has_more =
+                matches!(end, PassEnd::Until(due) if self.mirror.time_until(due).is_zero());
             if is_passed && (is_sent || state.uploads.why_no_creates.is_some()) {
                 let is_late = level_at.get_or_insert_with(Instant::now).elapsed() > TIME_FOR_BODIES;
                 if is_late || (!has_more && ledger.bodies_owed().await? == 0) {

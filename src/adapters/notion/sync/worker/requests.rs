@@ -6,7 +6,7 @@ use super::Worker;
 use crate::{
     adapters::notion::{
         api::NotionError,
-        sync::{mirror::SyncState, read_requests::ReadKind},
+        sync::{agenda::SyncState, read_requests::ReadKind, reconcile},
     },
     domain::record::RecordId,
     ports::StoreError,
@@ -29,7 +29,7 @@ impl Worker {
         }
     }
 
-    /// Notes a requested pull in `state`, where `Mirror::next` will find it.
+    /// Notes a requested pull in `state`, where [`SyncState::next`] will find it.
     pub(super) async fn grant_pull(&self, state: &mut SyncState) -> Result<(), StoreError> {
         let Some(kind) = self.read_requests.grant_pull() else { return Ok(()) };
         let now = self.mirror.clock.now();
@@ -43,7 +43,7 @@ impl Worker {
     /// Reads a requested row. Only a rate limit is returned as an error, since any other lasting
     /// failure will show in the next job too.
     pub(super) async fn read_again(&self, id: &RecordId) -> Result<(), NotionError> {
-        let outcome = self.mirror.reread(id).await;
+        let outcome = reconcile::reread(&self.mirror, id).await;
         self.read_requests.note_tried(id);
         match outcome {
             Err(busy @ NotionError::Busy(_)) => return Err(busy),
