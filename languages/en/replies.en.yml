@@ -276,7 +276,7 @@ reminder:
   due_today: "%{content} (due today)"
   today: "%{content} (today)"
   late: "%{line} (late: this reminder was due at %{time})"
-  brief: "☀️ Today, %{agenda}"
+  brief: "☀️ Today, %{day}"
   promise: "Reminder: %{time}"
   type_a_time: "When? Send a time, such as “%{n}in 30 minutes” or “%{n}tomorrow 9am”."
   type_a_change: "Send the new time, as in “move it to 4pm tomorrow”."

@@ -276,7 +276,7 @@ reminder:
   due_today: "%{content}（今日が期限）"
   today: "%{content}（今日）"
   late: "%{line}（%{time} にお知らせする予定でしたが遅れました）"
-  brief: "☀️ 今日 %{agenda}"
+  brief: "☀️ 今日 %{day}"
   promise: "%{time} にお知らせします"
   type_a_time: "いつお知らせしますか？「%{n}30分後」「%{n}明日9時」のように送ってください。"
   type_a_change: "「明日4時に変更」のように、新しい時間を送ってください。"

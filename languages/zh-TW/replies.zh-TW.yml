@@ -276,7 +276,7 @@ reminder:
   due_today: "%{content}（今天到期）"
   today: "%{content}（今天）"
   late: "%{line}（晚到了，原訂 %{time} 提醒）"
-  brief: "☀️ 今天 %{agenda}"
+  brief: "☀️ 今天 %{day}"
   promise: "%{time} 提醒你"
   type_a_time: "想什麼時候再提醒？例如傳「%{n}30分鐘後」或「%{n}明天早上九點」。"
   type_a_change: "請傳新的時間，例如「改成明天四點」。"

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::accounts;
+use super::{accounts, lists::Listing};
 use crate::{
     application::operations::{Accounts, Findings, Layout},
     domain::{
@@ -11,7 +11,6 @@ use crate::{
             card::{Bar, Card, Row},
             command::TurnAction,
             event::EventId,
-            outgoing::Outgoing,
             turn_state::{Bars, Tick},
             wording::{Calendar, say},
         },
@@ -25,19 +24,20 @@ use crate::{
     },
 };
 
-/// Whether the list is one of things to do, and not of search results.
-pub fn suits(layout: &Layout, findings: &Findings, calendar: Calendar) -> bool {
+/// The Done buttons of a list of things to do. `None` for one that is no card, such as search results.
+pub fn ticks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Option<Vec<Tick>> {
     let has_rows = findings.found.records.len() > findings.shown_before;
+    let ticks = || open_tasks(layout, findings, calendar);
     match layout {
-        Layout::Agenda(_) | Layout::List(_) => has_rows,
-        Layout::Plain => !ticks(layout, findings, calendar).is_empty(),
-        Layout::Matches | Layout::Rows | Layout::Facts { .. } => false,
+        Layout::Agenda(_) | Layout::List(_) => has_rows.then(ticks),
+        Layout::Plain => Some(ticks()).filter(|ticks| !ticks.is_empty()),
+        Layout::Matches | Layout::Rows | Layout::Facts { .. } => None,
     }
 }
 
 /// The open tasks that are shown. A series is finished in order, so only its first row is one, and
 /// not on a later day's list, where finishing it would pass over the days before.
-pub fn ticks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Vec<Tick> {
+fn open_tasks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Vec<Tick> {
     let is_later = matches!(layout, Layout::Agenda(period) if period.first_day > calendar.today());
     let rows = (1..).zip(&findings.found.records).unique_by(|(_, record)| &record.id);
     rows.filter(|(position, _)| *position > findings.shown_before)
@@ -51,31 +51,19 @@ pub fn ticks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Vec<Ti
         .collect()
 }
 
-/// `list` has a heading or none, a line for each record that is shown, and perhaps a closing line.
-pub fn of_list(
-    list: &Outgoing,
-    findings: &Findings,
-    ticks: &[Tick],
-    event: &EventId,
-    calendar: Calendar,
-) -> Card {
-    let language = calendar.locale.language;
-    let mut positions = (findings.shown_before + 1..=findings.found.records.len()).peekable();
-    let row = |(index, line): (usize, &str)| {
-        let text = line.to_owned();
-        match positions.next_if(|position| line.starts_with(&format!("{position}. "))) {
-            Some(position) => {
-                let label = say!(language, "button.nth_done", n = position);
-                let is_open = ticks.iter().any(|tick| tick.position == position);
-                let button = is_open.then(|| TurnAction::Tick(position).button(event, label));
-                Row::Item { text, button }
-            }
-            None if index == 0 => Row::Title { text },
-            None => Row::Note { text },
-        }
+pub fn of_list(list: &Listing, ticks: &[Tick], event: &EventId, calendar: Calendar) -> Card {
+    let item = |(position, line): &(usize, String)| {
+        let label = say!(calendar.locale.language, "button.nth_done", n = position);
+        let is_open = ticks.iter().any(|tick| tick.position == *position);
+        let button = is_open.then(|| TurnAction::Tick(*position).button(event, label));
+        Row::Item { text: format!("{position}. {line}"), button }
     };
-    let rows = list.text.lines().enumerate().map(row).collect();
-    Card { words: list.text.clone(), rows, footer: list.buttons.clone() }
+    let title = (!list.heading.is_empty()).then(|| Row::Title { text: list.heading.clone() });
+    let rows = title
+        .into_iter()
+        .chain(list.items.iter().map(item))
+        .chain(list.notes.iter().cloned().map(note));
+    Card { words: list.message().text, rows: rows.collect(), footer: list.buttons.clone() }
 }
 
 /// `None` where a line or two say it all.

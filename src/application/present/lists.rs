@@ -24,29 +24,71 @@ use crate::{
 /// Enough of a note to answer the question that it was looked up for.
 pub const FOUND_UNITS: usize = 300;
 
-pub fn describe(layout: &Layout, findings: &Findings, calendar: Calendar) -> Outgoing {
-    let Found { records, count, .. } = &findings.found;
+/// A numbered list, before it becomes text or a card.
+#[derive(Default)]
+pub struct Listing {
+    /// May be empty.
+    pub heading: String,
+    /// Each line with its position, from 1.
+    pub items: Vec<(usize, String)>,
+    pub notes: Vec<String>,
+    pub buttons: Vec<Button>,
+}
+
+impl Listing {
+    /// Passes over the first `skipped` lines, and says how many of `count` come after the last.
+    pub fn numbered(
+        heading: String,
+        lines: Vec<String>,
+        skipped: usize,
+        count: u64,
+        calendar: Calendar,
+    ) -> Self {
+        let (language, left_out) =
+            (calendar.locale.language, count.saturating_sub(lines.len() as u64));
+        let no_more =
+            (skipped > 0 && skipped >= lines.len()).then(|| say!(language, "list.no_more"));
+        let more = (left_out > 0).then(|| say!(language, "list.more", count = left_out));
+        let items = (1..).zip(lines).skip(skipped).collect();
+        Self {
+            heading,
+            items,
+            notes: no_more.into_iter().chain(more).collect(),
+            buttons: Vec::new(),
+        }
+    }
+
+    pub fn message(&self) -> Outgoing {
+        let mut message =
+            Outgoing { buttons: self.buttons.clone(), ..Outgoing::text(&self.heading) };
+        self.items
+            .iter()
+            .for_each(|(position, line)| message.add_line(&format!("{position}. {line}")));
+        self.notes.iter().for_each(|note| message.add_line(note));
+        message
+    }
+
+    fn only(note: String) -> Self {
+        Self { notes: vec![note], ..Self::default() }
+    }
+}
+
+pub fn describe(layout: &Layout, findings: &Findings, calendar: Calendar) -> Listing {
+    let (Found { records, count, .. }, language) = (&findings.found, calendar.locale.language);
+    let lines = records.iter().map(|record| calendar.describe(record, CONTENT_UNITS));
     match layout {
         Layout::Agenda(period) => agenda(*period, findings, calendar),
         Layout::List(name) => {
-            let heading = say!(calendar.locale.language, "list.heading", name = name.as_str());
-            let lines = records.iter().map(|item| calendar.describe(item, CONTENT_UNITS));
-            let mut reply = page(heading, lines, findings, calendar);
-            if *count == 0 {
-                reply.add_line(&say!(calendar.locale.language, "list.nothing_left"));
-            }
-            reply
+            let heading = say!(language, "list.heading", name = name.as_str());
+            let mut list = page(heading, lines, findings, calendar);
+            list.notes.extend((*count == 0).then(|| say!(language, "list.nothing_left")));
+            list
         }
         Layout::Matches => matches(findings, false, calendar),
         Layout::Rows => rows(findings, calendar),
         Layout::Facts { fit, passed_over } => facts(*fit, *passed_over, findings, calendar),
-        Layout::Plain if *count == 0 => {
-            Outgoing::text(say!(calendar.locale.language, "list.empty"))
-        }
-        Layout::Plain => {
-            let lines = records.iter().map(|record| calendar.describe(record, CONTENT_UNITS));
-            page(String::new(), lines, findings, calendar)
-        }
+        Layout::Plain if *count == 0 => Listing::only(say!(language, "list.empty")),
+        Layout::Plain => page(String::new(), lines, findings, calendar),
     }
 }
 
@@ -67,22 +109,22 @@ pub fn notion_link(url: &str, position: Option<usize>, calendar: Calendar) -> Bu
     Button { label, action: ButtonAction::Open(url.to_owned()) }
 }
 
-pub fn agenda(period: Period, findings: &Findings, calendar: Calendar) -> Outgoing {
+pub fn agenda(period: Period, findings: &Findings, calendar: Calendar) -> Listing {
     let found = &findings.found;
     let only_day = Some(period.first_day).filter(|first| *first + Days::new(1) == period.until_day);
     let line = |record| match only_day {
         Some(day) => within_day(record, day, calendar),
         None => calendar.describe(record, CONTENT_UNITS),
     };
-    let mut reply =
+    let mut list =
         page(calendar.period(period), found.records.iter().map(line), findings, calendar);
     if found.count == 0 {
-        reply.add_line(&say!(calendar.locale.language, "list.nothing_planned"));
+        list.notes.push(say!(calendar.locale.language, "list.nothing_planned"));
     }
-    reply
+    list
 }
 
-fn rows(findings: &Findings, calendar: Calendar) -> Outgoing {
+fn rows(findings: &Findings, calendar: Calendar) -> Listing {
     let (language, query) = (calendar.locale.language, &findings.query);
     let key = match (query.date, findings.found.count) {
         (Date::Finished, 0) => "answer.none_finished",
@@ -111,22 +153,18 @@ fn rows(findings: &Findings, calendar: Calendar) -> Outgoing {
     page(heading, findings.found.records.iter().map(line), findings, calendar)
 }
 
-fn facts(fit: Fit, passed_over: usize, findings: &Findings, calendar: Calendar) -> Outgoing {
+fn facts(fit: Fit, passed_over: usize, findings: &Findings, calendar: Calendar) -> Listing {
     let language = calendar.locale.language;
-    let (mut reply, words) =
+    let (mut list, words) =
         (matches(findings, true, calendar), findings.query.text.as_deref().unwrap_or_default());
     if fit == Fit::Near {
-        reply.text = format!(
-            "{}\n{}",
-            say!(language, "answer.near_miss", text = one_line(words, 40)),
-            reply.text
-        );
+        list.heading = say!(language, "answer.near_miss", text = one_line(words, 40));
     }
     if passed_over > 0 {
         let key = if fit == Fit::Other { "answer.similar" } else { "answer.older" };
-        reply.add_line(&say!(language, key, count = passed_over));
+        list.notes.push(say!(language, key, count = passed_over));
     }
-    reply
+    list
 }
 
 /// A record with no day of its own shows the one on which it was written.
@@ -139,7 +177,7 @@ fn dated(record: &Record, units: usize, calendar: Calendar) -> String {
     }
 }
 
-fn matches(findings: &Findings, is_dated: bool, calendar: Calendar) -> Outgoing {
+fn matches(findings: &Findings, is_dated: bool, calendar: Calendar) -> Listing {
     let Findings { query, found: Found { records, count, .. }, rows, .. } = findings;
     let line = |record: &Record| {
         let body = rows.get(&record.id).and_then(|row| excerpt(&row.body, query, FOUND_UNITS));
@@ -153,14 +191,15 @@ fn matches(findings: &Findings, is_dated: bool, calendar: Calendar) -> Outgoing 
     let link = |(position, record): (usize, &Record)| {
         Some(notion_link(&rows.get(&record.id)?.url, (*count > 1).then_some(position), calendar))
     };
-    let mut reply = page(String::new(), records.iter().map(line), findings, calendar);
-    reply.add_line(&deleted_in_notion(&findings.deleted_in_notion, calendar));
-    reply.buttons = (1..).zip(records).skip(findings.shown_before).filter_map(link).collect();
-    if reply.text.is_empty() {
+    let mut list = page(String::new(), records.iter().map(line), findings, calendar);
+    let deleted = deleted_in_notion(&findings.deleted_in_notion, calendar);
+    list.notes.extend(deleted.lines().map(str::to_owned));
+    list.buttons = (1..).zip(records).skip(findings.shown_before).filter_map(link).collect();
+    if list.items.is_empty() && list.notes.is_empty() {
         let words = one_line(query.text.as_deref().unwrap_or_default(), 40);
-        reply.text = say!(calendar.locale.language, "list.nothing_found", text = words);
+        list.notes.push(say!(calendar.locale.language, "list.nothing_found", text = words));
     }
-    reply
+    list
 }
 
 /// The lines that no earlier reply has shown.
@@ -169,29 +208,14 @@ fn page(
     lines: impl Iterator<Item = String>,
     findings: &Findings,
     calendar: Calendar,
-) -> Outgoing {
-    numbered(heading, lines.collect(), findings.shown_before, findings.found.count, calendar)
-}
-
-/// Passes over the first `skipped` lines, and says how many of `count` come after the last.
-pub fn numbered(
-    heading: String,
-    lines: Vec<String>,
-    skipped: usize,
-    count: u64,
-    calendar: Calendar,
-) -> Outgoing {
-    let (mut reply, left_out) = (Outgoing::text(heading), count.saturating_sub(lines.len() as u64));
-    if skipped > 0 && skipped >= lines.len() {
-        reply.add_line(&say!(calendar.locale.language, "list.no_more"));
-    }
-    for (position, line) in (1..).zip(lines).skip(skipped) {
-        reply.add_line(&format!("{position}. {line}"));
-    }
-    if left_out > 0 {
-        reply.add_line(&say!(calendar.locale.language, "list.more", count = left_out));
-    }
-    reply
+) -> Listing {
+    Listing::numbered(
+        heading,
+        lines.collect(),
+        findings.shown_before,
+        findings.found.count,
+        calendar,
+    )
 }
 
 /// `10:00 team meeting`, `☐ send the quote`, `☐ expenses (2 d late)`.

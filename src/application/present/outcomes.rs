@@ -30,20 +30,16 @@ pub fn describe(
     match outcome {
         Outcome::Changed(changed) => receipt(changed, facts, event, calendar),
         Outcome::Listed(layout, findings) => {
-            let mut reply = lists::describe(layout, findings, calendar);
+            let mut list = lists::describe(layout, findings, calendar);
             if findings.more.is_some() {
-                reply
-                    .buttons
+                list.buttons
                     .insert(0, TurnAction::More.button(event, say!(language, "button.more")));
             }
-            reply
-                .buttons
+            list.buttons
                 .extend(matches!(layout, Layout::Facts { passed_over: 1.., .. }).then(itemize));
-            if cards::suits(layout, findings, calendar) {
-                let ticks = cards::ticks(layout, findings, calendar);
-                reply.card = Some(cards::of_list(&reply, findings, &ticks, event, calendar).into());
-            }
-            reply
+            let ticks = cards::ticks(layout, findings, calendar);
+            let card = ticks.map(|ticks| cards::of_list(&list, &ticks, event, calendar).into());
+            Outgoing { card, ..list.message() }
         }
         Outcome::Asked(Question::Scope(next, scope)) => {
             questions::scope(next, &scope.all, event, calendar)

@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 
 use super::{
-    lists::{FOUND_UNITS, numbered},
+    lists::{FOUND_UNITS, Listing},
     receipts::change_lines,
 };
 use crate::application::operations::Changed;
@@ -56,7 +56,14 @@ pub fn which(
     let heading = say!(language, "target.which", deed = deed);
     Outgoing {
         buttons: (1..=choices.len()).map(|position| pick(position, position.to_string())).collect(),
-        ..numbered(heading, choices.iter().map(describe).collect(), 0, count as u64, calendar)
+        ..Listing::numbered(
+            heading,
+            choices.iter().map(describe).collect(),
+            0,
+            count as u64,
+            calendar,
+        )
+        .message()
     }
 }
 

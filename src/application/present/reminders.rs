@@ -76,11 +76,11 @@ pub fn brief(
     event: &EventId,
     calendar: Calendar,
 ) -> (Outgoing, TurnState) {
-    let list = lists::agenda(today, agenda, calendar).text;
-    let mut brief = Outgoing::text(say!(calendar.locale.language, "reminder.brief", agenda = list));
-    let ticks = cards::ticks(&Layout::Agenda(today), agenda, calendar);
-    brief.card = Some(cards::of_list(&brief, agenda, &ticks, event, calendar).into());
-    (brief, TurnState { ticks, ..TurnState::default() })
+    let mut list = lists::agenda(today, agenda, calendar);
+    list.heading = say!(calendar.locale.language, "reminder.brief", day = list.heading);
+    let ticks = cards::ticks(&Layout::Agenda(today), agenda, calendar).unwrap_or_default();
+    let card = Some(cards::of_list(&list, &ticks, event, calendar).into());
+    (Outgoing { card, ..list.message() }, TurnState { ticks, ..TurnState::default() })
 }
 
 /// `15:00 call with Ann`, `pay the bill (due today)`.
