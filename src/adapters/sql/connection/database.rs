@@ -155,6 +155,15 @@ impl Database {
         Ok(transaction)
     }
 
+    /// For a step in answering an event from the inbox, which need not wait for the disk. Nothing
+    /// is sent before a commit that does, so after a power cut the event is merely answered anew.
+    pub(in crate::adapters::sql) async fn begin_replayable(&self) -> driver::Result<Transaction> {
+        match &self.writer {
+            Pool::Sqlite(file, _) => Transaction::unsynced(file).await,
+            Pool::Postgres(_) => self.begin().await,
+        }
+    }
+
     /// For a write that must not queue behind the others, and locks too little to deadlock.
     pub(in crate::adapters::sql) async fn begin_urgent(&self) -> driver::Result<Transaction> {
         if self.is_sqlite() { self.begin().await } else { self.readers.begin("BEGIN").await }

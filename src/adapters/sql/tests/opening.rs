@@ -88,3 +88,17 @@ async fn an_empty_schema_gets_its_own_tables_whatever_follows_it_on_the_search_p
     let events = driver::scalar::<i64>("SELECT COUNT(*) FROM inbox");
     assert_eq!(events.fetch_all(&database.readers).await.unwrap(), [0]);
 }
+
+#[tokio::test]
+async fn only_a_replayable_step_commits_without_waiting_for_the_disk() {
+    let (database, _folder) = sqlite().await;
+    let (normal, full, level) = (1, 2, || driver::scalar::<i64>("PRAGMA synchronous"));
+
+    let mut committed = database.begin_replayable().await.unwrap();
+    assert_eq!(level().fetch_one(&mut committed).await.unwrap(), normal);
+    committed.commit().await.unwrap();
+    assert_eq!(level().fetch_one(&database.writer).await.unwrap(), full);
+
+    drop(database.begin_replayable().await.unwrap());
+    assert_eq!(level().fetch_one(&database.writer).await.unwrap(), full);
+}

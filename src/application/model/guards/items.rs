@@ -12,17 +12,17 @@ pub fn seeming(turn: &Turn<'_>) -> usize {
 
 /// Reason enough to ask the model whether anything is left, once `next` has been saved too.
 pub fn may_be_missing(turn: &Turn<'_>, trail: &Trail, next: Option<&Record>) -> bool {
-    saved(turn, trail, next).is_some_and(|saved| saved < seeming(turn))
+    has_saved_fewer(seeming(turn), turn, trail, next)
 }
 
 /// Reason enough to warn the user. A needless warning invites a duplicate.
 pub fn are_missing(turn: &Turn<'_>, trail: &Trail) -> bool {
     let certain = turn.reading.cues().sure_items.max(turn.shown_files().len());
-    saved(turn, trail, None).is_some_and(|saved| saved < certain)
+    has_saved_fewer(certain, turn, trail, None)
 }
 
-/// `None` for a turn that files nothing new, such as a correction.
-fn saved(turn: &Turn<'_>, trail: &Trail, next: Option<&Record>) -> Option<usize> {
+/// Never true of a turn that files nothing new, such as a correction.
+fn has_saved_fewer(items: usize, turn: &Turn<'_>, trail: &Trail, next: Option<&Record>) -> bool {
     let changes = trail.changes();
     let is_filing =
         next.is_some() || changes.iter().any(|change| matches!(change, Change::Created(_)));
@@ -30,5 +30,6 @@ fn saved(turn: &Turn<'_>, trail: &Trail, next: Option<&Record>) -> Option<usize>
         if turn.shown_files().is_empty() { turn.reading.cues().items_in(record) } else { 1 }
     };
     let records = changes.iter().filter_map(|change| change.record()).chain(next);
-    is_filing.then(|| records.map(items_in).sum())
+    // Each record accounts for one item at least, so most need not be read.
+    is_filing && records.clone().count() < items && records.map(items_in).sum::<usize>() < items
 }

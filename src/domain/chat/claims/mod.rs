@@ -72,6 +72,10 @@ impl Sentence<'_> {
 }
 
 pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
+    // A model that only calls tools writes nothing, and the patterns take megabytes to compile.
+    if text.is_empty() {
+        return Vec::new();
+    }
     let quotations: Vec<Range<usize>> = (PATTERNS.quoted.find_iter(text))
         .chain(PATTERNS.draft.captures_iter(text).filter_map(|found| found.iter().flatten().last()))
         .map(|found| found.range())

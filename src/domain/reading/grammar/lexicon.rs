@@ -180,7 +180,8 @@ impl Entry {
 
     /// `currency.JPY` is part of the list `currency`.
     pub(super) fn is_on(&self, name: &str) -> bool {
-        self.list.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        matches!(self.list.as_bytes().get(name.len()), None | Some(b'.'))
+            && self.list.starts_with(name)
     }
 
     /// The `JPY` of `currency.JPY`.

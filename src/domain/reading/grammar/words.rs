@@ -1,6 +1,9 @@
 //! Text that is matched in a folded form and kept as it was typed.
 
-use std::{ops::Range, sync::OnceLock};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     letters::{self, is_soft},
@@ -27,7 +30,8 @@ pub struct Words {
     typed: Vec<char>,
     keys: Vec<char>,
     language: Language,
-    index: OnceLock<Index>,
+    /// Made when it is first needed, and shared by copies.
+    index: Arc<OnceLock<Index>>,
 }
 
 #[derive(Debug, Clone)]
@@ -55,7 +59,7 @@ impl Words {
             .then(|| Vec::from_iter(from_simplified(&String::from_iter(&typed)).chars()))
             .filter(|converted| converted.len() == typed.len());
         let keys = traditional.as_ref().unwrap_or(&typed).iter().copied().map(letters::fold);
-        Self { keys: keys.collect(), typed, language, index: OnceLock::new() }
+        Self { keys: keys.collect(), typed, language, index: Arc::default() }
     }
 
     pub fn typed(&self) -> String {
@@ -195,9 +199,12 @@ impl Words {
     /// As much of the range as there is.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let range = range.start..range.end.min(self.len());
+        if range == (0..self.len()) {
+            return self.clone();
+        }
         let part = |letters: &[char]| letters.get(range.clone()).unwrap_or_default().to_vec();
         let (typed, keys) = (part(&self.typed), part(&self.keys));
-        Self { typed, keys, language: self.language, index: OnceLock::new() }
+        Self { typed, keys, language: self.language, index: Arc::default() }
     }
 
     pub fn head(&self, end: usize) -> Self {
@@ -271,7 +278,7 @@ impl Words {
 
     /// With spaces in place of the ranges, so that what stood on either side stays apart.
     pub fn blanked(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
-        let mut blanked = self.tail(0);
+        let mut blanked = Self { index: Arc::default(), ..self.clone() };
         for range in ranges {
             blanked.typed.get_mut(range.clone()).unwrap_or_default().fill(' ');
             blanked.keys.get_mut(range).unwrap_or_default().fill(' ');
@@ -347,7 +354,7 @@ impl Words {
         }
         self.typed.extend(next.typed);
         self.keys.extend(next.keys);
-        Self { index: OnceLock::new(), ..self }
+        Self { index: Arc::default(), ..self }
     }
 
     /// With a space between the two, so that no word is made of their ends.
@@ -355,7 +362,7 @@ impl Words {
         let space = (!self.keys.is_empty()).then_some(' ');
         self.typed.extend(space.iter().chain(&next.typed));
         self.keys.extend(space.iter().chain(&next.keys));
-        Self { index: OnceLock::new(), ..self }
+        Self { index: Arc::default(), ..self }
     }
 
     fn peel(&self, step: impl Fn(&Self) -> Option<Self>) -> Self {

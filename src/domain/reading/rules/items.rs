@@ -1,6 +1,6 @@
 //! Cuts a message into the separate things that it asks to have kept.
 
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
 use super::{
     Intent, arithmetic,
@@ -175,7 +175,7 @@ impl Standing {
 impl Seam {
     /// The ranges that lie between items, in order. They may be empty.
     fn gaps(self, words: &Words, calendar: Calendar) -> Vec<Range<usize>> {
-        let times = times_in(words, calendar.context(Leaning::Future));
+        let times = LazyCell::new(|| times_in(words, calendar.context(Leaning::Future)));
         let is_in_time = |gap: &Range<usize>| {
             // The one repeat of 「每8小時吃藥，吃5天」 holds its clauses together.
             let repeat = match times.as_slice() {

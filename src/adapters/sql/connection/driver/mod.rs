@@ -57,7 +57,8 @@ impl From<Error> for StoreError {
             || match &error {
                 Error::Postgres(error) => super::postgres::is_outage(error),
                 Error::TimedOut | Error::Replaced => true,
-                Error::Sqlite(_) | Error::NoRow | Error::Column(_) => false,
+                Error::Sqlite(error) => sqlite::is_busy(error),
+                Error::NoRow | Error::Column(_) => false,
             };
         if is_outage { Self::Unreachable(error.into()) } else { Self::Unavailable(error.into()) }
     }
@@ -188,6 +189,14 @@ impl Pool {
 }
 
 impl Transaction {
+    /// Its commit survives a crash of the process at once, and a power cut from the next commit on.
+    pub async fn unsynced(file: &Sqlite) -> Result<Self> {
+        let mut held = file.hold(Purpose::Write).await?;
+        held.skip_sync()?;
+        held.run("BEGIN IMMEDIATE", &[]).await?;
+        Ok(Self::Sqlite(held))
+    }
+
     pub async fn execute(&mut self, statement: impl Into<Query>) -> Result<Done> {
         statement.into().execute(self).await
     }

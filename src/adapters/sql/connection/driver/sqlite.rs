@@ -46,7 +46,10 @@ pub enum Purpose {
     Read,
 }
 
-pub struct Held(OwnedMutexGuard<Option<Connection>>);
+pub struct Held {
+    slot: OwnedMutexGuard<Option<Connection>>,
+    skips_sync: bool,
+}
 
 impl Sqlite {
     pub fn new(path: PathBuf) -> Self {
@@ -85,7 +88,7 @@ impl Sqlite {
         if slot.is_none() {
             *slot = Some(self.connect()?);
         }
-        Ok(Held(slot))
+        Ok(Held { slot, skips_sync: false })
     }
 
     async fn after_webhooks(&self, writer: &Slot) -> OwnedMutexGuard<Option<Connection>> {
@@ -125,25 +128,32 @@ impl Held {
         let give_up_at = Instant::now() + WAIT_FOR_LOCK;
         loop {
             match self.with(|connection| run(connection, sql, values)) {
-                Err(Error::Sqlite(error))
-                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                        && Instant::now() < give_up_at => {}
+                Err(Error::Sqlite(error)) if is_busy(&error) && Instant::now() < give_up_at => {}
                 outcome => return outcome,
             }
             sleep(TRY_LOCK_EVERY).await;
         }
     }
 
+    /// Until it is dropped, a commit does not wait for the disk. The log is written in order, so
+    /// the next commit that does wait makes this one durable too.
+    pub(super) fn skip_sync(&mut self) -> Result<()> {
+        self.skips_sync = true;
+        self.with(|connection| connection.execute_batch("PRAGMA synchronous = NORMAL"))
+    }
+
     pub fn with<T>(&self, act: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        Ok(act(self.0.as_ref().expect("a held slot is connected"))?)
+        Ok(act(self.slot.as_ref().expect("a held slot is connected"))?)
     }
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
-        // Closing rolls back too.
-        self.0.take_if(|connection| {
-            !connection.is_autocommit() && connection.execute_batch("ROLLBACK").is_err()
+        // A connection that cannot be put right is closed, which rolls back too.
+        self.slot.take_if(|connection| {
+            let fails = |statement| connection.execute_batch(statement).is_err();
+            (!connection.is_autocommit() && fails("ROLLBACK"))
+                || (self.skips_sync && fails("PRAGMA synchronous = FULL"))
         });
     }
 }
@@ -185,6 +195,11 @@ fn cell(value: ValueRef<'_>) -> Value {
         ValueRef::Blob(bytes) => Value::Bytes(bytes.into()),
         ValueRef::Null | ValueRef::Real(_) => Value::Text(None),
     }
+}
+
+/// Another process holds the lock.
+pub fn is_busy(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
 }
 
 /// A quota, or a cap on a file's size, shows as a failure to write.

@@ -1,5 +1,7 @@
 //! Numbers in digits, Chinese characters and English words.
 
+use std::{collections::HashMap, sync::LazyLock};
+
 use super::run;
 use crate::domain::time::phrase::token::Token::{self, N, Nth, Other};
 
@@ -9,6 +11,14 @@ const CARDINALS: &str = "zero one two three four five six seven eight nine ten e
 const ORDINALS: &str = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth \
     eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth \
     twentieth thirtieth";
+static NUMBER_WORDS: LazyLock<HashMap<Vec<char>, Token>> = LazyLock::new(|| {
+    let numbered = |list: &'static str| {
+        let values = (0..=20).chain((30..=90).step_by(10));
+        list.split(' ').map(|word| Vec::from_iter(word.chars())).zip(values)
+    };
+    let cardinals = numbered(CARDINALS).map(|(word, value)| (word, N(value, 0)));
+    cardinals.chain(numbered(ORDINALS).map(|(word, value)| (word, Nth(value as i32)))).collect()
+});
 /// A date with no separators is the longest number that can be a time.
 const MAX_DIGITS: usize = 8;
 
@@ -107,10 +117,5 @@ fn below_hundred(text: &[char]) -> Option<(Token, usize)> {
 
 fn word(text: &[char]) -> Option<(Token, usize)> {
     let word = text.get(..run(text, |letter| letter.is_ascii_alphabetic()))?;
-    let value_in = |list: &str| {
-        let at = list.split(' ').position(|listed| listed.chars().eq(word.iter().copied()))? as u32;
-        Some(if at > 20 { (at - 18) * 10 } else { at })
-    };
-    let cardinal = value_in(CARDINALS).map(|value| N(value, 0));
-    Some((cardinal.or_else(|| value_in(ORDINALS).map(|value| Nth(value as i32)))?, word.len()))
+    Some((*NUMBER_WORDS.get(word)?, word.len()))
 }
