@@ -55,6 +55,11 @@ fn a_repeat_around_another_time_shares_no_words_with_it() {
 }
 
 #[test]
+fn a_date_that_does_not_exist_leaves_words_to_refuse() {
+    grammars::quick_rules("2月30日的12".as_bytes());
+}
+
+#[test]
 fn quick_rules() {
     let languages = ["languages/zh-TW", "languages/ja", "languages/en"].map(files).concat();
     let lines = || languages.iter().flat_map(|file| file.lines());

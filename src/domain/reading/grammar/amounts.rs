@@ -91,12 +91,22 @@ impl Words {
         numerals::runs(&letters)
     }
 
-    /// 711 is a shop, but not as the only number and with a currency: $711, 711元.
+    /// 711 is a shop, but not as the only number where a price belongs: $711, 711元, 電費711.
     fn is_the_price(&self, name: &Range<usize>) -> bool {
-        let mut keys = self.keys().iter().enumerate();
-        keys.all(|(at, key)| key.is_ascii_digit() == name.contains(&at))
+        self.is_the_only_number(name)
             && (self.ending(Class::Sign, name.start).is_some()
-                || self.starting(Class::Currency, name.end).is_some())
+                || self.starting(Class::Currency, name.end).is_some()
+                || self.ending(Class::Bill, self.head(name.start).trimmed().len()).is_some())
+    }
+
+    fn is_the_only_number(&self, range: &Range<usize>) -> bool {
+        self.keys().iter().enumerate().all(|(at, key)| key.is_ascii_digit() == range.contains(&at))
+    }
+
+    /// A closing 711 as an amount, for words that must hold one and have no other number.
+    pub fn name_as_amount(&self) -> Option<Amount> {
+        let name = self.ending(Class::Category, self.len())?.range.clone();
+        self.amount_at(name.clone()).filter(|_| self.is_the_only_number(&name))
     }
 
     /// The amount, if the words are nothing else.

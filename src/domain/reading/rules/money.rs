@@ -83,8 +83,9 @@ pub fn read(message: &Message) -> Option<Intent> {
 
 /// After a label such as 「記帳」, which settles that the number is money and stands in for a name.
 pub fn labelled(message: &Message, kind: RecordKind, label: &Words) -> Option<Intent> {
-    let timed = message.timed(Leaning::Past);
-    let sum = Sum::find(&timed.rest, message.calendar.locale.currency);
+    let (timed, home) = (message.timed(Leaning::Past), message.calendar.locale.currency);
+    let sum = Sum::find(&timed.rest, home)
+        .or_else(|| Sum::of(&timed.rest, timed.rest.name_as_amount()?, home));
     let Some(sum) = sum.filter(|sum| !is_unworked(&timed.rest, sum)) else {
         return (!timed.rest.amounts().is_empty()).then(|| statements::note(message));
     };

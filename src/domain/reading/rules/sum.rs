@@ -40,12 +40,26 @@ pub enum Evidence {
 impl Sum {
     /// `None` where there is no amount, or more than one.
     pub fn find(words: &Words, home: Currency) -> Option<Self> {
-        let (amount, places, working) = match arithmetic::find(words) {
+        match arithmetic::find(words) {
             Some(Calculation { value, unit, working, places }) => {
-                (Amount { range: places.first()?.clone(), value, unit }, places, Some(working))
+                let amount = Amount { range: places.first()?.clone(), value, unit };
+                Self::new(words, amount, places, Some(working), home)
             }
-            None => only_amount(words).map(|it| (it.clone(), vec![it.range], None))?,
-        };
+            None => Self::of(words, only_amount(words)?, home),
+        }
+    }
+
+    pub fn of(words: &Words, amount: Amount, home: Currency) -> Option<Self> {
+        Self::new(words, amount.clone(), vec![amount.range], None, home)
+    }
+
+    fn new(
+        words: &Words,
+        amount: Amount,
+        places: Vec<Range<usize>>,
+        working: Option<String>,
+        home: Currency,
+    ) -> Option<Self> {
         let money = match working {
             Some(_) => Money::rounded(amount.value, amount.currency(home).unwrap_or(home)).ok()?,
             None => amount.money(home)?,
