@@ -76,8 +76,8 @@ pub trait MemoryPort: Send + Sync {
     /// never waits for Notion, so that filing an entry does not.
     async fn setup(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError>;
 
-    /// Has the words of these deleted records erased everywhere once the turn is stored.
-    async fn erase(&self, notebook: &NotebookId, ids: &[RecordId]) -> Result<(), StoreError>;
+    /// The latest of the records that are deleted and not yet erased.
+    async fn deleted(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError>;
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError>;
 

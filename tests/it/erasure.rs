@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 use crate::support::{
     app::TestApp,
     line_events::{OWNER, message_id},
+    notion::Fault,
     notion_pair::Pair,
     postgres::Schema,
     process::Mishu,
-    wait::until,
+    wait::{until, until_some},
 };
 
 const SECRET: &str = "zebrafinch";
@@ -72,6 +73,58 @@ async fn an_erasure_touches_no_other_record_and_asks_unless_it_is_sure() {
     assert!(mishu.ask("yes").await["reply"].as_str().unwrap().starts_with('🧹'));
     assert_eq!(mishu.ask("undo").await["reply"], "What was erased cannot be brought back.");
     assert_eq!(mishu.field("content").await, ["pay rent", "water the fern"]);
+}
+
+#[tokio::test]
+async fn a_record_that_was_deleted_earlier_is_erased_by_its_name() {
+    let app = start().await;
+    for text in [&format!("note: locker code {SECRET}"), "delete that", "note: gate", "delete that"]
+    {
+        say(&app, text).await;
+    }
+
+    say(&app, "erase locker code for good").await;
+
+    assert!(app.line.texts().pop().unwrap().starts_with('🧹'), "{:?}", app.line.texts());
+    until("the words to be gone", || app.files_holding(SECRET).is_empty()).await;
+    app.until_sql("SELECT count(*) = 1 FROM records WHERE content = 'gate'").await;
+}
+
+#[tokio::test]
+async fn an_erasure_that_was_interrupted_is_finished() {
+    let app = start().await;
+    say(&app, &format!("note: {SECRET}")).await;
+    app.execute("CREATE TRIGGER full BEFORE INSERT ON turns BEGIN SELECT RAISE(FAIL, 'x'); END")
+        .await;
+
+    app.send(OWNER, &format!("erase {SECRET} for good")).await;
+    app.until_sql("SELECT count(*) = 1 FROM records WHERE deleted <> 0").await;
+    app.execute("DROP TRIGGER full").await;
+    app.drain().await;
+
+    assert!(app.line.texts().pop().unwrap().starts_with('🧹'), "{:?}", app.line.texts());
+    until("the words to be gone", || app.files_holding(SECRET).is_empty()).await;
+}
+
+#[tokio::test]
+async fn untold_news_of_a_conflict_is_erased_with_its_record() {
+    let mut pair = Pair::mirrored(&["laundry"]).await;
+    pair.mishu.unset("MISHU_MODEL");
+    pair.notion.with(|space| space.edit("laundry", &json!({"Content": "ironing"})));
+    pair.notion.set_outage(Some(Fault::Html(502)));
+    pair.mishu.ask(&format!("rename laundry to {SECRET}")).await;
+    pair.notion.set_outage(None);
+    let untold = async |pair: &Pair| -> i64 {
+        let count =
+            sqlx::query_scalar("SELECT count(*) FROM notion_news WHERE news LIKE '%zebra%'");
+        count.fetch_one(&mut pair.mishu.database().await).await.unwrap()
+    };
+    let _server = pair.serve().await;
+    until_some("the conflict", async || (untold(&pair).await == 1).then_some(())).await;
+
+    pair.mishu.ask("erase ironing for good").await;
+
+    assert_eq!(untold(&pair).await, 0);
 }
 
 #[tokio::test]

@@ -358,6 +358,20 @@ async fn deletions_are_counted_over_a_day() {
 }
 
 #[tokio::test]
+async fn a_deletion_that_an_edit_runs_into_is_counted_too() {
+    let names = ["apples", "bread", "cheese", "dates", "eggs", "figs"];
+    let mut pair = Pair::mirrored(&names).await;
+    pair.notion.with(|space| names[..4].iter().for_each(|name| space.trash(name)));
+    pair.sync().await;
+
+    pair.notion.with(|space| space.trash("eggs"));
+    pair.mishu.unset("MISHU_MODEL").ask("eggs done").await;
+    pair.mishu.run(&["sync"]).await;
+
+    assert_eq!(pair.contents().await, names[4..]);
+}
+
+#[tokio::test]
 async fn a_scan_that_was_cut_short_goes_on_where_it_stood() {
     let mut pair = Pair::mirrored(&["kept", "gone"]).await;
     pair.notion.with(|space| space.trash("gone"));

@@ -195,8 +195,8 @@ impl MemoryPort for NotionMemoryAdapter {
         self.local.undo(notebook, origin, event, progress).await.inspect(|_| self.changed(notebook))
     }
 
-    async fn erase(&self, notebook: &NotebookId, ids: &[RecordId]) -> Result<(), StoreError> {
-        self.local.erase(notebook, ids).await
+    async fn deleted(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError> {
+        self.local.deleted(notebook).await
     }
 
     async fn journal(

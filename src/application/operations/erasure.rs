@@ -6,13 +6,14 @@ use super::{
     targets::which,
 };
 use crate::{
-    domain::record::{
-        Record, RecordId,
-        journal::{Change, Progress},
-        operation::{Action, Target},
-    },
     domain::{
         chat::{conversation::STILL_IN_MIND, turn::TurnRecord},
+        reading::Likeness,
+        record::{
+            Record, RecordId,
+            journal::{Change, Progress},
+            operation::{Action, Target},
+        },
         text::fold,
     },
     ports::StoreError,
@@ -30,15 +31,14 @@ impl Executor {
             }
             Ok(records) => {
                 let ids = Vec::from_iter(records.iter().map(|record| record.id.clone()));
-                self.commit(records.into_iter().map(Change::Deleted).collect(), progress).await?;
+                self.commit(records.into_iter().map(Change::Erased).collect(), progress).await?;
                 ids
             }
-            Err(instead) => match self.just_deleted(target).await? {
+            Err(instead) => match self.already_deleted(target).await? {
                 none if none.is_empty() => return Ok(*instead),
                 ids => ids,
             },
         };
-        self.memory.erase(&self.notebook, &ids).await?;
         Ok(Outcome::Shown(Shown::Erased(ids)))
     }
 
@@ -52,11 +52,20 @@ impl Executor {
         })
     }
 
-    /// What "erase that" means after "delete that".
-    async fn just_deleted(&self, target: &Target) -> Result<Vec<RecordId>, StoreError> {
-        let ids = self.just_handled();
-        let are_gone = *target == Target::That && self.records(&ids).await?.is_empty();
-        Ok(if are_gone { ids } else { Vec::new() })
+    /// The deleted records that the target means. They are unwanted already, so none is asked about.
+    async fn already_deleted(&self, target: &Target) -> Result<Vec<RecordId>, StoreError> {
+        match target {
+            Target::That => {
+                let ids = self.just_handled();
+                Ok(if self.records(&ids).await?.is_empty() { ids } else { Vec::new() })
+            }
+            Target::Named(name) if !Likeness::is_nameless(name, self.calendar) => {
+                let mut records = self.memory.deleted(&self.notebook).await?;
+                records.retain(|record| Likeness::of(name, record, self.calendar) > Likeness::Near);
+                Ok(records.into_iter().map(|record| record.id).collect())
+            }
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// The records that the quoted message filed or changed, or else the message just before.
@@ -81,6 +90,6 @@ impl Executor {
     /// An erasure leaves nothing in the journal, so "undo" would reach past it to something else.
     pub(super) fn has_just_erased(&self) -> bool {
         let last = self.conversation.recent.iter().rfind(|turn| !turn.records.is_empty());
-        last.is_some_and(|turn| turn.tools.iter().any(|tool| tool == "erase_record"))
+        last.is_some_and(|turn| turn.state.as_ref().is_some_and(|state| !state.erased.is_empty()))
     }
 }

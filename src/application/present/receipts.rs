@@ -175,7 +175,9 @@ fn describe_change(change: &Change, calendar: Calendar) -> String {
                 next = next
             )
         }
-        Change::Deleted(record) => say!(language, "receipt.deleted", record = describe(record)),
+        Change::Deleted(record) | Change::Erased(record) => {
+            say!(language, "receipt.deleted", record = describe(record))
+        }
         Change::Preferred { before, after } => preferences(*before, *after, calendar),
         Change::Undone(_) => match change.records() {
             (_, Some(restored)) => say!(language, "receipt.restored", record = describe(restored)),

@@ -1,5 +1,7 @@
 //! Everything that a reply has to say, before it is put into words.
 
+use itertools::{Either, Itertools};
+
 use super::{
     cards,
     remark::{Remark, Trouble},
@@ -100,7 +102,8 @@ impl Report {
 
     /// For an event that had already written when it was interrupted.
     pub fn of_journal(journal: &[JournalEntry]) -> Self {
-        let mut report = Self { exit: ExitReason::Resumed, ..Self::of(journaled(journal)) };
+        let mut report =
+            Self { parts: journaled(journal), exit: ExitReason::Resumed, ..Self::default() };
         match journal.last() {
             Some(JournalEntry { change: Change::KeptAsNote(_), .. }) => {
                 report.push(Remark::KeptAsNote(Trouble::Stopped));
@@ -116,7 +119,8 @@ impl Report {
 
     /// For an event that keeps failing.
     pub fn of_parked(journal: &[JournalEntry], text: &str) -> Self {
-        let parts = vec![journaled(journal).into(), Remark::Parked(text.to_owned()).into()];
+        let mut parts = journaled(journal);
+        parts.push(Remark::Parked(text.to_owned()).into());
         Self { parts, offers_keep: !text.is_empty(), exit: ExitReason::Parked, ..Self::default() }
     }
 
@@ -221,8 +225,8 @@ impl Report {
                     state.bars = Some(cards::bars(report, calendar));
                 }
                 Part::Outcome(Outcome::Listed(layout, findings)) => {
-                    if state.ticks.is_empty() && cards::suits(layout, findings, calendar) {
-                        state.ticks = cards::ticks(layout, findings, calendar);
+                    if state.ticks.is_empty() {
+                        state.ticks = cards::ticks(layout, findings, calendar).unwrap_or_default();
                     }
                     state.more.clone_from(&findings.more);
                     state.inquiry.clone_from(&findings.inquiry);
@@ -235,6 +239,9 @@ impl Report {
                 }
                 Part::Outcome(Outcome::Shown(Shown::Preview(_))) => {
                     state.question = Some(Pending::Import)
+                }
+                Part::Outcome(Outcome::Shown(Shown::Erased(ids))) => {
+                    state.erased.extend_from_slice(ids)
                 }
                 Part::Remark(Remark::AskApproval { .. }) => {
                     state.question = Some(Pending::Approval)
@@ -256,6 +263,12 @@ impl Report {
     }
 }
 
-fn journaled(journal: &[JournalEntry]) -> Outcome {
-    Outcome::Changed(journal.iter().map(|entry| entry.change.clone()).collect::<Vec<_>>().into())
+fn journaled(journal: &[JournalEntry]) -> Vec<Part> {
+    let (erased, changes): (Vec<_>, Vec<_>) = journal.iter().partition_map(|it| match &it.change {
+        Change::Erased(record) => Either::Left(record.id.clone()),
+        other => Either::Right(other.clone()),
+    });
+    let changed = (!changes.is_empty()).then(|| Outcome::Changed(changes.into()));
+    let erased = (!erased.is_empty()).then_some(Outcome::Shown(Shown::Erased(erased)));
+    changed.into_iter().chain(erased).map(Part::from).collect()
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::{
     chat::wording::say,
+    record::RecordId,
     text::{language::Language, one_line},
 };
 
@@ -19,11 +20,14 @@ pub enum News {
     CaughtUp,
     /// Both sides changed one field, and `ours` gave way.
     Conflict {
+        /// So that the news is erased with its record. Release 0.1.0 stored none.
+        record: Option<RecordId>,
         content: String,
         field: String,
         ours: String,
     },
     Parked {
+        record: Option<RecordId>,
         content: String,
         why: String,
     },
@@ -57,14 +61,14 @@ impl News {
         match self {
             Self::Trouble(trouble) => say!(language, trouble.key()),
             Self::CaughtUp => say!(language, "mirror.caught_up"),
-            Self::Conflict { content, field, ours } => say!(
+            Self::Conflict { content, field, ours, .. } => say!(
                 language,
                 "mirror.conflict",
                 content = brief(content),
                 field = brief(field),
                 ours = if ours.trim().is_empty() { "—".to_owned() } else { brief(ours) }
             ),
-            Self::Parked { content, why } => {
+            Self::Parked { content, why, .. } => {
                 say!(language, "mirror.parked", content = brief(content), why = one_line(why, 120))
             }
             Self::MassDisappearance { count } => say!(language, "mirror.vanished", count = count),

@@ -40,6 +40,15 @@ pub struct TurnState {
     pub names_day: bool,
     /// The message gave a time on the clock while the time zone was only assumed.
     pub assumes_zone: bool,
+    /// Deleted records whose words are erased as this turn is stored. The reply holds none of them.
+    pub erased: Vec<RecordId>,
+}
+
+impl TurnState {
+    /// What may stay once a record that the turn named is erased: the parts that hold no words.
+    pub fn without_words(self) -> Self {
+        Self { ticks: self.ticks, erased: self.erased, ..Self::default() }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

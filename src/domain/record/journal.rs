@@ -26,6 +26,8 @@ pub enum Change {
         after: Record,
     },
     Deleted(Record),
+    /// Deleted, with its words to be erased when the turn is stored. This entry goes with them.
+    Erased(Record),
     Preferred {
         before: Preferences,
         after: Preferences,
@@ -43,7 +45,7 @@ impl Change {
             Self::Updated { before, after } | Self::Recurred { before, after } => {
                 (Some(before), Some(after))
             }
-            Self::Deleted(record) => (Some(record), None),
+            Self::Deleted(record) | Self::Erased(record) => (Some(record), None),
             Self::Preferred { .. } => (None, None),
             Self::Undone(change) => {
                 let (before, after) = change.records();

@@ -56,6 +56,7 @@ async fn remove_here(
     }
     let language = layout.tables.first().map_or(Language::English, Table::language);
     let news = item.is_ahead().then(|| News::Conflict {
+        record: Some(item.record.id.clone()),
         content: item.base.as_ref().unwrap_or(&item.record).content.as_str().to_owned(),
         field: t!("notion.trash", locale = language.tag()).into_owned(),
         ours: item.record.content.as_str().to_owned(),

@@ -162,6 +162,7 @@ async fn take(
     let tell = |part: Part| {
         let field = part.fields().first().filter(|field| **field != Field::Captured)?;
         Some(News::Conflict {
+            record: Some(item.record.id.clone()),
             content: record.content.as_str().to_owned(),
             field: seen.table.column_name(*field),
             ours: part.text(&item.record, seen.defaults.zone, seen.table.language()),

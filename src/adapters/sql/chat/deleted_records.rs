@@ -3,29 +3,43 @@
 
 use chrono::{DateTime, Utc};
 
+use super::erasure;
 use crate::{
-    adapters::sql::connection::{Database, Transaction, driver, to_json},
-    domain::{chat::event::Body, notebook::NotebookId},
+    adapters::sql::connection::{Columns, Database, Transaction, driver, to_json},
+    domain::{
+        chat::{event::Body, turn::TurnRecord, turn_state::TurnState},
+        notebook::NotebookId,
+        record::RecordId,
+    },
     ports::StoreError,
 };
 
-/// Repeats the condition of the index `records_to_erase`.
+/// A record's `erase_at` is a time, or 0 for "at once", or 1 if an earlier release deleted it and it
+/// has yet to be given a time. This repeats the condition of the index `records_to_erase`.
 const DUE: &str = "erase_at IS NOT NULL AND deleted <> 0 AND erase_at <= $1 AND erase_at <> 1";
 
-/// Has the record erased by the next [`erase_marked`], unless it still stands.
-pub async fn mark(
+/// Erases what the turn has asked for. The turn must be stored first, since it holds the words too.
+pub async fn follow_turn(
     transaction: &mut Transaction,
     notebook: &NotebookId,
-    id: &str,
+    turn: &TurnRecord,
 ) -> Result<(), StoreError> {
-    let mark = driver::query(
-        "UPDATE records SET erase_at = 0 WHERE notebook = $1 AND id = $2 AND deleted <> 0",
-    );
-    transaction.execute(mark.bind(notebook.as_str()).bind(id)).await?;
-    Ok(())
+    let ids = turn.state.iter().flat_map(|state| &state.erased);
+    erase_now(transaction, notebook, &Vec::from_iter(ids.map(RecordId::as_str))).await
 }
 
-pub async fn erase_marked(transaction: &mut Transaction) -> Result<(), StoreError> {
+/// Leaves out the records that still stand.
+pub async fn erase_now(
+    transaction: &mut Transaction,
+    notebook: &NotebookId,
+    ids: &[&str],
+) -> Result<(), StoreError> {
+    for id in ids {
+        let mark = driver::query(
+            "UPDATE records SET erase_at = 0 WHERE notebook = $1 AND id = $2 AND deleted <> 0",
+        );
+        transaction.execute(mark.bind(notebook.as_str()).bind(*id)).await?;
+    }
     while has_due(&mut *transaction, DateTime::UNIX_EPOCH).await? {
         erase_some(transaction, DateTime::UNIX_EPOCH).await?;
     }
@@ -67,14 +81,22 @@ async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result
         "(SELECT seq, notebook, id FROM records WHERE {DUE} ORDER BY erase_at, seq LIMIT 200) AS due"
     );
     let of_owner = format!("record_id IN (SELECT id FROM {due} WHERE notebook = 'owner')");
-    let journaled_id = match transaction {
-        Transaction::Sqlite(_) => "record ->> 'id'",
-        Transaction::Postgres(_) => "record::json ->> 'id'",
+    let is_sqlite = matches!(transaction, Transaction::Sqlite(_));
+    let field = move |column: &str, path: &str| {
+        if is_sqlite {
+            format!("{column} ->> '$.{path}'")
+        } else {
+            format!("{column}::json #>> '{{{}}}'", path.replace('.', ","))
+        }
     };
+    let journaled_id = field("record", "id");
+    let [conflicted_id, parked_id] =
+        ["conflict.record", "parked.record"].map(|it| field("news", it));
     let turns = format!(
         r#"SELECT event_id FROM turns JOIN {due} ON due.notebook = turns.notebook
            WHERE text_since IS NOT NULL AND turns.records || listed LIKE '%"' || id || '"%'"#
     );
+    blank_turns(transaction, &turns, now).await?;
     let no_words = to_json(&Body::text(""))?;
     let statements = [
         format!(
@@ -84,12 +106,8 @@ async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result
         format!(
             "DELETE FROM outbox WHERE purpose = 0 AND standing > 0 AND send_key IS NULL AND event_id IN ({turns})"
         ),
-        // The receipt for an erasure holds none of the words, nor does the state of a card's buttons.
         format!(
-            "UPDATE turns SET said = '', for_page = NULL,
-                 state = CASE WHEN state LIKE '%\"ticks\":[{{%' THEN state ELSE 'null' END,
-                 reply = CASE WHEN tools LIKE '%erase_record%' THEN reply ELSE '' END
-             WHERE event_id IN ({turns})"
+            "DELETE FROM notion_news WHERE COALESCE({conflicted_id}, {parked_id}) IN (SELECT id FROM {due})"
         ),
         format!(
             "DELETE FROM journal WHERE (notebook, {journaled_id}) IN (SELECT notebook, id FROM {due})"
@@ -113,9 +131,24 @@ async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result
     for statement in statements {
         transaction.execute(driver::query(statement).bind(now.timestamp_millis())).await?;
     }
-    // No message has this id. It has SQLite's log and search index scrubbed, as after an unsend.
-    let owe_scrub = "INSERT INTO unsent (notebook, message_id) VALUES ('', '')
-                     ON CONFLICT (notebook, message_id) DO UPDATE SET scrubbed = 0";
-    transaction.execute(owe_scrub).await?;
+    erasure::owe_scrub_of_index(transaction).await
+}
+
+/// `event_ids` is a query, which takes `now` as `$1`.
+async fn blank_turns(
+    transaction: &mut Transaction,
+    event_ids: &str,
+    now: DateTime<Utc>,
+) -> Result<(), StoreError> {
+    let turns = driver::query(format!("SELECT * FROM turns WHERE event_id IN ({event_ids})"));
+    for turn in turns.bind(now.timestamp_millis()).fetch_all(&mut *transaction).await? {
+        let state = turn.json::<Option<TurnState>>("state")?.unwrap_or_default().without_words();
+        let reply = if state.erased.is_empty() { String::new() } else { turn.text("reply")? };
+        let blank = driver::query(
+            "UPDATE turns SET said = '', for_page = NULL, reply = $2, state = $3 WHERE event_id = $1",
+        );
+        let blank = blank.bind(turn.text("event_id")?).bind(reply).bind(to_json(&state)?);
+        transaction.execute(blank).await?;
+    }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use serde_json::Value;
 
 use super::deleted_records;
 use crate::{
@@ -53,7 +54,8 @@ impl Database {
         self.scrub_unsent().await
     }
 
-    /// SQLite's log keeps old pages, so unsent text is gone only once it has been emptied.
+    /// SQLite's log keeps old pages, so unsent text is gone only once it has been emptied. A row's
+    /// `scrubbed` is 0 until then, 2 meanwhile, and 1 afterwards.
     pub async fn scrub_unsent(&self) -> Result<(), StoreError> {
         let owed = driver::query("SELECT 1 FROM unsent WHERE scrubbed <> 1 LIMIT 1");
         if !self.is_sqlite() || owed.fetch_optional(&self.readers).await?.is_none() {
@@ -84,6 +86,14 @@ impl Database {
         }
         Ok(false)
     }
+}
+
+/// Has [`Database::scrub_unsent`] merge the search index as well, through a row for no message.
+pub(super) async fn owe_scrub_of_index(transaction: &mut Transaction) -> Result<(), StoreError> {
+    let owe = "INSERT INTO unsent (notebook, message_id) VALUES ('', '')
+               ON CONFLICT (notebook, message_id) DO UPDATE SET scrubbed = 0";
+    transaction.execute(owe).await?;
+    Ok(())
 }
 
 /// Erases a message that has been unsent. It runs both when an event is stored and when it is
@@ -130,12 +140,8 @@ pub async fn follow_unsend(
         "SELECT record FROM journal WHERE action <> 'preferred'
            AND event_id IN (SELECT event_id FROM message_events WHERE notebook = $1 AND message_id = $2)",
     );
-    for record in
-        filed.bind(notebook.as_str()).bind(message_id).fetch_all(&mut *transaction).await?
-    {
-        let record: serde_json::Value = serde_json::from_str(&record).unwrap_or_default();
-        let id = record.get("id").and_then(serde_json::Value::as_str).unwrap_or_default();
-        deleted_records::mark(transaction, notebook, id).await?;
-    }
-    deleted_records::erase_marked(transaction).await
+    let filed = filed.bind(notebook.as_str()).bind(message_id).fetch_all(&mut *transaction).await?;
+    let records: Vec<Value> = filed.iter().filter_map(|it| serde_json::from_str(it).ok()).collect();
+    let ids = Vec::from_iter(records.iter().filter_map(|record| record.get("id")?.as_str()));
+    deleted_records::erase_now(transaction, notebook, &ids).await
 }

@@ -29,7 +29,7 @@ impl HistoryPort for Database {
     async fn append(&self, notebook: &NotebookId, turn: &TurnRecord) -> Result<(), StoreError> {
         let mut transaction = self.begin().await?;
         insert(&mut transaction, notebook, turn).await?;
-        super::deleted_records::erase_marked(&mut transaction).await?;
+        super::deleted_records::follow_turn(&mut transaction, notebook, turn).await?;
         transaction.commit().await?;
         self.scrub_unsent().await
     }

@@ -285,7 +285,8 @@ impl NotionLedger {
         transaction.execute(self.settle(&item.record.id, item.version)).await?;
         if !item.is_parked {
             let (content, why) = (item.record.content.as_str().to_owned(), why.to_owned());
-            news::add(&mut transaction, &News::Parked { content, why }).await?;
+            let record = Some(item.record.id.clone());
+            news::add(&mut transaction, &News::Parked { record, content, why }).await?;
         }
         Ok(transaction.commit().await?)
     }

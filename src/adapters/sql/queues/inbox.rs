@@ -77,7 +77,7 @@ impl InboxPort for Database {
         }
 
         let lane = lane.text("chat")?;
-        let mut transaction = self.begin().await?;
+        let mut transaction = self.begin_replayable().await?;
         let claimed = driver::query(
             "UPDATE lanes SET claim = claim + 1, free_at = $3, holder = $4
              WHERE chat = $1 AND free_at <= $2 RETURNING claim, has_company",
@@ -136,7 +136,10 @@ impl InboxPort for Database {
         reply: &[Outgoing],
         now: DateTime<Utc>,
     ) -> Result<(), StoreError> {
-        let mut transaction = self.begin().await?;
+        // The page shows the answer as soon as it is stored.
+        let is_for_page = job.event.chat.channel == ChannelName::Page;
+        let mut transaction =
+            if is_for_page { self.begin().await? } else { self.begin_replayable().await? };
         end_claim(&mut transaction, &job.claim, now).await?;
         driver::query("UPDATE inbox SET state = $2 WHERE event_id = $1")
             .bind(job.event.id.as_str())
@@ -154,12 +157,12 @@ impl InboxPort for Database {
             let known = known.bind(job.notebook.as_str()).bind(person.id).bind(person.name);
             known.execute(&mut transaction).await?;
         }
-        if chat.channel == ChannelName::Page {
+        if is_for_page {
             page::keep(&mut transaction, turn, reply).await?;
         } else {
             outbox::queue(&mut transaction, chat, id, reply, Purpose::Answer, now).await?;
         }
-        deleted_records::erase_marked(&mut transaction).await?;
+        deleted_records::follow_turn(&mut transaction, &job.notebook, turn).await?;
         Ok(transaction.commit().await?)
     }
 

@@ -92,6 +92,7 @@ pub fn from_row(row: &Row) -> Result<JournalEntry, StoreError> {
             Change::Recurred { before: record("replaced")?.into(), after: record("record")? }
         }
         "deleted" => Change::Deleted(record("record")?),
+        "erased" => Change::Erased(record("record")?),
         "preferred" => {
             Change::Preferred { before: choices("replaced")?, after: choices("record")? }
         }
@@ -112,6 +113,7 @@ fn columns(change: &Change) -> Result<(&'static str, String, Option<String>), St
         Change::Updated { before, after } => ("updated", json(after)?, Some(json(before)?)),
         Change::Recurred { before, after } => ("recurred", json(after)?, Some(json(before)?)),
         Change::Deleted(record) => ("deleted", json(record)?, None),
+        Change::Erased(record) => ("erased", json(record)?, None),
         Change::Preferred { before, after } => {
             ("preferred", to_json(&Choices::new(*after))?, Some(to_json(&Choices::new(*before))?))
         }

@@ -6,7 +6,6 @@ use chrono::{DateTime, Utc};
 use super::{journal, preferences, query, reminders};
 use crate::{
     adapters::sql::{
-        chat::deleted_records,
         connection::{Columns, Database, Transaction, driver},
         queues::inbox,
         records,
@@ -39,10 +38,9 @@ impl SqlMemory {
     }
 
     async fn begin(&self, origin: &Origin) -> Result<Transaction, StoreError> {
-        let mut transaction = self.database.begin().await?;
-        if let Some(claim) = &origin.claim {
-            inbox::hold_claim(&mut transaction, claim).await?;
-        }
+        let Some(claim) = &origin.claim else { return Ok(self.database.begin().await?) };
+        let mut transaction = self.database.begin_replayable().await?;
+        inbox::hold_claim(&mut transaction, claim).await?;
         Ok(transaction)
     }
 
@@ -223,12 +221,13 @@ impl MemoryPort for SqlMemory {
         records::setup(&self.database.readers, notebook).await
     }
 
-    async fn erase(&self, notebook: &NotebookId, ids: &[RecordId]) -> Result<(), StoreError> {
-        let mut transaction = self.database.begin().await?;
-        for id in ids {
-            deleted_records::mark(&mut transaction, notebook, id.as_str()).await?;
-        }
-        Ok(transaction.commit().await?)
+    async fn deleted(&self, notebook: &NotebookId) -> Result<Vec<Record>, StoreError> {
+        let query = driver::query(
+            "SELECT * FROM records WHERE erase_at IS NOT NULL AND deleted <> 0 AND notebook = $1
+             ORDER BY erase_at DESC LIMIT $2",
+        );
+        let query = query.bind(notebook.as_str()).bind(PAGE_SIZE);
+        query.fetch_all(&self.database.readers).await?.iter().map(records::from_row).collect()
     }
 
     async fn preferences(&self, notebook: &NotebookId) -> Result<Preferences, StoreError> {
