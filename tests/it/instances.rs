@@ -20,7 +20,7 @@ use crate::{
         notion::FakeNotion,
         postgres::{Proxy, Schema},
         process::{Mishu, Server},
-        wait::{until, until_some},
+        wait::{until, until_some, until_some_slowly},
     },
 };
 
@@ -124,7 +124,7 @@ async fn an_idle_database_is_left_to_sleep_and_listened_to_again_once_used() {
 
     let before = proxy.activity();
     proxy.go_down();
-    sleep(A_WHILE).await;
+    until_silent(&proxy).await;
     assert_eq!(proxy.activity(), before);
 
     proxy.come_up();
@@ -179,11 +179,8 @@ async fn run_under_kills(chats: usize, messages_each: usize) {
             deliver(&redelivered(&event)).await;
             // Bursts of four keep the lanes full, yet within the life of a reply token.
             if number % 4 == 3 {
-                until_some("a burst to be answered", async || {
-                    sleep(Duration::from_millis(200)).await;
-                    (answers(user).len() > number).then_some(())
-                })
-                .await;
+                let is_answered = async || (answers(user).len() > number).then_some(());
+                until_some_slowly("a burst to be answered", is_answered).await;
             }
         }
     };

@@ -203,11 +203,10 @@ async fn a_reminder_set_before_the_exit_arrives_on_time_through_qstash() {
     start(&mut app).await;
     assert_eq!(call.make(&app.server.url).await, 200);
     until_logged(&app, "staying up: a reminder is near").await;
-    tokio::time::sleep((due - Utc::now()).to_std().unwrap() / 2).await;
-    assert!(app.line.texts().is_empty());
     until_asleep(&mut app).await;
 
     app.assert_one_bubble("繳電費");
+    assert!(app.line.deliveries()[0].at >= due);
     assert_eq!(qstash.calls().len(), 1);
 }
 

@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 use super::{
     evidence::is_reminder,
-    script::{Button, Chat, Kind, account, marker, markers},
+    script::{Button, Change, Chat, Kind, account, marker, markers, telegram_account},
     stage::{GLANCE, Stage},
+    telegram_chats,
 };
 use crate::support::line_events::{redelivered, reply_token, unique};
 
@@ -23,7 +24,8 @@ pub struct Sent {
     pub marker: String,
     pub user: String,
     pub event_id: String,
-    pub token: String,
+    /// LINE's reply token. Telegram has none.
+    pub token: Option<String>,
     /// The event's own timestamp.
     pub said_at: DateTime<Utc>,
     pub first_posted_at: DateTime<Utc>,
@@ -47,6 +49,22 @@ pub async fn talk(stage: &Stage, chat: Chat) {
                 stage.post(&redelivered(&event)).await;
             }
             let presses = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2][dice.random_range(0..10)];
+            let change = match sent.kind {
+                Kind::Expense(amount) if dice.random_ratio(1, 5) => {
+                    Some(Change::Amount(amount + 1))
+                }
+                Kind::Note if dice.random_ratio(1, 5) => Some(Change::Erase),
+                Kind::Routine if dice.random_ratio(2, 3) => Some(Change::Skip),
+                _ => None,
+            };
+            // Only a receipt in hand says that there is a record to change.
+            let is_filed =
+                stage.reply_to(&sent).is_some_and(|reply| !reply.quick_replies.is_empty());
+            if let Some(kind) = change.filter(|_| is_filed).map(Kind::Then) {
+                let event = stage.line.text(&sent.user, &kind.words(&sent.marker, chat.number));
+                until_answered(stage, &send(stage, kind, &sent.marker, &event).await).await;
+                continue;
+            }
             match sent.kind {
                 _ if sent.is_delayed => {}
                 Kind::Task | Kind::Note | Kind::Expense(_) => {
@@ -98,12 +116,18 @@ pub async fn wind_up(stage: &Stage) {
         owed.is_empty()
     };
     stage.until("the last reminders", GLANCE * 8, have_come).await;
-    let close = async |chat: usize| {
-        let marker = marker(stage.size.messages + chat);
+    join_all((0..=stage.size.chats()).map(|chat| add_note(stage, chat))).await;
+}
+
+/// One that is not in the script.
+pub async fn add_note(stage: &Stage, chat: usize) {
+    let marker = marker(stage.size.messages + stage.extras.replace(stage.extras.get() + 1));
+    if let Some(user) = telegram_account(chat) {
+        telegram_chats::say(stage, (user, chat), Kind::Note, &marker, false).await;
+    } else {
         let event = stage.line.text(&account(chat), &Kind::Note.words(&marker, chat));
         send(stage, Kind::Note, &marker, &event).await;
-    };
-    join_all((0..=stage.size.chats()).map(close)).await;
+    }
 }
 
 async fn say(
@@ -141,7 +165,7 @@ async fn send(stage: &Stage, kind: Kind, marker: &str, event: &Value) -> Sent {
         marker: marker.to_owned(),
         user: event["source"]["userId"].as_str().unwrap().to_owned(),
         event_id: format!("line-{}", event["webhookEventId"].as_str().unwrap()),
-        token: reply_token(event).to_owned(),
+        token: Some(reply_token(event).to_owned()),
         said_at: DateTime::from_timestamp_millis(event["timestamp"].as_i64().unwrap()).unwrap(),
         first_posted_at: Utc::now(),
         is_delayed: event["deliveryContext"]["isRedelivery"] == true,
@@ -152,7 +176,7 @@ async fn send(stage: &Stage, kind: Kind, marker: &str, event: &Value) -> Sent {
 }
 
 async fn press_on_answer(stage: &Stage, on: &Sent, (button, label): (Button, &str), times: usize) {
-    let buttons = stage.reply_with(&on.token).map(|reply| reply.quick_replies).unwrap_or_default();
+    let buttons = stage.reply_to(on).map(|reply| reply.quick_replies).unwrap_or_default();
     let own = buttons.iter().find(|(shown, data)| shown == label && data.contains(&on.event_id));
     for (_, data) in own.into_iter().cycle().take(times) {
         let event = stage.line.postback(&on.user, data);
@@ -164,7 +188,7 @@ async fn press_on_answer(stage: &Stage, on: &Sent, (button, label): (Button, &st
 async fn until_answered(stage: &Stage, sent: &Sent) {
     if sent.kind != Kind::Stranger && !sent.is_delayed {
         let lapses_at = sent.first_posted_at + TimeDelta::minutes(1);
-        let is_over = async || stage.reply_with(&sent.token).is_some() || Utc::now() > lapses_at;
+        let is_over = async || stage.reply_to(sent).is_some() || Utc::now() > lapses_at;
         stage.until("an answer", GLANCE, is_over).await;
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{
     chats::Sent,
     notion_user::NotionUser,
-    script::{Button, Kind, markers},
+    script::{Button, Change, DEBTOR, Kind, markers},
     stage::Stage,
 };
 use crate::support::{
@@ -30,10 +30,16 @@ pub struct Evidence {
     pub records: HashMap<String, Vec<Value>>,
     /// Likewise, every line on any screen.
     pub lines: HashMap<String, Vec<Line>>,
+    /// What the report says that [`DEBTOR`] owes.
+    pub owed: u64,
+    /// By marker, the stored turns that hold it.
+    pub in_turns: HashMap<String, Vec<String>>,
     /// By event id.
     turns: HashMap<String, Vec<Value>>,
     pressed: HashMap<String, Button>,
+    changed: HashMap<String, Change>,
     kills: Vec<DateTime<Utc>>,
+    outages: Vec<DateTime<Utc>>,
     /// By marker, the reply tokens that it was sent with, in order.
     carried_by: HashMap<String, Vec<String>>,
     refused_at: HashMap<String, DateTime<Utc>>,
@@ -53,7 +59,13 @@ impl Evidence {
         let records = stage.mishu.records().await;
         let (sent_by_strangers, sent): (Vec<_>, Vec<_>) =
             stage.sent.take().into_iter().partition(|sent| sent.kind == Kind::Stranger);
-        let deliveries = stage.line.deliveries();
+        let report = stage.mishu.json_lines(&["report", "--json"]).await.remove(0);
+        let mut in_turns = Vec::new();
+        for turn in turns.iter().map(Value::to_string) {
+            in_turns.extend(markers(&turn).map(|marker| (marker.to_owned(), turn.clone())));
+        }
+        let mut deliveries = stage.line.deliveries();
+        deliveries.append(&mut stage.telegram.state().deliveries);
         let lines = deliveries.iter().flat_map(|Delivery { user, at, texts, .. }| {
             texts.iter().flat_map(|text| text.lines()).filter_map(move |text| {
                 let line = Line { text: text.to_owned(), user: user.clone(), at: *at };
@@ -70,6 +82,10 @@ impl Evidence {
             Kind::Press(button) => Some((sent.marker.clone(), button)),
             _ => None,
         });
+        let changed = sent.iter().filter_map(|sent| match sent.kind {
+            Kind::Then(change) => Some((sent.marker.clone(), change)),
+            _ => None,
+        });
         let marker_of = |it: &Value| markers(text(&it["content"])).next().unwrap_or("").to_owned();
         let notes = stage.model.notes();
         Self {
@@ -78,6 +94,10 @@ impl Evidence {
             lines: grouped(lines),
             carried_by: grouped(carried.into_iter()),
             pressed: pressed.collect(),
+            changed: changed.collect(),
+            owed: report["owed"][DEBTOR]["TWD"].as_u64().unwrap_or_default(),
+            in_turns: grouped(in_turns.into_iter()),
+            outages: stage.outages.take(),
             rows: stage.notion.titles(),
             seen_by_model: notes.markers.clone(),
             deepest_round: notes.deepest_round,
@@ -114,7 +134,13 @@ impl Evidence {
 
     /// Whether the owner has asked for the record to go.
     pub fn was_removed(&self, marker: &str) -> bool {
-        self.pressed.get(marker) == Some(&Button::Undo) || self.notion_user.trashed.contains(marker)
+        self.pressed.get(marker) == Some(&Button::Undo)
+            || self.change_of(marker) == Some(Change::Erase)
+            || self.notion_user.trashed.contains(marker)
+    }
+
+    pub fn change_of(&self, marker: &str) -> Option<Change> {
+        self.changed.get(marker).copied()
     }
 
     /// docs/line.md: "One that fails three times, crashes included, is set aside and its sender
@@ -128,14 +154,22 @@ impl Evidence {
     /// The event in its chat whose reply token an answer about this one was last sent with.
     pub fn last_carrier(&self, sent: &Sent) -> Option<&Sent> {
         self.carried_by.get(&sent.marker)?.iter().rev().find_map(|token| {
-            self.sent.iter().find(|other| other.token == *token && other.user == sent.user)
+            self.sent
+                .iter()
+                .find(|other| other.token.as_ref() == Some(token) && other.user == sent.user)
         })
     }
 
     /// docs/line.md: "Doubled, or late", if a reply's outcome is still unknown after 50 seconds.
+    /// docs/telegram.md: "a message can arrive twice", if its sending could not be recorded.
     pub fn may_be_doubled(&self, sent: &Sent) -> bool {
-        let is_late = |at: &DateTime<Utc>| *at - sent.first_posted_at > TimeDelta::seconds(49);
-        self.refused_at.get(&sent.token).is_some_and(is_late)
+        let is_within = |seconds, at: &DateTime<Utc>| {
+            (*at - sent.first_posted_at).abs() <= TimeDelta::seconds(seconds)
+        };
+        match &sent.token {
+            Some(token) => self.refused_at.get(token).is_some_and(|at| !is_within(49, at)),
+            None => self.kills.iter().chain(&self.outages).any(|at| is_within(10, at)),
+        }
     }
 
     /// For each chat and first line of an answer, the events that were given it, and how often
@@ -166,6 +200,12 @@ impl Evidence {
             ("a model's total", any(&|it| it.kind == Kind::Total && self.exit(it) == "answered")),
             ("a model's date", any(&|it| self.exit(it) == "ended_by_tool")),
             ("the deadline", any(&|it| self.exit(it) == "deadline")),
+            ("a correction", any(&|it| matches!(it.kind, Kind::Then(Change::Amount(_))))),
+            ("a skip", any(&|it| it.kind == Kind::Then(Change::Skip))),
+            ("an erasure", any(&|it| it.kind == Kind::Then(Change::Erase))),
+            ("a split", self.owed > 0),
+            ("Telegram", any(&|it| it.token.is_none())),
+            ("an outage of the database", !self.outages.is_empty()),
             ("an edit in Notion", !self.notion_user.titles.is_empty()),
         ];
         tried.into_iter().filter(|(_, was_tried)| !was_tried).map(|(what, _)| what).collect()
@@ -178,9 +218,12 @@ impl Evidence {
         let missed: usize = answers.iter().map(|(to, shown)| to.len().saturating_sub(*shown)).sum();
         let doubled: usize = answers.iter().map(|(to, shown)| shown.saturating_sub(to.len())).sum();
         format!(
-            "{} model faults, {} presses, {} from strangers, {} records, {} reminders, {} rows, \
+            "{} outages, {} model faults, {} from Telegram, {} changes, {} presses, {} from strangers, {} records, {} reminders, {} rows, \
              {} acts in Notion; answers missed {missed}, doubled {doubled}; exits {exits:?}",
+            self.outages.len(),
             self.model_faults,
+            self.sent.iter().filter(|sent| sent.token.is_none()).count(),
+            self.changed.len(),
             self.sent.iter().filter(|sent| matches!(sent.kind, Kind::Press(_))).count(),
             self.sent_by_strangers.len(),
             self.records.values().flatten().count(),
@@ -202,7 +245,7 @@ pub fn is_reminder(line: &str) -> bool {
 }
 
 pub fn is_receipt(line: &str) -> bool {
-    line.starts_with(['☐', '📝', '💡', '💰', '📅'])
+    line.starts_with(['☐', '📝', '💡', '💰', '💵', '📋', '📅'])
 }
 
 pub fn text(value: &Value) -> &str {

@@ -1,9 +1,10 @@
-//! Kills, and the failures of LINE and Notion. They follow the number of messages sent, not the
+//! Kills, and the failures of the database, LINE, Telegram and Notion. They follow the number of messages sent, not the
 //! clock, so that a slow machine meets as many as a fast one.
 
 use rand::{RngExt, seq::IndexedRandom};
 
 use super::{
+    chats,
     notion_user::NotionUser,
     stage::{GLANCE, Stage},
 };
@@ -13,6 +14,9 @@ use crate::support::{
     process::Server,
 };
 
+const KILLS_PER_OUTAGE: usize = 8;
+/// Statuses, where 0 is a dropped connection.
+const TELEGRAM_FAULTS: [u16; 3] = [0, 429, 502];
 const LINE_FAULTS: [line::Fault; 6] = [
     line::Fault::AcceptThenDrop,
     line::Fault::Hang,
@@ -37,8 +41,13 @@ pub async fn kill(stage: &Stage, servers: &mut Vec<Server>) {
     let mut moments: Vec<usize> =
         (0..size.kills).map(|_| dice.random_range(1..=size.messages)).collect();
     moments.sort_unstable();
-    for moment in moments {
+    for (number, moment) in moments.into_iter().enumerate() {
         until_sent(stage, moment).await;
+        // Between the kills, since a server does not start without its database.
+        if number % KILLS_PER_OUTAGE == 1 {
+            stage.cut_off_database(chats::add_note(stage, 0)).await;
+            until_sent(stage, (moment + 10).min(size.messages)).await;
+        }
         stage.kill(servers.remove(dice.random_range(0..servers.len()))).await;
         servers.push(stage.serve().await);
     }
@@ -60,6 +69,11 @@ pub async fn spoil(stage: &Stage, notion_user: &mut NotionUser) -> usize {
                 stage.line.fail_next(path, LINE_FAULTS[turn % LINE_FAULTS.len()]);
                 planned += 1;
             }
+        }
+        if count % 100 == 0 {
+            stage.telegram.state().faults =
+                vec![TELEGRAM_FAULTS[count / 100 % TELEGRAM_FAULTS.len()]];
+            planned += 1;
         }
         // One can take a minute to get over, so the last third of the run has none.
         if count % notion_step == 0 && count < size.messages * 2 / 3 {

@@ -9,6 +9,7 @@ mod notion_user;
 mod promises;
 mod script;
 mod stage;
+mod telegram_chats;
 
 use std::time::Instant;
 
@@ -34,7 +35,11 @@ async fn soak(store: &str, schema: Option<Schema>) {
     let (stage, mut servers) = Stage::set(size, schema).await;
     let mut notion_user = NotionUser::new(size);
 
-    let talking = join_all(script::deal(size).into_iter().map(|chat| chats::talk(&stage, chat)));
+    let talk = async |chat: script::Chat| match script::telegram_account(chat.number) {
+        Some(user) => telegram_chats::talk(&stage, user, chat).await,
+        None => chats::talk(&stage, chat).await,
+    };
+    let talking = join_all(script::deal(size).into_iter().map(&talk));
     let (_, _, (), faults) = tokio::join!(
         talking,
         chats::tick_reminders(&stage),
@@ -44,6 +49,7 @@ async fn soak(store: &str, schema: Option<Schema>) {
     let talked_for = started.elapsed();
 
     stage.line.heal();
+    stage.telegram.state().faults.clear();
     tokio::join!(chats::wind_up(&stage), notion_user.until_mirrored(&stage));
     stage.until_drained().await;
     for server in servers {
@@ -53,7 +59,7 @@ async fn soak(store: &str, schema: Option<Schema>) {
     let evidence = Evidence::gather(&stage, notion_user).await;
     println!(
         "{store}, {size:?}: talked for {talked_for:.0?}, done in {:.0?}; {faults} faults planned \
-         for LINE and Notion; {}",
+         for LINE, Telegram and Notion; {}",
         started.elapsed(),
         evidence.summary()
     );

@@ -10,7 +10,7 @@ use super::{
     evidence::{Evidence, is_receipt, is_reminder, text},
     model::{CLAIM, WRONG_SUM},
     notion_user::ideas,
-    script::{Button, Kind, account, markers},
+    script::{Button, Change, Kind, ROUTINE_STARTS_IN_DAYS, account, markers},
     stage::MAX_ROUNDS,
 };
 use crate::support::notion_pair::sorted;
@@ -35,7 +35,8 @@ fn nothing_acknowledged_is_lost(run: &Evidence) -> Vec<String> {
             _ if run.turns_of(sent).is_empty() => false,
             _ if run.was_rightly_parked(sent) => true,
             Kind::Total | Kind::Lie => true,
-            Kind::Press(Button::Undo) => records.is_empty(),
+            Kind::Press(Button::Undo) | Kind::Then(Change::Erase) => records.is_empty(),
+            Kind::Then(Change::Amount(amount)) => records.iter().any(|it| it["amount"] == amount),
             Kind::Press(Button::Done) => records.iter().any(|record| record["status"] == "done"),
             _ => !records.is_empty() || run.was_removed(&sent.marker),
         };
@@ -59,8 +60,8 @@ fn one_message_one_effect(run: &Evidence) -> Vec<String> {
         let (turns, records) = (run.turns_of(sent).len(), run.records_of(&sent.marker).len());
         let receipts = run.lines_of(&sent.marker).filter(|line| is_receipt(&line.text)).count();
         // A second press of "Save as note" shows the same note again.
-        let may_repeat =
-            matches!(sent.kind, Kind::Lie | Kind::Press(_)) || run.may_be_doubled(sent);
+        let may_repeat = matches!(sent.kind, Kind::Lie | Kind::Press(_) | Kind::Then(_))
+            || run.may_be_doubled(sent);
         (turns > 1 || records > 1 || (receipts > 1 && !may_repeat))
             .then(|| format!("has {turns} turns, {records} records and {receipts} receipts"))
     });
@@ -83,14 +84,18 @@ fn saved_is_true(run: &Evidence) -> Vec<String> {
         let is_true = |line: &str| {
             records.iter().any(|record| {
                 let sign = match text(&record["type"]) {
+                    "task" if record["list"].is_string() => '📋',
                     "task" => '☐',
+                    "income" => '💵',
                     "note" => '📝',
                     "idea" => '💡',
                     "expense" => '💰',
                     _ => '📅',
                 };
-                let amount = record["amount"].as_u64().map(|it| format!("{} ${it} ", sent.marker));
-                line.starts_with(sign) && format!("{line} ").contains(&amount.unwrap_or_default())
+                let is_corrected = matches!(run.change_of(&sent.marker), Some(Change::Amount(_)));
+                let amount = record["amount"].as_u64().map(|it| it - u64::from(is_corrected));
+                let shown = amount.map(|it| format!("{} ${it} ", sent.marker)).unwrap_or_default();
+                line.starts_with(sign) && format!("{line} ").replace(',', "").contains(&shown)
             })
         };
         let is_false = |line: &str| {
@@ -105,13 +110,23 @@ fn saved_is_true(run: &Evidence) -> Vec<String> {
 fn dates_and_sums_come_from_code(run: &Evidence) -> Vec<String> {
     // A chat's events are handled in order, so its total is known at each of them.
     let mut spent: HashMap<(&str, u32), HashMap<&str, u32>> = HashMap::new();
-    each_sent(run, |sent| {
+    let mut owed = 0;
+    let mut breaches = each_sent(run, |sent| {
         let due = run.records_of(&sent.marker).first().map(|record| text(&record["due"]));
         let expenses = spent.entry((&sent.user, day(sent).month())).or_default();
         let reply = run.reply(sent).replace(',', "");
         let (is_right, expected) = match sent.kind {
             _ if matches!(run.exit(sent), "" | "parked") => return None,
-            Kind::Expense(amount) => {
+            Kind::Split(share) => {
+                owed += u64::from(share);
+                return None;
+            }
+            Kind::Routine => {
+                let skipped = u64::from(run.change_of(&sent.marker) == Some(Change::Skip));
+                let date = (day(sent) + Days::new(ROUTINE_STARTS_IN_DAYS + skipped)).to_string();
+                (due == Some(&date), date)
+            }
+            Kind::Expense(amount) | Kind::Then(Change::Amount(amount)) => {
                 expenses.insert(&sent.marker, amount);
                 return None;
             }
@@ -143,7 +158,9 @@ fn dates_and_sums_come_from_code(run: &Evidence) -> Vec<String> {
         };
         let has_wrong_sum = !expenses.is_empty() && reply.contains(WRONG_SUM);
         (!is_right || has_wrong_sum).then(|| format!("should give {expected}; due is {due:?}"))
-    })
+    });
+    breaches.extend((run.owed != owed).then(|| format!("{owed} is owed, not {}", run.owed)));
+    breaches
 }
 
 fn never_silence(run: &Evidence) -> Vec<String> {
@@ -154,6 +171,10 @@ fn never_silence(run: &Evidence) -> Vec<String> {
             run.records_of(&sent.marker).iter().any(has_words) || run.was_rightly_parked(sent)
         };
         match sent.kind {
+            // Its stored answer has been erased with it.
+            Kind::Note if run.change_of(&sent.marker) == Some(Change::Erase) => {
+                run.lines_of(&sent.marker).next().is_none().then(|| "was not shown".to_owned())
+            }
             _ if run.reply(sent).is_empty() => Some("has no answer".to_owned()),
             Kind::ModelDown if !is_kept() => Some("was not kept, with the model down".to_owned()),
             _ => None,
@@ -196,6 +217,9 @@ fn private_by_default(run: &Evidence) -> Vec<String> {
             || !run.turns_of(sent).is_empty()
     });
     let mut breaches: Vec<_> = let_in.map(|sent| format!("{sent:?} got in")).collect();
+    let erased = run.sent.iter().filter(|sent| sent.kind == Kind::Then(Change::Erase));
+    let kept = erased.filter_map(|sent| run.in_turns.get_key_value(&sent.marker));
+    breaches.extend(kept.map(|(marker, turns)| format!("{marker} was erased, but for {turns:?}")));
     let strangers: HashSet<_> = run.sent_by_strangers.iter().map(|sent| &sent.user).collect();
     let mut answered = HashSet::new();
     for delivery in run.deliveries.iter().filter(|it| strangers.contains(&it.user)) {
@@ -221,6 +245,10 @@ fn every_turn_ends_for_a_named_reason(run: &Evidence) -> Vec<String> {
             }
             Kind::EndlessCalls => exit == "budget_exhausted" || WITH_ANY_MODEL.contains(&exit),
             Kind::EndlessWords | Kind::ModelDown => WITH_ANY_MODEL.contains(&exit),
+            // The model is down for these too, so the rules' guess is carried out.
+            Kind::Split(_) | Kind::ListItem | Kind::Routine | Kind::Then(_) => {
+                exit == "quick_rule" || WITH_ANY_MODEL.contains(&exit)
+            }
             _ => matches!(exit, "quick_rule" | "resumed"),
         };
         // The one more is the request for a summary.

@@ -5,6 +5,8 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 
 /// Notion takes three requests a second, so only ideas go there, and only about this many.
 const MOST_IDEAS: usize = 40;
+pub const DEBTOR: &str = "Amy";
+pub const ROUTINE_STARTS_IN_DAYS: u64 = 10;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Size {
@@ -45,6 +47,12 @@ pub enum Kind {
     Note,
     Idea,
     Expense(u32),
+    Income(u32),
+    /// An expense of twice this much, shared with [`DEBTOR`].
+    Split(u32),
+    ListItem,
+    /// A daily task that starts in [`ROUTINE_STARTS_IN_DAYS`].
+    Routine,
     ReminderInSeconds(i64),
     /// The model works out a wrong date.
     TaskInDays(u64),
@@ -63,6 +71,16 @@ pub enum Kind {
     Stranger,
     /// A button, on the answer or the reminder that has the same marker.
     Press(Button),
+    /// A message that changes the record with the same marker.
+    Then(Change),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Amount(u32),
+    /// Done twice, it would move a routine on by two days.
+    Skip,
+    Erase,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,8 +100,12 @@ pub fn deal(size: Size) -> Vec<Chat> {
     let mut dice = size.dice("script");
     let mut kinds: Vec<Kind> = (0..size.messages)
         .map(|number| match number % 100 {
-            0..25 => Kind::Task,
-            25..42 => Kind::Note,
+            0..15 => Kind::Task,
+            15..18 => Kind::ListItem,
+            18..23 => Kind::Routine,
+            23..25 => Kind::Income(dice.random_range(3..900)),
+            25..28 => Kind::Split(dice.random_range(3..900)),
+            28..42 => Kind::Note,
             // The rules are not sure of a price under $3, and ask the model.
             42..67 => Kind::Expense(dice.random_range(3..900)),
             67..73 => Kind::ReminderInSeconds(dice.random_range(2..8)),
@@ -113,6 +135,15 @@ impl Kind {
             Self::Note => format!("note: {marker}"),
             Self::Idea => format!("idea: {marker}"),
             Self::Expense(amount) => format!("expense: {marker} {amount} #c{chat}z"),
+            Self::Income(amount) => format!("income: {marker} {amount}"),
+            Self::Split(share) => format!("expense: {marker} {} split with {DEBTOR}", share * 2),
+            Self::ListItem => format!("add {marker} to the shopping list"),
+            Self::Routine => {
+                format!("todo {marker} every day starting in {ROUTINE_STARTS_IN_DAYS} days")
+            }
+            Self::Then(Change::Amount(amount)) => format!("change {marker} to ${amount}"),
+            Self::Then(Change::Skip) => format!("skip {marker}"),
+            Self::Then(Change::Erase) => format!("erase {marker} for good"),
             Self::ReminderInSeconds(wait) => {
                 format!("remind me in {wait} seconds to call {marker}")
             }
@@ -126,6 +157,11 @@ impl Kind {
             Self::Press(_) => panic!("a button has data, not words"),
         }
     }
+}
+
+/// Every tenth chat is on Telegram.
+pub fn telegram_account(chat: usize) -> Option<i64> {
+    (chat % 10 == 1).then_some(7_000_000_000 + chat as i64)
 }
 
 pub fn account(chat: usize) -> String {

@@ -33,7 +33,7 @@ pub struct FakeLine {
 }
 
 /// One accepted reply or push.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Delivery {
     pub at: DateTime<Utc>,
     pub user: String,

@@ -7,7 +7,7 @@ use super::{
     model::{FakeModel, calls},
     notion::FakeNotion,
     process::{Mishu, Server},
-    wait::until_some,
+    wait::until_some_slowly,
 };
 use crate::notion::import;
 
@@ -79,8 +79,7 @@ impl Pair {
     }
 
     pub async fn until_contents(&self, expected: &[&str]) {
-        until_some(&format!("the records to be {expected:?}"), async || {
-            tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+        until_some_slowly(&format!("the records to be {expected:?}"), async || {
             (self.contents().await == expected).then_some(())
         })
         .await;

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{
     http::{FakeServer, Request, Response, client},
+    line::Delivery,
     process::{Mishu, Server},
 };
 
@@ -25,6 +26,8 @@ pub struct FakeTelegram {
 pub struct State {
     /// The method and body of each accepted call.
     pub calls: Vec<(String, Value)>,
+    /// The accepted `sendMessage` calls, without their buttons.
+    pub deliveries: Vec<Delivery>,
     /// What `getUpdates` has yet to have confirmed.
     pub updates: Vec<Value>,
     pub webhook: String,
@@ -142,7 +145,15 @@ impl State {
                     .filter(|status| *status > 0)
                     .map_or(Response::Drop, error);
             }
-            "sendMessage" => json!({"message_id": self.next(), "chat": {"id": body["chat_id"]}}),
+            "sendMessage" => {
+                self.deliveries.push(Delivery {
+                    at: chrono::Utc::now(),
+                    user: body["chat_id"].to_string(),
+                    texts: vec![body["text"].as_str().unwrap().to_owned()],
+                    ..Delivery::default()
+                });
+                json!({"message_id": self.next(), "chat": {"id": body["chat_id"]}})
+            }
             "getUpdates" if !self.webhook.is_empty() => return error(409),
             "getUpdates" => {
                 self.updates

@@ -6,14 +6,23 @@ use std::time::{Duration, Instant};
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Polls until `probe` gives something, and fails the test if it never does.
-pub async fn until_some<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
+pub async fn until_some<T>(what: &str, probe: impl AsyncFnMut() -> Option<T>) -> T {
+    poll(what, Duration::from_millis(5), probe).await
+}
+
+/// For a probe that costs enough to slow down what it waits for.
+pub async fn until_some_slowly<T>(what: &str, probe: impl AsyncFnMut() -> Option<T>) -> T {
+    poll(what, Duration::from_millis(200), probe).await
+}
+
+async fn poll<T>(what: &str, pause: Duration, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
         if let Some(found) = probe().await {
             return found;
         }
         assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        tokio::time::sleep(Duration::from_millis(5)).await;
+        tokio::time::sleep(pause).await;
     }
 }
 
