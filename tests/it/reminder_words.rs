@@ -9,7 +9,7 @@ use crate::support::{
 };
 
 /// A server with the quick rules off, which has just sent one reminder of these tasks.
-async fn reminded_of(tasks: &[&str]) -> TestApp {
+pub async fn reminded_of(tasks: &[&str]) -> TestApp {
     let mut app = TestApp::spawn([]).await;
     app.server.process.stop(Signal::SIGTERM).await;
     let due = Utc::now() - TimeDelta::minutes(20);
@@ -23,7 +23,7 @@ async fn reminded_of(tasks: &[&str]) -> TestApp {
     app
 }
 
-async fn answer(app: &TestApp, text: &str) -> String {
+pub async fn answer(app: &TestApp, text: &str) -> String {
     app.send(OWNER, text).await;
     app.drain().await;
     app.line.texts().pop().unwrap()
