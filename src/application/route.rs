@@ -150,10 +150,10 @@ fn of_typed(turn: &Turn<'_>, typed: Typed) -> Option<Route> {
                 .filter(|it| turn.calendar.now - it.at <= STILL_IN_MIND)?;
             match more(list) {
                 Some(operation) => Route::Execute(operation),
-                // After anything else, a model may know what there is to be more of.
+                // After a chat with the model, it may know what there is to be more of.
                 None => recent
                     .last()
-                    .filter(|last| last.event_id == list.event_id && last.usage.rounds == 0)
+                    .filter(|last| last.usage.rounds == 0)
                     .map(|_| refuse(Refusal::NothingMore))?,
             }
         }

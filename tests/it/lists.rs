@@ -69,6 +69,17 @@ async fn a_long_list_goes_on_with_more_until_every_item_was_shown_once() {
 }
 
 #[tokio::test]
+async fn rows_keep_their_numbers_when_one_is_finished_between_two_pages() {
+    let mishu = Mishu::new();
+    mishu.given((1..=23).map(|n| json!({"type": "task", "content": format!("job{n}")}))).await;
+    mishu.say("tasks").await;
+    mishu.say("3 done").await;
+
+    assert_eq!(mishu.say("more").await, "21. ☐ job21\n22. ☐ job22\n23. ☐ job23");
+    assert_eq!(mishu.say("5 22 done").await, "✅ job5\n✅ job22");
+}
+
+#[tokio::test]
 async fn a_model_adds_to_the_list_that_the_rules_know() {
     let adds =
         |item| calls("create_record", json!({"type": "task", "content": item, "list": "購物"}));

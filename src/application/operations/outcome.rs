@@ -79,7 +79,7 @@ pub enum Note {
     /// A task with this amount was finished without a word of paying.
     NotBooked(Money),
     Uncategorised(CategoryChoice),
-    /// So many earlier expenses have the word that was taught, and another category.
+    /// `count` earlier expenses have the word that was taught, but another category.
     Earlier {
         word: String,
         count: usize,
@@ -141,8 +141,10 @@ pub struct Findings {
     pub occurrences: u64,
     /// The events of subscribed calendars in the query's period.
     pub outside: Vec<Record>,
-    /// How many of the records an earlier reply has shown.
-    pub shown_before: usize,
+    /// The records on earlier pages. They keep their numbers, even if they are finished since.
+    pub earlier: Vec<RecordId>,
+    /// How many of those `found` still counts.
+    pub still_found: usize,
     pub more: Option<Continuation>,
     /// For a follow-up, or for the rows that were passed over.
     pub inquiry: Option<Inquiry>,
@@ -151,6 +153,30 @@ pub struct Findings {
     pub deleted_in_notion: Vec<Record>,
     /// Beside the total of a category, how many expenses of the period have none.
     pub uncategorised: u64,
+}
+
+impl Findings {
+    /// Keeps the first `length` rows that are not among `earlier`, where a series is once for each row.
+    pub(super) fn go_on_from(&mut self, earlier: Vec<RecordId>, length: usize) {
+        let mut unmatched = earlier.clone();
+        self.found.records.retain(|record| {
+            let at = unmatched.iter().position(|id| *id == record.id);
+            at.map(|at| unmatched.swap_remove(at)).is_none()
+        });
+        self.found.records.truncate(length);
+        self.still_found = earlier.len() - unmatched.len();
+        self.earlier = earlier;
+    }
+
+    /// How many rows come after this page.
+    pub fn left_out(&self) -> u64 {
+        self.found.count.saturating_sub((self.still_found + self.found.records.len()) as u64)
+    }
+
+    /// This page's records, each with its number.
+    pub fn numbered(&self) -> impl Iterator<Item = (usize, &Record)> {
+        (self.earlier.len() + 1..).zip(&self.found.records)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -193,6 +219,8 @@ pub enum Refusal {
     NothingOfYoursToUndo,
     ChangedSince,
     ErasedForGood,
+    /// A name to erase fits several deleted records.
+    SeveralDeleted,
     UnknownZone,
     OwnerOnly,
     /// It is an event of a subscribed calendar.

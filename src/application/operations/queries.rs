@@ -35,18 +35,15 @@ const TOTAL_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Executor {
     pub(super) async fn query(&self, query: Query) -> Result<Outcome, StoreError> {
-        let Continuation { query, shown, seen } = match query {
+        let Continuation { query, seen } = match query {
             Query::More(continuation) => *continuation,
-            query => Continuation { query, shown: 0, seen: Vec::new() },
+            query => Continuation { query, seen: Vec::new() },
         };
-        // The lines that were shown are found again, so that their numbers still hold.
-        let limit = shown.saturating_add(LIST_LENGTH);
+        let length = if matches!(query, Query::Search(_)) { SEARCH_LENGTH } else { LIST_LENGTH };
+        // Rows may have come and gone since the last page, so no offset would be right.
+        let limit = length.saturating_add(seen.len() as u32);
         let list = RecordQuery { limit, ..RecordQuery::default() };
-        let search = |text| RecordQuery {
-            text: Some(text),
-            limit: shown.saturating_add(SEARCH_LENGTH),
-            ..RecordQuery::default()
-        };
+        let search = |text| RecordQuery { text: Some(text), ..list.clone() };
         let (layout, mut findings) = match query.clone() {
             Query::Inquire(inquiry)
                 if matches!(inquiry.measure, Measure::Rows | Measure::Doings) =>
@@ -74,21 +71,14 @@ impl Executor {
                 self.plainly(RecordQuery { kinds: vec![kind], period, ..list }).await?,
             ),
         };
-        let records = &mut findings.found.records;
-        let gone = seen.iter().filter(|id| records.iter().all(|it| it.id != **id)).count();
-        records.truncate((limit as usize).saturating_sub(gone));
-        let length = records.len();
+        findings.go_on_from(seen, length as usize);
         let query = if let Layout::List(name) = &layout {
             Query::List(ListRef::Named(name.clone()))
         } else {
             query
         };
-        findings.shown_before = (shown as usize).saturating_sub(gone);
-        findings.more = ((length as u64) < findings.found.count).then_some(Continuation {
-            query,
-            shown: length as u32,
-            seen: Vec::new(),
-        });
+        findings.more =
+            (findings.left_out() > 0).then_some(Continuation { query, seen: Vec::new() });
         Ok(Outcome::Listed(layout, Box::new(findings)))
     }
 

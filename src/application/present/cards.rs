@@ -26,7 +26,7 @@ use crate::{
 
 /// The Done buttons of a list of things to do. `None` for one that is no card, such as search results.
 pub fn ticks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Option<Vec<Tick>> {
-    let has_rows = findings.found.records.len() > findings.shown_before;
+    let has_rows = !findings.found.records.is_empty();
     let ticks = || open_tasks(layout, findings, calendar);
     match layout {
         Layout::Agenda(_) | Layout::List(_) => has_rows.then(ticks),
@@ -39,8 +39,8 @@ pub fn ticks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Option
 /// not on a later day's list, where finishing it would pass over the days before.
 fn open_tasks(layout: &Layout, findings: &Findings, calendar: Calendar) -> Vec<Tick> {
     let is_later = matches!(layout, Layout::Agenda(period) if period.first_day > calendar.today());
-    let rows = (1..).zip(&findings.found.records).unique_by(|(_, record)| &record.id);
-    rows.filter(|(position, _)| *position > findings.shown_before)
+    let rows = findings.numbered().unique_by(|(_, record)| &record.id);
+    rows.filter(|(_, it)| !findings.earlier.contains(&it.id))
         .filter(|(_, it)| it.kind == RecordKind::Task && it.status != Some(Status::Done))
         .filter(|(_, it)| it.repeat.is_none() || !is_later)
         .map(|(position, record)| Tick {

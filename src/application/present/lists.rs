@@ -36,20 +36,18 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Passes over the first `skipped` lines, and says how many of `count` come after the last.
+    /// The numbers go on after `skipped`, and `left_out` more lines are to come.
     pub fn numbered(
         heading: String,
         lines: Vec<String>,
         skipped: usize,
-        count: u64,
+        left_out: u64,
         calendar: Calendar,
     ) -> Self {
-        let (language, left_out) =
-            (calendar.locale.language, count.saturating_sub(lines.len() as u64));
-        let no_more =
-            (skipped > 0 && skipped >= lines.len()).then(|| say!(language, "list.no_more"));
+        let language = calendar.locale.language;
+        let no_more = (skipped > 0 && lines.is_empty()).then(|| say!(language, "list.no_more"));
         let more = (left_out > 0).then(|| say!(language, "list.more", count = left_out));
-        let items = (1..).zip(lines).skip(skipped).collect();
+        let items = (skipped + 1..).zip(lines).collect();
         Self {
             heading,
             items,
@@ -194,7 +192,7 @@ fn matches(findings: &Findings, is_dated: bool, calendar: Calendar) -> Listing {
     let mut list = page(String::new(), records.iter().map(line), findings, calendar);
     let deleted = deleted_in_notion(&findings.deleted_in_notion, calendar);
     list.notes.extend(deleted.lines().map(str::to_owned));
-    list.buttons = (1..).zip(records).skip(findings.shown_before).filter_map(link).collect();
+    list.buttons = findings.numbered().filter_map(link).collect();
     if list.items.is_empty() && list.notes.is_empty() {
         let words = one_line(query.text.as_deref().unwrap_or_default(), 40);
         list.notes.push(say!(calendar.locale.language, "list.nothing_found", text = words));
@@ -202,7 +200,6 @@ fn matches(findings: &Findings, is_dated: bool, calendar: Calendar) -> Listing {
     list
 }
 
-/// The lines that no earlier reply has shown.
 fn page(
     heading: String,
     lines: impl Iterator<Item = String>,
@@ -212,8 +209,8 @@ fn page(
     Listing::numbered(
         heading,
         lines.collect(),
-        findings.shown_before,
-        findings.found.count,
+        findings.earlier.len(),
+        findings.left_out(),
         calendar,
     )
 }

@@ -60,7 +60,7 @@ pub fn which(
             heading,
             choices.iter().map(describe).collect(),
             0,
-            count as u64,
+            count.saturating_sub(choices.len()) as u64,
             calendar,
         )
         .message()

@@ -198,7 +198,7 @@ impl Report {
     pub fn listed(&self) -> Vec<RecordId> {
         let ids = |records: &[Record]| records.iter().map(|record| record.id.clone()).collect();
         let numbered = self.outcomes().find_map(|outcome| match outcome {
-            Outcome::Listed(_, findings) => Some(ids(&findings.found.records)),
+            Outcome::Listed(_, it) => Some([it.earlier.clone(), ids(&it.found.records)].concat()),
             Outcome::Answered(answer) => {
                 Some(ids(answer.records())).filter(|it: &Vec<_>| !it.is_empty())
             }

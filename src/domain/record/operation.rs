@@ -372,9 +372,7 @@ pub enum Query {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Continuation {
     pub query: Query,
-    /// How many lines have been shown.
-    pub shown: u32,
-    /// Their records, some of which may have been finished since. The turn keeps them.
+    /// The records of the lines that have been shown. The turn keeps them.
     #[serde(skip)]
     pub seen: Vec<RecordId>,
 }
