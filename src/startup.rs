@@ -234,10 +234,9 @@ impl Secretary {
     /// What `/health` reports.
     pub fn ailment(&self, wakers: Arc<Wakers>) -> impl Fn() -> Option<String> + use<> {
         let database = self.database.clone();
-        move || match database.is_replaced() {
-            true => Some("the database file has been replaced; see the log".to_owned()),
-            false => wakers.pulses.stalled().map(|worker| format!("no progress in {worker}")),
-        }
+        let stall =
+            move || wakers.pulses.stalled().map(|worker| format!("no progress in {worker}"));
+        move || database.fault().or_else(&stall)
     }
 
     /// Wakes the workers for what other processes write, and keeps the store up, until `stop`.

@@ -100,7 +100,7 @@ impl Installation {
             DatabaseLocation::Sqlite(_) => "SQLite",
             DatabaseLocation::Postgres(_) => "PostgreSQL",
         };
-        (Ready, "ok", place.to_owned())
+        self.database.fault().map_or((Ready, "ok", place.to_owned()), |it| (Todo, "faulty", it))
     }
 
     async fn zone(&self) -> Result<Finding, StoreError> {

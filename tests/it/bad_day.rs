@@ -135,6 +135,46 @@ async fn a_store_that_is_replaced_under_the_server_is_refused() {
 }
 
 #[tokio::test]
+async fn a_swap_under_the_server_leaves_both_stores_whole() {
+    let mut app = TestApp::spawn_with([], without_model).await;
+    app.mishu.ask("note: first").await;
+    app.mishu.run(&["backup", "backup.db"]).await;
+    app.send(OWNER, "note: second").await;
+    app.until_delivered(1).await;
+    let (path, away) = (app.mishu.database_path(), app.mishu.folder().join("away.db"));
+
+    std::fs::rename(&path, &away).unwrap();
+    assert!(app.mishu.run(&["export"]).await.stderr.contains("put it back"));
+    std::fs::rename(app.mishu.folder().join("backup.db"), &path).unwrap();
+    app.server.process.stop(Signal::SIGTERM).await;
+
+    assert_eq!(app.contents().await, ["first"]);
+    std::fs::rename(&away, &path).unwrap();
+    assert_eq!(app.contents().await, ["first", "second"]);
+}
+
+#[tokio::test]
+async fn damage_that_a_message_runs_into_shows_in_health() {
+    let mut app = TestApp::spawn_with([], without_model).await;
+    app.server.process.stop(Signal::SIGTERM).await;
+    let mut store = app.mishu.database().await;
+    let root = sqlx::query_scalar("SELECT rootpage FROM sqlite_schema WHERE name = 'journal'");
+    let root: u64 = root.fetch_one(&mut store).await.unwrap();
+    sqlx::Connection::close(store).await.unwrap();
+    let mut file = std::fs::OpenOptions::new().write(true).open(app.mishu.database_path()).unwrap();
+    file.seek(SeekFrom::Start((root - 1) * 4096)).unwrap();
+    file.write_all(&[0; 4096]).unwrap();
+    app.server = app.mishu.serve().await;
+
+    app.send(OWNER, "lunch $12").await;
+
+    until("the log to say so", || app.server.process.stderr().contains("is damaged")).await;
+    let health = client().get(format!("{}/health", app.server.url)).send().await.unwrap();
+    assert_eq!(health.status(), 503);
+    assert!(health.text().await.unwrap().contains("restore a backup"));
+}
+
+#[tokio::test]
 async fn doctor_tells_of_overdue_work_and_of_zeroed_pages() {
     let mishu = Mishu::new();
     mishu

@@ -125,9 +125,10 @@ impl Database {
         })
     }
 
-    /// Whether the SQLite file is no longer the one that was opened, so that nothing is written.
-    pub fn is_replaced(&self) -> bool {
-        matches!(&self.writer, Pool::Sqlite(file, _) if file.is_replaced())
+    /// That the SQLite file has been replaced or is damaged, if that is known, and what to do.
+    pub fn fault(&self) -> Option<String> {
+        let Pool::Sqlite(file, _) = &self.writer else { return None };
+        file.fault().map(|fault| fault.to_string())
     }
 
     /// Reads every page of a SQLite file, and says whether all are sound.
@@ -155,8 +156,8 @@ impl Database {
         Ok(transaction)
     }
 
-    /// For a step in answering an event from the inbox, which need not wait for the disk. Nothing
-    /// is sent before a commit that does, so after a power cut the event is merely answered anew.
+    /// Its commit does not wait for the disk. One that does comes before anything is sent, so a power
+    /// cut only has the event answered anew.
     pub(in crate::adapters::sql) async fn begin_replayable(&self) -> driver::Result<Transaction> {
         match &self.writer {
             Pool::Sqlite(file, _) => Transaction::unsynced(file).await,

@@ -14,6 +14,14 @@ pub async fn prepare(path: &Path) -> anyhow::Result<File> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
+    // SQLite would discard the log, and with it the last records of a store that was moved away.
+    let log = beside(path, "-wal");
+    if !path.exists() && fs::metadata(&log).is_ok_and(|log| log.len() > 0) {
+        bail!(
+            "it is missing, but {} is there; put it back, or delete that file too",
+            log.display()
+        );
+    }
     match private_file().create_new(true).open(path) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
         _ => {}
@@ -40,9 +48,13 @@ pub fn lock_for_server(path: &Path) -> anyhow::Result<File> {
 
 fn open_lock(database: &Path, suffix: &str) -> io::Result<File> {
     // Two paths to one file must meet at one lock.
-    let mut name = fs::canonicalize(database)?.into_os_string();
+    private_file().create(true).open(beside(&fs::canonicalize(database)?, suffix))
+}
+
+fn beside(database: &Path, suffix: &str) -> PathBuf {
+    let mut name = database.as_os_str().to_owned();
     name.push(suffix);
-    private_file().create(true).open(PathBuf::from(name))
+    name.into()
 }
 
 /// SQLite gives its journal files the same permissions.

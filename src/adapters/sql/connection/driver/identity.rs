@@ -3,6 +3,8 @@
 
 use std::{
     fs,
+    io::ErrorKind,
+    mem,
     path::Path,
     sync::{Mutex, PoisonError},
 };
@@ -14,25 +16,32 @@ pub struct Identity(Mutex<Seen>);
 struct Seen {
     number: Option<u64>,
     length: u64,
-    is_replaced: bool,
+    replacement: Option<Replacement>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Replacement {
+    /// The path names another file, or none. The open one may still be somewhere.
+    Moved,
+    /// A store never shrinks, so one that has was copied over.
+    Overwritten,
 }
 
 impl Identity {
-    /// The first call notes the file. A store never shrinks, so one that has was copied over. The
-    /// file is not opened, since closing it would drop SQLite's locks.
-    pub fn is_replaced(&self, path: &Path) -> bool {
+    /// The first call notes the file. It is not opened, since closing it would drop SQLite's locks.
+    pub fn replacement(&self, path: &Path) -> Option<Replacement> {
         let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let now = fs::metadata(path).map(|file| (number(&file), file.len()));
-        match now {
-            Ok((number, length))
-                if *seen.number.get_or_insert(number) == number && length >= seen.length =>
-            {
-                seen.length = length;
-            }
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {}
-            _ => seen.is_replaced = true,
+        if seen.replacement.is_none() {
+            seen.replacement = match fs::metadata(path) {
+                Ok(file) if *seen.number.get_or_insert(number(&file)) != number(&file) => {
+                    Some(Replacement::Moved)
+                }
+                Ok(file) => (file.len() < mem::replace(&mut seen.length, file.len()))
+                    .then_some(Replacement::Overwritten),
+                Err(error) => (error.kind() == ErrorKind::NotFound).then_some(Replacement::Moved),
+            };
         }
-        seen.is_replaced
+        seen.replacement
     }
 }
 

@@ -28,10 +28,17 @@ pub enum Error {
     #[error("the database has been busy, or silent, for too long")]
     TimedOut,
     #[error(
-        "the database file has been replaced or removed; stop mishu, delete the -wal and -shm files \
-         beside it, put the file in place again, and start mishu"
+        "the database file has been replaced, moved or removed; stop mishu, put the file that you \
+         want in place, and start mishu"
     )]
-    Replaced,
+    Moved,
+    #[error(
+        "the database file has been replaced by a copy; stop mishu, delete the -wal and -shm files \
+         beside it, make the copy again, and start mishu"
+    )]
+    Overwritten,
+    #[error("the database file is damaged; stop mishu, and restore a backup")]
+    Damaged,
     #[error("a row is missing")]
     NoRow,
     #[error("the column {0} is missing, or holds another type")]
@@ -56,9 +63,9 @@ impl From<Error> for StoreError {
         let is_outage = error.is_disk_full()
             || match &error {
                 Error::Postgres(error) => super::postgres::is_outage(error),
-                Error::TimedOut | Error::Replaced => true,
+                Error::TimedOut | Error::Moved | Error::Overwritten => true,
                 Error::Sqlite(error) => sqlite::is_busy(error),
-                Error::NoRow | Error::Column(_) => false,
+                Error::Damaged | Error::NoRow | Error::Column(_) => false,
             };
         if is_outage { Self::Unreachable(error.into()) } else { Self::Unavailable(error.into()) }
     }

@@ -1,7 +1,14 @@
 //! Statements on SQLite, run on the caller's own thread. Most take a few microseconds, and handing
 //! each to another thread and back cost several times that. Only waiting for a lock is asynchronous.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Statement, config::DbConfig, types::ValueRef};
 use tokio::{
@@ -9,7 +16,10 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use super::{Error, Outcome, Result, Row, Value, identity::Identity};
+use super::{
+    Error, Outcome, Result, Row, Value,
+    identity::{Identity, Replacement},
+};
 
 /// `synchronous = FULL` is what makes a commit, and so a 200, survive a power cut.
 /// `secure_delete` overwrites erased text, which would otherwise stay in the file.
@@ -17,6 +27,7 @@ use super::{Error, Outcome, Result, Row, Value, identity::Identity};
 const PRAGMAS: &str =
     "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;
     PRAGMA journal_size_limit = 8388608";
+const EMPTY_LOG: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
 const CACHED_STATEMENTS: usize = 96;
 /// For another task, and for another process.
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(5);
@@ -31,9 +42,11 @@ type Slot = Arc<Mutex<Option<Connection>>>;
 pub struct Sqlite {
     path: PathBuf,
     identity: Identity,
+    has_emptied_log: AtomicBool,
+    has_met_damage: Arc<AtomicBool>,
     slots: [Slot; 3],
-    /// Ordinary writes queue here, and only webhooks at the connection itself. A waiting task is
-    /// handed a lock even while its thread is busy with another, and a webhook would wait for that.
+    /// Ordinary writes take this lock before the connection's. Webhooks skip it, so they never queue
+    /// behind a task that has been handed the lock while its thread is busy.
     turnstile: Mutex<()>,
 }
 
@@ -49,6 +62,7 @@ pub enum Purpose {
 pub struct Held {
     slot: OwnedMutexGuard<Option<Connection>>,
     skips_sync: bool,
+    has_met_damage: Arc<AtomicBool>,
 }
 
 impl Sqlite {
@@ -56,13 +70,37 @@ impl Sqlite {
         Self {
             path,
             identity: Identity::default(),
+            has_emptied_log: AtomicBool::default(),
+            has_met_damage: Arc::default(),
             slots: Default::default(),
             turnstile: Mutex::default(),
         }
     }
 
-    pub fn is_replaced(&self) -> bool {
-        self.identity.is_replaced(&self.path)
+    /// What is known to be wrong with the file.
+    pub fn fault(&self) -> Option<Error> {
+        match self.identity.replacement(&self.path) {
+            None => self.has_met_damage.load(Ordering::Relaxed).then_some(Error::Damaged),
+            Some(Replacement::Overwritten) => Some(Error::Overwritten),
+            Some(Replacement::Moved) => {
+                self.empty_log_once();
+                Some(Error::Moved)
+            }
+        }
+    }
+
+    /// The log stays at the old path. Unless it is emptied, the moved file lacks its last commits,
+    /// and the next start writes them into whatever has taken its place.
+    fn empty_log_once(&self) {
+        let empties = |slot: &Slot| {
+            let is_blocked =
+                slot.try_lock().ok()?.as_ref()?.query_row(EMPTY_LOG, [], |it| it.get(0));
+            is_blocked.ok().map(|is_blocked: bool| !is_blocked)
+        };
+        if !self.has_emptied_log.load(Ordering::Relaxed) {
+            let has_emptied = self.slots.iter().find_map(empties).unwrap_or_default();
+            self.has_emptied_log.fetch_or(has_emptied, Ordering::Relaxed);
+        }
     }
 
     pub async fn hold(&self, purpose: Purpose) -> Result<Held> {
@@ -82,13 +120,16 @@ impl Sqlite {
             }
         };
         let mut slot = timeout(WAIT_FOR_CONNECTION, taking).await.map_err(|_| Error::TimedOut)?;
-        if purpose != Purpose::Read && self.is_replaced() {
-            return Err(Error::Replaced);
+        if (purpose != Purpose::Read || slot.is_none())
+            && self.identity.replacement(&self.path).is_some()
+        {
+            drop(slot);
+            return Err(self.fault().unwrap_or(Error::Moved));
         }
         if slot.is_none() {
             *slot = Some(self.connect()?);
         }
-        Ok(Held { slot, skips_sync: false })
+        Ok(Held { slot, skips_sync: false, has_met_damage: self.has_met_damage.clone() })
     }
 
     async fn after_webhooks(&self, writer: &Slot) -> OwnedMutexGuard<Option<Connection>> {
@@ -103,6 +144,9 @@ impl Sqlite {
     }
 
     pub async fn close(&self) {
+        if let Some(fault) = self.fault() {
+            tracing::error!("{fault}");
+        }
         for slot in self.slots.iter().rev() {
             slot.lock().await.take();
         }
@@ -129,6 +173,10 @@ impl Held {
         loop {
             match self.with(|connection| run(connection, sql, values)) {
                 Err(Error::Sqlite(error)) if is_busy(&error) && Instant::now() < give_up_at => {}
+                Err(Error::Sqlite(error)) if is_damage(&error) => {
+                    self.has_met_damage.store(true, Ordering::Relaxed);
+                    return Err(Error::Damaged);
+                }
                 outcome => return outcome,
             }
             sleep(TRY_LOCK_EVERY).await;
@@ -200,6 +248,10 @@ fn cell(value: ValueRef<'_>) -> Value {
 /// Another process holds the lock.
 pub fn is_busy(error: &rusqlite::Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+}
+
+fn is_damage(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
 }
 
 /// A quota, or a cap on a file's size, shows as a failure to write.
