@@ -91,6 +91,32 @@ async fn a_record_that_was_deleted_earlier_is_erased_by_its_name() {
 }
 
 #[tokio::test]
+async fn a_name_that_fits_several_deleted_records_erases_none() {
+    let mishu = Mishu::new();
+    for text in ["note: bank pin", "delete that", "note: spin class pin", "delete that"] {
+        mishu.say(text).await;
+    }
+
+    assert!(mishu.say("erase pin for good").await.contains("erased none"));
+
+    mishu.say("undo").await;
+    assert_eq!(mishu.field("content").await, ["spin class pin"]);
+}
+
+#[tokio::test]
+async fn a_password_is_erased_from_replies_that_only_quoted_it() {
+    let app = start().await;
+    say(&app, &format!("明天下午三點 {SECRET}密碼 看診")).await;
+    say(&app, "明天下午三點半開會").await;
+    assert!(app.line.texts()[1].contains(SECRET));
+
+    say(&app, &format!("徹底刪除 {SECRET}密碼 看診")).await;
+
+    until("the words to be gone", || app.files_holding(SECRET).is_empty()).await;
+    assert_eq!(app.contents().await, ["開會"]);
+}
+
+#[tokio::test]
 async fn an_erasure_that_was_interrupted_is_finished() {
     let app = start().await;
     say(&app, &format!("note: {SECRET}")).await;

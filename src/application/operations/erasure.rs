@@ -2,7 +2,7 @@
 
 use super::{
     executor::Executor,
-    outcome::{Outcome, Shown},
+    outcome::{Outcome, Refusal, Shown},
     targets::which,
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
         record::{
             Record, RecordId,
             journal::{Change, Progress},
-            operation::{Action, Target},
+            operation::{Action, Name, Target},
         },
         text::fold,
     },
@@ -35,8 +35,9 @@ impl Executor {
                 ids
             }
             Err(instead) => match self.already_deleted(target).await? {
-                none if none.is_empty() => return Ok(*instead),
-                ids => ids,
+                Ok(none) if none.is_empty() => return Ok(*instead),
+                Ok(ids) => ids,
+                Err(refusal) => return Ok(Outcome::Refused(refusal)),
             },
         };
         Ok(Outcome::Shown(Shown::Erased(ids)))
@@ -47,25 +48,35 @@ impl Executor {
         let just_handled = self.just_handled();
         records.iter().all(|record| match target {
             Target::Ids(_) | Target::Numbers(_) => true,
-            Target::Named(name) => fold(&name.words) == fold(record.content.as_str()),
+            Target::Named(name) => is_title(name, record),
             _ => just_handled.contains(&record.id),
         })
     }
 
-    /// The deleted records that the target means. They are unwanted already, so none is asked about.
-    async fn already_deleted(&self, target: &Target) -> Result<Vec<RecordId>, StoreError> {
-        match target {
+    /// The deleted records that the target means. A name must fit only one, or be their exact title.
+    async fn already_deleted(
+        &self,
+        target: &Target,
+    ) -> Result<Result<Vec<RecordId>, Refusal>, StoreError> {
+        Ok(match target {
             Target::That => {
                 let ids = self.just_handled();
                 Ok(if self.records(&ids).await?.is_empty() { ids } else { Vec::new() })
             }
             Target::Named(name) if !Likeness::is_nameless(name, self.calendar) => {
-                let mut records = self.memory.deleted(&self.notebook).await?;
-                records.retain(|record| Likeness::of(name, record, self.calendar) > Likeness::Near);
-                Ok(records.into_iter().map(|record| record.id).collect())
+                let (exact, alike): (Vec<_>, Vec<_>) =
+                    (self.memory.deleted(&self.notebook).await?)
+                        .into_iter()
+                        .filter(|record| Likeness::of(name, record, self.calendar) > Likeness::Near)
+                        .partition(|record| is_title(name, record));
+                match (exact.is_empty(), alike.len()) {
+                    (true, 2..) => Err(Refusal::SeveralDeleted),
+                    (true, _) => Ok(alike.into_iter().map(|record| record.id).collect()),
+                    (false, _) => Ok(exact.into_iter().map(|record| record.id).collect()),
+                }
             }
             _ => Ok(Vec::new()),
-        }
+        })
     }
 
     /// The records that the quoted message filed or changed, or else the message just before.
@@ -92,4 +103,8 @@ impl Executor {
         let last = self.conversation.recent.iter().rfind(|turn| !turn.records.is_empty());
         last.is_some_and(|turn| turn.state.as_ref().is_some_and(|state| !state.erased.is_empty()))
     }
+}
+
+fn is_title(name: &Name, record: &Record) -> bool {
+    fold(&name.words) == fold(record.content.as_str())
 }

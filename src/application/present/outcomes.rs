@@ -112,6 +112,7 @@ fn refused(refusal: &Refusal, calendar: Calendar) -> String {
         Refusal::NothingToUndo => "reply.nothing_to_undo",
         Refusal::NothingOfYoursToUndo => "group.only_your_own",
         Refusal::ChangedSince => "reply.changed_since",
+        Refusal::SeveralDeleted => "reply.several_deleted",
         Refusal::ErasedForGood => "reply.erased_for_good",
         Refusal::UnknownZone => "zone.unknown",
         Refusal::OwnerOnly => "feed.owner_only",

@@ -14,8 +14,10 @@ use crate::{
     ports::StoreError,
 };
 
-/// A record's `erase_at` is a time, or 0 for "at once", or 1 if an earlier release deleted it and it
-/// has yet to be given a time. This repeats the condition of the index `records_to_erase`.
+/// A record's `erase_at` is a time or one of these. An earlier release gave none to what it deleted.
+const AT_ONCE: i64 = 0;
+const UNDATED: i64 = 1;
+/// Repeats the condition of the index `records_to_erase`, and leaves out [`UNDATED`].
 const DUE: &str = "erase_at IS NOT NULL AND deleted <> 0 AND erase_at <= $1 AND erase_at <> 1";
 
 /// Erases what the turn has asked for. The turn must be stored first, since it holds the words too.
@@ -35,9 +37,9 @@ pub async fn erase_now(
     ids: &[&str],
 ) -> Result<(), StoreError> {
     for id in ids {
-        let mark = driver::query(
-            "UPDATE records SET erase_at = 0 WHERE notebook = $1 AND id = $2 AND deleted <> 0",
-        );
+        let mark = driver::query(format!(
+            "UPDATE records SET erase_at = {AT_ONCE} WHERE notebook = $1 AND id = $2 AND deleted <> 0"
+        ));
         transaction.execute(mark.bind(notebook.as_str()).bind(*id)).await?;
     }
     while has_due(&mut *transaction, DateTime::UNIX_EPOCH).await? {
@@ -53,7 +55,7 @@ impl Database {
         now: DateTime<Utc>,
         later: DateTime<Utc>,
     ) -> Result<bool, StoreError> {
-        let undated = "erase_at IS NOT NULL AND deleted <> 0 AND erase_at = 1";
+        let undated = format!("erase_at IS NOT NULL AND deleted <> 0 AND erase_at = {UNDATED}");
         let any = driver::query(format!("SELECT 1 FROM records WHERE {undated} LIMIT 1"));
         if any.fetch_optional(&self.readers).await?.is_some() {
             let date = driver::query(format!("UPDATE records SET erase_at = $1 WHERE {undated}"));
@@ -78,7 +80,7 @@ async fn has_due(on: impl Into<driver::On<'_>>, now: DateTime<Utc>) -> Result<bo
 /// A few hundred at a time, so that no webhook waits.
 async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result<(), StoreError> {
     let due = format!(
-        "(SELECT seq, notebook, id FROM records WHERE {DUE} ORDER BY erase_at, seq LIMIT 200) AS due"
+        "(SELECT seq, notebook, id, content, erase_at FROM records WHERE {DUE} ORDER BY erase_at, seq LIMIT 200) AS due"
     );
     let of_owner = format!("record_id IN (SELECT id FROM {due} WHERE notebook = 'owner')");
     let is_sqlite = matches!(transaction, Transaction::Sqlite(_));
@@ -92,11 +94,14 @@ async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result
     let journaled_id = field("record", "id");
     let [conflicted_id, parked_id] =
         ["conflict.record", "parked.record"].map(|it| field("news", it));
+    // A turn may also quote a record in passing, as a clash or a balance. That is looked for only
+    // when the owner has asked, and not for words so short that they are everywhere.
     let turns = format!(
         r#"SELECT event_id FROM turns JOIN {due} ON due.notebook = turns.notebook
-           WHERE text_since IS NOT NULL AND turns.records || listed LIKE '%"' || id || '"%'"#
+           WHERE text_since IS NOT NULL AND (turns.records || listed LIKE '%"' || id || '"%'
+               OR (erase_at = {AT_ONCE} AND length(content) > 3
+                   AND replace(said || reply, content, '') <> said || reply))"#
     );
-    blank_turns(transaction, &turns, now).await?;
     let no_words = to_json(&Body::text(""))?;
     let statements = [
         format!(
@@ -106,6 +111,10 @@ async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result
         format!(
             "DELETE FROM outbox WHERE purpose = 0 AND standing > 0 AND send_key IS NULL AND event_id IN ({turns})"
         ),
+    ];
+    execute_all(transaction, statements, now).await?;
+    blank_turns(transaction, &turns, now).await?;
+    let statements = [
         format!(
             "DELETE FROM notion_news WHERE COALESCE({conflicted_id}, {parked_id}) IN (SELECT id FROM {due})"
         ),
@@ -128,10 +137,20 @@ async fn erase_some(transaction: &mut Transaction, now: DateTime<Utc>) -> Result
              WHERE seq IN (SELECT seq FROM {due})"
         ),
     ];
+    execute_all(transaction, statements, now).await?;
+    erasure::owe_scrub_of_index(transaction).await
+}
+
+/// Each statement takes `now` as `$1`.
+async fn execute_all<const N: usize>(
+    transaction: &mut Transaction,
+    statements: [String; N],
+    now: DateTime<Utc>,
+) -> Result<(), StoreError> {
     for statement in statements {
         transaction.execute(driver::query(statement).bind(now.timestamp_millis())).await?;
     }
-    erasure::owe_scrub_of_index(transaction).await
+    Ok(())
 }
 
 /// `event_ids` is a query, which takes `now` as `$1`.

@@ -64,6 +64,9 @@ pub fn read(message: &Message) -> Option<Intent> {
         return None;
     }
     let name = if sum.name.is_blank() { words.cut(sum.places.clone()) } else { sum.name.clone() };
+    if name.trimmed().keys().is_empty() {
+        return None;
+    }
     let kind = match is_received || is_income(words) {
         true => RecordKind::Income,
         false => RecordKind::Expense,

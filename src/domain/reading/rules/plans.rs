@@ -110,10 +110,6 @@ pub fn draft(kind: RecordKind, title: &Words, timed: &Timed) -> Draft {
             let content = timed.said.clone().join(title).typed();
             Draft { doubt: Some(Doubt::Time), ..Draft::new(RecordKind::Task, content) }
         }
-        // The refusal of a date that does not exist has nothing else to quote.
-        when @ Some(Err(_)) if title.is_blank() => {
-            Draft { when: when.clone(), ..Draft::new(kind, timed.said.typed()) }
-        }
         // 「今月中に」 and "this week" give a last day.
         Some(Ok(timing @ Timing { end: Some(Moment::Day(until)), repeat: None, .. }))
             if kind == RecordKind::Task
