@@ -41,16 +41,15 @@ async fn engine(client: &reqwest::Client, settings: EngineSettings, limit: Durat
             Ok(()) => return Check::ok(name, tell!("check_service.model_ok")),
             Err(error) => error,
         };
-        let fix = match error {
-            ProbeError::Key(_) => tell!("check_service.key_fix", key = key),
-            ProbeError::Credit(_) => tell!("check_service.credit_fix", key = key),
-            ProbeError::Outage(_) => tell!("check_service.outage_fix", url = url),
-            ProbeError::Unfit(_) => {
-                tell!("check_service.unfit_fix", url = url)
-            }
-        };
+        let [detail, fix] = match &error {
+            ProbeError::Key(_) => ["check_service.key", "check_service.key_fix"],
+            ProbeError::Credit(_) => ["check_service.credit", "check_service.credit_fix"],
+            ProbeError::Outage(_) => ["check_service.outage", "check_service.outage_fix"],
+            ProbeError::Unfit(_) => ["check_service.unfit", "check_service.unfit_fix"],
+        }
+        .map(|text| tell!(text, cause = error, key = key, url = url));
         let is_outage = matches!(error, ProbeError::Outage(_) | ProbeError::Credit(_));
-        Check { is_outage, ..Check::fail(name, error, fix) }
+        Check { is_outage, ..Check::fail(name, detail, fix) }
     };
     within(limit + Duration::from_secs(3), name, probe).await
 }
@@ -92,20 +91,25 @@ pub async fn notion(draft: &Draft, client: &reqwest::Client, store: Option<&Data
                 ),
                 tell!("check_service.columns_fix"),
             ),
-            Err(
-                error @ (NotionError::Busy(_)
-                | NotionError::Unreachable(_)
-                | NotionError::Unanswered(_)
-                | NotionError::Blocked(_)),
-            ) => Check::outage(NOTION, error),
-            Err(error) => {
-                // These messages are a cause, and then a sentence that gives the fix.
-                let text = error.to_string();
-                let see_docs = tell!("check_service.notion_fix");
-                let (cause, fix) = text.split_once(". ").unwrap_or((&text, &see_docs));
-                Check::fail(NOTION, cause, fix)
-            }
+            Err(error) => notion_failure(error),
         }
     };
     within(NOTION_LIMIT, NOTION, look).await
+}
+
+fn notion_failure(error: NotionError) -> Check {
+    let [detail, fix] = match error {
+        NotionError::BadToken => ["check_notion.token", "check_notion.token_fix"],
+        NotionError::Forbidden => ["check_notion.forbidden", "check_notion.forbidden_fix"],
+        NotionError::OutOfBlocks => ["check_notion.blocks", "check_notion.blocks_fix"],
+        NotionError::NotFound => ["check_notion.not_found", "check_notion.not_found_fix"],
+        NotionError::Trashed => ["check_notion.trashed", "check_notion.trashed_fix"],
+        NotionError::LinkedView => ["check_notion.linked_view", "check_notion.linked_view_fix"],
+        NotionError::Busy(_)
+        | NotionError::Unreachable(_)
+        | NotionError::Unanswered(_)
+        | NotionError::Blocked(_) => return Check::outage(NOTION, error),
+        _ => return Check::fail(NOTION, error, tell!("check_service.notion_fix")),
+    };
+    Check::fail(NOTION, tell!(detail), tell!(fix))
 }

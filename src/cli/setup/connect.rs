@@ -45,7 +45,7 @@ impl Guide {
         {
             self.report(&check);
         }
-        let example = say!(language, "setup.example");
+        let example = tell!("setup.example");
         match self.draft.line().ok().flatten().filter(|_| self.working.contains(&Part::Line)) {
             Some(settings) => {
                 let account = LineAccount::new(self.client.clone(), settings);
