@@ -24,7 +24,7 @@ pub struct IncomingMessage {
     /// In a group, what the sender is called.
     pub speaker: Option<String>,
     pub files: Batch,
-    /// Where those are to be had.
+    /// The channel to download `files` from.
     pub channel: Option<Arc<dyn ChannelPort>>,
     /// Ends the model's work early. The message is still answered.
     pub cancel: CancellationToken,

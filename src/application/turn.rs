@@ -129,7 +129,7 @@ impl<'a> Turn<'a> {
             Attachments::Speech(_) => report.open_with(Remark::Heard(self.text().to_owned())),
             Attachments::Kept(kept) => {
                 kept.remarks.iter().for_each(|remark| report.push(remark.clone()));
-                // It would save the caption, and not the file.
+                // [Save as note] would save the caption, and not the file.
                 report.offers_keep = false;
             }
         }

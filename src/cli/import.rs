@@ -83,7 +83,7 @@ pub async fn run(
     };
     let checked = reading.check(import.as_ref(), &skipped).await;
     if let Some(import) = import.as_ref().filter(|_| checked.is_err() || stop.is_cancelled()) {
-        // What this cannot remove is never seen, and expires.
+        // A failure is harmless: staged rows are not shown, and expire.
         import.abandon().await.ok();
     }
     let checked = checked.with_context(nothing)?;

@@ -40,9 +40,9 @@ pub struct CalendarCopy {
 /// Why an answer from a copy may be wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flaw {
-    /// It could not be fetched since then.
+    /// When it was last fetched.
     Stale(DateTime<Utc>),
     NeverRead,
-    /// So many of its events could not be read.
+    /// How many of its events could not be read.
     Partial(usize),
 }

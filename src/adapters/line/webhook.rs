@@ -3,7 +3,7 @@
 //! Events are read field by field rather than into structs, so that a surprise in a field that
 //! we can do without never costs the message.
 
-use std::{collections::HashMap, ops::RangeInclusive};
+use std::collections::HashMap;
 
 use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
 use secrecy::SecretString;
@@ -23,12 +23,12 @@ use crate::{
             group::Member,
         },
         text,
+        time::YEARS,
     },
 };
 
 pub const SIGNATURE_HEADER: &str = "x-line-signature";
 const MAX_DEPTH: usize = 64;
-const YEARS: RangeInclusive<i32> = 1900..=2100;
 
 /// The events that call for work, in order. `now` stands in for a timestamp that is of no use.
 pub fn read(

@@ -53,7 +53,7 @@ pub struct Gatekeeper {
     pub stranger_language: Language,
     pub wakers: Arc<Wakers>,
     pub side_tasks: TaskTracker,
-    /// Where those run, whichever thread takes the event in.
+    /// Runs `side_tasks`, whichever thread takes the event in.
     pub runtime: Handle,
     pub strangers: Arc<Strangers>,
 }

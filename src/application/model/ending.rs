@@ -209,7 +209,7 @@ fn words(turn: &Turn<'_>, consultation: &Consultation) -> Vec<Part> {
     let mut parts: Vec<Part> = totals
         .map(|findings| Outcome::Answered(Box::new(Answer::of_total(findings))).into())
         .collect();
-    // With every sum left out, the user would not learn that there was nothing to add up.
+    // If the guard has removed the whole answer, say that there was nothing to add up.
     if parts.is_empty() && words.is_empty() && figures.has_withheld {
         let empty = trail.look_ups().pop().filter(|(_, it)| it.found.count == 0);
         parts.extend(empty.map(|(_, it)| Outcome::Answered(Box::new(Answer::of_total(it))).into()));

@@ -125,7 +125,7 @@ impl Executor {
         Ok(singles)
     }
 
-    /// What an action that knows nothing of series means for one, or the question that would tell.
+    /// Applies a plain action to a series, or asks "this one or all?".
     pub(super) fn scoped(
         &self,
         action: &Action,

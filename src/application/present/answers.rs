@@ -237,7 +237,7 @@ fn groups(grouping: Grouping, groups: &[Group], subject: &str, calendar: Calenda
             ),
         }
     };
-    // What has no category is not the largest one.
+    // Uncategorised spending never counts as the top category.
     let (rest, named): (Vec<&Group>, Vec<_>) =
         groups.iter().partition(|it| it.label == Label::Category(None));
     let shown = if matches!(grouping, Grouping::Day | Grouping::Content) {

@@ -69,7 +69,7 @@ pub fn change_lines(changes: &[Change], calendar: Calendar) -> Vec<String> {
         .iter()
         .partition(|change| changes_zone && matches!(change.records(), (Some(_), Some(_))));
 
-    // So are many entries that only took a category.
+    // Many entries that only changed their category are summarised too.
     let is_recategorised = |change: &&Change| match change.records() {
         (Some(before), Some(after)) => {
             after.kind.is_spending()

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::domain::{
     chat::wording::{Calendar, say},
+    ledger::statement,
     ledger::{money::Money, people::Person},
     record::{
         RecordKind,
@@ -90,10 +91,6 @@ pub fn subject(query: &RecordQuery, calendar: Calendar) -> String {
         .unwrap_or_else(|| say!(language, "total.all"))
 }
 
-/// `$412.30 + £86.00`, the home currency first.
 fn sums<'a>(totals: impl Iterator<Item = &'a Total>, calendar: Calendar) -> String {
-    let home = calendar.locale.currency;
-    let mut totals: Vec<&Total> = totals.collect();
-    totals.sort_by_key(|total| total.sum.currency != home);
-    totals.iter().map(|total| total.sum.display(home)).collect::<Vec<_>>().join(" + ")
+    statement::display_sums(totals.map(|total| total.sum), calendar.locale.currency)
 }

@@ -25,7 +25,7 @@ pub async fn run(notebooks: Notebooks, clock: Arc<dyn ClockPort>) {
             tracing::warn!(%error, "cannot book recurring entries yet");
             clock.now() + PAUSE_AFTER_FAILURE
         });
-        // That day may be far off, once a clock that was ahead has been put right.
+        // Wait a day at most, in case the clock has been set back.
         timeout(LONGEST_DAY, sleep_until(&*clock, Some(next_at))).await.ok();
     }
 }

@@ -4,6 +4,8 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use chrono::{Days, Months};
 
+use itertools::Itertools;
+
 use super::{
     balances::Balances,
     budget::Standing,
@@ -134,13 +136,18 @@ impl Sums {
 
     /// `$412.30 + £86.00`, the home currency first.
     pub fn display(&self, home: Currency) -> String {
-        let mut sums = Vec::from_iter(self.iter());
-        sums.sort_by_key(|sum| sum.currency != home);
-        if sums.is_empty() {
-            sums.push(Money { minor_units: 0, currency: home });
-        }
-        Vec::from_iter(sums.iter().map(|sum| sum.display(home))).join(" + ")
+        display_sums(self.iter(), home)
     }
+}
+
+/// `$412.30 + £86.00 − ¥980`, the home currency first.
+pub fn display_sums(sums: impl Iterator<Item = Money>, home: Currency) -> String {
+    let mut sums = sums.sorted_by_key(|sum| sum.currency != home);
+    let first = sums.next().unwrap_or(Money { minor_units: 0, currency: home });
+    sums.fold(first.display(home), |text, sum| {
+        let sign = if sum.is_negative() { '−' } else { '+' };
+        format!("{text} {sign} {}", sum.size().display(home))
+    })
 }
 
 impl FromIterator<Money> for Sums {

@@ -9,6 +9,6 @@ mod repeat;
 mod workdays;
 pub mod zones;
 
-pub use moment::{Moment, TimeError, local_instant, rfc3339};
+pub use moment::{Moment, TimeError, YEARS, local_instant, rfc3339};
 pub use period::{Period, interval_end};
 pub use repeat::{Frequency, Repeat};

@@ -10,7 +10,7 @@ use chrono_tz::Tz;
 
 use crate::domain::text::one_line;
 
-const YEARS: RangeInclusive<i32> = 1900..=2100;
+pub const YEARS: RangeInclusive<i32> = 1900..=2100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]

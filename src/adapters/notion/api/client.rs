@@ -71,7 +71,7 @@ impl Client {
         let wanted = Vec::from_iter(columns.iter().map(|id| format!("filter_properties[]={id}")));
         let path = format!("data_sources/{data_source}/query?{}", wanted.join("&"));
         match self.post(&path, body).await {
-            // One of them may have been deleted, which the rows then show.
+            // A column that was asked for may have been deleted, so ask for all of them.
             Err(NotionError::Refused(_)) => self.query(data_source, body).await,
             listing => Listing::read(listing?),
         }

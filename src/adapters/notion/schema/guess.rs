@@ -164,7 +164,7 @@ fn amount(column: Column, schema: &Schema) -> Option<Reason> {
     if words::NOT_AMOUNT.occur_in(name) && !is_gross {
         return None;
     }
-    // With a column for each direction, either would be handed the other's amounts.
+    // Where income and expenses have a column each, neither is mapped: it would get both kinds.
     let any_number =
         |names: Words| schema.of_type("number").any(|other| names.occur_in(other.name));
     let is_one_way = words::EXPENSE.occur_in(name) || words::INCOME.occur_in(name);

@@ -141,7 +141,7 @@ pub async fn take_fetched(
     table: &Table,
 ) -> Result<Option<i64>, NotionError> {
     let table = tables::for_rows(mirror, table, std::slice::from_ref(page)).await?;
-    // Finding a column replaced leaves a note on every record.
+    // A replaced column changes every record's sync state, so this one is read again.
     let noted = match table {
         Cow::Owned(_) => mirror.ledger.record(&item.record.id).await?,
         Cow::Borrowed(_) => None,

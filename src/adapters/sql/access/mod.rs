@@ -116,7 +116,7 @@ impl AccessPort for Database {
         now: DateTime<Utc>,
     ) -> Result<bool, StoreError> {
         let mut transaction = self.begin().await?;
-        // Forgetting what has been renewed also keeps the table to a day's strangers.
+        // Expired allowances are deleted, so the table holds one day's strangers at most.
         driver::query("DELETE FROM allowances WHERE renews_at <= $1")
             .bind(now.timestamp_millis())
             .execute(&mut transaction)

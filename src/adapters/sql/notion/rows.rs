@@ -61,7 +61,7 @@ impl NotionLedger {
         query.fetch_optional(&self.database.readers).await?.as_ref().map(from_row).transpose()
     }
 
-    /// Puts one record whose category was filled in ahead of Notion, the newest first.
+    /// Marks for upload the newest record whose filled-in category Notion does not have yet.
     pub async fn release_unsent_category(&self) -> Result<Option<TrackedRecord>, StoreError> {
         let newest = driver::scalar::<String>(
             "SELECT id FROM records WHERE notebook = $1 AND category_unsent = 1 AND deleted = 0

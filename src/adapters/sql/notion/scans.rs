@@ -55,7 +55,7 @@ impl NotionLedger {
         Ok(())
     }
 
-    /// Ages those that the owner has accepted by a day, so that they hold up no further one.
+    /// Backdates the deletions that the owner has accepted, so that the daily count starts afresh.
     pub(super) async fn stop_counting_deletions(&self) -> Result<(), StoreError> {
         let age = driver::query(
             "UPDATE records SET erase_at = erase_at - $1 WHERE deleted = 2 AND erase_at > $1",

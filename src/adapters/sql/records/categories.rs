@@ -1,5 +1,4 @@
-//! Gives categories to the expenses that came without one and past the executor: those from before
-//! there were any, from a file, or from Notion.
+//! Categorises the expenses that no chat message filed: old ones, imports and rows from Notion.
 
 use std::collections::{HashMap, hash_map::Entry};
 

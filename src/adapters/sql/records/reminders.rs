@@ -251,7 +251,7 @@ async fn move_on(
         )
         .bind(watch.revision)
         .bind(watch.through.timestamp_millis())
-        // Zero would mean that it has yet to be worked out.
+        // At least 1, since 0 stands for "not yet computed".
         .bind(next_at.timestamp_millis().max(1))
         .bind(zone.name()),
         None => on_watch(

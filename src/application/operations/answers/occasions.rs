@@ -85,7 +85,7 @@ impl Executor {
     /// Of several on the last day, the one with an amount says most.
     pub(super) async fn last(&self, query: &RecordQuery) -> Result<Option<Figure>, StoreError> {
         let zone = self.calendar.locale.zone;
-        // What is common has happened lately, and what is rare is soon looked through.
+        // Recent records first: a common thing is found there, and a rare one has few to search.
         let lately = self.past(query).and(Period::from_on(self.calendar.now - LATELY, zone));
         let mut times = self.times_that_happened(&query.within(lately), Order::Latest).await?;
         let is_sure = |(record, time): &(Record, Moment)| {

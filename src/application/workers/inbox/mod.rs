@@ -182,7 +182,7 @@ impl InboxWorker {
         }
         if let Some(member) = member {
             reply.quotes.clone_from(&member.quote_handle);
-            // What they help to write would not name the bot, and so would not be heard.
+            // A message from the Edit or camera button would not mention the bot, and be ignored.
             reply.buttons.retain(|button| !button.action.is_writing_aid());
         }
         let bubbles = match channel {

@@ -83,7 +83,7 @@ impl Series {
         let in_gap = |gap: &Gap| {
             let (from, until) = gap.stretch(zone);
             let on_wall = |instant| Moment::Instant(instant).wall(zone).and_utc();
-            // Those of a skipped hour are an hour early on the wall.
+            // Start an hour early, to catch an occurrence in the hour that the clocks skip.
             let walls = repeat.without(&["UNTIL"]).occurrences_from(
                 on_wall_start,
                 on_wall(from) - TimeDelta::hours(1),

@@ -92,7 +92,7 @@ impl<'a> Selection<'a> {
         // Written out, since a partial index is not used for a bound value.
         this.conditions
             .extend(query.status.map(|status| format!("status = '{}'", status.as_str())));
-        // Within a short period the calendar leads to fewer rows, and the `||` keeps the store to that.
+        // For a short period the index on dates is better, and `|| ''` rules out the one on categories.
         let goes_by_category = query.category.is_some() && !this.is_narrow;
         let category = if goes_by_category { "category" } else { "category || ''" };
         this.filled("category", goes_by_category.then_some(true));
