@@ -27,6 +27,7 @@ use crate::{
 };
 
 const PAUSE_AFTER_FAILURE: TimeDelta = TimeDelta::seconds(1);
+const PATIENCE_WITH_STORE: TimeDelta = TimeDelta::seconds(30);
 
 pub struct OutboxSender {
     pub outbox: Arc<dyn OutboxPort>,
@@ -234,11 +235,29 @@ impl OutboxSender {
         if result.is_ok() {
             self.budget.watch(chat.channel);
         }
-        let given_up = self.outbox.settle(send, settlement, &result.unwrap_or_default()).await?;
+        let given_up = self.record(send, settlement, &result.unwrap_or_default()).await?;
         if given_up > 0 {
             tracing::error!(bubbles = given_up, "gave up on what the channel keeps rejecting");
         }
         Ok(())
+    }
+
+    /// Waits out a short outage of the store, since a send that is not recorded is repeated.
+    async fn record(
+        &self,
+        send: &Sending,
+        settlement: Settlement,
+        ids: &SentIds,
+    ) -> Result<u64, StoreError> {
+        let give_up_at = self.clock.now() + PATIENCE_WITH_STORE;
+        loop {
+            match self.outbox.settle(send, settlement, ids).await {
+                Err(StoreError::Unreachable(_)) if self.clock.now() < give_up_at => {
+                    sleep_until(&*self.clock, Some(self.clock.now() + PAUSE_AFTER_FAILURE)).await;
+                }
+                outcome => return outcome,
+            }
+        }
     }
 }
 
