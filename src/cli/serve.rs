@@ -3,6 +3,7 @@
 use std::{
     io::{self, IsTerminal, Write},
     net::{Ipv4Addr, SocketAddr, TcpListener},
+    pin::pin,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
@@ -100,16 +101,15 @@ async fn listen(
 ) -> anyhow::Result<()> {
     let address = listener.local_addr()?;
     loop {
-        let server = http::serve(listener, routes.clone())?;
+        // It is not spawned, or its start would queue behind the workers' first passes.
+        let mut server = pin!(http::serve(listener, routes.clone())?);
         let handle = server.handle();
-        let mut serving = tokio::spawn(server);
         tokio::select! {
-            served = &mut serving => return served?.context("the HTTP server failed"),
+            served = &mut server => return served.context("the HTTP server failed"),
             () = stop.cancelled() => tracing::info!("stopping"),
             () = idle_exit.until_sleepy() => tracing::info!("idle, so closing the port"),
         }
-        handle.stop(true).await;
-        serving.await?.context("the HTTP server failed")?;
+        tokio::join!(handle.stop(true), server).1.context("the HTTP server failed")?;
         if stop.run_until_cancelled(idle_exit.may_sleep()).await != Some(false) {
             return Ok(());
         }
