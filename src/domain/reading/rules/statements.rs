@@ -121,6 +121,8 @@ fn is_done(message: &Message) -> bool {
     is_over
         && !behind.repeats()
         && behind.rest.is(Form::Past)
+        // 「週四前做完」 only reads as done once its deadline is cut out.
+        && (message.words.is(Form::Past) || !behind.is_deadline())
         && !behind.rest.is(Form::Intention)
         && !behind.rest.is(Form::Unfinished)
 }
