@@ -33,7 +33,16 @@ export function lineAndModel(path, body) {
 /** A client with tools is told to file a record, and one without gets words. @param {string} request */
 function completion(request) {
   if (!request.includes('"tools"')) return '{"choices":[{"message":{"content":"Noted."}}]}';
-  const call = { name: "create_record", arguments: '{"type":"note","content":"the spare key is at the office"}' };
-  const delta = { tool_calls: [{ index: 0, id: "1", function: call }] };
-  return `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: "tool_calls" }] })}\n\ndata: [DONE]\n\n`;
+  return toolCall("create_record", { type: "note", content: "the spare key is at the office" });
+}
+
+/** @param {string} name @param {object} input */
+export function toolCall(name, input) {
+  const call = { name, arguments: JSON.stringify(input) };
+  return streamed({ tool_calls: [{ index: 0, id: "1", function: call }] }, "tool_calls");
+}
+
+/** @param {object} delta @param {string} reason */
+export function streamed(delta, reason) {
+  return `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: reason }] })}\n\ndata: [DONE]\n\n`;
 }
