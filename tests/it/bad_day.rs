@@ -144,13 +144,27 @@ async fn a_swap_under_the_server_leaves_both_stores_whole() {
     let (path, away) = (app.mishu.database_path(), app.mishu.folder().join("away.db"));
 
     std::fs::rename(&path, &away).unwrap();
-    assert!(app.mishu.run(&["export"]).await.stderr.contains("put it back"));
     std::fs::rename(app.mishu.folder().join("backup.db"), &path).unwrap();
     app.server.process.stop(Signal::SIGTERM).await;
 
     assert_eq!(app.contents().await, ["first"]);
     std::fs::rename(&away, &path).unwrap();
     assert_eq!(app.contents().await, ["first", "second"]);
+}
+
+#[tokio::test]
+async fn no_new_store_is_made_beside_the_log_of_an_old_one() {
+    let mut app = TestApp::spawn_with([], without_model).await;
+    app.send(OWNER, "note: kept").await;
+    app.until_delivered(1).await;
+    app.server.process.stop(Signal::SIGKILL).await;
+    let (path, away) = (app.mishu.database_path(), app.mishu.folder().join("away.db"));
+
+    std::fs::rename(&path, &away).unwrap();
+    assert!(app.mishu.run(&["export"]).await.stderr.contains("put it back"));
+
+    std::fs::rename(&away, &path).unwrap();
+    assert_eq!(app.contents().await, ["kept"]);
 }
 
 #[tokio::test]

@@ -82,15 +82,17 @@ impl Evidence {
             Kind::Press(button) => Some((sent.marker.clone(), button)),
             _ => None,
         });
+        let turns = grouped(turns.into_iter().map(|turn| (text(&turn["event_id"]).into(), turn)));
+        let is_parked =
+            |sent: &Sent| turns.get(&sent.event_id).is_some_and(|it| it[0]["exit"] == "parked");
         let changed = sent.iter().filter_map(|sent| match sent.kind {
-            Kind::Then(change) => Some((sent.marker.clone(), change)),
+            Kind::Then(change) if !is_parked(sent) => Some((sent.marker.clone(), change)),
             _ => None,
         });
         let marker_of = |it: &Value| markers(text(&it["content"])).next().unwrap_or("").to_owned();
         let notes = stage.model.notes();
         Self {
             records: grouped(records.into_iter().map(|record| (marker_of(&record), record))),
-            turns: grouped(turns.into_iter().map(|turn| (text(&turn["event_id"]).into(), turn))),
             lines: grouped(lines),
             carried_by: grouped(carried.into_iter()),
             pressed: pressed.collect(),
@@ -104,6 +106,7 @@ impl Evidence {
             model_faults: notes.faults,
             kills: stage.kills.take(),
             refused_at: stage.line.refused_tokens(),
+            turns,
             sent,
             sent_by_strangers,
             deliveries,
@@ -161,14 +164,14 @@ impl Evidence {
     }
 
     /// docs/line.md: "Doubled, or late", if a reply's outcome is still unknown after 50 seconds.
-    /// docs/telegram.md: "a message can arrive twice", if its sending could not be recorded.
-    pub fn may_be_doubled(&self, sent: &Sent) -> bool {
-        let is_within = |seconds, at: &DateTime<Utc>| {
-            (*at - sent.first_posted_at).abs() <= TimeDelta::seconds(seconds)
-        };
+    /// docs/telegram.md: repeated if the server dies while it sends, and once more if it dies again.
+    pub fn repeats_allowed(&self, sent: &Sent) -> usize {
+        let after = |seconds| sent.first_posted_at + TimeDelta::seconds(seconds);
         match &sent.token {
-            Some(token) => self.refused_at.get(token).is_some_and(|at| !is_within(49, at)),
-            None => self.kills.iter().chain(&self.outages).any(|at| is_within(10, at)),
+            Some(token) => {
+                usize::from(self.refused_at.get(token).is_some_and(|at| *at > after(49)))
+            }
+            None => self.kills_between(sent.first_posted_at, after(20)).min(2),
         }
     }
 
@@ -216,10 +219,15 @@ impl Evidence {
         self.sent.iter().for_each(|sent| *exits.entry(self.exit(sent)).or_default() += 1);
         let answers = self.answers();
         let missed: usize = answers.iter().map(|(to, shown)| to.len().saturating_sub(*shown)).sum();
-        let doubled: usize = answers.iter().map(|(to, shown)| shown.saturating_sub(to.len())).sum();
+        let doubled = |is_on_line: bool| -> usize {
+            let own = answers.iter().filter(|(to, _)| to[0].token.is_some() == is_on_line);
+            own.map(|(to, shown)| shown.saturating_sub(to.len())).sum()
+        };
+        let (doubled_on_line, doubled_on_telegram) = (doubled(true), doubled(false));
         format!(
             "{} outages, {} model faults, {} from Telegram, {} changes, {} presses, {} from strangers, {} records, {} reminders, {} rows, \
-             {} acts in Notion; answers missed {missed}, doubled {doubled}; exits {exits:?}",
+             {} acts in Notion; answers missed {missed}, doubled {doubled_on_line} on LINE \
+             and {doubled_on_telegram} on Telegram; exits {exits:?}",
             self.outages.len(),
             self.model_faults,
             self.sent.iter().filter(|sent| sent.token.is_none()).count(),

@@ -61,12 +61,13 @@ fn one_message_one_effect(run: &Evidence) -> Vec<String> {
         let receipts = run.lines_of(&sent.marker).filter(|line| is_receipt(&line.text)).count();
         // A second press of "Save as note" shows the same note again.
         let may_repeat = matches!(sent.kind, Kind::Lie | Kind::Press(_) | Kind::Then(_))
-            || run.may_be_doubled(sent);
+            || run.repeats_allowed(sent) > 0;
         (turns > 1 || records > 1 || (receipts > 1 && !may_repeat))
             .then(|| format!("has {turns} turns, {records} records and {receipts} receipts"))
     });
     for (events, shown) in run.answers() {
-        if shown > events.len() + events.iter().filter(|sent| run.may_be_doubled(sent)).count() {
+        if shown > events.len() + events.iter().map(|sent| run.repeats_allowed(sent)).sum::<usize>()
+        {
             breaches
                 .push(format!("{:?} was shown {shown} times: {events:?}", run.reply(events[0])));
         }
@@ -217,7 +218,7 @@ fn private_by_default(run: &Evidence) -> Vec<String> {
             || !run.turns_of(sent).is_empty()
     });
     let mut breaches: Vec<_> = let_in.map(|sent| format!("{sent:?} got in")).collect();
-    let erased = run.sent.iter().filter(|sent| sent.kind == Kind::Then(Change::Erase));
+    let erased = run.sent.iter().filter(|sent| run.change_of(&sent.marker) == Some(Change::Erase));
     let kept = erased.filter_map(|sent| run.in_turns.get_key_value(&sent.marker));
     breaches.extend(kept.map(|(marker, turns)| format!("{marker} was erased, but for {turns:?}")));
     let strangers: HashSet<_> = run.sent_by_strangers.iter().map(|sent| &sent.user).collect();
