@@ -47,6 +47,20 @@ async fn a_reply_that_goes_wrong_in_any_way_is_still_one_bubble_and_no_push() {
 }
 
 #[tokio::test]
+async fn a_late_event_in_the_same_webhook_casts_no_doubt_on_a_fresh_token() {
+    let app = TestApp::spawn([says("First.")]).await;
+    let mut late = app.line.event(OWNER, "unsend", serde_json::json!({"messageId": "1"}));
+    late["timestamp"] = (late["timestamp"].as_i64().unwrap() - 120_000).into();
+    app.line.fail_next(REPLY, Fault::AcceptThenDrop);
+
+    app.deliver(&[&late, &app.line.text(OWNER, "hello")]).await;
+    app.drain().await;
+    converse(&app, "Second.").await;
+
+    assert_eq!(app.line.texts(), ["First.", "Second."]);
+}
+
+#[tokio::test]
 async fn a_reply_that_line_takes_and_never_answers_times_out_and_is_one_bubble() {
     let app = TestApp::spawn([files_task("Buy milk")]).await;
     app.line.fail_next(REPLY, Fault::AcceptThenHang);

@@ -49,16 +49,8 @@ impl OutboxPort for Database {
         let bubbles =
             driver::query("SELECT * FROM outbox WHERE chat = $1 AND send_key IS NULL ORDER BY seq");
         let bubbles = bubbles.bind(chat.key()).fetch_all(&mut connection).await?;
-        let sends = driver::query(
-            "SELECT *, (SELECT COUNT(*) FROM inbox WHERE has_text = 1 AND received_at = since
-                            AND inbox.chat = sends.chat AND received_at - occurred_at > $2) AS came_late
-             FROM sends WHERE chat = $1 ORDER BY since",
-        );
-        let sends = sends
-            .bind(chat.key())
-            .bind(TOKEN_LIFE.num_milliseconds())
-            .fetch_all(&mut connection)
-            .await?;
+        let sends = driver::query("SELECT * FROM sends WHERE chat = $1 ORDER BY since");
+        let sends = sends.bind(chat.key()).fetch_all(&mut connection).await?;
         // Going by the events' own times, a late or repeated follow or unfollow changes nothing.
         // A scheduled prompt is no sign of the person.
         let unfollow = driver::query(
@@ -141,16 +133,20 @@ impl OutboxPort for Database {
             Route::Reply(token) => Some(token.expose()),
             Route::Push => None,
         };
+        let mut came_late = false;
         if let Some(token) = token {
-            let spend = driver::query(
-                "UPDATE inbox SET reply_token = NULL WHERE chat = $1 AND received_at >= $2 AND reply_token = $3",
+            let spend = driver::scalar::<i64>(
+                "UPDATE inbox SET reply_token = NULL WHERE chat = $1 AND received_at >= $2 AND reply_token = $3
+                 RETURNING received_at - occurred_at",
             );
             let spend = spend.bind(chat.key()).bind(send.since.timestamp_millis()).bind(token);
-            ensure_matched(spend.execute(&mut transaction).await?)?;
+            let delay =
+                spend.fetch_optional(&mut transaction).await?.ok_or(StoreError::ClaimLost)?;
+            came_late = delay > TOKEN_LIFE.num_milliseconds();
         }
         driver::query(
-            "INSERT INTO sends (send_key, chat, reply_token, since, messages, attempts, uncertain, retry_at)
-             VALUES ($1, $2, $3, $4, $5, 1, 1, $6)",
+            "INSERT INTO sends (send_key, chat, reply_token, since, messages, attempts, uncertain, retry_at, came_late)
+             VALUES ($1, $2, $3, $4, $5, 1, 1, $6, $7)",
         )
         .bind(send.key.to_string())
         .bind(chat.key())
@@ -158,6 +154,7 @@ impl OutboxPort for Database {
         .bind(send.since.timestamp_millis())
         .bind(to_json(&send.messages)?)
         .bind(until.timestamp_millis())
+        .bind(i64::from(came_late))
         .execute(&mut transaction)
         .await?;
         Ok(transaction.commit().await?)
