@@ -39,7 +39,7 @@ pub struct Evidence {
     pressed: HashMap<String, Button>,
     changed: HashMap<String, Change>,
     kills: Vec<DateTime<Utc>>,
-    outages: Vec<DateTime<Utc>>,
+    outages: usize,
     /// By marker, the reply tokens that it was sent with, in order.
     carried_by: HashMap<String, Vec<String>>,
     refused_at: HashMap<String, DateTime<Utc>>,
@@ -208,7 +208,7 @@ impl Evidence {
             ("an erasure", any(&|it| it.kind == Kind::Then(Change::Erase))),
             ("a split", self.owed > 0),
             ("Telegram", any(&|it| it.token.is_none())),
-            ("an outage of the database", !self.outages.is_empty()),
+            ("an outage of the database", self.outages > 0),
             ("an edit in Notion", !self.notion_user.titles.is_empty()),
         ];
         tried.into_iter().filter(|(_, was_tried)| !was_tried).map(|(what, _)| what).collect()
@@ -228,7 +228,7 @@ impl Evidence {
             "{} outages, {} model faults, {} from Telegram, {} changes, {} presses, {} from strangers, {} records, {} reminders, {} rows, \
              {} acts in Notion; answers missed {missed}, doubled {doubled_on_line} on LINE \
              and {doubled_on_telegram} on Telegram; exits {exits:?}",
-            self.outages.len(),
+            self.outages,
             self.model_faults,
             self.sent.iter().filter(|sent| sent.token.is_none()).count(),
             self.changed.len(),

@@ -49,8 +49,7 @@ pub struct Stage {
     /// How many messages have been sent beside the script's.
     pub extras: Cell<usize>,
     pub kills: RefCell<Vec<DateTime<Utc>>>,
-    /// When each outage of the database began.
-    pub outages: RefCell<Vec<DateTime<Utc>>>,
+    pub outages: Cell<usize>,
     /// How many webhooks got a 503.
     turned_away: Cell<usize>,
     postgres: Option<(Schema, Proxy)>,
@@ -110,7 +109,7 @@ impl Stage {
             telegram,
             postgres,
             turned_away: Cell::default(),
-            outages: RefCell::default(),
+            outages: Cell::default(),
             client: client(),
             sent: RefCell::default(),
             progress: Cell::default(),
@@ -150,7 +149,7 @@ impl Stage {
                 sqlx::query("BEGIN IMMEDIATE").execute(connection).await.unwrap();
             }
         }
-        self.outages.borrow_mut().push(Utc::now());
+        self.outages.update(|it| it + 1);
         let before = self.turned_away.get();
         let come_back = async {
             tokio::time::sleep(OUTAGE).await;

@@ -17,23 +17,21 @@ use crate::domain::{
 const FORMS: [Form; 6] =
     [Form::Change, Form::Shift, Form::Rename, Form::Delete, Form::Cancel, Form::Finish];
 
-pub fn may_erase(message: &Message) -> bool {
-    message.words.is(Form::Erase) && !message.is_marked_question
-}
-
-fn erasure(message: &Message) -> Option<Intent> {
-    let found = message.words.read_as(Form::Erase).filter(|_| !message.is_marked_question)?;
-    let target = targets::read(&found.words(Slot::Name), message);
-    // "Erase the whiteboard" may be an errand, and nothing brings an erased record back.
-    (found.is_sure || !matches!(target, Target::Named(_)))
-        .then(|| Intent::sure(Operation::Change(target, Action::Erase)))
+/// Unlike the other forms, it holds even where the words could also be a question.
+pub fn erasure(message: &Message) -> Option<Match<'_>> {
+    message.words.read_as(Form::Erase).filter(|_| !message.is_marked_question)
 }
 
 /// The form that understands most of the message. If another matches too, it is only a guess.
 pub fn read(message: &Message) -> Option<Intent> {
-    let erasure = erasure(message);
-    if erasure.is_some() || (message.asks() && !may_erase(message)) {
-        return erasure;
+    if let Some(found) = erasure(message) {
+        // "Erase the whiteboard" may be an errand, and nothing brings an erased record back.
+        let target = targets::read(&found.words(Slot::Name), message);
+        if found.is_sure || !matches!(target, Target::Named(_)) {
+            return Some(Intent::sure(Operation::Change(target, Action::Erase)));
+        }
+    } else if message.asks() {
+        return None;
     }
     let read = |form| {
         let found = message.words.read_as(form)?;

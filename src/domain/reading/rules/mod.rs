@@ -174,7 +174,7 @@ fn passed_on(message: &Message) -> Option<Intent> {
 /// The tiers run from the most explicit to the loosest, and the first that fits decides.
 fn without_lead(message: &Message) -> Option<Intent> {
     // What is to be erased is often a password, whose name alone would be taken for a question.
-    if changes::may_erase(message) {
+    if changes::erasure(message).is_some() {
         return without_lesson(message);
     }
     (ledger::read_lesson(message).or_else(|| inquiries::read(message)))
