@@ -55,7 +55,7 @@ fn a_repeat_around_another_time_shares_no_words_with_it() {
 }
 
 #[test]
-fn a_date_that_does_not_exist_leaves_words_to_refuse() {
+fn a_date_and_an_amount_alone_make_no_record_without_words() {
     grammars::quick_rules("2月30日的12".as_bytes());
 }
 

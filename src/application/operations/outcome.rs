@@ -156,7 +156,8 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Keeps the first `length` rows that are not among `earlier`, where a series is once for each row.
+    /// Keeps the first `length` rows that have not been shown. A series may have several rows, so
+    /// each id in `earlier` takes out only one.
     pub(super) fn go_on_from(&mut self, earlier: Vec<RecordId>, length: usize) {
         let mut unmatched = earlier.clone();
         self.found.records.retain(|record| {

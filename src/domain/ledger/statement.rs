@@ -3,7 +3,6 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use chrono::{Days, Months};
-
 use itertools::Itertools;
 
 use super::{

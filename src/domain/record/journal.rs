@@ -26,7 +26,7 @@ pub enum Change {
         after: Record,
     },
     Deleted(Record),
-    /// Deleted, with its words to be erased when the turn is stored. This entry goes with them.
+    /// Deleted. Its words, and this journal entry, are erased when the turn is stored.
     Erased(Record),
     Preferred {
         before: Preferences,
